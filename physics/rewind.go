@@ -1,0 +1,44 @@
+package physics
+
+// Rewinder is a scene that can go back in time exactly. The built-in solver's
+// scenes are rewinders.
+type Rewinder interface {
+	Scene
+	// Save copies the whole scene, contacts included.
+	Save() Saved
+	// Restore puts back what Save copied, so that the run repeats bit for bit.
+	Restore(saved Saved)
+	// Remember fills memory with all that one dynamic body carries from step
+	// to step, reusing the capacity of its slice.
+	Remember(id BodyID, memory *Memory)
+	// Recall puts dynamic bodies back as they were remembered, here or in
+	// another scene, and wakes nothing. Given whole islands and the same
+	// static and kinematic bodies around them, they go on bit for bit as in
+	// that scene. An impulse against a body that is missing is passed over.
+	Recall(memories []Memory) error
+}
+
+// Saved is a copy of a scene, which only the engine that made it can read.
+type Saved interface {
+	// Bodies is how many bodies the scene held.
+	Bodies() int
+}
+
+// Memory is what a dynamic body carries from one step to the next.
+type Memory struct {
+	Body Key
+	State
+	Asleep     bool
+	QuietSteps uint16 // steps for which it has been slow enough to sleep
+	// Impulses are its contacts with static and kinematic bodies, and with
+	// dynamic ones of a higher key, in a fixed order.
+	Impulses []Impulse
+}
+
+// Impulse is what one contact point pushed with in the last step.
+type Impulse struct {
+	Other             Key
+	Piece, OtherPiece uint32  // which shape, or segment of a chain, on each body
+	Feature           uint16  // which point of the pair
+	Normal, Tangent   float64 // N s
+}
