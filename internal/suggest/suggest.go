@@ -1,0 +1,77 @@
+// Package suggest finds the word that someone meant to type.
+package suggest
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// maxLength bounds the quadratic comparison; nobody mistypes a longer word by hand.
+const maxLength = 256
+
+// Nearest returns the candidate closest to word, if one is close enough to be
+// a slip: about one edit in three letters, or a word that was cut short or run
+// on. Letter case is ignored, and the first of equally close candidates wins.
+func Nearest(word string, candidates []string) (string, bool) {
+	if word == "" || len(word) > maxLength {
+		return "", false
+	}
+	word = strings.ToLower(word)
+	typed := []rune(word)
+	allowed := max(1, len(typed)/3)
+	best, bestEdits := "", allowed+2
+	for _, candidate := range candidates {
+		if candidate == "" || len(candidate) > maxLength {
+			continue
+		}
+		lower := strings.ToLower(candidate)
+		letters := []rune(lower)
+		edits := distance(typed, letters)
+		if edits > allowed || edits >= max(len(typed), len(letters)) {
+			if !begins(word, lower) && !begins(lower, word) {
+				continue
+			}
+			edits = allowed + 1
+		}
+		if edits < bestEdits {
+			best, bestEdits = candidate, edits
+		}
+	}
+	return best, best != ""
+}
+
+// Hint returns `; did you mean "x"?` to end an error message with, or "" if nothing is near.
+func Hint(word string, candidates []string) string {
+	if nearest, ok := Nearest(word, candidates); ok {
+		return "; did you mean " + strconv.Quote(nearest) + "?"
+	}
+	return ""
+}
+
+func begins(word, start string) bool {
+	return utf8.RuneCountInString(start) >= 3 && strings.HasPrefix(word, start)
+}
+
+// distance counts insertions, deletions, replacements and swaps of neighbours.
+func distance(a, b []rune) int {
+	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range last {
+		last[j] = j
+	}
+	for i := range a {
+		row[0] = i + 1
+		for j := range b {
+			replace := last[j]
+			if a[i] != b[j] {
+				replace++
+			}
+			row[j+1] = min(replace, last[j+1]+1, row[j]+1)
+			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], older[j-1]+1)
+			}
+		}
+		older, last, row = last, row, older
+	}
+	return last[len(b)]
+}
