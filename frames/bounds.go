@@ -1,0 +1,72 @@
+package frames
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/internal/fmath"
+)
+
+// Bounds is the region that a frame holds: a box with rounded corners. A
+// circle has only a Radius, and a box only a HalfSize. With neither, the frame
+// has no edge, and nothing crosses into or out of it by itself.
+type Bounds struct {
+	Centre   Local
+	HalfSize mgl64.Vec2 // m
+	Radius   float64    // m, added all round the box
+}
+
+// IsZero reports whether there is no edge.
+func (b Bounds) IsZero() bool { return b.HalfSize == mgl64.Vec2{} && b.Radius == 0 }
+
+// Reach returns the radius about the frame's origin that holds the bounds.
+func (b Bounds) Reach() float64 { return fmath.Len(b.Centre) + fmath.Len(b.HalfSize) + b.Radius }
+
+// Clamp returns the nearest point that the bounds hold. Zero bounds hold all.
+func (b Bounds) Clamp(point Local) Local {
+	beyond := b.beyondBox(point)
+	if b.IsZero() || fmath.Len(beyond) <= b.Radius {
+		return point
+	}
+	return fmath.Add(b.onBox(point), fmath.Limit(beyond, b.Radius))
+}
+
+func (b Bounds) onBox(point Local) Local {
+	for i, half := range b.HalfSize {
+		point[i] = fmath.Clamp(point[i], b.Centre[i]-half, b.Centre[i]+half)
+	}
+	return point
+}
+
+func (b Bounds) beyondBox(point Local) Local { return fmath.Sub(point, b.onBox(point)) }
+
+// outside returns how far a point is from the bounds, and at most zero within them.
+func (b Bounds) outside(point Local) float64 { return fmath.Len(b.beyondBox(point)) - b.Radius }
+
+// entry returns the fraction of the way from a to z at which the bounds first
+// hold the point.
+func (b Bounds) entry(a, z Local) (fraction float64, enters bool) {
+	way := fmath.Sub(z, a)
+	// The distance to a convex shape is convex along a line, so Newton's steps
+	// from the near side never pass the first root.
+	const closeEnough = 1e-7 // m
+	for range 32 {
+		beyond := b.beyondBox(fmath.AddScaled(a, way, fraction))
+		distance := fmath.Len(beyond) - b.Radius
+		if distance <= closeEnough {
+			return fraction, true
+		}
+		closing := -fmath.Dot(fmath.Unit(beyond), way)
+		if closing <= 0 || distance > float64(closing*(1-fraction)) {
+			return 0, false
+		}
+		fraction = math.Min(fraction+distance/closing, 1)
+	}
+	return 0, false
+}
+
+func (b Bounds) valid() bool {
+	return fmath.Finite(b.Centre[0], b.Centre[1], b.HalfSize[0], b.HalfSize[1], b.Radius) &&
+		b.HalfSize[0] >= 0 && b.HalfSize[1] >= 0 && b.Radius >= 0
+}

@@ -1,0 +1,93 @@
+package frames
+
+import "fmt"
+
+// Crossing is a body's move from one frame to another.
+type Crossing struct {
+	Body     *Body
+	From, To *Frame
+}
+
+// Verdict is a policy's answer.
+type Verdict uint8
+
+const (
+	// Allow lets the body cross.
+	Allow Verdict = iota
+	// Veto keeps the body in its frame. The policy is not asked about this
+	// crossing again until the body has turned back from it.
+	Veto
+	// Defer keeps the body in its frame, and asks again at the next Cross.
+	Defer
+)
+
+// Policy decides each crossing that Cross finds. It must not change the world.
+type Policy func(Crossing) Verdict
+
+// SetPolicy sets the crossing policy. With none, all crossings are allowed.
+func (w *World) SetPolicy(policy Policy) { w.policy = policy }
+
+// MoveTo moves the body, with any frame that it carries, into another frame,
+// whatever the bounds and the policy say. Its pose and velocity carry over.
+func (b *Body) MoveTo(to *Frame) error {
+	b.scene()
+	if to == b.frame {
+		return nil
+	}
+	return b.cross(to, Convert(b.State(), b.frame, to))
+}
+
+// Put sets the body down in a frame, with a state in that frame's coordinates.
+// It is a teleport or a correction, so it does not count as a crossing.
+func (b *Body) Put(in *Frame, state State) error {
+	b.scene()
+	if in == b.frame {
+		return b.SetState(state)
+	}
+	if b.carried != nil {
+		if err := b.carried.fits(in); err != nil {
+			return err
+		}
+	}
+	def := b.def
+	def.State = in.toSimState(state)
+	id, err := in.liveScene().Add(def)
+	if err != nil {
+		return fmt.Errorf("frame %q: %w", in.name, err)
+	}
+	b.leave()
+	b.enter(in, id)
+	if b.carried != nil {
+		b.carried.attach(in, b.State())
+	}
+	return nil
+}
+
+func (b *Body) cross(to *Frame, state State) error {
+	from := b.frame
+	if err := b.Put(to, state); err != nil {
+		return err
+	}
+	to.world.crossed.fire(Crossing{b, from, to})
+	return nil
+}
+
+// permitted asks the policy, and remembers a refusal.
+func (b *Body) permitted(to *Frame) bool {
+	w := to.world
+	if b.vetoed == to {
+		return false
+	}
+	if w.policy == nil {
+		return true
+	}
+	verdict := w.policy(Crossing{b, b.frame, to})
+	switch verdict {
+	case Veto:
+		b.vetoed = to
+	case Defer:
+		w.unchecked = append(w.unchecked, b)
+	case Allow:
+	}
+	return verdict == Allow
+}

@@ -1,0 +1,137 @@
+package frames
+
+import (
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/internal/fmath"
+	"github.com/orrery/orrery/physics"
+)
+
+// Script gives a frame's state in its parent at a time in seconds.
+type Script func(seconds float64) State
+
+// FrameDef describes a frame to add.
+type FrameDef struct {
+	Name    string
+	Bounds  Bounds
+	Gravity physics.Gravity // in the frame's own coordinates
+	// Pose is where a fixed frame stands in its parent, and Script moves a
+	// scripted one. A carried frame reads neither.
+	Pose   Pose
+	Script Script
+}
+
+// Frame is a place with its own physics scene, in which it stands still.
+type Frame struct {
+	world    *World
+	name     string
+	parent   *Frame
+	children []*Frame
+	depth    int
+	bounds   Bounds
+	gravity  physics.Gravity
+
+	scene  physics.Scene // nil once the frame is gone
+	origin Local
+	bodies []*Body
+	moving []*Body // in the last step
+	felt   []*Body // those that feel fictitious forces
+
+	script   Script
+	carrier  *Body
+	interior physics.BodyID // the copy of the carrier's colliders
+
+	state        State
+	before       Pose // at the start of the last step
+	lastVelocity mgl64.Vec2
+	lastSpin     float64
+	acceleration mgl64.Vec2
+	spinRate     float64 // rad/s²
+
+	shown      Pose
+	isShown    bool
+	renderBase Base
+	stance     Stance
+	moves      int
+}
+
+// Name returns the name that the frame was given.
+func (f *Frame) Name() string { return f.name }
+
+// World returns the world that the frame is in.
+func (f *Frame) World() *World { return f.world }
+
+// Parent returns the enclosing frame, or nil for the root.
+func (f *Frame) Parent() *Frame { return f.parent }
+
+// Depth returns how many frames enclose this one: zero for the root.
+func (f *Frame) Depth() int { return f.depth }
+
+// Gone reports whether the frame has been dissolved or withdrawn.
+func (f *Frame) Gone() bool { return f.scene == nil }
+
+// Bounds returns the region that the frame holds.
+func (f *Frame) Bounds() Bounds { return f.bounds }
+
+// Carrier returns the body that the frame moves with, or nil.
+func (f *Frame) Carrier() *Body { return f.carrier }
+
+// AppendChildren appends the frames directly inside this one.
+func (f *Frame) AppendChildren(dst []*Frame) []*Frame { return append(dst, f.children...) }
+
+// AppendBodies appends the bodies in this frame, in no particular order.
+func (f *Frame) AppendBodies(dst []*Body) []*Body { return append(dst, f.bodies...) }
+
+// AppendMoving appends the bodies that the last step moved in this frame.
+func (f *Frame) AppendMoving(dst []*Body) []*Body {
+	for _, b := range f.moving {
+		if b.frame != nil {
+			dst = append(dst, b)
+		}
+	}
+	return dst
+}
+
+// AppendContacts appends the touches that began or ended in the last step.
+// World.Body turns their keys into bodies, and a copy's into its source.
+func (f *Frame) AppendContacts(dst []physics.Contact) []physics.Contact {
+	return f.liveScene().AppendContacts(dst)
+}
+
+// State returns the frame's simulated pose and velocity in its parent.
+func (f *Frame) State() State { return f.state }
+
+// Acceleration returns how fast the frame's velocity in its parent changed
+// over the last step, in m/s².
+func (f *Frame) Acceleration() mgl64.Vec2 { return f.acceleration }
+
+// Gravity returns the frame's field, in its own coordinates.
+func (f *Frame) Gravity() physics.Gravity { return f.gravity }
+
+// SetGravity sets the frame's field, in its own coordinates.
+func (f *Frame) SetGravity(gravity physics.Gravity) error {
+	inScene := gravity
+	inScene.Centre = fmath.Sub(gravity.Centre, f.origin)
+	if err := f.liveScene().SetGravity(inScene); err != nil {
+		return fmt.Errorf("frame %q: %w", f.name, err)
+	}
+	f.gravity = gravity
+	return nil
+}
+
+// Contains reports whether other is this frame or lies anywhere inside it.
+func (f *Frame) Contains(other *Frame) bool {
+	for other != nil && other.depth > f.depth {
+		other = other.parent
+	}
+	return other == f
+}
+
+func (f *Frame) liveScene() physics.Scene {
+	if f.scene == nil {
+		panic(fmt.Sprintf("frames: frame %q is used after it has gone", f.name))
+	}
+	return f.scene
+}

@@ -1,0 +1,78 @@
+package frames
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/internal/fmath"
+)
+
+// Shift says that a frame's floating origin moved by Delta, so that every
+// point of its scene moved by -Delta.
+type Shift struct {
+	Frame *Frame
+	Delta mgl64.Vec2
+}
+
+// Origin returns the floating origin: the point at zero of the frame's scene.
+func (f *Frame) Origin() Local { return f.origin }
+
+// ToSim returns a point of the frame in its scene's coordinates.
+func (f *Frame) ToSim(point Local) Sim { return Sim(fmath.Sub(point, f.origin)) }
+
+// ToLocal returns a point of the frame's scene in the frame's own coordinates.
+func (f *Frame) ToLocal(point Sim) Local { return fmath.Add(f.origin, point) }
+
+func (f *Frame) toSim(pose Pose) Sim { return Sim(pose.From(Pose{Position: f.origin})) }
+
+func (f *Frame) fromSim(point Sim) Pose { return Pose{Position: f.origin}.Moved(mgl64.Vec2(point)) }
+
+// SetOrigin moves the floating origin, and the scene with it. No frame-local
+// coordinate changes, so poses, render bases and interpolation buffers, which
+// are all frame-local, stay right as they are.
+func (f *Frame) SetOrigin(origin Local) {
+	if !fmath.Finite(origin[0], origin[1]) {
+		panic(fmt.Sprintf("frames: the origin of %q must be finite, not %v", f.name, origin))
+	}
+	if origin == f.origin {
+		return
+	}
+	delta := mgl64.Vec2(fmath.Sub(origin, f.origin))
+	f.origin = origin
+	f.liveScene().Shift(delta)
+	for _, b := range f.bodies {
+		b.sim, b.before = f.scene.State(b.id), fmath.Sub(b.before, delta)
+		b.moveCarried()
+	}
+	f.world.shifted.fire(Shift{f, delta})
+}
+
+// Recentre shifts the origin of each frame whose moving bodies have strayed
+// from it. A client does not call it: it takes the server's origins.
+func (w *World) Recentre() { w.root.recentre() }
+
+func (f *Frame) recentre() {
+	var sum mgl64.Vec2
+	count := 0.0
+	for _, b := range f.moving {
+		if b.frame == f {
+			sum, count = fmath.Add(sum, b.sim.Position), count+1
+		}
+	}
+	if count > 0 {
+		if mean := fmath.Scale(sum, 1/count); fmath.Len(mean) >= f.world.options.ShiftThreshold {
+			f.SetOrigin(f.world.SnapOrigin(f.ToLocal(Sim(mean))))
+		}
+	}
+	for _, child := range f.children {
+		child.recentre()
+	}
+}
+
+// SnapOrigin returns the point of the floating origins' grid that is nearest to point.
+func (w *World) SnapOrigin(point Local) Local {
+	step := w.options.ShiftStep
+	return Local{math.Floor(point[0]/step+0.5) * step, math.Floor(point[1]/step+0.5) * step}
+}

@@ -1,0 +1,60 @@
+package frames
+
+import (
+	"github.com/orrery/orrery/internal/fmath"
+)
+
+// Step advances every scene by dt seconds, outermost first, and moves scripted
+// frames to the time now, at which the step ends. The time is passed in, and
+// not summed, so that two worlds agree on it to the bit.
+func (w *World) Step(now, dt float64) {
+	w.now = now
+	w.steps++
+	w.root.step(dt)
+}
+
+// Seek moves scripted frames to another time, and steps nothing. Call it
+// before stepping on from anywhere but the last step's end.
+func (w *World) Seek(now float64) {
+	w.now = now
+	w.root.seek()
+}
+
+func (f *Frame) seek() {
+	if f.script != nil {
+		f.state = f.script(f.world.now)
+	}
+	for _, child := range f.children {
+		child.seek()
+	}
+}
+
+func (f *Frame) step(dt float64) {
+	w := f.world
+	for _, child := range f.children {
+		child.before = child.state.Pose
+	}
+	clear(f.moving)
+	f.moving = f.moving[:0]
+	if len(f.bodies) > 0 {
+		f.applyFictitious(dt)
+		f.scene.Step(dt)
+		w.keys = f.scene.AppendMoving(w.keys[:0])
+		for _, key := range w.keys {
+			if b := w.bodies[key]; b.frame == f {
+				b.before, b.movedIn = b.sim.Position, w.steps
+				b.refresh()
+				f.moving = append(f.moving, b)
+			}
+		}
+	}
+	for _, child := range f.children {
+		if child.script != nil {
+			child.state = child.script(w.now)
+		}
+		child.acceleration = fmath.Scale(fmath.Sub(child.state.Velocity, child.lastVelocity), 1/dt)
+		child.spinRate = (child.state.Spin - child.lastSpin) / dt
+		child.lastVelocity, child.lastSpin = child.state.Velocity, child.state.Spin
+		child.step(dt)
+	}
+}

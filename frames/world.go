@@ -1,0 +1,110 @@
+package frames
+
+import (
+	"cmp"
+
+	"github.com/orrery/orrery/physics"
+)
+
+// MaxDepth is how deep frames nest below the root.
+const MaxDepth = 32
+
+// Options sets up a World. The zero value is a server's world with the defaults.
+type Options struct {
+	// Engine makes each frame's scene. Nil means the built-in solver.
+	Engine physics.Engine
+	// Renders says that frames have render poses. Without it, every frame is
+	// always at its simulation pose.
+	Renders bool
+	// PoolSize is how many emptied scenes are kept for reuse: 8 if zero, and
+	// none if negative.
+	PoolSize int
+	// ShiftThreshold is how far the mean of a frame's moving bodies gets from
+	// its floating origin before Recentre shifts it: 2,048 m if zero.
+	ShiftThreshold float64
+	// ShiftStep is the grid that Recentre shifts to: 1,024 m if zero.
+	ShiftStep float64
+	// Hysteresis is how far outside its frame's bounds a body gets before it
+	// leaves: 0.25 m if zero.
+	Hysteresis float64
+}
+
+// World is a tree of frames and the bodies in them.
+type World struct {
+	options Options
+	root    *Frame
+	bodies  map[physics.Key]*Body
+	pool    []physics.Scene
+	policy  Policy
+	now     float64 // s
+	steps   uint64
+	lastKey physics.Key
+	drawing bool
+
+	created   listeners[*Frame]
+	releasing listeners[*Frame]
+	shifted   listeners[Shift]
+	crossed   listeners[Crossing]
+
+	unchecked []*Body // to be looked at by the next Cross, moving or not
+	crossers  []*Body
+	keys      []physics.Key
+}
+
+// NewWorld returns a world that holds only the root.
+func NewWorld(options Options) *World {
+	if options.Engine == nil {
+		options.Engine = noEngine{}
+	}
+	options.PoolSize = cmp.Or(options.PoolSize, 8)
+	options.ShiftThreshold = cmp.Or(options.ShiftThreshold, 2048)
+	options.ShiftStep = cmp.Or(options.ShiftStep, 1024)
+	options.Hysteresis = cmp.Or(options.Hysteresis, 0.25)
+	w := &World{options: options, bodies: map[physics.Key]*Body{}}
+	w.root = &Frame{world: w, name: "root", scene: w.takeScene()}
+	return w
+}
+
+// Root returns the space around all frames.
+func (w *World) Root() *Frame { return w.root }
+
+// Renders reports whether frames have render poses.
+func (w *World) Renders() bool { return w.options.Renders }
+
+// Body returns the body with a key, or nil.
+func (w *World) Body(key physics.Key) *Body { return w.bodies[key] }
+
+// AppendFrames appends the root and every frame, each before those inside it.
+func (w *World) AppendFrames(dst []*Frame) []*Frame { return w.root.appendTree(dst) }
+
+// PooledScenes returns how many emptied scenes wait for reuse.
+func (w *World) PooledScenes() int { return len(w.pool) }
+
+// DrainPool lets go of the scenes that wait for reuse.
+func (w *World) DrainPool() { w.pool = nil }
+
+func (w *World) takeScene() physics.Scene {
+	last := len(w.pool) - 1
+	if last < 0 {
+		return w.options.Engine.NewScene()
+	}
+	scene := w.pool[last]
+	w.pool[last], w.pool = nil, w.pool[:last]
+	return scene
+}
+
+func (w *World) returnScene(scene physics.Scene) {
+	scene.Clear()
+	if len(w.pool) < w.options.PoolSize {
+		w.pool = append(w.pool, scene)
+	}
+}
+
+// freeKey counts down from the top, away from the keys that callers choose.
+func (w *World) freeKey() physics.Key {
+	for {
+		if w.lastKey--; w.bodies[w.lastKey] == nil {
+			return w.lastKey
+		}
+	}
+}
