@@ -1,0 +1,14 @@
+// Package transport carries messages between a client and a server without ever
+// blocking the tick.
+//
+//   - To talk, use a [Conn]: Send on a [Channel], call Receive until it is empty,
+//     then check Err.
+//   - To connect within one process, on any clock, call [Pair].
+//   - To serve, call [Listen], hand out its [Invite], and poll Accept each tick.
+//     To take browsers as well, mount [Listener.WebSocket] on an HTTP server.
+//   - To join, call [ParseInvite] and [Dial]; from a browser, [DialWebSocket].
+//   - To make any of these a bad network, call [ParseConditions] and [NewLink].
+//
+// The invite's token is only carried here. Send it in your first message, check
+// it with [Token.Equal], and close connections that have not sent it in time.
+package transport

@@ -1,0 +1,5 @@
+package transport
+
+import "time"
+
+const idleTimeout = 10 * time.Second
