@@ -1,0 +1,28 @@
+package scenario
+
+// Limits on one scenario. Counts include the copies that a Scatter makes.
+const (
+	MaxDepth      = 32     // frames, planets and ships inside one another
+	MaxFrames     = 20_000 // frames, planets and ships together
+	MaxMarkers    = 100_000
+	MaxAsteroids  = 100_000
+	MaxProps      = 2_000_000
+	MaxStars      = 10_000
+	MaxSpawns     = 10_000
+	MaxSteps      = 10_000
+	MaxShipSide   = 256       // tiles
+	MaxTiles      = 8_000_000 // of all ships together
+	MaxNameLength = 100       // characters
+)
+
+// Ranges, in metres unless said.
+const (
+	minZoom, maxZoom         = 1e-18, 1e12 // px/m
+	minPlanet, maxPlanet     = 10, 1e9     // radius
+	minAsteroid, maxAsteroid = 0.1, 1e4    // radius
+	minProp, maxProp         = 0.01, 1000  // size
+	maxInterest              = 1e5
+	maxGroundInterest        = 2e4
+	maxAcceleration          = 1e4 // m/s²
+	maxSeconds               = 1e6
+)
