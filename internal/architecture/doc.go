@@ -1,0 +1,2 @@
+// Package architecture holds only tests, of which package may import which.
+package architecture
