@@ -24,6 +24,7 @@ type Registry struct {
 	stale   bool
 	ticking bool
 	current *entry
+	later   []func()
 }
 
 // slot freezes what a tick and the listing may see of an entry.
@@ -92,7 +93,22 @@ func (r *Registry) Replay(tick uint64) {
 	}
 }
 
-func (r *Registry) endTick() { r.ticking, r.current = false, nil }
+// BetweenTicks does work as soon as the running tick is over, or at once if none is running.
+func (r *Registry) BetweenTicks(work func()) {
+	if r.ticking {
+		r.later = append(r.later, work)
+	} else {
+		work()
+	}
+}
+
+func (r *Registry) endTick() {
+	later := r.later
+	r.ticking, r.current, r.later = false, nil, nil
+	for _, work := range later {
+		work()
+	}
+}
 
 // settle makes the changes asked for so far visible, unless a tick is running.
 func (r *Registry) settle() {

@@ -18,6 +18,7 @@ type change struct {
 
 // Flush applies the buffered changes in the order in which they were asked for.
 func (w *World) Flush() {
+	w.flushes++
 	if len(w.changes) > 0 {
 		w.flush()
 	}
@@ -98,6 +99,7 @@ func (w *World) vacate(r *record) {
 func (w *World) release(id ID, r *record) {
 	w.vacate(r)
 	w.alive--
+	w.removed++
 	*r = record{generation: r.generation + 1}
 	if r.generation != 0 { // a slot that has used up its generations is retired
 		r.row, w.free = w.free, id.index()+1

@@ -54,6 +54,16 @@ func (w *World) Layout(name string) (Layout, bool) {
 	return Layout{}, false
 }
 
+// Bytes returns the memory of one entity's plain component, or nil if there is none.
+func (w *World) Bytes(name string, id ID) []byte {
+	s, r := w.byName[name], w.record(id)
+	if s == nil || r == nil || !s.describe().Plain() || !s.in(r.table) {
+		return nil
+	}
+	size := s.describe().Size
+	return s.chunkBytes(r.table, int(r.row/ChunkSize))[int(r.row%ChunkSize)*size:][:size]
+}
+
 // Scan yields every entity that has all the named components, a chunk at a time, with the memory of each
 // component's slice. It panics unless every name is that of a plain component.
 func (w *World) Scan(names ...string) iter.Seq2[[]ID, [][]byte] {

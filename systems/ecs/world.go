@@ -31,7 +31,9 @@ type World struct {
 	byKey  map[string]*table
 
 	changes []change
-	version uint64
+	version uint64 // counts the flushes that had something to do
+	flushes uint64
+	removed uint64
 }
 
 // NewWorld returns an empty world.
@@ -68,8 +70,9 @@ func (w *World) Alive(id ID) bool {
 // Len returns the number of entities at the last Flush.
 func (w *World) Len() int { return w.alive }
 
-// Version counts the flushes that had something to do.
-func (w *World) Version() uint64 { return w.version }
+// Counts returns how often Flush has been called and how many entities it has removed, so that data kept
+// beside the world can follow it.
+func (w *World) Counts() (flushes, removed uint64) { return w.flushes, w.removed }
 
 func (w *World) record(id ID) *record {
 	if id.index() >= w.records.len || id.generation() == 0 {

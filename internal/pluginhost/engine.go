@@ -1,0 +1,86 @@
+//go:build !js
+
+package pluginhost
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
+
+	"github.com/orrery/orrery/systems/plugin/abi"
+)
+
+const wasmPage = 64 << 10
+
+// engine compiles and starts workers. It gives them no files, no sockets and no real clock.
+type engine struct {
+	runtime     wazero.Runtime
+	timeLimit   time.Duration
+	memoryLimit int
+}
+
+func newEngine(options Options) (*engine, error) {
+	ctx := context.Background()
+	// Without the check for a done context, an endless loop would hang the host's next garbage collection.
+	config := wazero.NewRuntimeConfig().WithCloseOnContextDone(true).WithMemoryLimitPages(uint32(options.MemoryLimit / wasmPage))
+	e := &engine{wazero.NewRuntimeWithConfig(ctx, config), options.TimeLimit, options.MemoryLimit}
+
+	const i32 = api.ValueTypeI32
+	_, wasiErr := wasi_snapshot_preview1.Instantiate(ctx, e.runtime)
+	_, err := e.runtime.NewHostModuleBuilder(abi.Module).
+		NewFunctionBuilder().WithGoModuleFunction(api.GoModuleFunc(receive), []api.ValueType{i32, i32}, nil).Export(abi.Receive).
+		NewFunctionBuilder().WithGoModuleFunction(api.GoModuleFunc(request), []api.ValueType{i32, i32, i32, i32}, []api.ValueType{i32}).Export(abi.Request).
+		Instantiate(ctx)
+	if err = errors.Join(wasiErr, err); err != nil {
+		e.close()
+		return nil, fmt.Errorf("start the plugin worker: %w", err)
+	}
+	return e, nil
+}
+
+func (e *engine) close() { _ = e.runtime.Close(context.Background()) } // it only frees memory
+
+func (e *engine) compile(ctx context.Context, wasm []byte) (wazero.CompiledModule, error) {
+	if len(wasm) == 0 {
+		return nil, errors.New("the file is empty")
+	}
+	compiled, err := e.runtime.CompileModule(ctx, wasm)
+	if err != nil {
+		return nil, fmt.Errorf("the file is not whole, valid WebAssembly: %w", err)
+	}
+	switch exports := compiled.ExportedFunctions(); {
+	case exports[abi.Call] == nil || len(compiled.ExportedMemories()) == 0:
+		err = errors.New("the file is WebAssembly, but not a plugin: it does not import systems/plugin")
+	case exports["_initialize"] == nil:
+		err = errors.New("the file was built without -buildmode=c-shared")
+	}
+	if err != nil {
+		return nil, errors.Join(err, compiled.Close(ctx))
+	}
+	return compiled, nil
+}
+
+type workerKey struct{}
+
+func receive(ctx context.Context, module api.Module, stack []uint64) {
+	if w, ok := ctx.Value(workerKey{}).(*worker); ok {
+		copy(view(module, stack[0], stack[1]), w.message)
+	}
+}
+
+func request(ctx context.Context, module api.Module, stack []uint64) {
+	if w, ok := ctx.Value(workerKey{}).(*worker); ok {
+		stack[0] = uint64(w.instance.serve(view(module, stack[0], stack[1]), view(module, stack[2], stack[3])))
+	}
+}
+
+// view returns a part of a worker's memory, or nothing if that is out of range.
+func view(module api.Module, address, length uint64) []byte {
+	b, _ := module.Memory().Read(uint32(address), uint32(length))
+	return b
+}

@@ -1,0 +1,177 @@
+package pluginhost
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/orrery/orrery/systems"
+	"github.com/orrery/orrery/systems/plugin/abi"
+)
+
+// Bounds on what one plugin can make the host hold.
+const (
+	maxSystems       = 256
+	maxRegistrations = 10_000 // subscriptions and timers
+	maxChainedEvents = 10_000
+	maxWarnings      = 32
+	maxOpenScans     = 16
+)
+
+var errReleased = errors.New("the plugin has been released")
+
+// guest is a plugin's code, wherever it runs.
+type guest interface {
+	call(message []byte) (reply []byte, err error)
+	close()
+}
+
+type linked struct{ guest abi.Guest }
+
+func (l linked) call(message []byte) (reply []byte, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	return l.guest(message), nil
+}
+
+func (linked) close() {}
+
+// instance is one version of a plugin, and all that it has registered.
+type instance struct {
+	host                *Host
+	slot                *slot // nil until it is enabled
+	guest               guest
+	name, version, hash string
+
+	scope   *systems.Scope
+	systems map[uint64]systems.Handle
+	cancels map[uint64]func()
+	policy  uint64
+	scans   []*scan
+	warned  map[string]bool
+
+	busy, replaying, released bool
+	fault                     error    // a request that broke the protocol or a bound
+	queued                    [][]byte // events that came while it was busy
+	out, answer               []byte
+}
+
+func (h *Host) newInstance(hash string) *instance {
+	return &instance{
+		host: h, hash: hash,
+		systems: map[uint64]systems.Handle{}, cancels: map[uint64]func(){}, warned: map[string]bool{},
+	}
+}
+
+// describe learns the plugin's name. It touches nothing of the game, so it may run beside the tick.
+func (in *instance) describe() error {
+	reply, err := in.guest.call(abi.Begin(nil, abi.Describe))
+	if err != nil {
+		return err
+	}
+	r := abi.NewReader(reply)
+	if version := abi.Take[uint32](&r); version != abi.Version {
+		return fmt.Errorf("it speaks plugin protocol %d and this program speaks %d: build it again", version, abi.Version)
+	}
+	in.name, in.version = r.Text(), printable(r.Text())
+	odd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }
+	switch {
+	case in.name == "" || len(in.name) > 64 || strings.ContainsFunc(in.name, odd):
+		return fmt.Errorf("its name, %.70q, must be 1 to 64 letters, digits, '-' or '_'", in.name)
+	case strings.EqualFold(in.name, "orrery"):
+		return fmt.Errorf("the name %s belongs to the native systems", in.name)
+	}
+	return r.Err()
+}
+
+func (in *instance) begin(op abi.Op) []byte {
+	buffer := in.out
+	if in.busy { // the plugin may still be reading it
+		buffer = nil
+	}
+	flushes, removed := in.host.options.World.Counts()
+	return abi.Put(abi.Begin(buffer, op), abi.Clock{Flushes: flushes, Removed: removed})
+}
+
+func (in *instance) invoke(id uint64) []byte { return abi.Put(in.begin(abi.Invoke), id) }
+
+// call runs the plugin's code once, and unloads the plugin if that fails.
+func (in *instance) call(message []byte) ([]byte, error) {
+	if in.released {
+		return nil, errReleased
+	}
+	in.busy, in.out = true, message
+	reply, err := in.guest.call(message)
+	in.busy, in.scans = false, in.scans[:0]
+	if in.fault != nil {
+		err = in.fault
+	}
+	if err != nil {
+		in.fail(err)
+		return nil, err
+	}
+	return reply, nil
+}
+
+// deliver runs a callback that returns nothing: now, or as soon as the plugin's running code has returned.
+func (in *instance) deliver(message []byte) {
+	if in.busy {
+		in.queued = append(in.queued, message)
+		return
+	}
+	_, _ = in.call(message) // call reports a failure
+	in.drain()
+}
+
+func (in *instance) drain() {
+	for i := 0; i < len(in.queued); i++ {
+		if i == maxChainedEvents {
+			in.fail(fmt.Errorf("its handlers caused more than %d events in a row", maxChainedEvents))
+			break
+		}
+		_, _ = in.call(in.queued[i]) // call reports a failure
+	}
+	in.queued = slices.Delete(in.queued, 0, len(in.queued))
+}
+
+func (in *instance) fail(cause error) {
+	s := in.slot
+	in.release()
+	if s != nil {
+		in.host.report(s, Failed, cause.Error())
+	}
+}
+
+// release ends everything that the plugin registered.
+func (in *instance) release() {
+	if in.released {
+		return
+	}
+	in.released, in.queued = true, nil
+	in.scope.Close()
+	for _, cancel := range in.cancels {
+		cancel()
+	}
+	in.guest.close()
+	if in.slot != nil {
+		in.slot.current = nil
+		in.host.updatePolicy()
+	}
+}
+
+func (in *instance) log(text string) {
+	in.host.options.Commands.Log(fmt.Sprintf("%s (%v): %s", in.name, in.host.options.Side, printable(text)))
+}
+
+// warn logs a mistake once for each key, since a system would repeat it every tick.
+func (in *instance) warn(key, text string) {
+	if !in.warned[key] && len(in.warned) < maxWarnings {
+		in.warned[key] = true
+		in.log("warning: " + text)
+	}
+}

@@ -1,0 +1,93 @@
+//go:build !js
+
+package pluginhost
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"time"
+)
+
+// Load enables the plugin in a .wasm file or a directory of Go source, and reloads it whenever that changes.
+// It returns once the plugin is enabled. Call it between ticks.
+func (h *Host) Load(path string) error {
+	if err := h.load(path); err != nil {
+		return fmt.Errorf("plugin %s: %w", path, err)
+	}
+	return nil
+}
+
+func (h *Host) load(path string) (err error) {
+	if h.engine == nil {
+		if h.engine, err = newEngine(h.options); err != nil {
+			return err
+		}
+	}
+	// Watching starts first, so that a save during the first build is not missed.
+	src, err := openSource(path)
+	if err != nil {
+		return err
+	}
+	s := &slot{status: Status{Source: path}}
+	in, err := h.prepare(src)
+	if err == nil {
+		err = h.add(s, in)
+	}
+	if err != nil {
+		src.close()
+		return err
+	}
+	h.watchers.Go(func() { h.watch(s, src) })
+	return nil
+}
+
+// prepare does the slow part of a load, all of which can happen beside the tick.
+func (h *Host) prepare(src *source) (*instance, error) {
+	var wasm []byte
+	var err error
+	if src.isDir {
+		wasm, err = build(h.background, src.path)
+	} else {
+		wasm, err = os.ReadFile(src.path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	sum := sha256.Sum256(wasm)
+	in := h.newInstance(hex.EncodeToString(sum[:]))
+	if src.hash != in.hash {
+		compiled, err := h.engine.compile(h.background, wasm)
+		if err != nil {
+			return nil, err
+		}
+		src.keep(in.hash, compiled)
+	}
+	w, err := h.engine.start(src.compiled, in)
+	if err != nil {
+		return nil, err
+	}
+	in.guest = w
+	if err := in.describe(); err != nil {
+		w.close()
+		return nil, err
+	}
+	return in, nil
+}
+
+func (h *Host) watch(s *slot, src *source) {
+	defer src.close()
+	const quiet = 100 * time.Millisecond // an editor or a compiler writes a file in several steps
+	for src.awaitChange(h.background, quiet) {
+		in, err := h.prepare(src)
+		select {
+		case h.finished <- candidate{s, in, err}:
+		case <-h.background.Done():
+			if in != nil {
+				in.guest.close()
+			}
+			return
+		}
+	}
+}

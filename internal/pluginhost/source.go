@@ -1,0 +1,109 @@
+//go:build !js
+
+package pluginhost
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+	"github.com/tetratelabs/wazero"
+)
+
+// source is a watched file or directory, and what was last compiled from it.
+type source struct {
+	path    string
+	isDir   bool
+	watcher *fsnotify.Watcher
+
+	hash     string
+	compiled wazero.CompiledModule
+}
+
+func openSource(path string) (*source, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	s := &source{isDir: info.IsDir()}
+	if s.path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	if s.path, err = filepath.EvalSymlinks(s.path); err != nil {
+		return nil, err
+	}
+	if s.watcher, err = fsnotify.NewWatcher(); err != nil {
+		return nil, fmt.Errorf("watch for changes: %w", err)
+	}
+	if s.isDir {
+		err = s.watchTree(s.path)
+	} else {
+		err = s.watcher.Add(filepath.Dir(s.path)) // a watch on the file itself would not outlive its replacement
+	}
+	if err != nil {
+		s.close()
+		return nil, fmt.Errorf("watch for changes: %w", err)
+	}
+	return s, nil
+}
+
+func (s *source) watchTree(root string) error {
+	return filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
+		switch {
+		case err != nil || !d.IsDir():
+			return err
+		case path != s.path && strings.HasPrefix(d.Name(), "."):
+			return fs.SkipDir
+		}
+		return s.watcher.Add(path)
+	})
+}
+
+// awaitChange returns true once the source has changed and then been left alone for a while.
+func (s *source) awaitChange(ctx context.Context, quiet time.Duration) bool {
+	var settled <-chan time.Time
+	for {
+		select {
+		case event := <-s.watcher.Events:
+			if s.isDir && event.Has(fsnotify.Create) {
+				_ = s.watchTree(event.Name) // an editor's scratch file may be gone already
+			}
+			if event.Op != fsnotify.Chmod && s.concerns(event.Name) {
+				settled = time.After(quiet)
+			}
+		case <-s.watcher.Errors: // events were lost, and one may have been a change
+			settled = time.After(quiet)
+		case <-settled:
+			return true
+		case <-ctx.Done():
+			return false
+		}
+	}
+}
+
+func (s *source) concerns(path string) bool {
+	if !s.isDir {
+		return path == s.path
+	}
+	name := filepath.Base(path)
+	return name == "go.mod" || name == "go.sum" ||
+		strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && !strings.HasPrefix(name, ".")
+}
+
+// keep swaps the compiled code. Workers that run the old code go on running it.
+func (s *source) keep(hash string, compiled wazero.CompiledModule) {
+	if s.compiled != nil {
+		_ = s.compiled.Close(context.Background()) // it only frees memory
+	}
+	s.hash, s.compiled = hash, compiled
+}
+
+func (s *source) close() {
+	_ = s.watcher.Close() // nothing is left to watch either way
+	s.keep("", nil)
+}

@@ -1,0 +1,70 @@
+package abi
+
+// Version changes whenever a plugin built before would misread a message.
+const Version uint32 = 1
+
+// Guest gives a plugin one message. The reply is good until the next.
+type Guest func(message []byte) (reply []byte)
+
+// Host answers a plugin's request into reply, and returns the length of the answer.
+type Host func(request, reply []byte) int
+
+// The names by which a WebAssembly plugin and its host find each other.
+const (
+	Module  = "orrery"
+	Call    = "orrery_call" // export: (message length) -> reply address<<32 | reply length
+	Receive = "receive"     // import: (address, length) copies the message in
+	Request = "request"     // import: a [Host], with each slice as an address and a length
+)
+
+// Op says what a message asks for. Each constant's comment gives the fields, then the reply. An error is a
+// string, empty for success; an id is a uint64 that the plugin chooses.
+type Op uint8
+
+// Messages to a plugin. All but Describe have a [Clock] before their fields.
+const (
+	Describe Op = iota + 1 // -> Version, name, version
+	Enable                 // side, handover -> error
+	Disable                //
+	Save                   // -> handover
+	Invoke                 // id, what that callback takes -> what it returns
+)
+
+// Requests to the host.
+const (
+	AddSystem  Op = iota + 32 // id, name, description, phase, predicted, relation, target -> error
+	SystemName                // id -> name
+	SetEnabled                // name, on -> exists
+	Subscribe                 // id, event
+	StartTimer                // id, nanoseconds, periodic
+	SetPolicy                 // id, or 0 for none
+	Release                   // id of a system, a subscription or a timer
+	Bind                      // component name, shape -> error
+	Get                       // component name, entity -> found, value
+	OpenScan                  // id, count, component names
+	NextChunk                 // id -> count as uint64, entities, each column padded to 8 bytes
+	CloseScan                 // id; like NextChunk, it is given the reply buffer that holds the last chunk
+	Alive                     // entities -> a byte for each
+	Spawn                     // kind, motion -> error, entity
+	Despawn                   // entity
+	Push                      // entity, change of velocity
+	SetGravity                // frame, gravity
+	Draw                      // frame, from, to, radius, colour, label
+	Log                       // text
+)
+
+// Event identifies one of the typed events.
+type Event uint8
+
+// The events.
+const (
+	FrameCreated Event = iota + 1
+	FrameReleasing
+	FrameShifted
+	Crossed
+	Arrived
+	Joined
+)
+
+// Clock is the counts of the host's entity store, which a plugin's own components follow.
+type Clock struct{ Flushes, Removed uint64 }

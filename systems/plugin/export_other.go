@@ -1,0 +1,5 @@
+//go:build !wasip1
+
+package plugin
+
+func export(Plugin) {}
