@@ -55,16 +55,15 @@ func Parse(name string, data []byte) (*Scenario, error) {
 	if err := root.CheckVersion(Version); err != nil {
 		return nil, err
 	}
-	s := &Scenario{
-		Version:  1,
-		Name:     strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)),
-		Interest: Interest{Radius: 300, Ground: 200},
-	}
+	s := &Scenario{Version: 1, Interest: Interest{Radius: 300, Ground: 200}}
 	if err := textfile.Decode(root, s); err != nil {
 		return nil, err
 	}
 	if err := check(s, root); err != nil {
 		return nil, err
+	}
+	if s.Name == "" {
+		s.Name = strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
 	}
 	return s, nil
 }

@@ -23,9 +23,7 @@ func check(s *Scenario, root table) error {
 		spawns:  map[string]table{},
 		totals:  map[string]int{},
 	}
-	if root.Get("name") != nil {
-		c.label(root, &s.Name)
-	}
+	c.label(root, &s.Name)
 	c.between(root.At("interest"), "radius", s.Interest.Radius, 1, maxInterest)
 	c.between(root.At("interest"), "ground", s.Interest.Ground, 1, maxGroundInterest)
 

@@ -62,7 +62,7 @@ func TestSetNamesTheCauseAndChangesNothing(t *testing.T) {
 		"arrival.budget=-1ms":                    "the range is 1µs to 10s",
 		"arrival.max_per_frame=1.5":              "whole number",
 		"arrival.max_per_frame=5k":               "no unit",
-		"tick.rate=":                             "from 10 Hz to 240 Hz",
+		"tick.rate=":                             "from 10 to 240 Hz",
 		"prediction.hold=maybe":                  "on or off",
 		"player.name=a\x1b[2J":                   "cannot be shown",
 		"player.name=" + strings.Repeat("é", 33): "up to 32 characters",

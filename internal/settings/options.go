@@ -2,6 +2,7 @@ package settings
 
 import (
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -39,15 +40,19 @@ func Options() []Option {
 
 // Range says in words what values the setting takes.
 func (o Option) Range() string {
-	switch {
-	case o.Kind == Switch:
+	switch o.Kind {
+	case Switch:
 		return "on or off"
-	case o.Kind == Text:
+	case Text:
 		return fmt.Sprintf("up to %g characters", o.Max)
-	case o.AllowsInf:
-		return o.format(o.Min) + " to " + o.format(o.Max) + ", or inf"
+	case Duration:
+		return o.format(o.Min) + " to " + o.format(o.Max)
 	}
-	return o.format(o.Min) + " to " + o.format(o.Max)
+	span := strings.TrimSpace(strings.ReplaceAll(fmt.Sprintf("%g to %g %s", o.Min, o.Max, o.Unit), "e+0", "e"))
+	if o.AllowsInf {
+		span += ", or inf"
+	}
+	return span
 }
 
 // field ties an Option to its place in one Settings. The pointer that suits its Kind is set.

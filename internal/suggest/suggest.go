@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // maxLength bounds the quadratic comparison; nobody mistypes a longer word by hand.
@@ -12,12 +14,12 @@ const maxLength = 256
 
 // Nearest returns the candidate closest to word, if one is close enough to be
 // a slip: about one edit in three letters, or a word that was cut short or run
-// on. Letter case is ignored, and the first of equally close candidates wins.
+// on. Case and width are ignored, and the first of equally close candidates wins.
 func Nearest(word string, candidates []string) (string, bool) {
 	if word == "" || len(word) > maxLength {
 		return "", false
 	}
-	word = strings.ToLower(word)
+	word = fold(word)
 	typed := []rune(word)
 	allowed := max(1, len(typed)/3)
 	best, bestEdits := "", allowed+2
@@ -25,7 +27,7 @@ func Nearest(word string, candidates []string) (string, bool) {
 		if candidate == "" || len(candidate) > maxLength {
 			continue
 		}
-		lower := strings.ToLower(candidate)
+		lower := fold(candidate)
 		letters := []rune(lower)
 		edits := distance(typed, letters)
 		if edits > allowed || edits >= max(len(typed), len(letters)) {
@@ -48,6 +50,8 @@ func Hint(word string, candidates []string) string {
 	}
 	return ""
 }
+
+func fold(word string) string { return strings.ToLower(norm.NFKC.String(word)) }
 
 func begins(word, start string) bool {
 	return utf8.RuneCountInString(start) >= 3 && strings.HasPrefix(word, start)

@@ -9,7 +9,7 @@ func TestNearest(t *testing.T) {
 	candidates := []string{"position", "velocity", "spin", "spawn", "x", "Земля", "rtt"}
 	for word, want := range map[string]string{
 		"postion": "position", "VELOCTIY": "velocity", "spni": "spin", "spawns": "spawn",
-		"pos": "position", "земла": "Земля", "rt": "rtt",
+		"pos": "position", "земла": "Земля", "rt": "rtt", "ｓｐｉｎ": "spin",
 		"colour": "", "y": "", "": "", strings.Repeat("spin", 100): "",
 	} {
 		if got, ok := Nearest(word, candidates); got != want || ok != (want != "") {

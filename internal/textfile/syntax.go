@@ -33,7 +33,8 @@ func cureFor(line, complaint string) string {
 	line, _, _ = strings.Cut(line, "#")
 	for _, slip := range []struct{ pattern, cure string }{
 		{`[“”‘’„]`, `use straight quotes (")`},
-		{`[\x{A0}\x{202F}\x{3000}\x{200B}\x{FEFF}]`, "it holds a non-breaking or invisible space; type a plain one"},
+		{`[\x{2000}-\x{200F}\x{3000}\x{FEFF}]`, "it holds a wide or invisible space; type a plain one"},
+		{"^```", "remove this Markdown fence"},
 		{`[−–][\d.]`, "use a plain minus sign (-)"},
 		{`^(//|;)`, "comments start with #"},
 		{`^[\w.]+\s*:`, "write key = value"},

@@ -85,7 +85,10 @@ func plainText(name string, data []byte) ([]byte, error) {
 		}
 	}
 	data = bytes.TrimLeft(data, "\ufeff")
-	data = []byte(strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(string(data)))
+	data = []byte(strings.NewReplacer(
+		"\r\r\n", "\n", "\r\n", "\n", "\r", "\n",
+		"\u00a0", " ", "\u202f", " ", // no-break spaces come with text copied from a web page
+	).Replace(string(data)))
 	line := 0
 	for text := range bytes.Lines(data) {
 		line++
