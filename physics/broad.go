@@ -1,0 +1,130 @@
+package physics
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/orrery/orrery/physics/internal/geom"
+)
+
+const (
+	// elbowRoom, in metres, is how far a body strays before the tree hears of it.
+	elbowRoom = 0.1
+	// lookAhead is how many more steps of its motion a fat box has room for.
+	lookAhead = 3
+	// usualNeighbours sizes a body's lists, so that they seldom grow.
+	usualNeighbours = 12
+)
+
+func byKey(a, b *body) int { return cmp.Compare(a.key, b.key) }
+
+// mayMeet reports whether two bodies can have contacts.
+func mayMeet(a, b *body) bool { return a != b && (a.kind == Dynamic || b.kind == Dynamic) }
+
+// inBox returns the slots of the bodies whose fat boxes overlap box. The
+// result is good until the next call.
+func (s *scene) inBox(box geom.Box) []int32 {
+	w := s.workspace()
+	w.found = s.tree.AppendInBox(w.found[:0], box)
+	return w.found
+}
+
+// refit traces a body's path and makes its fat box suit it. It reports whether
+// that box changed.
+func (s *scene) refit(b *body) bool {
+	b.trace()
+	if b.leaf != 0 {
+		speed := float64(b.velocity.Len() * speedRoom)
+		if b.fat.Holds(&b.path) && b.fat.Girth() <= b.path.Girth()+16*elbowRoom+speed {
+			return false
+		}
+		s.tree.Remove(b.leaf)
+	}
+	b.fat = b.path.Sweep(b.move.Scale(lookAhead)).Grow(elbowRoom)
+	b.leaf = s.tree.Insert(b.fat, int32(b.id.Index))
+	return true
+}
+
+// speedRoom, in seconds of travel, is how long a fat box may be before it is cut back.
+const speedRoom = 0.25
+
+// place updates the broad phase for a body that changed between steps.
+func (s *scene) place(b *body) {
+	if !s.refit(b) {
+		return
+	}
+	b.nearIsStale = true
+	if len(s.active) == 0 {
+		return
+	}
+	for _, index := range s.inBox(b.fat) {
+		if other := s.at(index); mayMeet(b, other) {
+			other.nearIsStale = true
+		}
+	}
+}
+
+// follow updates the broad phase for a body that the step is moving.
+func (s *scene) follow(b *body) {
+	if !s.refit(b) && !b.nearIsStale {
+		return
+	}
+	if b.near == nil {
+		b.near = make([]*body, 0, usualNeighbours)
+	}
+	b.near, b.nearIsStale = b.near[:0], false
+	for _, index := range s.inBox(b.fat) {
+		other := s.at(index)
+		if !mayMeet(b, other) {
+			continue
+		}
+		b.near = append(b.near, other)
+		if other.listed != 0 && !other.nearIsStale {
+			other.meet(b)
+		}
+	}
+	slices.SortFunc(b.near, byKey)
+}
+
+// meet adds a neighbour, and drops those that have left.
+func (b *body) meet(other *body) {
+	if slices.Contains(b.near, other) {
+		return
+	}
+	b.near = slices.DeleteFunc(b.near, func(n *body) bool { return n.leaf == 0 || !n.fat.Overlaps(&b.fat) })
+	at, _ := slices.BinarySearchFunc(b.near, other, byKey)
+	b.near = slices.Insert(b.near, at, other)
+}
+
+// nears reports whether a neighbour is still there, and its path meets b's.
+func (b *body) nears(other *body) bool { return other.leaf != 0 && b.path.Overlaps(&other.path) }
+
+func (s *scene) activate(b *body) {
+	if b.listed != 0 {
+		return
+	}
+	s.active = append(s.active, b)
+	b.listed, b.nearIsStale, s.unsorted = int32(len(s.active)), true, true
+}
+
+func (s *scene) deactivate(b *body) {
+	if b.listed == 0 {
+		return
+	}
+	last := len(s.active) - 1
+	moved := s.active[last]
+	s.active[b.listed-1], moved.listed = moved, b.listed
+	s.active[last] = nil
+	s.active, b.listed, s.unsorted = s.active[:last], 0, true
+}
+
+func (s *scene) sortActive() {
+	if !s.unsorted {
+		return
+	}
+	slices.SortFunc(s.active, byKey)
+	for i, b := range s.active {
+		b.listed = int32(i + 1)
+	}
+	s.unsorted = false
+}

@@ -1,0 +1,220 @@
+package physics
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/physics/internal/geom"
+	"github.com/orrery/orrery/physics/internal/paged"
+	"github.com/orrery/orrery/physics/internal/tree"
+)
+
+// Builtin is the pure Go engine. Its scenes are [Rewinder]s, and give the same
+// bits on every processor.
+type Builtin struct{}
+
+// Name returns "builtin".
+func (Builtin) Name() string { return "builtin" }
+
+// NewScene returns an empty scene without gravity.
+func (Builtin) NewScene() Scene { return &scene{} }
+
+// scene is the built-in engine's. A step's result follows from the bodies'
+// shapes and from what Memory holds. The tree and the lists of neighbours only
+// narrow the search, so their history never shows.
+type scene struct {
+	slots   paged.List[slot]
+	free    int32 // one more than the first free slot
+	issued  uint32
+	byKey   map[Key]int32
+	tree    tree.Tree
+	gravity Gravity
+
+	// active holds what the last step moved and what has woken since.
+	active   []*body
+	unsorted bool
+
+	events  []Contact // of the last step
+	pending []Contact // ended by Remove, for the next step to report
+
+	work *workspace
+}
+
+type slot struct {
+	body     *body
+	nextFree int32
+}
+
+// workspace is the memory that steps and queries reuse. It carries no state.
+type workspace struct {
+	found    []int32
+	pieces   []*piece
+	pair     pair
+	touches  []touch
+	impulses []Impulse
+	before   []shapePair
+	after    []shapePair
+	solver   solver
+	jolted   []*body
+	stops    []stop
+	islands  []island
+}
+
+func (s *scene) workspace() *workspace {
+	if s.work == nil {
+		s.work = &workspace{}
+		s.work.pair.placed.Corners = make([]geom.Corner, geom.MaxCorners)
+	}
+	return s.work
+}
+
+func (s *scene) at(index int32) *body { return s.slots.At(index).body }
+
+func (s *scene) body(id BodyID) *body {
+	if id.Index < uint32(s.slots.Len()) {
+		if b := s.at(int32(id.Index)); b != nil && b.id == id {
+			return b
+		}
+	}
+	panic(fmt.Sprintf("physics: body %+v is not in this scene", id))
+}
+
+// find returns the body with a key, or nil.
+func (s *scene) find(key Key) *body {
+	if index, ok := s.byKey[key]; ok {
+		return s.at(index)
+	}
+	return nil
+}
+
+func (s *scene) Add(def BodyDef) (BodyID, error) {
+	if err := def.Validate(); err != nil {
+		return BodyID{}, fmt.Errorf("physics: %w", err)
+	}
+	if s.find(def.Key) != nil {
+		return BodyID{}, fmt.Errorf("physics: body %d: the key is in use", def.Key)
+	}
+	index := s.free - 1
+	if index < 0 {
+		index = s.slots.Grow()
+	} else {
+		s.free = s.slots.At(index).nextFree
+	}
+	// Generations count through Clear and Restore, so an old id never names a new body.
+	s.issued = max(s.issued+1, 1)
+	b := newBody(def, BodyID{uint32(index), s.issued})
+	s.enter(b)
+	if b.moves() {
+		s.activate(b)
+	}
+	if b.kind == Kinematic && !def.Asleep {
+		s.wakeAround(b, everyShape)
+	}
+	return b.id, nil
+}
+
+// enter puts a body in its slot and in the broad phase.
+func (s *scene) enter(b *body) {
+	if s.byKey == nil {
+		s.byKey = map[Key]int32{}
+	}
+	s.slots.At(int32(b.id.Index)).body = b
+	s.byKey[b.key] = int32(b.id.Index)
+	s.place(b)
+}
+
+func (s *scene) Remove(id BodyID) {
+	b := s.body(id)
+	s.wakeAround(b, everyShape)
+	s.endTouches(b)
+	s.deactivate(b)
+	s.tree.Remove(b.leaf)
+	b.leaf, b.near = 0, nil
+	delete(s.byKey, b.key)
+	*s.slots.At(int32(id.Index)) = slot{nextFree: s.free}
+	s.free = int32(id.Index) + 1
+}
+
+func (s *scene) Clear() { *s = scene{issued: s.issued} }
+
+func (s *scene) SetShape(id BodyID, index int, shape Shape) error {
+	b := s.body(id)
+	if index < 0 || index >= b.shapeCount {
+		return fmt.Errorf("physics: body %d has %d shapes, and no shape %d", b.key, b.shapeCount, index)
+	}
+	if err := shape.Validate(b.kind); err != nil {
+		return fmt.Errorf("physics: body %d: shape %d: %w", b.key, index, err)
+	}
+	var room [1]piece
+	pieces := b.appendPieces(room[:0], index, shape)
+	start, end := b.span(index)
+	if slices.EqualFunc(b.pieces[start:end], pieces, samePiece) {
+		return nil
+	}
+	s.wakeAround(b, index)
+	b.pieces = slices.Replace(b.pieces, start, end, pieces...)
+	b.fit()
+	s.place(b)
+	s.wakeAround(b, index)
+	if b.kind == Dynamic {
+		s.wake(b)
+	}
+	return nil
+}
+
+func (s *scene) State(id BodyID) State { return s.body(id).state() }
+
+func (s *scene) Asleep(id BodyID) bool { return s.body(id).asleep }
+
+func (s *scene) SetState(id BodyID, state State) error {
+	b := s.body(id)
+	if err := state.Validate(); err != nil {
+		return fmt.Errorf("physics: body %d: %w", b.key, err)
+	}
+	moved := geom.From(state.Position) != b.position || state.Angle != b.angle
+	if moved && b.kind != Static {
+		s.wakeAround(b, everyShape)
+	}
+	b.setState(state)
+	if moved {
+		s.place(b)
+	}
+	switch {
+	case b.kind == Dynamic:
+		s.wake(b)
+	case b.kind == Kinematic && moved:
+		s.activate(b)
+		s.wakeAround(b, everyShape)
+	case b.moves():
+		s.activate(b)
+	}
+	return nil
+}
+
+func (s *scene) SetGravity(gravity Gravity) error {
+	if err := gravity.Validate(); err != nil {
+		return fmt.Errorf("physics: %w", err)
+	}
+	s.gravity = gravity
+	return nil
+}
+
+func (s *scene) Shift(delta mgl64.Vec2) {
+	if !inRange(delta[0], delta[1]) {
+		panic(fmt.Sprintf("physics: a shift must be finite, not %v", delta))
+	}
+	move := geom.From(delta).Neg()
+	if move == (geom.Vec{}) {
+		return
+	}
+	s.gravity.Centre = geom.From(s.gravity.Centre).Add(move).Array()
+	s.tree.Move(move)
+	for i := range s.slots.Len() {
+		if b := s.at(i); b != nil {
+			b.position, b.fat = b.position.Add(move), b.fat.Move(move)
+			s.place(b)
+		}
+	}
+}

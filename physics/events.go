@@ -1,0 +1,167 @@
+package physics
+
+import (
+	"cmp"
+	"slices"
+)
+
+// shapePair is a touch between two shapes, as one of their bodies sees it.
+type shapePair struct {
+	other             Key
+	shape, otherShape int
+}
+
+func compareShapePairs(a, b shapePair) int {
+	return cmp.Or(cmp.Compare(a.other, b.other), a.shape-b.shape, a.otherShape-b.otherShape)
+}
+
+func compareContacts(a, b Contact) int {
+	order := func(c Contact) int {
+		if c.Began {
+			return 1
+		}
+		return 0
+	}
+	return cmp.Or(cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B), a.ShapeA-b.ShapeA, a.ShapeB-b.ShapeB, order(a)-order(b))
+}
+
+func (p shapePair) contact(of *body, began, sensor bool) Contact {
+	if of.key < p.other {
+		return Contact{A: of.key, B: p.other, ShapeA: p.shape, ShapeB: p.otherShape, Began: began, Sensor: sensor}
+	}
+	return Contact{A: p.other, B: of.key, ShapeA: p.otherShape, ShapeB: p.shape, Began: began, Sensor: sensor}
+}
+
+func distinct(pairs []shapePair) []shapePair {
+	slices.SortFunc(pairs, compareShapePairs)
+	return slices.Compact(pairs)
+}
+
+// eachChange calls visit for the pairs that are in only one of two ordered lists.
+func eachChange(before, after []shapePair, visit func(pair shapePair, began bool)) {
+	for len(before)+len(after) > 0 {
+		switch {
+		case len(after) == 0 || len(before) > 0 && compareShapePairs(before[0], after[0]) < 0:
+			visit(before[0], false)
+			before = before[1:]
+		case len(before) == 0 || before[0] != after[0]:
+			visit(after[0], true)
+			after = after[1:]
+		default:
+			before, after = before[1:], after[1:]
+		}
+	}
+}
+
+// samePieces reports whether two lists of impulses are between the same pieces.
+func samePieces(a, b []Impulse) bool {
+	for len(a) > 0 && len(b) > 0 {
+		first := &a[0]
+		if comparePieces(first, &b[0]) != 0 {
+			return false
+		}
+		if a = a[1:]; len(a) > 0 && comparePieces(first, &a[0]) == 0 {
+			a = a[1:]
+		}
+		if b = b[1:]; len(b) > 0 && comparePieces(first, &b[0]) == 0 {
+			b = b[1:]
+		}
+	}
+	return len(a) == len(b)
+}
+
+// shapePairs fills dst with the pairs of shapes that some of a body's impulses are between.
+func (s *scene) shapePairs(dst []shapePair, b *body, impulses []Impulse) []shapePair {
+	dst = dst[:0]
+	for _, impulse := range impulses {
+		if other := s.find(impulse.Other); other != nil {
+			dst = append(dst, shapePair{other.key, b.shapeOf(impulse.Piece), other.shapeOf(impulse.OtherPiece)})
+		}
+	}
+	return distinct(dst)
+}
+
+// reportChanges reports how a body's next impulses differ from those that it has.
+func (s *scene) reportChanges(b *body, next []Impulse) {
+	w := s.work
+	w.before, w.after = s.shapePairs(w.before, b, b.impulses), s.shapePairs(w.after, b, next)
+	eachChange(w.before, w.after, func(pair shapePair, began bool) {
+		s.events = append(s.events, pair.contact(b, began, false))
+	})
+}
+
+// sense finds the overlaps in this step that involve a sensor and a moving body.
+func (s *scene) sense(b *body) {
+	w := s.work
+	p := &w.pair
+	found := w.after[:0]
+	for _, other := range b.near {
+		if !b.hasSensor && !other.hasSensor || !b.nears(other) {
+			continue
+		}
+		p.set(b, other)
+		for i := range p.b.pieces {
+			pieceB := &p.b.pieces[i]
+			w.pieces = p.appendNear(w.pieces[:0], pieceB)
+			for _, pieceA := range w.pieces {
+				if !pieceA.sensor && !pieceB.sensor || !pieceA.meets(pieceB) {
+					continue
+				}
+				if p.measure(pieceA); !p.sweep(pieceA, 0) {
+					continue
+				}
+				pair := shapePair{other.key, int(pieceA.shape), int(pieceB.shape)}
+				if p.b == b {
+					pair.shape, pair.otherShape = pair.otherShape, pair.shape
+				}
+				found = append(found, pair)
+			}
+		}
+	}
+	w.after = distinct(found)
+	eachChange(b.sensed, w.after, func(pair shapePair, began bool) {
+		s.events = append(s.events, pair.contact(b, began, true))
+		s.mirror(b, pair, began)
+	})
+	b.sensed = append(b.sensed[:0], w.after...)
+}
+
+// mirror tells the other body of a change in what b senses, so that it is reported once.
+func (s *scene) mirror(b *body, pair shapePair, began bool) {
+	other, seen := s.find(pair.other), shapePair{b.key, pair.otherShape, pair.shape}
+	at, _ := slices.BinarySearchFunc(other.sensed, seen, compareShapePairs)
+	if began {
+		other.sensed = slices.Insert(other.sensed, at, seen)
+	} else {
+		other.sensed = slices.Delete(other.sensed, at, at+1)
+	}
+}
+
+// endTouches ends the contacts of a body that is about to be removed.
+func (s *scene) endTouches(b *body) {
+	w := s.workspace()
+	for _, pair := range b.sensed {
+		s.pending = append(s.pending, pair.contact(b, false, true))
+		s.mirror(b, pair, false)
+	}
+	w.before = s.shapePairs(w.before, b, b.impulses)
+	for _, pair := range w.before {
+		s.pending = append(s.pending, pair.contact(b, false, false))
+	}
+	against := func(impulse Impulse) bool { return impulse.Other == b.key }
+	for _, index := range s.inBox(b.fat) {
+		other := s.at(index)
+		if !slices.ContainsFunc(other.impulses, against) {
+			continue
+		}
+		w.before = s.shapePairs(w.before, other, other.impulses)
+		for _, pair := range w.before {
+			if pair.other == b.key {
+				s.pending = append(s.pending, pair.contact(other, false, false))
+			}
+		}
+		other.impulses = slices.DeleteFunc(other.impulses, against)
+	}
+}
+
+func (s *scene) AppendContacts(dst []Contact) []Contact { return append(dst, s.events...) }

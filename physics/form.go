@@ -1,0 +1,148 @@
+package physics
+
+import (
+	"math"
+	"slices"
+
+	"github.com/orrery/orrery/physics/internal/geom"
+)
+
+// groupSize is how many pieces, or groups of them, share one bounding box.
+const groupSize = 8
+
+// piece is a convex part of a body: a shape, or one segment of a chain.
+type piece struct {
+	geom.Hull
+	box                   geom.Box
+	centre                geom.Vec
+	spread                float64 // m from centre to the farthest corner
+	friction, restitution float64
+	category, ignores     Category
+	id                    uint32 // segment × the body's shape count + shape
+	shape                 int32
+	sensor                bool
+}
+
+func (p *piece) meets(other *piece) bool {
+	return p.category&other.ignores == 0 && other.category&p.ignores == 0
+}
+
+// form is all of a body's pieces, in the body's coordinates.
+type form struct {
+	pieces     []piece
+	groups     [][]geom.Box // boxes around runs of pieces, then around runs of those
+	bounds     geom.Box
+	reach      float64 // m from the origin to the farthest point
+	depth      float64 // m from surface to centre in the thinnest piece
+	shapeCount int
+	hasSensor  bool
+}
+
+func newForm(shapes []Shape) form {
+	f := form{shapeCount: len(shapes), pieces: make([]piece, 0, len(shapes))}
+	for i, shape := range shapes {
+		f.pieces = f.appendPieces(f.pieces, i, shape)
+	}
+	f.fit()
+	return f
+}
+
+func (f *form) appendPieces(dst []piece, index int, shape Shape) []piece {
+	add := func(segment int, hull geom.Hull) {
+		centre := hull.Centre()
+		dst = append(dst, piece{
+			Hull: hull, box: hull.Bounds(), centre: centre, spread: hull.Spread(centre),
+			friction: shape.Friction, restitution: shape.Restitution,
+			category: max(shape.Category, 1), ignores: shape.Ignores,
+			id: uint32(segment*f.shapeCount + index), shape: int32(index), sensor: shape.Sensor,
+		})
+	}
+	if shape.Geometry != Chain {
+		add(0, geom.NewHull(shape.Points, shape.Radius))
+		return dst
+	}
+	for i := range len(shape.Points) - 3 {
+		p := shape.Points[i : i+4]
+		hull := geom.NewHull(p[1:3], 0)
+		hull.Link = &geom.Link{
+			Before: geom.EdgeNormal(geom.From(p[0]), geom.From(p[1])),
+			After:  geom.EdgeNormal(geom.From(p[2]), geom.From(p[3])),
+		}
+		add(i, hull)
+	}
+	return dst
+}
+
+func (f *form) shapeOf(pieceID uint32) int { return int(pieceID % uint32(max(f.shapeCount, 1))) }
+
+// span returns the range of one shape's pieces.
+func (f *form) span(shape int) (start, end int) {
+	byShape := func(p piece, shape int) int { return int(p.shape) - shape }
+	start, _ = slices.BinarySearchFunc(f.pieces, shape, byShape)
+	end, _ = slices.BinarySearchFunc(f.pieces, shape+1, byShape)
+	return start, end
+}
+
+func samePiece(a, b piece) bool {
+	return slices.Equal(a.Corners, b.Corners) && a.Radius == b.Radius &&
+		(a.Link == b.Link || a.Link != nil && b.Link != nil && *a.Link == *b.Link) &&
+		a.friction == b.friction && a.restitution == b.restitution &&
+		a.category == b.category && a.ignores == b.ignores && a.sensor == b.sensor
+}
+
+// fit works out all that follows from the pieces.
+func (f *form) fit() {
+	f.bounds, f.reach, f.depth, f.hasSensor, f.groups = geom.Box{}, 0, math.Inf(1), false, nil
+	for i := range f.pieces {
+		p := &f.pieces[i]
+		if i == 0 {
+			f.bounds = p.box
+		}
+		f.bounds = f.bounds.Union(p.box)
+		f.reach = max(f.reach, p.Spread(geom.Vec{})+p.Radius)
+		f.depth = min(f.depth, p.Depth())
+		f.hasSensor = f.hasSensor || p.sensor
+	}
+	for count := len(f.pieces); count > groupSize; {
+		level := make([]geom.Box, (count+groupSize-1)/groupSize)
+		for i := range count {
+			box := *f.boxAt(len(f.groups), i)
+			if i%groupSize > 0 {
+				box = box.Union(level[i/groupSize])
+			}
+			level[i/groupSize] = box
+		}
+		f.groups, count = append(f.groups, level), len(level)
+	}
+}
+
+// boxAt returns a piece's box at level zero, and a group's above that.
+func (f *form) boxAt(level, index int) *geom.Box {
+	if level == 0 {
+		return &f.pieces[index].box
+	}
+	return &f.groups[level-1][index]
+}
+
+// appendPiecesIn appends, in order, the pieces whose boxes overlap box.
+func (f *form) appendPiecesIn(dst []*piece, box *geom.Box) []*piece {
+	return f.appendRun(dst, box, len(f.groups), 0)
+}
+
+func (f *form) appendRun(dst []*piece, box *geom.Box, level, start int) []*piece {
+	if level == 0 {
+		for i := start; i < min(start+groupSize, len(f.pieces)); i++ {
+			if p := &f.pieces[i]; p.box.Overlaps(box) {
+				dst = append(dst, p)
+			}
+		}
+		return dst
+	}
+	groups := f.groups[level-1]
+	for i := start; i < min(start+groupSize, len(groups)); i++ {
+		if groups[i].Overlaps(box) {
+			dst = f.appendRun(dst, box, level-1, i*groupSize)
+		}
+	}
+	return dst
+}

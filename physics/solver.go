@@ -1,0 +1,245 @@
+package physics
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/orrery/orrery/physics/internal/geom"
+)
+
+const (
+	// substeps is a power of two, so an impulse converts exactly between a step and a substep.
+	substeps = 4
+	// impactSpeed, in m/s, is the closing speed from which a contact bounces and is solved as a blow.
+	impactSpeed = 1.0
+	// impactPasses is how often blows are solved in a substep, having no earlier impulse to start from.
+	impactPasses = 6
+	// colours is how many batches contacts are dealt into. All but the last share no body.
+	colours = 16
+)
+
+// motion is a body as the solver sees it. It fills one cache line.
+type motion struct {
+	velocity            geom.Vec
+	spin                float64
+	move                geom.Vec // since the step began
+	turn                float64
+	invMass, invInertia float64
+}
+
+// member is the rest of what the solver knows about a body.
+type member struct {
+	position geom.Vec
+	colours  uint16 // the batches that it is in
+	touching bool
+	carried  bool // it touches a moving kinematic body
+}
+
+// record ties a constraint to the impulses that its owner keeps.
+type record struct {
+	otherKey          Key
+	piece, otherPiece uint32
+	owner, other      int32 // indices of motions
+	index             int32 // in its batch
+	batch             uint8 // colours for a blow
+	features          [2]uint8
+	touching          bool
+	joins             bool // both bodies are dynamic
+}
+
+// blow is a contact that closes fast or lies ahead.
+type blow struct {
+	constraint
+	fraction    float64
+	restitution float64
+	speeds      [2]float64 // of closing, as the step began
+	pushed      [2]bool
+}
+
+// solver works out one step's motions from its touches, in substeps with soft
+// contacts. It keeps nothing from one step to the next.
+type solver struct {
+	dt      float64
+	motions []motion // by body.listed; the first stands for all that is still
+	members []member
+	batches [colours][]constraint
+	blows   []blow
+	order   []int32 // of blows, earliest first
+	records []record
+}
+
+func (v *solver) begin(active []*body, dt float64) {
+	v.dt = dt
+	v.motions, v.members = append(v.motions[:0], motion{}), append(v.members[:0], member{})
+	for _, b := range active {
+		v.motions = append(v.motions, motion{velocity: b.velocity, spin: b.spin, invMass: b.invMass, invInertia: b.invInertia})
+		v.members = append(v.members, member{position: b.position})
+	}
+	for i := range v.batches {
+		v.batches[i] = v.batches[i][:0]
+	}
+	v.blows, v.order, v.records = v.blows[:0], v.order[:0], v.records[:0]
+}
+
+// add makes a touch into a constraint, which starts from its earlier impulses.
+func (v *solver) add(t *touch, owner *body, name Impulse, earlier []Impulse) {
+	r := record{
+		otherKey: name.Other, piece: name.Piece, otherPiece: name.OtherPiece,
+		owner: owner.listed, other: t.a.listed + t.b.listed - owner.listed,
+		features: [2]uint8{uint8(t.points[0].feature), uint8(t.points[1].feature)},
+		touching: !t.swept, joins: t.a.kind == Dynamic,
+	}
+	fast := impactSpeed * v.dt
+	if t.swept || t.points[0].closing > fast || t.count > 1 && t.points[1].closing > fast {
+		r.batch, r.index = colours, int32(len(v.blows))
+		hit := blow{fraction: t.fraction, restitution: t.pieceA.restitution * t.pieceB.restitution}
+		hit.set(t)
+		for i := range t.count {
+			hit.speeds[i] = t.points[i].closing / v.dt
+		}
+		v.blows, v.order, v.records = append(v.blows, hit), append(v.order, r.index), append(v.records, r)
+		return
+	}
+	// Neighbours in a batch share no body, so the processor can overlap their work.
+	// The batch follows from the island's own contacts alone.
+	a, b := &v.members[t.a.listed], &v.members[t.b.listed]
+	r.batch = uint8(min(bits.TrailingZeros16(^(a.colours | b.colours)), colours-1))
+	b.colours |= 1 << r.batch
+	if r.joins {
+		a.colours |= 1 << r.batch
+	}
+	batch := v.batches[r.batch]
+	r.index = int32(len(batch))
+	batch = slices.Grow(batch, 1)[:len(batch)+1]
+	v.batches[r.batch], v.records = batch, append(v.records, r)
+	c := &batch[r.index]
+	c.set(t)
+	for i := range t.count {
+		for j := range earlier {
+			if e := &earlier[j]; e.Feature == t.points[i].feature || t.count == 1 && len(earlier) == 1 {
+				c.points[i].push, c.points[i].drag = e.Normal/substeps, e.Tangent/substeps
+			}
+		}
+	}
+}
+
+func (v *solver) run(gravity Gravity) {
+	slices.SortFunc(v.order, func(a, b int32) int {
+		return cmp.Or(cmp.Compare(v.blows[a].fraction, v.blows[b].fraction), cmp.Compare(a, b))
+	})
+	h := v.dt / substeps
+	soft, rigid := newSpring(h), spring{perSecond: 1 / h, massScale: 1}
+	for range substeps {
+		v.fall(gravity, h)
+		for _, batch := range v.batches {
+			warmStart(batch, v.motions)
+		}
+		for i := range v.blows {
+			v.blows[i].forget()
+		}
+		v.pass(&soft)
+		for i := range v.motions {
+			m := &v.motions[i]
+			m.move, m.turn = m.move.AddScaled(m.velocity, h), m.turn+float64(m.spin*h)
+		}
+		// Solving again without the spring takes back the speed that it lent.
+		v.pass(&rigid)
+	}
+	v.bounce()
+}
+
+func (v *solver) fall(gravity Gravity, h float64) {
+	pull := geom.From(gravity.Uniform)
+	for i := range v.motions {
+		if m := &v.motions[i]; m.invMass > 0 {
+			if gravity.Surface != 0 {
+				pull = geom.From(gravity.At(v.members[i].position.Add(m.move).Array()))
+			}
+			m.velocity = m.velocity.AddScaled(pull, h)
+		}
+	}
+}
+
+func (v *solver) pass(spring *spring) {
+	for _, batch := range v.batches {
+		for i := range batch {
+			batch[i].solve(v.motions, spring)
+		}
+	}
+	for range impactPasses {
+		for _, i := range v.order {
+			v.blows[i].solve(v.motions, spring)
+		}
+	}
+	for i := range v.blows {
+		b := &v.blows[i]
+		b.pushed = [2]bool{b.pushed[0] || b.points[0].push > 0, b.pushed[1] || b.points[1].push > 0}
+	}
+}
+
+// bounce gives back the speed that restitution keeps.
+func (v *solver) bounce() {
+	for range impactPasses {
+		for _, index := range v.order {
+			b := &v.blows[index]
+			for i := range b.count {
+				if b.restitution > 0 && b.pushed[i] && b.speeds[i] > impactSpeed {
+					b.part(&b.points[i], v.motions, float64(b.restitution*b.speeds[i]))
+				}
+			}
+		}
+	}
+}
+
+// appendImpulses appends a contact's points that push, or else one that says that it touches.
+func (v *solver) appendImpulses(dst []Impulse, r *record) []Impulse {
+	start := len(dst)
+	impulse := Impulse{Other: r.otherKey, Piece: r.piece, OtherPiece: r.otherPiece}
+	if r.batch == colours {
+		// A blow is over, and would be a bad start for the next step.
+		r.touching = r.touching || v.blows[r.index].pushed != [2]bool{}
+	} else {
+		c := &v.batches[r.batch][r.index]
+		for i := range c.count {
+			if p := &c.points[i]; p.push > 0 {
+				dst = append(dst, impulse)
+				last := &dst[len(dst)-1]
+				last.Feature, last.Normal, last.Tangent = uint16(r.features[i]), p.push*substeps, float64(p.drag*substeps)+0
+			}
+		}
+	}
+	if !r.touching {
+		return dst
+	}
+	owner := &v.members[r.owner]
+	owner.touching, v.members[r.other].touching = true, true
+	owner.carried = owner.carried || !r.joins && r.other != 0
+	if len(dst) == start {
+		dst = append(dst, impulse)
+	}
+	return dst
+}
+
+// spring says how a pass treats overlap.
+type spring struct {
+	perSecond    float64 // substeps
+	pushRate     float64 // m/s for each metre of overlap
+	massScale    float64
+	impulseScale float64
+}
+
+// newSpring returns an implicit damped spring for substeps of h seconds.
+func newSpring(h float64) spring {
+	const (
+		cyclesPerSubstep = 0.25
+		damping          = 10
+		omega            = 2 * math.Pi * cyclesPerSubstep
+		stiffness        = omega * (2*damping + omega)
+	)
+	return spring{
+		perSecond: 1 / h, pushRate: omega / (2*damping + omega) / h,
+		massScale: stiffness / (1 + stiffness), impulseScale: 1 / (1 + stiffness),
+	}
+}

@@ -1,0 +1,135 @@
+package physics
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/orrery/orrery/physics/internal/geom"
+)
+
+// seamHeight, in metres, is the highest step that counts as a flush seam.
+const seamHeight = 0.005
+
+// touch is where two pieces meet in this step, in the scene's directions.
+type touch struct {
+	a, b           *body
+	pieceA, pieceB *piece
+	normal         geom.Vec // from a to b
+	points         [2]touchPoint
+	count          int
+	fraction       float64 // of the step at which they meet
+	side           geom.Side
+	swept          bool // they do not touch yet
+	hidden         bool
+}
+
+type touchPoint struct {
+	armA, armB geom.Vec // from each body's origin
+	gap        float64  // m, as the step begins
+	closing    float64  // m per step
+	feature    uint16
+}
+
+// appendTouches appends the touches between two bodies' solid pieces.
+func (w *workspace) appendTouches(dst []touch, first, second *body) []touch {
+	p := &w.pair
+	p.set(first, second)
+	var m geom.Manifold
+	for i := range p.b.pieces {
+		pieceB := &p.b.pieces[i]
+		if pieceB.sensor {
+			continue
+		}
+		w.pieces = p.appendNear(w.pieces[:0], pieceB)
+		for _, pieceA := range w.pieces {
+			if pieceA.sensor || !pieceA.meets(pieceB) {
+				continue
+			}
+			if swept := p.collide(pieceA, &m); m.Count > 0 {
+				dst = slices.Grow(dst, 1)[:len(dst)+1]
+				if !dst[len(dst)-1].set(p, pieceA, &m, swept) {
+					dst = dst[:len(dst)-1]
+				}
+			}
+		}
+	}
+	return dst
+}
+
+// set keeps the points of a manifold that may push in this step, and reports whether there are any.
+func (t *touch) set(p *pair, pieceA *piece, m *geom.Manifold, swept bool) bool {
+	rot, offset := p.a.rotAt(p.fraction), p.offset.AddScaled(p.move, p.fraction)
+	t.a, t.b, t.pieceA, t.pieceB = p.a, p.b, pieceA, p.piece
+	t.normal, t.count, t.fraction, t.side, t.hidden = rot.Apply(m.Normal), 0, p.fraction, m.Side, false
+	t.swept = true
+	for i := range m.Count {
+		armA := rot.Apply(m.Points[i].At)
+		armB := armA.Sub(offset)
+		closing := float64(p.a.turn*armA.Cross(t.normal)) - float64(p.b.turn*armB.Cross(t.normal)) - p.move.Dot(t.normal)
+		gap := m.Points[i].Gap + float64(closing*p.fraction)
+		if gap-geom.Greater(closing, 0) <= touchDistance {
+			t.points[t.count] = touchPoint{armA, armB, gap, closing, uint16(i)}
+			t.count++
+			t.swept = t.swept && (swept || gap > touchDistance)
+		}
+	}
+	return t.count > 0
+}
+
+// name identifies the touch among its owner's impulses.
+func (t *touch) name(owner *body) Impulse {
+	if t.a == owner {
+		return Impulse{Other: t.b.key, Piece: t.pieceA.id, OtherPiece: t.pieceB.id}
+	}
+	return Impulse{Other: t.a.key, Piece: t.pieceB.id, OtherPiece: t.pieceA.id}
+}
+
+// comparePieces orders impulses by all but their feature.
+func comparePieces(a, b *Impulse) int {
+	switch {
+	case a.Other != b.Other:
+		return cmp.Compare(a.Other, b.Other)
+	case a.Piece != b.Piece:
+		return cmp.Compare(a.Piece, b.Piece)
+	}
+	return cmp.Compare(a.OtherPiece, b.OtherPiece)
+}
+
+// hideSeams marks the touches with pieces that lie flush with, or under, a
+// surface that the same piece is sliding on. Those would trip it.
+func hideSeams(touches []touch) {
+	for i := range touches {
+		t := &touches[i]
+		if t.a.kind == Dynamic && len(t.a.pieces) == 1 {
+			continue
+		}
+		for j := range touches {
+			if floor := &touches[j]; floor.pieceB == t.pieceB && i != j && floor.covers(t) {
+				t.hidden = true
+				break
+			}
+		}
+	}
+}
+
+// covers reports whether staying on t's surface keeps a piece clear of other's.
+func (t *touch) covers(other *touch) bool {
+	if t.side == geom.Corners || t.hidden || t.a != other.a && (t.a.kind == Dynamic || other.a.kind == Dynamic) {
+		return false
+	}
+	if t.a != other.a && (t.a.move != other.a.move || t.a.turn != other.a.turn) {
+		return false
+	}
+	// A face that points much the same way is more floor.
+	if other.side != geom.Corners && math.Abs(t.normal.Cross(other.normal)) < math.Sqrt2/2 {
+		return false
+	}
+	up := t.a.rot.Apply(t.a.rotAt(t.fraction).Undo(t.normal))
+	height := func(b *body, p *piece, direction geom.Vec) float64 {
+		return b.position.Sub(t.a.position).Dot(direction) + p.Support(b.rot.Undo(direction))
+	}
+	floor := height(t.a, t.pieceA, up)
+	return height(other.a, other.pieceA, up) <= floor+seamHeight &&
+		-height(t.b, t.pieceB, up.Neg()) >= floor-2*touchDistance
+}

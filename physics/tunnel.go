@@ -1,0 +1,115 @@
+package physics
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/orrery/orrery/physics/internal/geom"
+)
+
+const (
+	// deepest, in metres, is how far a jolted body may sink into another in one step.
+	deepest = 0.05
+	// wildTurn, in radians a step, is too much for the solver's straight-line contacts.
+	wildTurn = 0.25
+	// stopRounds bounds how often one stop may cause another.
+	stopRounds = 4
+)
+
+// stop says that a body must go no farther through another than it is at a fraction of the step.
+type stop struct {
+	body     *body
+	obstacle Key
+	fraction float64
+	move     geom.Vec
+	turn     float64
+}
+
+// stopTunnelling takes the motions from the solver. Contacts were found along
+// the foreseen paths, so a body that was jolted off its path is swept again,
+// and held at the first thing that it would pass through. It keeps its
+// velocity, and the next step deals with the hit.
+func (s *scene) stopTunnelling() {
+	w := s.work
+	w.jolted = w.jolted[:0]
+	for _, b := range s.active {
+		if b.kind != Dynamic {
+			continue
+		}
+		m := &w.solver.motions[b.listed]
+		stray := taxicab(m.move.Sub(b.move)) + float64(math.Abs(m.turn-b.turn)*b.reach)
+		b.move, b.turn = m.move, m.turn
+		if stray > min(b.depth/2, deepest) || math.Abs(b.turn) > wildTurn && w.solver.members[b.listed].touching {
+			w.jolted = append(w.jolted, b)
+		}
+	}
+	for round := 0; round < stopRounds && len(w.jolted) > 0; round++ {
+		// Every path is traced again, jolted or not, so that none depends on whether another body was.
+		if round == 0 {
+			for _, b := range s.active {
+				s.follow(b)
+			}
+		}
+		w.stops = w.stops[:0]
+		for _, b := range w.jolted {
+			for _, other := range b.near {
+				if b.nears(other) {
+					w.findStop(b, other)
+				}
+			}
+		}
+		slices.SortFunc(w.stops, func(a, b stop) int {
+			return cmp.Or(byKey(a.body, b.body), cmp.Compare(a.fraction, b.fraction), cmp.Compare(a.obstacle, b.obstacle))
+		})
+		w.jolted = w.jolted[:0]
+		for i, first := range w.stops {
+			if b := first.body; i == 0 || b != w.stops[i-1].body {
+				b.move, b.turn = first.move, first.turn
+				s.follow(b)
+				w.jolted = append(w.jolted, b)
+			}
+		}
+	}
+}
+
+// findStop notes where one of two bodies would sink too far into the other.
+func (w *workspace) findStop(jolted, other *body) {
+	p := &w.pair
+	p.set(jolted, other)
+	first := math.Inf(1)
+	for i := range p.b.pieces {
+		pieceB := &p.b.pieces[i]
+		if pieceB.sensor {
+			continue
+		}
+		w.pieces = p.appendNear(w.pieces[:0], pieceB)
+		for _, pieceA := range w.pieces {
+			if pieceA.sensor || !pieceA.meets(pieceB) {
+				continue
+			}
+			p.measure(pieceA)
+			allowed := min(float64((pieceA.Depth()+pieceB.Depth())/2), deepest) + sweepTolerance
+			if p.sweep(pieceA, min(p.axis.Gap, 0)-allowed) && pieceA.Faces(&p.placed) {
+				first = min(first, p.fraction)
+			}
+		}
+	}
+	if first > 1 {
+		return
+	}
+	// The lighter one gives way, and rides with the other for the rest of the step.
+	held, obstacle := p.b, p.a
+	if held.asleep || !obstacle.asleep && obstacle.invMass > held.invMass {
+		held, obstacle = obstacle, held
+	}
+	offset := held.position.Sub(obstacle.position)
+	arm := offset.AddScaled(held.move.Sub(obstacle.move), first)
+	rest := float64(obstacle.turn * (1 - first))
+	turn := float64(held.turn*first) + rest
+	if held.invInertia == 0 {
+		turn = held.turn
+	}
+	move := geom.NewRot(rest).Apply(arm).Sub(offset).Add(obstacle.move)
+	w.stops = append(w.stops, stop{held, obstacle.key, first, move, turn})
+}
