@@ -1,0 +1,139 @@
+package render
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"golang.org/x/image/draw"
+
+	"github.com/orrery/orrery/assets"
+	"github.com/orrery/orrery/internal/fmath"
+)
+
+const (
+	cellBorder = 2 // texels around each cell that filtering may read
+	// A smaller copy of a picture is used once a pixel would cover more texels than this.
+	maxTexelsPerPixel = 1.6 * 1.6
+)
+
+// Atlas packs pictures into one texture of up to 4,096 texels a side, each with
+// its own chain of half-sized copies. Any number of views and overlays share one.
+// It touches the GPU only when something is submitted.
+type Atlas struct {
+	sheet         *sheet
+	flat, pattern *ebiten.Shader
+}
+
+// NewAtlas returns an empty atlas.
+func NewAtlas() *Atlas { return &Atlas{sheet: newSheet()} }
+
+// Region is a picture in an atlas. The zero value is plain white.
+type Region struct{ picture *picture }
+
+type picture struct {
+	levels []level // from full size down to one texel
+	period float64 // metres across one repeat, or zero
+}
+
+type level struct {
+	cell
+	area float64 // texels
+}
+
+// cell is a box of texels.
+type cell struct{ left, top, right, bottom uint16 }
+
+// Size returns the picture's width and height in texels.
+func (r Region) Size() (w, h int) {
+	if r.picture == nil {
+		return 1, 1
+	}
+	c := r.picture.levels[0]
+	return int(c.right - c.left), int(c.bottom - c.top)
+}
+
+// cellFor returns the copy that suits a picture drawn over this many device pixels.
+func (r Region) cellFor(pixels float64) cell {
+	if r.picture == nil {
+		return cell{whiteTexel, whiteTexel, whiteTexel, whiteTexel}
+	}
+	levels, i := r.picture.levels, 0
+	for i < len(levels)-1 && levels[i].area > pixels*maxTexelsPerPixel {
+		i++
+	}
+	return levels[i].cell
+}
+
+func (r Region) repeats() bool { return r.picture != nil && r.picture.period > 0 }
+
+// Add copies a picture in. Its edge texels are carried outwards, so opaque tiles
+// meet with no seam; leave a clear margin around art that needs a smooth outline.
+func (a *Atlas) Add(img image.Image) (Region, error) { return a.add(img, 0) }
+
+// AddPattern copies in a picture that repeats across the triangles of a Mesh,
+// one copy every width metres. Copies are square, and upright in their frame.
+func (a *Atlas) AddPattern(img image.Image, width float64) (Region, error) {
+	if !fmath.Finite(width) || width <= 0 {
+		return Region{}, fmt.Errorf("render: a pattern's width must be positive, but was %v", width)
+	}
+	return a.add(img, width)
+}
+
+func (a *Atlas) add(img image.Image, period float64) (Region, error) {
+	size := img.Bounds().Size()
+	if most := maxSheetSize - 2*cellBorder; size.X <= 0 || size.Y <= 0 || max(size.X, size.Y) > most {
+		return Region{}, fmt.Errorf("render: a picture must be 1 to %d texels a side, but was %d×%d", most, size.X, size.Y)
+	}
+	texels := image.NewRGBA(image.Rectangle{Max: size})
+	draw.Draw(texels, texels.Rect, img, img.Bounds().Min, draw.Src)
+	p := &picture{period: period}
+	for {
+		w, h := texels.Rect.Dx(), texels.Rect.Dy()
+		box, ok := a.sheet.allocate(w+2*cellBorder, h+2*cellBorder)
+		if !ok {
+			return Region{}, fmt.Errorf("render: the atlas has no room for a picture of %d×%d", size.X, size.Y)
+		}
+		copyWithBorder(a.sheet.pixels, box, texels, period > 0)
+		p.levels = append(p.levels, level{cellOf(box.Inset(cellBorder)), float64(w * h)})
+		if w == 1 && h == 1 {
+			return Region{p}, nil
+		}
+		half := image.NewRGBA(image.Rect(0, 0, (w+1)/2, (h+1)/2))
+		draw.ApproxBiLinear.Scale(half, half.Rect, texels, texels.Rect, draw.Src, nil)
+		texels = half
+	}
+}
+
+func cellOf(box image.Rectangle) cell {
+	return cell{uint16(box.Min.X), uint16(box.Min.Y), uint16(box.Max.X), uint16(box.Max.Y)}
+}
+
+func copyWithBorder(dst *image.RGBA, box image.Rectangle, src *image.RGBA, wrap bool) {
+	source := func(i, size int) int {
+		if wrap {
+			return (i - cellBorder + cellBorder*size) % size
+		}
+		return min(max(i-cellBorder, 0), size-1)
+	}
+	for y := range box.Dy() {
+		from := source(y, src.Rect.Dy())
+		for x := range box.Dx() {
+			dst.SetRGBA(box.Min.X+x, box.Min.Y+y, src.RGBAAt(source(x, src.Rect.Dx()), from))
+		}
+	}
+}
+
+func (a *Atlas) shader(kind shading) *ebiten.Shader {
+	shader, source := &a.flat, assets.FlatShader
+	if kind == patterned {
+		shader, source = &a.pattern, assets.PatternShader
+	}
+	if *shader == nil {
+		var err error
+		if *shader, err = ebiten.NewShader(source()); err != nil {
+			panic(fmt.Sprintf("render: a built-in shader does not compile: %v", err))
+		}
+	}
+	return *shader
+}

@@ -1,0 +1,121 @@
+package render
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/anchor"
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/fmath"
+)
+
+// Pen draws things that move or change, in one frame and layer. Each is placed in
+// float64, culled and clipped, and narrowed once. A pen lasts until the next Begin.
+type Pen struct {
+	view      *View
+	placement *anchor.Placement
+	layer     Layer
+}
+
+// In returns a pen for a frame's coordinates.
+func (v *View) In(f *frames.Frame, layer Layer) Pen { return Pen{v, v.rig.Placement(f), layer} }
+
+// On returns the same pen for another layer.
+func (p Pen) On(layer Layer) Pen { return Pen{p.view, p.placement, layer} }
+
+// axes takes metres about a pose to device pixels.
+type axes struct{ at, right, up mgl64.Vec2 }
+
+func (a *axes) apply(offset mgl64.Vec2) mgl64.Vec2 {
+	return mgl64.Vec2{
+		a.at[0] + (a.right[0]*offset[0] + a.up[0]*offset[1]),
+		a.at[1] + (a.right[1]*offset[0] + a.up[1]*offset[1]),
+	}
+}
+
+func (p Pen) axes(pose frames.Pose, scale float64) axes {
+	sin, cos := fmath.Sincos(pose.Angle - p.placement.Eye().Angle)
+	k := p.view.perMetre * scale
+	return axes{p.view.device(p.placement.Place(pose)), mgl64.Vec2{k * cos, -k * sin}, mgl64.Vec2{-k * sin, -k * cos}}
+}
+
+func (p Pen) batch() *batch { return p.view.layer(p.layer) }
+
+func (p Pen) heated(color Color, pose frames.Pose) Color {
+	return p.view.heated(color, p.placement, pose, false)
+}
+
+func (p Pen) trace(pose frames.Pose, points []mgl64.Vec2) *shape {
+	a := p.axes(pose, 1)
+	for _, point := range points {
+		p.view.shape.extend(a.apply(point))
+	}
+	return &p.view.shape
+}
+
+// Polygon fills a convex polygon with smooth edges. Its corners are metres from the pose.
+func (p Pen) Polygon(pose frames.Pose, color Color, corners ...mgl64.Vec2) {
+	p.trace(pose, corners).fill(p.batch(), p.heated(color, pose))
+}
+
+// Line draws a line through points that are metres from the pose. Its width is in logical pixels.
+func (p Pen) Line(pose frames.Pose, width float64, color Color, points ...mgl64.Vec2) {
+	p.trace(pose, points).stroke(p.batch(), width*p.view.camera.Scale, p.heated(color, pose), false)
+}
+
+// Outline is Line, closed back to its first point.
+func (p Pen) Outline(pose frames.Pose, width float64, color Color, corners ...mgl64.Vec2) {
+	p.trace(pose, corners).stroke(p.batch(), width*p.view.camera.Scale, p.heated(color, pose), true)
+}
+
+// Disc fills a circle of any size.
+func (p Pen) Disc(centre frames.Pose, radius float64, color Color) {
+	p.Ring(centre, Ring{Stops: []Stop{{Color: color}, {Radius: radius, Color: color}}})
+}
+
+// Circle draws the outline of a circle of any size. Its width is in logical pixels.
+func (p Pen) Circle(centre frames.Pose, radius, width float64, color Color) {
+	half := width / 2 / p.view.camera.Zoom
+	p.Ring(centre, Ring{Stops: []Stop{{Radius: max(radius-half, 0), Color: color}, {Radius: radius + half, Color: color}}})
+}
+
+// Mesh draws a mesh that moves. Its patterns move with it.
+func (p Pen) Mesh(pose frames.Pose, mesh *Mesh, tint Color) {
+	middle, radius := mesh.circle()
+	pose = pose.Moved(fmath.Rotate(middle, pose.Angle))
+	if a := p.axes(pose, 1); p.view.sees(a.at, radius*p.view.perMetre) {
+		p.clipMesh(mesh, a, 1, patternSpace{cos: 1}, p.heated(tint, pose))
+	}
+}
+
+// clipMesh draws a mesh in float64, with its middle at the origin of the axes.
+func (p Pen) clipMesh(mesh *Mesh, a axes, scale float64, space patternSpace, tint Color) {
+	s, to := &p.view.shape, p.batch()
+	middle, _ := mesh.circle()
+	for i := range mesh.parts {
+		part := &mesh.parts[i]
+		m, c := p.view.paint(to, part, scale)
+		phase := space.phase(part.region)
+		for _, vertex := range mesh.vertices[part.vertices.from:part.vertices.to] {
+			src := mgl64.Vec2{float64(c.left) + vertex.UV[0]*float64(c.right-c.left), float64(c.top) + vertex.UV[1]*float64(c.bottom-c.top)}
+			if m.shading == patterned {
+				src = space.repeats(part.region, phase, vertex.Position)
+			}
+			s.points = append(s.points, wide{a.apply(vertex.Position.Sub(middle)), src, vertex.Color.Times(tint)})
+		}
+		s.indices = append(s.indices, mesh.indices[part.indices.from:part.indices.to]...)
+		s.flush(to, m, c)
+	}
+}
+
+// paint returns how to fill part of a mesh that is drawn at a scale.
+func (v *View) paint(to *batch, part *part, scale float64) (material, cell) {
+	perSquareMetre := v.perMetre * v.perMetre
+	switch region := part.region; {
+	case region.picture == nil:
+		return to.plain(part.area * scale * scale * perSquareMetre), region.cellFor(0)
+	case region.repeats():
+		return material{patterned, v.sheet}, region.cellFor(region.picture.period * region.picture.period * perSquareMetre)
+	default:
+		return material{textured, v.sheet}, region.cellFor(part.area * scale * scale * perSquareMetre)
+	}
+}

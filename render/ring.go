@@ -1,0 +1,151 @@
+package render
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/fmath"
+)
+
+const (
+	longestChord = 128 // device pixels between two spokes of a smooth ring
+	roughChord   = 8   // and of one with a height function
+)
+
+// Ring is a disc or ring of any size, whose colour changes with the distance from
+// its centre: a planet, an atmosphere, a glow. Only the arc in view is built.
+type Ring struct {
+	// Stops run outwards, and colours blend between them. Start at radius zero for a disc.
+	Stops []Stop
+	// Height, if set, gives the metres by which the surface rises at an angle,
+	// counter-clockwise from the x axis of the ring's pose. The angle may lie
+	// outside -π to π. Spacing is the angle between samples: finer detail is best left out.
+	Height func(angle, spacing float64) float64
+	// Relief is the most that Height rises or falls.
+	Relief float64
+}
+
+// Stop is the colour of a Ring at one radius.
+type Stop struct {
+	Radius float64 // m
+	Color  Color
+	Follow float64 // how much of the ring's Height moves this stop, from 0 to 1
+}
+
+// Ring draws a ring about a pose, with smooth edges.
+func (p Pen) Ring(centre frames.Pose, ring Ring) {
+	if len(ring.Stops) < 2 {
+		return
+	}
+	v, a := p.view, p.axes(centre, 1/p.view.perMetre) // in device pixels throughout
+	toView := v.centre.Sub(a.at)
+	distance, reach := fmath.Len(toView), fmath.Len(v.shape.visible.max.Sub(v.centre))+2
+	inner := (ring.Stops[0].Radius - ring.Relief) * v.perMetre
+	outer := (ring.Stops[len(ring.Stops)-1].Radius + ring.Relief) * v.perMetre
+	if !(outer > 0 && inner < distance+reach && v.sees(a.at, outer+1) && outer+1 > distance-reach) {
+		return
+	}
+	spokes := spokesFor(min(outer, distance+reach), ring.Height != nil)
+	first, count := 0.0, math.Round(2*math.Pi/spokes.step)
+	if distance > reach {
+		middle, half := math.Atan2(toView.Dot(a.up), toView.Dot(a.right)), math.Asin(reach/distance)
+		first = math.Floor((middle - half) / spokes.step)
+		count = min(count, math.Ceil((middle+half)/spokes.step)-first)
+	}
+	section := ringSection{ring.Stops, v.perMetre, max(distance-reach, 0), distance + reach, p.heated(White(), centre)}
+	for i := range int(count) + 1 {
+		spoke := first + float64(i)
+		sin, cos := fmath.Sincos(spoke * spokes.step)
+		section.add(&v.shape, a.at, a.right.Mul(cos).Add(a.up.Mul(sin)), spokes.height(ring.Height, spoke))
+	}
+	v.shape.joinSpokes(int(count))
+	v.shape.flushPlain(p.batch())
+}
+
+// spokes divide a circle by a power of two, so that they stand still as the view moves.
+type spokes struct {
+	step  float64 // rad
+	fresh float64 // 0 just after their number has doubled, and 1 just before it does again
+}
+
+func spokesFor(radius float64, rough bool) spokes {
+	chord := min(math.Sqrt(8*sag*radius), longestChord)
+	if rough {
+		chord = min(chord, roughChord)
+	}
+	fraction, doublings := math.Frexp(min(max(2*math.Pi*radius/chord, 4), 0x1p51))
+	return spokes{math.Ldexp(2*math.Pi, -doublings), 2*fraction - 1}
+}
+
+// height lets new spokes grow out of the chord between their neighbours, so that zooming never pops.
+func (s spokes) height(height func(angle, spacing float64) float64, spoke float64) float64 {
+	if height == nil {
+		return 0
+	}
+	angle, spacing := spoke*s.step, s.step*(2-s.fresh)
+	own := height(angle, spacing)
+	if math.Mod(spoke, 2) == 0 {
+		return own
+	}
+	between := (height(angle-s.step, spacing) + height(angle+s.step, spacing)) / 2
+	return between + (own-between)*s.fresh
+}
+
+// ringSection is a ring along one spoke, cut to the radii that can be in view.
+type ringSection struct {
+	stops     []Stop
+	perMetre  float64
+	near, far float64 // device pixels from the centre
+	tint      Color
+}
+
+// add adds a point for each stop, and a clear one at each end for the smooth edge.
+func (r *ringSection) add(s *shape, centre, outwards mgl64.Vec2, height float64) {
+	last := len(r.stops) - 1
+	radius := func(i int) float64 { return (r.stops[i].Radius + r.stops[i].Follow*height) * r.perMetre }
+	inner, outer := radius(0), radius(last)
+	// A ring thinner than a pixel keeps its weight by growing fainter.
+	inset, tint := min(feather, (outer-inner)/2), r.tint.Fade(outer-inner)
+	low, high := inner+inset, outer-inset
+	if inner <= 0 {
+		low = 0
+	}
+	at := func(i int) (float64, Color) {
+		switch {
+		case i < 0:
+			return low - 2*feather, Color{}
+		case i > last:
+			return high + 2*feather, Color{}
+		}
+		return min(max(radius(i), low), high), r.stops[i].Color
+	}
+	for i := -1; i <= last+1; i++ {
+		from, color := at(i)
+		cut := min(max(from, r.near), r.far)
+		if cut != from { // take the colour from where the cut falls, on the way to the next stop
+			next := i + 1
+			if cut < from {
+				next = i - 1
+			}
+			if to, other := at(next); to != from {
+				color = color.Mix(other, (cut-from)/(to-from))
+			}
+		}
+		s.add(centre.Add(outwards.Mul(cut)), color.Times(tint))
+	}
+}
+
+// joinSpokes fills the gaps between spokes of equally many points, but for cells that show nothing.
+func (s *shape) joinSpokes(gaps int) {
+	stride := len(s.points) / (gaps + 1)
+	for first := 0; first < gaps*stride; first += stride {
+		for i := first; i < first+stride-1; i++ {
+			a, b, c, d := &s.points[i], &s.points[i+1], &s.points[i+stride], &s.points[i+stride+1]
+			if (a.at != b.at || c.at != d.at) && (a.color != Color{} || b.color != Color{} || c.color != Color{} || d.color != Color{}) {
+				s.quad(i, i+1, i+stride, i+stride+1)
+			}
+		}
+	}
+}

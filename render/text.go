@@ -1,0 +1,93 @@
+package render
+
+import (
+	"math"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// Font is one of the Go fonts.
+type Font uint8
+
+// The fonts.
+const (
+	Regular Font = iota
+	Bold
+	Mono
+)
+
+// Align says which part of a line of text stands at the given point.
+type Align uint8
+
+// The alignments.
+const (
+	Left Align = iota
+	Centre
+	Right
+)
+
+// TextStyle is how text looks.
+type TextStyle struct {
+	Font  Font
+	Size  float64 // logical pixels to the em; zero means 14
+	Color Color
+	Align Align
+	// Glide is for labels that follow something: the text is not snapped to
+	// pixels, so it moves smoothly and is a little softer.
+	Glide bool
+}
+
+func (s TextStyle) size() float64 {
+	if s.Size > 0 {
+		return s.Size
+	}
+	return 14
+}
+
+// LineHeight returns the distance from one line to the next, in logical pixels.
+func (s TextStyle) LineHeight() float64 { return math.Round(1.35 * s.size()) }
+
+// Text draws lines of text, the first with its top at the given point, and returns
+// the width of the widest. Glyphs are drawn at the display's own resolution.
+func (o *Overlay) Text(at Point, style TextStyle, text string) (width float64) {
+	face := o.glyphs.face(style.Font, style.size()*o.scale)
+	// Capitals, which are 0.72 em tall, stand in the middle of the line.
+	at[1] += style.LineHeight()/2 + 0.36*style.size()
+	for line := range strings.SplitSeq(text, "\n") {
+		pen, length := o.device(at), face.measure(line)
+		pen[0] -= length * float64(style.Align) / 2
+		if !style.Glide {
+			pen = mgl64.Vec2{math.Round(pen[0]), math.Round(pen[1])}
+		}
+		o.line(face, pen, line, style.Color)
+		width = max(width, length/o.scale)
+		at[1] += style.LineHeight()
+	}
+	return width
+}
+
+// TextWidth returns the width of the widest line, in logical pixels.
+func (o *Overlay) TextWidth(style TextStyle, text string) (width float64) {
+	face := o.glyphs.face(style.Font, style.size()*o.scale)
+	for line := range strings.SplitSeq(text, "\n") {
+		width = max(width, face.measure(line)/o.scale)
+	}
+	return width
+}
+
+func (o *Overlay) line(face *typeface, start mgl64.Vec2, text string, color Color) {
+	advance := 0.0
+	for _, r := range text {
+		whole, phase := math.Modf(math.Round(advance*glyphPhases) / glyphPhases)
+		advance += face.advance(r)
+		g := o.glyphs.glyph(face, r, int(phase*glyphPhases))
+		if g.cell == (cell{}) {
+			continue
+		}
+		halfW, halfH := float64(g.right-g.left)/2, float64(g.bottom-g.top)/2
+		centre := start.Add(g.corner).Add(mgl64.Vec2{whole + halfW, halfH})
+		o.shape.picture(centre, mgl64.Vec2{halfW, 0}, mgl64.Vec2{0, halfH}, g.cell, color)
+	}
+	o.shape.flush(&o.batch[0], material{textured, o.glyphs.sheet}, cell{})
+}
