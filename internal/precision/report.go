@@ -1,0 +1,107 @@
+package precision
+
+import (
+	"bytes"
+	_ "embed" // for the page
+	"html/template"
+	"image/color"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/orrery/orrery/anchor"
+)
+
+//go:embed report.html
+var reportPage string
+
+// lowestJitter is where a plot's logarithmic axis ends, in pixels.
+const lowestJitter = 1e-6
+
+func writeReport(path string, cases []measured, count int) error {
+	distance, err := plotSweep(sweepDistance, "distance from the world's origin (m)")
+	if err != nil {
+		return err
+	}
+	zoom, err := plotSweep(sweepZoom, "zoom (px/m)")
+	if err != nil {
+		return err
+	}
+	page, err := template.New("report").Parse(reportPage)
+	if err != nil {
+		return err
+	}
+	rows := table(cases)
+	var html bytes.Buffer
+	if err := page.Execute(&html, struct {
+		Distance, Zoom template.HTML
+		Caption        string
+		Header         []string
+		Rows           [][]string
+	}{distance, zoom, caption(count), rows[0], rows[1:]}); err != nil {
+		return err
+	}
+	return os.WriteFile(path, html.Bytes(), 0o666)
+}
+
+// plotSweep runs a sweep and returns its plot as SVG, which holds no text from any file.
+func plotSweep(run func() ([]sample, error), label string) (template.HTML, error) {
+	samples, err := run()
+	if err != nil {
+		return "", err
+	}
+	p := plot.New()
+	p.X.Label.Text, p.Y.Label.Text = label, "worst jitter (px)"
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		axis.Scale, axis.Tick.Marker = plot.LogScale{}, decades{}
+		axis.Label.TextStyle.Font.Variant, axis.Tick.Label.Font.Variant = "Sans", "Sans"
+	}
+	p.Legend.Top, p.Legend.Left, p.Legend.XOffs, p.Legend.TextStyle.Font.Variant = true, true, vg.Points(8), "Sans"
+	grid := plotter.NewGrid()
+	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 228}, color.Gray{Y: 228}
+	p.Add(grid)
+	// The colours differ for colour-blind readers too, and so do the marks.
+	colors := [4]color.RGBA{{213, 94, 0, 255}, {230, 159, 0, 255}, {204, 121, 167, 255}, {0, 114, 178, 255}}
+	marks := [4]draw.GlyphDrawer{draw.CrossGlyph{}, draw.PyramidGlyph{}, draw.SquareGlyph{}, draw.CircleGlyph{}}
+	for i, mode := range anchor.Modes() {
+		var points plotter.XYs
+		for _, s := range samples {
+			points = append(points, plotter.XY{X: s.at, Y: max(s.jitter[i], lowestJitter)})
+		}
+		line, dots, err := plotter.NewLinePoints(points)
+		if err != nil {
+			return "", err
+		}
+		line.Color, line.Width, dots.Color, dots.Shape = colors[i], vg.Points(1.5), colors[i], marks[i]
+		p.Add(line, dots)
+		p.Legend.Add(mode.String(), line, dots)
+	}
+	p.Y.Min, p.Y.Max = lowestJitter, 10*p.Y.Max
+	canvas := vgsvg.New(vg.Points(680), vg.Points(300))
+	p.Draw(draw.New(canvas))
+	var svg strings.Builder
+	if _, err := canvas.WriteTo(&svg); err != nil {
+		return "", err
+	}
+	return template.HTML(svg.String()[strings.Index(svg.String(), "<svg"):]), nil
+}
+
+// decades marks every second power of ten.
+type decades struct{}
+
+func (decades) Ticks(low, high float64) []plot.Tick {
+	var ticks []plot.Tick
+	for power := int(math.Ceil(math.Log10(low) - 1e-9)); math.Pow10(power) <= high; power++ {
+		if power%2 == 0 {
+			ticks = append(ticks, plot.Tick{Value: math.Pow10(power), Label: strconv.FormatFloat(math.Pow10(power), 'g', 4, 64)})
+		}
+	}
+	return ticks
+}
