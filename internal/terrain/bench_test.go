@@ -1,0 +1,63 @@
+package terrain
+
+import (
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+func hilly() Planet { return Planet{Radius: 205e3, Seed: 7, Relief: 40, Plain: 100} }
+
+func mustField(t testing.TB, planet Planet, asteroids ...Asteroid) *Field {
+	t.Helper()
+	f, err := NewField(planet, asteroids)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+// BenchmarkChunk measures each stage over the chunks along 4 km of hills.
+func BenchmarkChunk(b *testing.B) {
+	f, codec := mustField(b, hilly()), NewCodec()
+	var chunks []*Chunk
+	var encoded [][]byte
+	var bytes, vertices float64
+	for _, key := range f.AppendChunks(nil, mgl64.Vec2{0, 204.8e3}, mgl64.Vec2{4000, 205.1e3}) {
+		if f.HasSurface(key) {
+			c := f.Generate(key)
+			chunks, encoded = append(chunks, c), append(encoded, codec.Encode(nil, c))
+			bytes += float64(len(encoded[len(encoded)-1]))
+			vertices += float64(len(Build(c).Mesh.Vertices))
+		}
+	}
+	stage := func(name string, run func(i int)) {
+		b.Run(name, func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				run(i % len(chunks))
+			}
+			b.ReportMetric(bytes/float64(len(chunks)), "bytes/chunk")
+			b.ReportMetric(vertices/float64(len(chunks)), "vertices/chunk")
+		})
+	}
+	stage("Generate", func(i int) { f.Generate(chunks[i].Key) })
+	stage("Encode", func(i int) { codec.Encode(nil, chunks[i]) })
+	stage("Decode", func(i int) { _, _ = codec.Decode(encoded[i]) })
+	stage("Colliders", func(i int) { Colliders(chunks[i]) })
+	stage("Build", func(i int) { Build(chunks[i]) })
+}
+
+func BenchmarkListSquareKilometre(b *testing.B) {
+	f := mustField(b, hilly())
+	var keys []Key
+	for b.Loop() {
+		keys = f.AppendChunks(keys[:0], mgl64.Vec2{2000, 204.5e3}, mgl64.Vec2{3000, 205.5e3})
+	}
+}
+
+func BenchmarkHeight(b *testing.B) {
+	planet := hilly()
+	for angle := 0.0; b.Loop(); angle += 1e-5 {
+		planet.Height(angle, 0)
+	}
+}
