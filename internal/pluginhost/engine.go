@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
@@ -18,17 +17,13 @@ import (
 const wasmPage = 64 << 10
 
 // engine compiles and starts workers. It gives them no files, no sockets and no real clock.
-type engine struct {
-	runtime     wazero.Runtime
-	timeLimit   time.Duration
-	memoryLimit int
-}
+type engine struct{ runtime wazero.Runtime }
 
-func newEngine(options Options) (*engine, error) {
+func newEngine(memoryLimit int) (*engine, error) {
 	ctx := context.Background()
 	// Without the check for a done context, an endless loop would hang the host's next garbage collection.
-	config := wazero.NewRuntimeConfig().WithCloseOnContextDone(true).WithMemoryLimitPages(uint32(options.MemoryLimit / wasmPage))
-	e := &engine{wazero.NewRuntimeWithConfig(ctx, config), options.TimeLimit, options.MemoryLimit}
+	config := wazero.NewRuntimeConfig().WithCloseOnContextDone(true).WithMemoryLimitPages(uint32(memoryLimit / wasmPage))
+	e := &engine{wazero.NewRuntimeWithConfig(ctx, config)}
 
 	const i32 = api.ValueTypeI32
 	_, wasiErr := wasi_snapshot_preview1.Instantiate(ctx, e.runtime)

@@ -39,6 +39,8 @@ type Options struct {
 	MemoryLimit int           // bytes for one worker; 256 MiB by default
 }
 
+const defaultMemoryLimit = 256 << 20
+
 // Host holds the plugins of one server or one client.
 type Host struct {
 	options Options
@@ -67,7 +69,7 @@ type candidate struct {
 // New returns a host with no plugins, and registers the system that takes in reloads.
 func New(options Options) *Host {
 	options.TimeLimit = cmp.Or(options.TimeLimit, time.Second)
-	options.MemoryLimit = cmp.Or(options.MemoryLimit, 256<<20)
+	options.MemoryLimit = cmp.Or(options.MemoryLimit, defaultMemoryLimit)
 	h := &Host{options: options, finished: make(chan candidate)}
 	h.background, h.stop = context.WithCancel(context.Background())
 	options.Registry.MustAdd(systems.System{

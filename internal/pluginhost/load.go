@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 	"time"
+
+	"github.com/tetratelabs/wazero"
 )
 
 // Load enables the plugin in a .wasm file or a directory of Go source, and reloads it whenever that changes.
@@ -21,7 +23,7 @@ func (h *Host) Load(path string) error {
 
 func (h *Host) load(path string) (err error) {
 	if h.engine == nil {
-		if h.engine, err = newEngine(h.options); err != nil {
+		if h.engine, err = newEngine(h.options.MemoryLimit); err != nil {
 			return err
 		}
 	}
@@ -56,15 +58,19 @@ func (h *Host) prepare(src *source) (*instance, error) {
 		return nil, err
 	}
 	sum := sha256.Sum256(wasm)
-	in := h.newInstance(hex.EncodeToString(sum[:]))
-	if src.hash != in.hash {
+	if hash := hex.EncodeToString(sum[:]); hash != src.hash {
 		compiled, err := h.engine.compile(h.background, wasm)
 		if err != nil {
 			return nil, err
 		}
-		src.keep(in.hash, compiled)
+		src.keep(hash, compiled)
 	}
-	w, err := h.engine.start(src.compiled, in)
+	return h.startWorker(h.engine, src.compiled, src.hash)
+}
+
+func (h *Host) startWorker(e *engine, compiled wazero.CompiledModule, hash string) (*instance, error) {
+	in := h.newInstance(hash)
+	w, err := e.start(compiled, in)
 	if err != nil {
 		return nil, err
 	}

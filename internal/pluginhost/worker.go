@@ -17,7 +17,6 @@ import (
 
 // worker is a plugin that runs as WebAssembly.
 type worker struct {
-	engine   *engine
 	instance *instance
 	module   api.Module
 	entry    api.Function
@@ -41,12 +40,12 @@ func (c *capture) Write(p []byte) (int, error) {
 }
 
 func (e *engine) start(compiled wazero.CompiledModule, in *instance) (*worker, error) {
-	w := &worker{engine: e, instance: in}
+	w := &worker{instance: in}
 	w.ctx, w.cancel = context.WithCancel(context.WithValue(context.Background(), workerKey{}, w))
 	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize").WithStdout(&w.output).WithStderr(&w.output)
 
 	// Starting up holds no tick back, so it may take longer than a call.
-	limit := max(e.timeLimit, 5*time.Second)
+	limit := max(in.host.options.TimeLimit, 5*time.Second)
 	w.watchdog = time.AfterFunc(limit, w.cancel)
 	module, err := e.runtime.InstantiateModule(w.ctx, compiled, config)
 	if inTime := w.watchdog.Stop(); err != nil || !inTime {
@@ -59,10 +58,11 @@ func (e *engine) start(compiled wazero.CompiledModule, in *instance) (*worker, e
 
 func (w *worker) call(message []byte) ([]byte, error) {
 	w.message, w.stack[0] = message, uint64(len(message))
-	w.watchdog.Reset(w.engine.timeLimit)
+	limit := w.instance.host.options.TimeLimit
+	w.watchdog.Reset(limit)
 	err := w.entry.CallWithStack(w.ctx, w.stack[:])
 	if inTime := w.watchdog.Stop(); err != nil || !inTime {
-		return nil, w.explain(err, inTime, w.engine.timeLimit)
+		return nil, w.explain(err, inTime, limit)
 	}
 	if len(w.output) > 0 && w.instance.busy {
 		w.instance.log(strings.TrimSuffix(string(w.output), "\n"))
@@ -78,7 +78,7 @@ func (w *worker) explain(err error, inTime bool, limit time.Duration) error {
 	case !inTime:
 		return fmt.Errorf("it ran for more than %v without returning", limit)
 	case strings.Contains(output, "runtime: out of memory") || strings.Contains(output, "fatal error: out of memory"):
-		return fmt.Errorf("it passed its memory limit of %d MiB", w.engine.memoryLimit>>20)
+		return fmt.Errorf("it passed its memory limit of %d MiB", w.instance.host.options.MemoryLimit>>20)
 	}
 	cause, _, _ := strings.Cut(err.Error(), "\n")
 	for _, opening := range []string{"panic: ", "fatal error: "} {
