@@ -1,0 +1,156 @@
+//go:build chipmunk && cgo
+
+#include <pthread.h>
+#include <stdio.h>
+
+#include "glue.h"
+
+static void *grown(void *items, int *capacity, int needed, size_t size) {
+	if (needed <= *capacity) return items;
+	*capacity = 2 * needed;
+	items = realloc(items, *capacity * size);
+	if (!items) abort();
+	return items;
+}
+
+void orreryNote(Notes *notes, Note note) {
+	notes->items = grown(notes->items, &notes->capacity, notes->count + 1, sizeof(Note));
+	notes->items[notes->count++] = note;
+}
+
+// A debug build of Chipmunk prints a banner as it makes its first space. Only
+// C's stream is swapped: Go writes to the descriptor, and loses nothing.
+static void spendBanner(void) {
+#if defined(__GLIBC__) || defined(__APPLE__)
+	FILE *real = stdout, *sink = fopen("/dev/null", "w");
+	if (!sink) return;
+	stdout = sink;
+	cpSpaceFree(cpSpaceNew());
+	stdout = real;
+	fclose(sink);
+#endif
+}
+
+static void noteContact(cpArbiter *arbiter, Scene *scene, bool began) {
+	const cpShape *a = arbiter->a, *b = arbiter->b;
+	if (keyOf(a) > keyOf(b)) a = arbiter->b, b = arbiter->a;
+	orreryNote(&scene->contacts, (Note){keyOf(a), keyOf(b), shapeIndex(a), shapeIndex(b), began, a->sensor || b->sensor});
+}
+
+// Chipmunk's segments have two sides, and a chain has one.
+static bool isBehind(const cpShape *shape, const cpShape *chain) {
+	if (!isChain(chain)) return false;
+	const cpSegmentShape *segment = (const cpSegmentShape *)chain;
+	cpVect centre = cpBodyLocalToWorld(shape->body, shape->massInfo.cog);
+	return cpvcross(cpvsub(segment->tb, segment->ta), cpvsub(centre, segment->ta)) > 0;
+}
+
+static cpBool begin(cpArbiter *arbiter, cpSpace *space, cpDataPointer scene) {
+	const cpShape *a = arbiter->a, *b = arbiter->b;
+	bool meets = (a->body->m_inv > 0 || b->body->m_inv > 0) && !isBehind(a, b) && !isBehind(b, a);
+	arbiter->data = meets ? scene : NULL;
+	if (meets) noteContact(arbiter, scene, true);
+	return meets;
+}
+
+static void separate(cpArbiter *arbiter, cpSpace *space, cpDataPointer scene) {
+	if (arbiter->data) noteContact(arbiter, scene, false);
+	arbiter->data = NULL;
+}
+
+Scene *orreryNewScene(void) {
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	pthread_once(&once, spendBanner);
+	Scene *scene = calloc(1, sizeof(Scene));
+	if (!scene) abort();
+	cpSpace *space = scene->space = cpSpaceNew();
+	cpSpaceSetUserData(space, scene);
+	// Chipmunk's defaults are for pixels. These are metres and seconds.
+	cpSpaceSetCollisionSlop(space, 0.005);
+	cpSpaceSetIdleSpeedThreshold(space, 0.02);
+	cpSpaceSetSleepTimeThreshold(space, 0.5);
+	// cpSpaceAddDefaultCollisionHandler would also look up wildcards for every pair.
+	space->defaultHandler.beginFunc = begin;
+	space->defaultHandler.separateFunc = separate;
+	space->defaultHandler.userData = scene;
+	return scene;
+}
+
+static void collect(cpBody *body, void *data) {
+	Scene *scene = data;
+	scene->stepped = grown(scene->stepped, &scene->steppedCapacity, scene->steppedCount + 1, sizeof(Body *));
+	scene->stepped[scene->steppedCount++] = (Body *)body;
+}
+
+void orreryFreeScene(Scene *scene) {
+	scene->steppedCount = 0;
+	cpSpaceEachBody(scene->space, collect, scene);
+	cpSpaceFree(scene->space);
+	for (int i = 0; i < scene->steppedCount; i++) {
+		for (cpShape *shape = scene->stepped[i]->body.shapeList, *next; shape; shape = next) {
+			next = shape->next;
+			cpShapeFree(shape);
+		}
+		free(scene->stepped[i]);
+	}
+	free(scene->stepped);
+	free(scene->contacts.items);
+	free(scene->found.items);
+	free(scene->dozed.items);
+	free(scene);
+}
+
+void orreryFall(cpBody *body, cpVect unused, cpFloat damping, cpFloat dt) {
+	const Gravity *g = &((Scene *)body->space->userData)->gravity;
+	cpVect pull = g->uniform;
+	if (g->surface != 0) {
+		cpVect inward = cpvsub(g->centre, body->p);
+		double ratio = g->radius / cpfmax(cpvlength(inward), g->radius);
+		pull = cpvadd(pull, cpvmult(inward, g->surface / g->radius * ratio * ratio * ratio));
+	}
+	cpBodyUpdateVelocity(body, pull, damping, dt);
+	// Without contacts nothing would stop a slow body, so it must not sleep.
+	bool adrift = !body->arbiterList && cpvlengthsq(body->v) + body->w * body->w > 1e-12;
+	if (adrift || ((Body *)body)->neverSleeps) body->sleeping.idleTime = -INFINITY;
+	else if (body->sleeping.idleTime < 0) body->sleeping.idleTime = 0;
+}
+
+// Chipmunk moves bodies before it solves their contacts, which would let a body
+// whose velocity is set every step walk through walls. So they move afterwards.
+void orreryStep(Scene *scene, double dt) {
+	cpArray *awake = scene->space->dynamicBodies;
+	scene->steppedCount = scene->dozed.count = 0;
+	for (int i = 0; i < awake->num; i++) collect(awake->arr[i], scene);
+	cpSpaceStep(scene->space, dt);
+	for (int i = 0; i < awake->num; i++) {
+		cpBody *body = awake->arr[i];
+		// An overflow in the solver would abort the process.
+		if (!(cpvlength(body->v) + cpvlength(body->v_bias) + fabs(body->w) + fabs(body->w_bias) < 1e60)) {
+			body->v = body->v_bias = cpvzero;
+			body->w = body->w_bias = 0;
+		}
+		cpBodyUpdatePosition(body, dt);
+	}
+	for (int i = 0; i < scene->steppedCount; i++) {
+		Body *body = scene->stepped[i];
+		if (!body->body.sleeping.root) continue;
+		body->body.v = cpvzero;
+		body->body.w = 0;
+		orreryNote(&scene->dozed, (Note){.a = body->key});
+	}
+	scene->stale = true;
+}
+
+// cpBodySetPosition would wake the body.
+static void shiftBody(cpBody *body, void *delta) {
+	body->p = cpvsub(body->p, *(cpVect *)delta);
+	body->transform.tx = body->p.x;
+	body->transform.ty = body->p.y;
+}
+
+void orreryShift(Scene *scene, cpVect delta) {
+	scene->gravity.centre = cpvsub(scene->gravity.centre, delta);
+	cpSpaceEachBody(scene->space, shiftBody, &delta);
+	cpSpaceReindexStatic(scene->space);
+	scene->stale = true;
+}
