@@ -54,7 +54,7 @@ type World struct {
 // NewWorld returns a world that holds only the root.
 func NewWorld(options Options) *World {
 	if options.Engine == nil {
-		options.Engine = noEngine{}
+		options.Engine = physics.Builtin{}
 	}
 	options.PoolSize = cmp.Or(options.PoolSize, 8)
 	options.ShiftThreshold = cmp.Or(options.ShiftThreshold, 2048)

@@ -1,0 +1,37 @@
+package server
+
+import (
+	"time"
+
+	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/meter"
+)
+
+// Stats is what --stats writes for a server.
+type Stats struct {
+	Ticks       uint64            `json:"ticks"`
+	Clients     int               `json:"clients"`
+	ClientsMax  int               `json:"clients_max"`
+	Entities    int               `json:"entities"`
+	Chunks      int               `json:"chunks"`
+	TickMs      meter.Summary     `json:"tick_ms"`
+	BytesInPerS float64           `json:"bytes_in_per_s"` // that each client is sent
+	Systems     []game.SystemStat `json:"systems"`
+}
+
+// Stats returns the counters.
+func (s *Server) Stats() Stats {
+	return Stats{
+		Ticks: s.tick, Clients: s.playing(), ClientsMax: s.clientsMax, Entities: s.World.Len(), Chunks: len(s.ground.chunks),
+		TickMs: s.tickTimes.Summary(), BytesInPerS: s.sent.PerSecond(s.options.Clock(), 5*time.Second), Systems: game.SystemStats(s.Registry),
+	}
+}
+
+// countSent spreads what this tick sent over the clients.
+func (s *Server) countSent() {
+	total := 0
+	for _, p := range s.players {
+		total, p.bytesSent = total+p.bytesSent, 0
+	}
+	s.sent.Add(s.options.Clock(), float64(total)/float64(max(s.playing(), 1)))
+}

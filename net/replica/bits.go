@@ -1,0 +1,81 @@
+package replica
+
+import "math/bits"
+
+// bitWriter appends bits to a buffer, from the lowest of each byte.
+type bitWriter struct {
+	buffer []byte
+	length int // bits, those that were in the buffer before included
+}
+
+func (w *bitWriter) write(value uint64, count int) {
+	for count > 0 {
+		used := w.length % 8
+		if used == 0 {
+			w.buffer = append(w.buffer, 0)
+		}
+		taken := min(8-used, count)
+		w.buffer[len(w.buffer)-1] |= byte(value&(1<<taken-1)) << used
+		value, count, w.length = value>>taken, count-taken, w.length+taken
+	}
+}
+
+func (w *bitWriter) flag(set bool) {
+	if set {
+		w.write(1, 1)
+	} else {
+		w.write(0, 1)
+	}
+}
+
+// number writes zero as one bit, and any other as its length and then its bits below the top one.
+func (w *bitWriter) number(value uint64) {
+	if w.flag(value != 0); value != 0 {
+		below := bits.Len64(value) - 1
+		w.write(uint64(below), 6)
+		w.write(value, below)
+	}
+}
+
+func (w *bitWriter) truncate(length int) {
+	w.buffer, w.length = w.buffer[:(length+7)/8], length
+	if used := length % 8; used != 0 {
+		w.buffer[len(w.buffer)-1] &= 1<<used - 1
+	}
+}
+
+// bitReader undoes bitWriter. Past the end it reads zeros, and sets short.
+type bitReader struct {
+	buffer []byte
+	at     int
+	short  bool
+}
+
+func (r *bitReader) read(count int) (value uint64) {
+	if r.at+count > 8*len(r.buffer) {
+		r.short = true
+		return 0
+	}
+	for done := 0; done < count; {
+		used := r.at % 8
+		taken := min(8-used, count-done)
+		value |= uint64(r.buffer[r.at/8]>>used) & (1<<taken - 1) << done
+		done, r.at = done+taken, r.at+taken
+	}
+	return value
+}
+
+func (r *bitReader) flag() bool { return r.read(1) != 0 }
+
+func (r *bitReader) number() uint64 {
+	if !r.flag() {
+		return 0
+	}
+	below := int(r.read(6))
+	return 1<<below | r.read(below)
+}
+
+// zigzag maps small differences of either sign to small numbers.
+func zigzag(difference uint64) uint64 { return difference<<1 ^ uint64(int64(difference)>>63) }
+
+func unzigzag(number uint64) uint64 { return number>>1 ^ -(number & 1) }

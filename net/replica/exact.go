@@ -1,0 +1,84 @@
+package replica
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/physics"
+)
+
+const (
+	exactWords   = 12
+	impulseWords = 5
+)
+
+// Exact is the state of an entity that a client predicts, to the bit: the
+// server's floating origin, and the body's memory in that scene.
+type Exact struct {
+	Frame  ID
+	Origin frames.Local
+	physics.Memory
+	Extra     [2]uint64 // the game's own, unchanged
+	Teleports uint8
+	// Guessed says that another player steers it, so that a prediction of it
+	// is expected to be a little off.
+	Guessed bool
+}
+
+// Local returns the body's state in its frame's own coordinates.
+func (e *Exact) Local() frames.State {
+	pose := frames.Pose{Position: e.Origin, Angle: e.Angle}.Moved(e.Position)
+	return frames.State{Pose: pose, Velocity: e.Velocity, Spin: e.Spin}
+}
+
+// AppendWords appends the state as a record's words. Memory.Body is left out,
+// and so are impulses past the 48th.
+func (e *Exact) AppendWords(dst []uint64) []uint64 {
+	flags := uint64(e.QuietSteps) | uint64(e.Teleports)<<16
+	if e.Asleep {
+		flags |= 1 << 24
+	}
+	if e.Guessed {
+		flags |= 1 << 25
+	}
+	dst = append(dst, uint64(e.Frame), flags, e.Extra[0], e.Extra[1])
+	for _, v := range [...]float64{e.Origin[0], e.Origin[1], e.Position[0], e.Position[1], e.Angle, e.Velocity[0], e.Velocity[1], e.Spin} {
+		dst = append(dst, math.Float64bits(v))
+	}
+	for _, i := range e.Impulses[:min(len(e.Impulses), (maxWords-exactWords)/impulseWords)] {
+		dst = append(dst, uint64(i.Other), uint64(i.Piece)<<16|uint64(i.Feature), uint64(i.OtherPiece), math.Float64bits(i.Normal), math.Float64bits(i.Tangent))
+	}
+	return dst
+}
+
+// ReadExact undoes AppendWords, for the body with a key.
+func ReadExact(body physics.Key, words []uint64) (Exact, error) {
+	if len(words) < exactWords || (len(words)-exactWords)%impulseWords != 0 || words[0] > math.MaxUint32 {
+		return Exact{}, ErrBadRecord
+	}
+	ok := true
+	float := func(word uint64) float64 {
+		value := math.Float64frombits(word)
+		ok = ok && sane(value)
+		return value
+	}
+	flags := words[1]
+	e := Exact{Frame: ID(words[0]), Extra: [2]uint64(words[2:]), Teleports: uint8(flags >> 16), Guessed: flags>>25&1 != 0}
+	e.Origin = frames.Local{float(words[4]), float(words[5])}
+	e.Memory = physics.Memory{Body: body, Asleep: flags>>24&1 != 0, QuietSteps: uint16(flags), State: physics.State{
+		Position: mgl64.Vec2{float(words[6]), float(words[7])}, Angle: float(words[8]),
+		Velocity: mgl64.Vec2{float(words[9]), float(words[10])}, Spin: float(words[11]),
+	}}
+	for rest := words[exactWords:]; len(rest) > 0; rest = rest[impulseWords:] {
+		e.Impulses = append(e.Impulses, physics.Impulse{
+			Other: physics.Key(rest[0]), Piece: uint32(rest[1] >> 16), Feature: uint16(rest[1]), OtherPiece: uint32(rest[2]),
+			Normal: float(rest[3]), Tangent: float(rest[4]),
+		})
+	}
+	if !ok {
+		return Exact{}, ErrBadRecord
+	}
+	return e, nil
+}

@@ -1,0 +1,121 @@
+package replica
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/fmath"
+	"github.com/orrery/orrery/physics"
+)
+
+// keepFactor is how much farther than its radius a known body gets before it
+// is dropped, so that one at the edge does not come and go.
+const keepFactor = 1.25
+
+// Interest is the set of bodies that one client should know of. It follows the
+// frame tree: a rider sees out, and someone who approaches sees in.
+type Interest struct {
+	Radius        float64          // m within which a body is of interest
+	CarrierRadius float64          // the same for one that carries a frame, if that is more
+	Mask          physics.Category // the bodies to consider
+
+	known   map[physics.Key]uint32 // the last update that found each
+	update  uint32
+	entered []sighting
+	bodies  []*frames.Body
+}
+
+type sighting struct {
+	body     *frames.Body
+	distance float64
+}
+
+// Has reports whether a body is in the set.
+func (in *Interest) Has(key physics.Key) bool {
+	_, has := in.known[key]
+	return has
+}
+
+// Len returns the size of the set.
+func (in *Interest) Len() int { return len(in.known) }
+
+// Update looks round from some bodies, such as a player's pawn. It returns the
+// bodies that have come into the set, outermost frame first and then nearest
+// first, and the keys of those that have left it or gone. The carriers around
+// a body are in the set with it.
+func (in *Interest) Update(eyes ...*frames.Body) (entered []*frames.Body, left []physics.Key) {
+	if in.known == nil {
+		in.known = map[physics.Key]uint32{}
+	}
+	in.update++
+	for _, eye := range eyes {
+		pose := eye.State().Pose
+		for inner, frame := (*frames.Frame)(nil), eye.Frame(); frame != nil; inner, frame = frame, frame.Parent() {
+			in.look(frame, pose, inner)
+			if carrier := frame.Carrier(); carrier != nil {
+				in.keep(carrier, 0)
+			}
+			pose = frame.State().Compose(pose)
+		}
+	}
+	for key, update := range in.known {
+		if update != in.update {
+			left = append(left, key)
+			delete(in.known, key)
+		}
+	}
+	slices.Sort(left)
+	slices.SortFunc(in.entered, func(a, b sighting) int {
+		return cmp.Or(cmp.Compare(a.body.Frame().Depth(), b.body.Frame().Depth()), cmp.Compare(a.distance, b.distance), cmp.Compare(a.body.Key(), b.body.Key()))
+	})
+	for _, s := range in.entered {
+		entered = append(entered, s.body)
+	}
+	in.entered = nil
+	return entered, left
+}
+
+// look finds what is near the eye in a frame, and in all inside it but the one that has been searched.
+func (in *Interest) look(frame *frames.Frame, eye frames.Pose, searched *frames.Frame) {
+	far := frames.Local{keepFactor * in.Radius, keepFactor * in.Radius}
+	in.bodies = frame.AppendInBox(in.bodies[:0], fmath.Sub(eye.Point(), far), fmath.Add(eye.Point(), far), in.Mask)
+	for _, body := range in.bodies {
+		if body.Carried() == nil {
+			in.consider(body, fmath.Len(body.State().From(eye)), in.Radius)
+		}
+	}
+	clear(in.bodies)
+	for _, child := range frame.AppendChildren(nil) {
+		if child == searched {
+			continue
+		}
+		inside := child.State().Relative(eye)
+		distance := fmath.Len(fmath.Sub(inside.Point(), child.Bounds().Clamp(inside.Point())))
+		carrier := child.Carrier()
+		if carrier != nil && child.Bounds().IsZero() {
+			distance = fmath.Len(inside.Point())
+		}
+		if carrier != nil && !in.consider(carrier, distance, max(in.Radius, in.CarrierRadius)) {
+			continue
+		}
+		if distance <= keepFactor*max(in.Radius, in.CarrierRadius) {
+			in.look(child, inside, nil)
+		}
+	}
+}
+
+func (in *Interest) consider(body *frames.Body, distance, radius float64) bool {
+	if distance > keepFactor*radius || distance > radius && !in.Has(body.Key()) {
+		return false
+	}
+	in.keep(body, distance)
+	return true
+}
+
+func (in *Interest) keep(body *frames.Body, distance float64) {
+	if !in.Has(body.Key()) {
+		in.entered = append(in.entered, sighting{body, distance})
+	}
+	in.known[body.Key()] = in.update
+}

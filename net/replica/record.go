@@ -1,0 +1,53 @@
+package replica
+
+// ID names an entity or a frame on both sides.
+type ID uint32
+
+// Record is the state of one entity, as words that change little from one
+// snapshot to the next.
+type Record struct {
+	ID    ID
+	Exact bool // the words are an Exact's, and not a Coarse's
+	Words []uint64
+}
+
+// Ack tells a Sender which snapshots have been read.
+type Ack struct {
+	Latest uint32 // zero before the first
+	Before uint32 // bit n is set if snapshot Latest-1-n was read
+}
+
+const (
+	ageBits = 6
+	// remembered is how many snapshots both sides keep, to take differences from.
+	remembered = 1 << ageBits
+	// maxWords is the longest record, and maxRecords the most in a snapshot.
+	maxWords   = 256
+	maxRecords = 512
+)
+
+// snapshot is the records that one datagram carried.
+type snapshot struct {
+	sequence uint32
+	records  []Record
+	words    []uint64 // what the records' Words point into
+}
+
+func (s *snapshot) reset(sequence uint32) {
+	s.sequence, s.records, s.words = sequence, s.records[:0], s.words[:0]
+}
+
+// add keeps a copy of a record.
+func (s *snapshot) add(record Record) {
+	start := len(s.words)
+	s.words = append(s.words, record.Words...)
+	record.Words = s.words[start:len(s.words):len(s.words)]
+	s.records = append(s.records, record)
+}
+
+func wordAt(words []uint64, index int) uint64 {
+	if index < len(words) {
+		return words[index]
+	}
+	return 0
+}
