@@ -1,6 +1,7 @@
 package textfile
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 
@@ -14,6 +15,10 @@ func Parse(name string, data []byte) (*Value, error) {
 	text, err := plainText(name, data)
 	if err != nil {
 		return nil, err
+	}
+	// The parser takes in a whole list before any of it can be counted.
+	if bytes.Count(text, []byte(",")) > MaxValues {
+		return nil, Errorf(name, 0, "the file holds more than the limit of %d values", MaxValues)
 	}
 	// The library's decoder keeps no lines, so the tree is built from its parser.
 	b := builder{name: name, text: text}

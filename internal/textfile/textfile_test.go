@@ -118,6 +118,7 @@ func TestFaultsNameLineAndCause(t *testing.T) {
 		{"a = " + strings.Repeat("[", 1e6), 1, "nested"},
 		{strings.Repeat("a.", 1e5) + "a = 1", 1, "nest deeper"},
 		{"a = [" + strings.Repeat("1,", MaxValues) + "]", 1, "limit of 1000000 values"},
+		{"a = [" + strings.Repeat("1,", 2*MaxValues) + "]", 0, "limit of 1000000 values"},
 		{strings.Repeat("#", MaxSize+1), 0, "limit of 8 MiB"},
 	} {
 		_, err := read(c.text)
