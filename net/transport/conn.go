@@ -80,6 +80,9 @@ var (
 	ErrSlowPeer = errors.New("the connection is too slow to keep up")
 	// ErrLost ends a connection that broke or fell silent.
 	ErrLost = errors.New("the connection was lost")
+
+	errSilent        = fmt.Errorf("%w: nothing was heard for %v", ErrLost, idleTimeout)
+	errOtherProtocol = errors.New("the client and the server speak different protocol versions; use the same build for both")
 )
 
 // ClosedError ends a connection that one end closed on purpose.

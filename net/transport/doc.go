@@ -8,6 +8,7 @@
 //     To take browsers as well, mount [Listener.WebSocket] on an HTTP server.
 //   - To join, call [ParseInvite] and [Dial]; from a browser, [DialWebSocket].
 //   - To make any of these a bad network, call [ParseConditions] and [NewLink].
+//   - Before the process exits, Close each Conn and call [Linger].
 //
 // The invite's token is only carried here. Send it in your first message, check
 // it with [Token.Equal], and close connections that have not sent it in time.
