@@ -69,7 +69,7 @@ type Shape struct {
 	Points      []mgl64.Vec2
 	Radius      float64  // m, for circles and capsules
 	Friction    float64  // two shapes' values are multiplied
-	Restitution float64  // two shapes' values are multiplied
+	Restitution float64  // 0 to 1; two shapes' values are multiplied
 	Sensor      bool     // reports contacts, and stops nothing
 	Category    Category // zero means the first group
 	Ignores     Category // groups that it passes through

@@ -2,6 +2,7 @@ package physics
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/orrery/orrery/physics/internal/geom"
@@ -34,7 +35,7 @@ func (s *scene) inBox(box geom.Box) []int32 {
 func (s *scene) refit(b *body) bool {
 	b.trace()
 	if b.leaf != 0 {
-		speed := float64(b.velocity.Len() * speedRoom)
+		speed := float64((taxicab(b.velocity) + float64(math.Abs(b.spin)*b.reach)) * speedRoom)
 		if b.fat.Holds(&b.path) && b.fat.Girth() <= b.path.Girth()+16*elbowRoom+speed {
 			return false
 		}

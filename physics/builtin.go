@@ -197,7 +197,15 @@ func (s *scene) SetGravity(gravity Gravity) error {
 	if err := gravity.Validate(); err != nil {
 		return fmt.Errorf("physics: %w", err)
 	}
+	if gravity == s.gravity {
+		return nil
+	}
 	s.gravity = gravity
+	for i := range s.slots.Len() {
+		if b := s.at(i); b != nil && b.asleep && len(b.impulses) > 0 {
+			s.wake(b)
+		}
+	}
 	return nil
 }
 

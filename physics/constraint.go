@@ -38,12 +38,6 @@ func (c *constraint) set(t *touch) {
 	}
 }
 
-func (c *constraint) forget() {
-	for i := range c.points {
-		c.points[i].push, c.points[i].drag = 0, 0
-	}
-}
-
 // warmStart applies the last substep's impulses again.
 func warmStart(batch []constraint, motions []motion) {
 	for i := range batch {

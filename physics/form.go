@@ -34,6 +34,7 @@ type form struct {
 	bounds     geom.Box
 	reach      float64 // m from the origin to the farthest point
 	depth      float64 // m from surface to centre in the thinnest piece
+	widest     float64 // the greatest girth of a piece, in metres
 	shapeCount int
 	hasSensor  bool
 }
@@ -92,7 +93,7 @@ func samePiece(a, b piece) bool {
 
 // fit works out all that follows from the pieces.
 func (f *form) fit() {
-	f.bounds, f.reach, f.depth, f.hasSensor, f.groups = geom.Box{}, 0, math.Inf(1), false, nil
+	*f = form{pieces: f.pieces, shapeCount: f.shapeCount, depth: math.Inf(1)}
 	for i := range f.pieces {
 		p := &f.pieces[i]
 		if i == 0 {
@@ -100,7 +101,7 @@ func (f *form) fit() {
 		}
 		f.bounds = f.bounds.Union(p.box)
 		f.reach = max(f.reach, p.Spread(geom.Vec{})+p.Radius)
-		f.depth = min(f.depth, p.Depth())
+		f.depth, f.widest = min(f.depth, p.Depth()), max(f.widest, p.box.Girth())
 		f.hasSensor = f.hasSensor || p.sensor
 	}
 	for count := len(f.pieces); count > groupSize; {

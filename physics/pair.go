@@ -118,12 +118,12 @@ func (p *pair) collide(to *piece, m *geom.Manifold) (swept bool) {
 	// A round corner's normal turns as it is passed, so a fast one has to be swept.
 	if p.axis.Gap <= touchDistance && (!fast || p.axis.Side != geom.Corners || p.axis.Gap <= sweepTolerance) {
 		axis := p.axis
-		if m.Build(&to.Hull, &p.placed, &axis, 0); m.Count > 0 {
+		if m.Build(&to.Hull, &p.placed, &axis, false); m.Count > 0 {
 			return false
 		}
 	}
 	if fast && p.sweep(to, 0) {
-		m.Build(&to.Hull, &p.placed, &p.axis, 2*sweepTolerance)
+		m.Build(&to.Hull, &p.placed, &p.axis, true)
 	}
 	return true
 }

@@ -73,17 +73,18 @@ func (s *scene) AppendInBox(dst []Key, low, high mgl64.Vec2, mask Category) []Ke
 	placed := &s.workspace().pair.placed
 	for _, index := range s.inBox(box) {
 		b := s.at(index)
+		if !b.path.Overlaps(&box) {
+			continue
+		}
 		overlaps := func(p *piece) bool {
 			placed.Place(&p.Hull, geom.Pose{At: b.position, Rot: b.rot})
 			bounds := placed.Bounds()
 			return p.category&mask != 0 && bounds.Overlaps(&box)
 		}
-		// A turned piece's bounding box reaches beyond the piece, so none can be ruled out in the body's coordinates.
-		for i := range b.pieces {
-			if overlaps(&b.pieces[i]) {
-				dst = append(dst, b.key)
-				break
-			}
+		// A turned piece's bounding box reaches beyond the piece, though by less than its girth.
+		local := b.within(box.Move(b.position.Neg())).Turn(geom.Rot{Sin: -b.rot.Sin, Cos: b.rot.Cos})
+		if slices.ContainsFunc(s.piecesIn(b, local.Grow(b.widest)), overlaps) {
+			dst = append(dst, b.key)
 		}
 	}
 	slices.Sort(dst[start:])

@@ -37,7 +37,8 @@ type Scene interface {
 	// Asleep reports whether a dynamic body has come to rest.
 	Asleep(id BodyID) bool
 
-	// SetGravity sets the field that dynamic bodies fall in.
+	// SetGravity sets the field that dynamic bodies fall in. A change wakes
+	// those that rest on something.
 	SetGravity(gravity Gravity) error
 	// Step advances the scene by dt seconds.
 	Step(dt float64)

@@ -1,7 +1,6 @@
 package physics
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
 	"slices"
@@ -12,10 +11,6 @@ import (
 const (
 	// substeps is a power of two, so an impulse converts exactly between a step and a substep.
 	substeps = 4
-	// impactSpeed, in m/s, is the closing speed from which a contact bounces and is solved as a blow.
-	impactSpeed = 1.0
-	// impactPasses is how often blows are solved in a substep, having no earlier impulse to start from.
-	impactPasses = 6
 	// colours is how many batches contacts are dealt into. All but the last share no body.
 	colours = 16
 )
@@ -33,7 +28,9 @@ type motion struct {
 type member struct {
 	position geom.Vec
 	colours  uint16 // the batches that it is in
+	shock    uint8  // echoRings if struck, and one less for each contact away
 	touching bool
+	skids    bool // it may leave the contacts that were foreseen
 	carried  bool // it touches a moving kinematic body
 }
 
@@ -46,16 +43,9 @@ type record struct {
 	batch             uint8 // colours for a blow
 	features          [2]uint8
 	touching          bool
+	skids             bool
+	echoes            bool
 	joins             bool // both bodies are dynamic
-}
-
-// blow is a contact that closes fast or lies ahead.
-type blow struct {
-	constraint
-	fraction    float64
-	restitution float64
-	speeds      [2]float64 // of closing, as the step began
-	pushed      [2]bool
 }
 
 // solver works out one step's motions from its touches, in substeps with soft
@@ -67,6 +57,7 @@ type solver struct {
 	batches [colours][]constraint
 	blows   []blow
 	order   []int32 // of blows, earliest first
+	echoes  []echo
 	records []record
 }
 
@@ -89,17 +80,12 @@ func (v *solver) add(t *touch, owner *body, name Impulse, earlier []Impulse) {
 		otherKey: name.Other, piece: name.Piece, otherPiece: name.OtherPiece,
 		owner: owner.listed, other: t.a.listed + t.b.listed - owner.listed,
 		features: [2]uint8{uint8(t.points[0].feature), uint8(t.points[1].feature)},
-		touching: !t.swept, joins: t.a.kind == Dynamic,
+		touching: !t.swept, skids: t.skids, joins: t.a.kind == Dynamic,
 	}
 	fast := impactSpeed * v.dt
-	if t.swept || t.points[0].closing > fast || t.count > 1 && t.points[1].closing > fast {
-		r.batch, r.index = colours, int32(len(v.blows))
-		hit := blow{fraction: t.fraction, restitution: t.pieceA.restitution * t.pieceB.restitution}
-		hit.set(t)
-		for i := range t.count {
-			hit.speeds[i] = t.points[i].closing / v.dt
-		}
-		v.blows, v.order, v.records = append(v.blows, hit), append(v.order, r.index), append(v.records, r)
+	if t.swept || math.Abs(t.points[0].closing) > fast || t.count > 1 && math.Abs(t.points[1].closing) > fast {
+		r.batch, r.index = colours, v.addBlow(t)
+		v.records = append(v.records, r)
 		return
 	}
 	// Neighbours in a batch share no body, so the processor can overlap their work.
@@ -126,18 +112,13 @@ func (v *solver) add(t *touch, owner *body, name Impulse, earlier []Impulse) {
 }
 
 func (v *solver) run(gravity Gravity) {
-	slices.SortFunc(v.order, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(v.blows[a].fraction, v.blows[b].fraction), cmp.Compare(a, b))
-	})
+	v.sortBlows()
 	h := v.dt / substeps
 	soft, rigid := newSpring(h), spring{perSecond: 1 / h, massScale: 1}
 	for range substeps {
 		v.fall(gravity, h)
 		for _, batch := range v.batches {
 			warmStart(batch, v.motions)
-		}
-		for i := range v.blows {
-			v.blows[i].forget()
 		}
 		v.pass(&soft)
 		for i := range v.motions {
@@ -146,6 +127,9 @@ func (v *solver) run(gravity Gravity) {
 		}
 		// Solving again without the spring takes back the speed that it lent.
 		v.pass(&rigid)
+		if len(v.blows) > 0 {
+			v.quieten()
+		}
 	}
 	v.bounce()
 }
@@ -168,29 +152,7 @@ func (v *solver) pass(spring *spring) {
 			batch[i].solve(v.motions, spring)
 		}
 	}
-	for range impactPasses {
-		for _, i := range v.order {
-			v.blows[i].solve(v.motions, spring)
-		}
-	}
-	for i := range v.blows {
-		b := &v.blows[i]
-		b.pushed = [2]bool{b.pushed[0] || b.points[0].push > 0, b.pushed[1] || b.points[1].push > 0}
-	}
-}
-
-// bounce gives back the speed that restitution keeps.
-func (v *solver) bounce() {
-	for range impactPasses {
-		for _, index := range v.order {
-			b := &v.blows[index]
-			for i := range b.count {
-				if b.restitution > 0 && b.pushed[i] && b.speeds[i] > impactSpeed {
-					b.part(&b.points[i], v.motions, float64(b.restitution*b.speeds[i]))
-				}
-			}
-		}
-	}
+	v.strike(spring)
 }
 
 // appendImpulses appends a contact's points that push, or else one that says that it touches.
@@ -199,7 +161,7 @@ func (v *solver) appendImpulses(dst []Impulse, r *record) []Impulse {
 	impulse := Impulse{Other: r.otherKey, Piece: r.piece, OtherPiece: r.otherPiece}
 	if r.batch == colours {
 		// A blow is over, and would be a bad start for the next step.
-		r.touching = r.touching || v.blows[r.index].pushed != [2]bool{}
+		r.touching = r.touching || v.blows[r.index].pushed()
 	} else {
 		c := &v.batches[r.batch][r.index]
 		for i := range c.count {
@@ -215,6 +177,7 @@ func (v *solver) appendImpulses(dst []Impulse, r *record) []Impulse {
 	}
 	owner := &v.members[r.owner]
 	owner.touching, v.members[r.other].touching = true, true
+	owner.skids = owner.skids || r.skids
 	owner.carried = owner.carried || !r.joins && r.other != 0
 	if len(dst) == start {
 		dst = append(dst, impulse)

@@ -21,6 +21,7 @@ type touch struct {
 	fraction       float64 // of the step at which they meet
 	side           geom.Side
 	swept          bool // they do not touch yet
+	skids          bool // they slide past each other fast
 	hidden         bool
 }
 
@@ -62,7 +63,7 @@ func (t *touch) set(p *pair, pieceA *piece, m *geom.Manifold, swept bool) bool {
 	rot, offset := p.a.rotAt(p.fraction), p.offset.AddScaled(p.move, p.fraction)
 	t.a, t.b, t.pieceA, t.pieceB = p.a, p.b, pieceA, p.piece
 	t.normal, t.count, t.fraction, t.side, t.hidden = rot.Apply(m.Normal), 0, p.fraction, m.Side, false
-	t.swept = true
+	t.swept, t.skids = true, taxicab(p.drift) > 2*deepest
 	for i := range m.Count {
 		armA := rot.Apply(m.Points[i].At)
 		armB := armA.Sub(offset)

@@ -13,6 +13,8 @@ const (
 	deepest = 0.05
 	// wildTurn, in radians a step, is too much for the solver's straight-line contacts.
 	wildTurn = 0.25
+	// wedged is the fraction of a step within which a stop shows that contacts do not free a body.
+	wedged = 0.01
 	// stopRounds bounds how often one stop may cause another.
 	stopRounds = 4
 )
@@ -20,7 +22,7 @@ const (
 // stop says that a body must go no farther through another than it is at a fraction of the step.
 type stop struct {
 	body     *body
-	obstacle Key
+	obstacle *body
 	fraction float64
 	move     geom.Vec
 	turn     float64
@@ -40,7 +42,8 @@ func (s *scene) stopTunnelling() {
 		m := &w.solver.motions[b.listed]
 		stray := taxicab(m.move.Sub(b.move)) + float64(math.Abs(m.turn-b.turn)*b.reach)
 		b.move, b.turn = m.move, m.turn
-		if stray > min(b.depth/2, deepest) || math.Abs(b.turn) > wildTurn && w.solver.members[b.listed].touching {
+		member := &w.solver.members[b.listed]
+		if stray > min(b.depth/2, deepest) || member.skids || member.touching && math.Abs(b.turn) > wildTurn {
 			w.jolted = append(w.jolted, b)
 		}
 	}
@@ -60,16 +63,29 @@ func (s *scene) stopTunnelling() {
 			}
 		}
 		slices.SortFunc(w.stops, func(a, b stop) int {
-			return cmp.Or(byKey(a.body, b.body), cmp.Compare(a.fraction, b.fraction), cmp.Compare(a.obstacle, b.obstacle))
+			return cmp.Or(byKey(a.body, b.body), cmp.Compare(a.fraction, b.fraction), byKey(a.obstacle, b.obstacle))
 		})
 		w.jolted = w.jolted[:0]
 		for i, first := range w.stops {
 			if b := first.body; i == 0 || b != w.stops[i-1].body {
 				b.move, b.turn = first.move, first.turn
+				if first.fraction < wedged {
+					w.solver.brake(b, first.obstacle)
+				}
 				s.follow(b)
 				w.jolted = append(w.jolted, b)
 			}
 		}
+	}
+}
+
+// brake halves a body's speed past an obstacle, so that it cannot hang in one place at speed.
+func (v *solver) brake(b, obstacle *body) {
+	m, o := &v.motions[b.listed], &v.motions[obstacle.listed]
+	still := o.velocity.AddScaled(b.position.Sub(obstacle.position).Left(), o.spin)
+	m.velocity = m.velocity.Add(still).Scale(0.5)
+	if b.invInertia > 0 {
+		m.spin = float64((m.spin + o.spin) / 2)
 	}
 }
 
@@ -90,7 +106,13 @@ func (w *workspace) findStop(jolted, other *body) {
 			}
 			p.measure(pieceA)
 			allowed := min(float64((pieceA.Depth()+pieceB.Depth())/2), deepest) + sweepTolerance
-			if p.sweep(pieceA, min(p.axis.Gap, 0)-allowed) && pieceA.Faces(&p.placed) {
+			surface := min(p.axis.Gap, 0)
+			if !p.sweep(pieceA, surface-allowed) || !pieceA.Faces(&p.placed) {
+				continue
+			}
+			// It stops where it began to sink, so that stops do not add up to a way through.
+			first = min(first, p.fraction)
+			if p.measure(pieceA); p.sweep(pieceA, surface-2*sweepTolerance) {
 				first = min(first, p.fraction)
 			}
 		}
@@ -111,5 +133,5 @@ func (w *workspace) findStop(jolted, other *body) {
 		turn = held.turn
 	}
 	move := geom.NewRot(rest).Apply(arm).Sub(offset).Add(obstacle.move)
-	w.stops = append(w.stops, stop{held, obstacle.key, first, move, turn})
+	w.stops = append(w.stops, stop{held, obstacle, first, move, turn})
 }

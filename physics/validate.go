@@ -76,8 +76,11 @@ func (d BodyDef) validate() error {
 // Validate returns the error with which every engine refuses the shape on a
 // body of this kind, or nil.
 func (s Shape) Validate(kind Kind) error {
-	if !inRange(s.Friction, s.Restitution) || s.Friction < 0 || s.Restitution < 0 {
-		return fmt.Errorf("friction %g and restitution %g must be finite and not negative", s.Friction, s.Restitution)
+	if !inRange(s.Friction) || s.Friction < 0 {
+		return fmt.Errorf("friction %g is negative or not finite", s.Friction)
+	}
+	if !(s.Restitution >= 0 && s.Restitution <= 1) {
+		return fmt.Errorf("restitution %g is not from 0 to 1", s.Restitution)
 	}
 	for i, point := range s.Points {
 		if !inRange(point[0], point[1]) {

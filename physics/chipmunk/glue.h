@@ -39,8 +39,8 @@ typedef struct {
 	Gravity gravity;
 	Notes contacts; // since Go last emptied it
 	Notes found;    // by the last query
-	Body **stepped; // awake as the last step began
-	int steppedCount, steppedCapacity;
+	Body **listed; // room to list bodies while the space changes
+	int listedCount, listedCapacity;
 	Notes dozed; // fell asleep in the last step
 	bool stale;  // bodies have moved since their shapes were indexed
 } Scene;
@@ -78,6 +78,7 @@ Scene *orreryNewScene(void);
 void orreryFreeScene(Scene *scene);
 void orreryStep(Scene *scene, double dt);
 void orreryShift(Scene *scene, cpVect delta);
+void orrerySetGravity(Scene *scene, Gravity gravity);
 void orreryFall(cpBody *body, cpVect gravity, cpFloat damping, cpFloat dt);
 
 Body *orreryAddBody(Scene *scene, uint64_t key, cpBodyType type, double mass, double moment, bool neverSleeps, State state);

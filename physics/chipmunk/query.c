@@ -3,6 +3,8 @@
 // Queries go to the indexes directly, because Chipmunk's own would also apply
 // what each shape ignores.
 
+#include <chipmunk/chipmunk_private.h>
+
 #include "glue.h"
 
 typedef struct {
@@ -25,14 +27,26 @@ static bool holds(const cpShape *shape, cpVect point) {
 	return !isChain(shape) && cpShapePointQuery(shape, point, NULL) <= 0;
 }
 
+// Chipmunk misses the ends of a capsule when a ray starts between the lines of its sides.
+static void castAtEnds(const cpSegmentShape *capsule, const Query *q, cpSegmentQueryInfo *info) {
+	cpVect ends[] = {capsule->ta, capsule->tb};
+	for (int i = 0; i < 2; i++) {
+		cpSegmentQueryInfo end = {.alpha = 1};
+		CircleSegmentQuery((cpShape *)capsule, ends[i], capsule->r, q->from, q->to, 0, &end);
+		if (end.shape && end.alpha <= info->alpha) *info = end;
+	}
+}
+
 static cpFloat castAt(void *data, void *object, void *unused) {
 	Query *q = data;
 	const cpShape *shape = object;
 	if (shape->sensor || !(shape->filter.categories & q->mask) || holds(shape, q->from)) return q->hit.fraction;
 	cpSegmentQueryInfo info;
-	if (!cpShapeSegmentQuery(shape, q->from, q->to, 0, &info)) return q->hit.fraction;
+	cpShapeSegmentQuery(shape, q->from, q->to, 0, &info);
+	const cpSegmentShape *segment = object;
+	if (shape->klass->type == CP_SEGMENT_SHAPE && !isChain(shape)) castAtEnds(segment, q, &info);
+	if (!info.shape) return q->hit.fraction;
 	if (isChain(shape)) {
-		const cpSegmentShape *segment = object;
 		info.normal = cpvrperp(cpvnormalize(cpvsub(segment->tb, segment->ta)));
 		if (cpvdot(info.normal, cpvsub(q->to, q->from)) >= 0) return q->hit.fraction;
 	}

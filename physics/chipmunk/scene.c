@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "glue.h"
 
@@ -78,26 +79,36 @@ Scene *orreryNewScene(void) {
 
 static void collect(cpBody *body, void *data) {
 	Scene *scene = data;
-	scene->stepped = grown(scene->stepped, &scene->steppedCapacity, scene->steppedCount + 1, sizeof(Body *));
-	scene->stepped[scene->steppedCount++] = (Body *)body;
+	scene->listed = grown(scene->listed, &scene->listedCapacity, scene->listedCount + 1, sizeof(Body *));
+	scene->listed[scene->listedCount++] = (Body *)body;
 }
 
 void orreryFreeScene(Scene *scene) {
-	scene->steppedCount = 0;
+	scene->listedCount = 0;
 	cpSpaceEachBody(scene->space, collect, scene);
 	cpSpaceFree(scene->space);
-	for (int i = 0; i < scene->steppedCount; i++) {
-		for (cpShape *shape = scene->stepped[i]->body.shapeList, *next; shape; shape = next) {
+	for (int i = 0; i < scene->listedCount; i++) {
+		for (cpShape *shape = scene->listed[i]->body.shapeList, *next; shape; shape = next) {
 			next = shape->next;
 			cpShapeFree(shape);
 		}
-		free(scene->stepped[i]);
+		free(scene->listed[i]);
 	}
-	free(scene->stepped);
+	free(scene->listed);
 	free(scene->contacts.items);
 	free(scene->found.items);
 	free(scene->dozed.items);
 	free(scene);
+}
+
+void orrerySetGravity(Scene *scene, Gravity gravity) {
+	if (!memcmp(&gravity, &scene->gravity, sizeof gravity)) return;
+	scene->gravity = gravity;
+	scene->listedCount = 0;
+	cpSpaceEachBody(scene->space, collect, scene);
+	for (int i = 0; i < scene->listedCount; i++) {
+		if (scene->listed[i]->body.arbiterList) cpBodyActivate(&scene->listed[i]->body);
+	}
 }
 
 void orreryFall(cpBody *body, cpVect unused, cpFloat damping, cpFloat dt) {
@@ -119,7 +130,7 @@ void orreryFall(cpBody *body, cpVect unused, cpFloat damping, cpFloat dt) {
 // whose velocity is set every step walk through walls. So they move afterwards.
 void orreryStep(Scene *scene, double dt) {
 	cpArray *awake = scene->space->dynamicBodies;
-	scene->steppedCount = scene->dozed.count = 0;
+	scene->listedCount = scene->dozed.count = 0;
 	for (int i = 0; i < awake->num; i++) collect(awake->arr[i], scene);
 	cpSpaceStep(scene->space, dt);
 	for (int i = 0; i < awake->num; i++) {
@@ -131,8 +142,8 @@ void orreryStep(Scene *scene, double dt) {
 		}
 		cpBodyUpdatePosition(body, dt);
 	}
-	for (int i = 0; i < scene->steppedCount; i++) {
-		Body *body = scene->stepped[i];
+	for (int i = 0; i < scene->listedCount; i++) {
+		Body *body = scene->listed[i];
 		if (!body->body.sleeping.root) continue;
 		body->body.v = cpvzero;
 		body->body.w = 0;

@@ -66,10 +66,10 @@ func (s *scene) SetGravity(gravity physics.Gravity) error {
 	if err := gravity.Validate(); err != nil {
 		return fmt.Errorf("physics: %w", err)
 	}
-	s.c.gravity = C.Gravity{
+	C.orrerySetGravity(s.c, C.Gravity{
 		uniform: vect(gravity.Uniform), centre: vect(gravity.Centre),
 		surface: C.double(gravity.Surface), radius: C.double(gravity.Radius),
-	}
+	})
 	return nil
 }
 

@@ -1,5 +1,7 @@
 package geom
 
+import "math"
+
 // Manifold is the one or two points at which two hulls touch or would first touch.
 type Manifold struct {
 	Normal Vec // from the first hull to the second
@@ -15,11 +17,11 @@ type Point struct {
 }
 
 // Build finds the points on an axis between two hulls. Two points are ordered
-// along the normal's left. Edges that miss each other sideways by more than
-// leeway give none.
-func (m *Manifold) Build(a, b *Hull, axis *Axis, leeway float64) {
+// along the normal's left. Edges that miss each other sideways give none,
+// unless the hulls are known to meet.
+func (m *Manifold) Build(a, b *Hull, axis *Axis, meet bool) {
 	m.Count = 0
-	if a.Link != nil && !axis.followChain(a, b) {
+	if a.Link != nil && !axis.followChain(a, b, meet) {
 		return
 	}
 	m.Normal, m.Side = axis.Normal, axis.Side
@@ -31,9 +33,9 @@ func (m *Manifold) Build(a, b *Hull, axis *Axis, leeway float64) {
 	case len(a.Corners) == 1:
 		m.single(a.Corners[0].At, a.Radius+axis.Gap, axis.Gap)
 	case axis.Side == FaceA:
-		m.clip(a, b, axis.edge, leeway)
+		m.clip(a, b, axis.edge, meet)
 	default:
-		m.clip(b, a, axis.edge, leeway)
+		m.clip(b, a, axis.edge, meet)
 		m.Points[0], m.Points[1] = m.Points[1], m.Points[0]
 	}
 }
@@ -44,14 +46,14 @@ func (m *Manifold) single(corner Vec, offset, gap float64) {
 }
 
 // clip cuts the edge of other that opposes a face to the width of that face.
-func (m *Manifold) clip(face, other *Hull, edge int, leeway float64) {
+func (m *Manifold) clip(face, other *Hull, edge int, meet bool) {
 	start, normal := face.Corners[edge].At, face.Corners[edge].Normal
 	along := normal.Left()
 	width := face.Corners[face.next(edge)].At.Sub(start).Dot(along)
 	facing := other.edgeAgainst(normal)
 	low, high := other.Corners[other.next(facing)].At, other.Corners[facing].At
 	lowAt, highAt := low.Sub(start).Dot(along), high.Sub(start).Dot(along)
-	if highAt < -leeway || lowAt > width+leeway {
+	if !meet && (highAt < 0 || lowAt > width) {
 		return
 	}
 	if span := highAt - lowAt; span > tiny {
@@ -72,7 +74,7 @@ func (m *Manifold) clip(face, other *Hull, edge int, leeway float64) {
 
 // followChain keeps a chain's joints from acting as corners. It reports false
 // if the touch is not this segment's to handle.
-func (x *Axis) followChain(segment, other *Hull) bool {
+func (x *Axis) followChain(segment, other *Hull, meet bool) bool {
 	if !segment.Faces(other) {
 		return false
 	}
@@ -83,11 +85,15 @@ func (x *Axis) followChain(segment, other *Hull) bool {
 	const overlap = 0.01
 	front := segment.Corners[0].Normal
 	if x.Side != FaceA {
-		bend, lean := front.Cross(segment.Link.After), x.Normal.Cross(segment.Link.After)
+		neighbour := segment.Link.After
+		bend, lean := front.Cross(neighbour), x.Normal.Cross(neighbour)
 		if front.Cross(x.Normal) < 0 {
-			bend, lean = segment.Link.Before.Cross(front), segment.Link.Before.Cross(x.Normal)
+			neighbour = segment.Link.Before
+			bend, lean = neighbour.Cross(front), neighbour.Cross(x.Normal)
 		}
-		if bend > tiny {
+		// A corner sunk under a gentle joint leaves each segment soonest sideways, and both would disown it.
+		sunk := (meet || x.Gap < 0) && front.Dot(neighbour) > math.Sqrt2/2
+		if bend > tiny && (lean >= -overlap || !sunk) {
 			return lean >= -overlap
 		}
 	}
