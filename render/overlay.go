@@ -36,7 +36,7 @@ func (o *Overlay) Screen() Rect { return o.screen }
 
 // Clip confines what is drawn from now on to a box. Clip(o.Screen()) lifts it.
 func (o *Overlay) Clip(r Rect) {
-	o.shape.visible = o.snapped(r)
+	o.shape.visible = o.snapped(Rect{r.X, r.Y, max(r.W, 0), max(r.H, 0)})
 	o.shape.guard = o.shape.visible
 }
 
