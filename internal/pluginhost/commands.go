@@ -32,7 +32,7 @@ func (in *instance) command(op abi.Op, r *abi.Reader) {
 		in.refused("SetGravity", in.setGravity(abi.Take[systems.FrameID](r), abi.Take[plugin.Gravity](r)))
 	case abi.Draw:
 		in.refused("Draw", in.draw(plugin.Gizmo{
-			Frame: abi.Take[systems.FrameID](r), From: abi.Take[[2]float64](r), To: abi.Take[[2]float64](r),
+			Frame: abi.Take[systems.FrameID](r), On: abi.Take[ecs.ID](r), From: abi.Take[[2]float64](r), To: abi.Take[[2]float64](r),
 			Radius: abi.Take[float64](r), Color: abi.Take[color.RGBA](r), Label: printable(r.Text()),
 		}))
 	case abi.Log:

@@ -118,7 +118,7 @@ func TestCommandsReachTheGame(t *testing.T) {
 		r.start("commands")
 		r.want(r.step(), "a; b; spawn[ship {2 [3 4] [0 0] 0 5}]; spawned 1v1 <nil>; a number is infinite or NaN; "+
 			"push[1v1 [1 2]]; warning: Push was ignored: a number is infinite or NaN; gravity[2 {[0 0] 1 9}]; "+
-			"draw[{2 [0 0] [6 7] 8 {255 255 255 255} here}]; despawn[1v1]; systems.FrameCreated{9 2}")
+			"draw[{2 1v1 [0 0] [6 7] 8 {255 255 255 255} here}]; despawn[1v1]; systems.FrameCreated{9 2}")
 	})
 }
 
@@ -138,7 +138,7 @@ func TestReplayRepeatsPushesButNotEffects(t *testing.T) {
 		r.start("replay")
 		r.Registry.Replay(1)
 		r.want(r.take(), "push[0v0 [1 0]]")
-		r.want(r.step(), "push[0v0 [1 0]]; draw[{0 [0 0] [0 0] 0 {255 255 255 255} }]; pushed; b")
+		r.want(r.step(), "push[0v0 [1 0]]; draw[{0 0v0 [0 0] [0 0] 0 {255 255 255 255} }]; pushed; b")
 	})
 }
 

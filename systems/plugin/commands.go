@@ -28,7 +28,8 @@ type Gravity struct {
 // Gizmo is a mark drawn over the game for one tick: a line, a circle about From, a label at From, or several.
 type Gizmo struct {
 	Frame    systems.FrameID
-	From, To [2]float64 // frame-local metres; no line if they are equal
+	On       ecs.ID     // if set, the gizmo is in this entity's coordinates and moves with it, and Frame is ignored
+	From, To [2]float64 // m; no line if they are equal
 	Radius   float64    // m; no circle if it is zero
 	Color    color.RGBA // the zero value is white
 	Label    string
@@ -68,7 +69,7 @@ func (c *Context) SetGravity(frame systems.FrameID, gravity Gravity) {
 
 // Draw shows a gizmo until the next tick.
 func (c *Context) Draw(g Gizmo) {
-	m := abi.Put(abi.Put(abi.Put(c.begin(abi.Draw), g.Frame), g.From), g.To)
+	m := abi.Put(abi.Put(abi.Put(abi.Put(c.begin(abi.Draw), g.Frame), g.On), g.From), g.To)
 	c.ask(abi.PutString(abi.Put(abi.Put(m, g.Radius), g.Color), g.Label))
 }
 

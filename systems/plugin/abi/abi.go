@@ -49,7 +49,7 @@ const (
 	Despawn                   // entity
 	Push                      // entity, change of velocity
 	SetGravity                // frame, gravity
-	Draw                      // frame, from, to, radius, colour, label
+	Draw                      // frame, entity, from, to, radius, colour, label
 	Log                       // text
 )
 

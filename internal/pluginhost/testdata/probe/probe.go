@@ -208,7 +208,7 @@ func (p *probe) commands() {
 		p.Push(id, [2]float64{math.NaN(), 0})
 		p.Push(id, [2]float64{math.NaN(), 0})
 		p.SetGravity(2, plugin.Gravity{Surface: 1, Radius: 9})
-		p.Draw(plugin.Gizmo{Frame: 2, To: [2]float64{6, 7}, Radius: 8, Label: "here"})
+		p.Draw(plugin.Gizmo{Frame: 2, On: id, To: [2]float64{6, 7}, Radius: 8, Label: "here"})
 		p.Despawn(id)
 	})
 }
