@@ -49,7 +49,7 @@ func (w *World) Spawn(def Def, birth Birth) (*Entity, error) {
 	}
 	if e.Frame != nil {
 		w.owners[e.Frame] = e
-		w.Places.Set(e.Handle, Place{uint64(e.ID)})
+		w.Places.Set(e.Handle, e.place())
 		w.Events.FrameCreated.Emit(systems.FrameCreated{Frame: systems.FrameID(e.ID), Parent: systems.FrameID(w.FrameID(birth.In))})
 	}
 	return e, nil

@@ -9,6 +9,7 @@ import (
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/systems"
 	"github.com/orrery/orrery/systems/ecs"
+	"github.com/orrery/orrery/systems/plugin"
 )
 
 // Options sets up a World.
@@ -51,7 +52,10 @@ type World struct {
 }
 
 // Place marks an entity that has a frame of its own.
-type Place struct{ Frame uint64 }
+type Place struct {
+	Frame   uint64
+	Gravity plugin.Gravity // as its scenario gives it
+}
 
 // NewWorld returns an empty world.
 func NewWorld(options Options) *World {

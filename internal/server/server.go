@@ -23,6 +23,7 @@ type Options struct {
 	Settings settings.Settings
 	Engine   physics.Engine // nil is the built-in solver
 	Token    string         // what a client's hello must carry
+	Plugins  []string       // .wasm files and source directories
 
 	Clock     transport.Clock      // game time, as its connections have it
 	Stopwatch func() time.Duration // real time, for timings
@@ -35,6 +36,7 @@ type Server struct {
 	World     *game.World
 	Registry  *systems.Registry
 	Scheduler systems.Scheduler
+	Plugins   *game.Plugins
 
 	options Options
 	log     *slog.Logger
@@ -75,6 +77,10 @@ func New(options Options) (*Server, error) {
 	}
 	s.watchChanges()
 	s.addSystems()
+	if err := s.loadPlugins(); err != nil {
+		s.Close("")
+		return nil, err
+	}
 	return s, nil
 }
 
@@ -155,6 +161,7 @@ func (s *Server) Close(reason string) {
 		p.conn.Close(reason)
 	}
 	s.players = nil
+	s.Plugins.Host.Close()
 	s.ground.close()
 }
 
@@ -162,7 +169,9 @@ func (s *Server) Close(reason string) {
 func (s *Server) Despawn(e *game.Entity) { s.doomed = append(s.doomed, e) }
 
 func (s *Server) despawnDoomed() {
-	for _, e := range s.doomed {
+	doomed := s.doomed
+	s.doomed = nil // a handler of FrameReleasing may doom more
+	for _, e := range doomed {
 		if e.Kind == game.KindPawn {
 			s.World.Unseat(e)
 		}
@@ -172,7 +181,6 @@ func (s *Server) despawnDoomed() {
 			p.forget(e.ID)
 		}
 	}
-	s.doomed = nil
 }
 
 func (s *Server) ticksIn(d time.Duration) uint64 {

@@ -5,18 +5,20 @@ import (
 
 	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/meter"
+	"github.com/orrery/orrery/internal/pluginhost"
 )
 
 // Stats is what --stats writes for a server.
 type Stats struct {
-	Ticks       uint64            `json:"ticks"`
-	Clients     int               `json:"clients"`
-	ClientsMax  int               `json:"clients_max"`
-	Entities    int               `json:"entities"`
-	Chunks      int               `json:"chunks"`
-	TickMs      meter.Summary     `json:"tick_ms"`
-	BytesInPerS float64           `json:"bytes_in_per_s"` // that each client is sent
-	Systems     []game.SystemStat `json:"systems"`
+	Ticks       uint64              `json:"ticks"`
+	Clients     int                 `json:"clients"`
+	ClientsMax  int                 `json:"clients_max"`
+	Entities    int                 `json:"entities"`
+	Chunks      int                 `json:"chunks"`
+	TickMs      meter.Summary       `json:"tick_ms"`
+	BytesInPerS float64             `json:"bytes_in_per_s"` // that each client is sent
+	Systems     []game.SystemStat   `json:"systems"`
+	Plugins     []pluginhost.Status `json:"plugins,omitempty"`
 }
 
 // Stats returns the counters.
@@ -24,6 +26,7 @@ func (s *Server) Stats() Stats {
 	return Stats{
 		Ticks: s.tick, Clients: s.playing(), ClientsMax: s.clientsMax, Entities: s.World.Len(), Chunks: len(s.ground.chunks),
 		TickMs: s.tickTimes.Summary(), BytesInPerS: s.sent.PerSecond(s.options.Clock(), 5*time.Second), Systems: game.SystemStats(s.Registry),
+		Plugins: s.Plugins.AppendStatus(nil),
 	}
 }
 
