@@ -92,7 +92,7 @@ type Entity struct {
 	Hull   *Hull         // a ship's
 
 	// Simulated says that the rules move it here: always on the server, and on
-	// a client while it is predicted. Otherwise its body is a static stand-in.
+	// a client if it is scripted or predicted. Otherwise its body is a static stand-in.
 	Simulated bool
 	// Teleports counts, modulo 256, the moves that must not be drawn as motion.
 	Teleports uint8

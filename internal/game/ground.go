@@ -2,8 +2,12 @@ package game
 
 import (
 	"fmt"
+	"iter"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/fmath"
 	"github.com/orrery/orrery/internal/terrain"
 	"github.com/orrery/orrery/physics"
 )
@@ -65,4 +69,26 @@ func (k GroundKey) bodyKey() physics.Key {
 		hash ^= hash >> 29
 	}
 	return physics.Key(hash>>2 | 1<<62) // above every entity's
+}
+
+// GroundNear yields the chunks of its frame that an entity's body could touch within two ticks.
+func (w *World) GroundNear(e *Entity) iter.Seq[GroundKey] {
+	const (
+		margin   = 2    // m
+		farthest = 1024 // m; what goes farther than this in two ticks may miss the ground
+	)
+	return func(yield func(GroundKey) bool) {
+		frame, state, reach := w.FrameID(e.In()), e.Body.State(), e.Reach()+margin
+		here := mgl64.Vec2(state.Point())
+		ahead := fmath.Add(here, fmath.Limit(fmath.Scale(state.Velocity, 2*w.Delta), farthest))
+		first := terrain.KeyAt(mgl64.Vec2{min(here[0], ahead[0]) - reach, min(here[1], ahead[1]) - reach})
+		last := terrain.KeyAt(mgl64.Vec2{max(here[0], ahead[0]) + reach, max(here[1], ahead[1]) + reach})
+		for y := first.Y; y <= last.Y; y++ {
+			for x := first.X; x <= last.X; x++ {
+				if !yield(GroundKey{frame, terrain.Key{X: x, Y: y}}) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -30,7 +30,7 @@ func (w *World) Spawn(def Def, birth Birth) (*Entity, error) {
 	case def.Detail == nil && def.Kind <= KindShip:
 		return nil, fmt.Errorf("entity %d lacks its details", def.ID)
 	}
-	e := &Entity{Def: def, Simulated: !w.client}
+	e := &Entity{Def: def, Simulated: !w.client || def.Scripted()}
 	if err := w.build(e, birth); err != nil {
 		return nil, fmt.Errorf("entity %d %q: %w", def.ID, def.Name, err)
 	}
@@ -113,7 +113,7 @@ func (e *Entity) bodyKind() physics.Kind {
 
 // SetSimulated says whether the rules move an entity with a body on this side.
 func (e *Entity) SetSimulated(simulated bool) error {
-	e.Simulated = simulated
+	e.Simulated = simulated || e.Scripted()
 	return e.Body.SetKind(e.bodyKind())
 }
 

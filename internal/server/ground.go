@@ -133,8 +133,8 @@ func (g *ground) support(tick uint64) {
 		}
 		g.bodies = frame.AppendMoving(g.bodies[:0])
 		for _, body := range g.bodies {
-			if e := g.world.Of(body); body.Frame() == frame && body.Kind() == physics.Dynamic {
-				g.supportAround(id, body.State(), e.Reach(), tick)
+			if body.Frame() == frame && body.Kind() == physics.Dynamic {
+				g.supportAround(g.world.Of(body), tick)
 			}
 		}
 	}
@@ -143,27 +143,15 @@ func (g *ground) support(tick uint64) {
 	}
 }
 
-func (g *ground) supportAround(frame game.ID, state frames.State, reach float64, tick uint64) {
-	const (
-		margin   = 2    // m
-		farthest = 1024 // m; what is faster than this in two ticks may miss the ground
-	)
-	here := mgl64.Vec2(state.Point())
-	ahead := fmath.Add(here, fmath.Limit(fmath.Scale(state.Velocity, 2*g.world.Delta), farthest))
-	reach += margin
-	first := terrain.KeyAt(mgl64.Vec2{min(here[0], ahead[0]) - reach, min(here[1], ahead[1]) - reach})
-	last := terrain.KeyAt(mgl64.Vec2{max(here[0], ahead[0]) + reach, max(here[1], ahead[1]) + reach})
-	for y := first.Y; y <= last.Y; y++ {
-		for x := first.X; x <= last.X; x++ {
-			key := game.GroundKey{Frame: frame, Key: terrain.Key{X: x, Y: y}}
-			c := g.chunk(key)
-			if field := g.fields[frame]; !c.supported && field.HasSurface(key.Key) {
-				if err := g.world.AddGround(key, terrain.Colliders(field.Generate(key.Key))); err != nil {
-					panic(err) // generated ground is always a valid chain
-				}
+func (g *ground) supportAround(e *game.Entity, tick uint64) {
+	for key := range g.world.GroundNear(e) {
+		c := g.chunk(key)
+		if field := g.fields[key.Frame]; !c.supported && field.HasSurface(key.Key) {
+			if err := g.world.AddGround(key, terrain.Colliders(field.Generate(key.Key))); err != nil {
+				panic(err) // generated ground is always a valid chain
 			}
-			c.supported, c.neededAt = true, tick
 		}
+		c.supported, c.neededAt = true, tick
 	}
 }
 

@@ -19,7 +19,9 @@ const (
 	streamRoom  = 2 << 20
 )
 
-func (p *player) lookSoon(tick uint64) { p.lookAt, p.groundAt = min(p.lookAt, tick), min(p.groundAt, tick) }
+func (p *player) lookSoon(tick uint64) {
+	p.lookAt, p.groundAt = min(p.lookAt, tick), min(p.groundAt, tick)
+}
 
 func (s *Server) updateInterests() {
 	// Looks that fall due together are spread over ticks, but a new player's never waits.

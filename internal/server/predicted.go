@@ -83,7 +83,9 @@ func gap(a, b *game.Entity) float64 {
 }
 
 func sortByGap(list []*game.Entity, from *game.Entity) {
-	slices.SortFunc(list, func(a, b *game.Entity) int { return cmp.Or(cmp.Compare(gap(from, a), gap(from, b)), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(list, func(a, b *game.Entity) int {
+		return cmp.Or(cmp.Compare(gap(from, a), gap(from, b)), cmp.Compare(a.ID, b.ID))
+	})
 }
 
 // steeredByAnother reports whether another player's input, which p's client cannot know, moves an entity.

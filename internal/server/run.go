@@ -27,6 +27,11 @@ func (s *Server) Run(ctx context.Context, limit time.Duration, between func()) {
 		if between != nil {
 			between()
 		}
-		s.Tick()
+		// The clock may be paused or slowed, so the timer alone does not make a tick due.
+		if s.options.Clock() >= start+s.Due(s.tick+1) {
+			s.Tick()
+		} else {
+			s.runInbox()
+		}
 	}
 }
