@@ -82,7 +82,10 @@ func (p *Placement) Base() frames.Base {
 
 // Exact returns where a pose belongs, whatever the mode.
 func (p *Placement) Exact(pose frames.Pose) frames.Placed {
-	return frames.Placed(fmath.Turn(pose.From(p.eye), p.sin, p.cos))
+	// Spelt out, because this is called for every thing drawn and arrays do not stay in registers.
+	x := (pose.Position[0] - p.eye.Position[0]) + (pose.Fine[0] - p.eye.Fine[0])
+	y := (pose.Position[1] - p.eye.Position[1]) + (pose.Fine[1] - p.eye.Fine[1])
+	return frames.Placed{p.cos*x - p.sin*y, p.sin*x + p.cos*y}
 }
 
 // Unplace returns the pose in this frame that belongs at a place, upright on the screen.

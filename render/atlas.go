@@ -44,6 +44,11 @@ type level struct {
 // cell is a box of texels.
 type cell struct{ left, top, right, bottom uint16 }
 
+// extent returns the corner and the size, as the pattern shader takes them.
+func (c cell) extent() (x, y, w, h float32) {
+	return float32(c.left), float32(c.top), float32(c.right - c.left), float32(c.bottom - c.top)
+}
+
 // Size returns the picture's width and height in texels.
 func (r Region) Size() (w, h int) {
 	if r.picture == nil {

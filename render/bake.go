@@ -83,23 +83,26 @@ func (v *View) Scenery(s *Scenery) {
 
 func (v *View) drawChunk(p *anchor.Placement, c *chunk, now float64) {
 	v.stats.Chunks++
+	if v.slots = c.appendSeen(v.slots[:0], p, v.halfSize()); len(v.slots) == 0 {
+		return
+	}
 	var baked *bakedChunk
 	if v.bakesIn(p) {
 		baked = v.bakedFor(p, c)
 	}
 	carry := v.carrier(p)
-	for slot := range c.stills {
+	for _, slot := range v.slots {
 		k := &c.stills[slot]
-		if k.tint == (Color{}) || !v.sees(v.device(p.Place(k.middle)), k.radius*v.perMetre) {
-			continue
-		}
 		opacity := k.opacity(v.camera.Zoom, now)
-		if opacity <= 0 {
+		if opacity <= 0 || k.tint == (Color{}) {
 			continue
 		}
 		v.stats.Stills++
 		bakes := baked != nil && k.radius*v.camera.Zoom <= largestBaked
-		tint := v.heated(k.tint.Fade(opacity), p, k.middle, bakes)
+		tint := k.tint
+		if opacity < 1 || v.Heat != nil {
+			tint = v.heated(tint.Fade(opacity), p, k.middle, bakes)
+		}
 		if !bakes {
 			pen := Pen{v, p, k.layer}
 			pen.clipMesh(k.mesh, pen.axes(k.middle, k.scale), k.scale, k.patternSpace(), tint)
@@ -156,16 +159,17 @@ func (v *View) drawBaked(k *kept, baked []bakedVertex, carry *carrier, tint Colo
 		part := &mesh.parts[i]
 		m, c := v.paint(to, part, k.scale)
 		to.appendIndices(to.open(m, false), mesh.indices[part.indices.from:part.indices.to])
-		vertex := c.vertex()
-		left, top, width, height := vertex.Custom0, vertex.Custom1, vertex.Custom2, vertex.Custom3
+		cellX, cellY, cellW, cellH := c.extent()
+		left, top, width, height := cellX, cellY, cellW, cellH
 		if m.shading == patterned {
 			left, top, width, height = 0, 0, 1, 1
 		}
-		for j := part.vertices.from; j < part.vertices.to; j++ {
-			b := &baked[j]
+		from := mesh.vertices[part.vertices.from:part.vertices.to]
+		for j, out := 0, to.grow(len(from)); j < len(out); j++ {
+			b, vertex := &baked[part.vertices.from+j], &out[j]
 			x, y := carry.apply(b.x, b.y)
-			to.vertices = append(to.vertices, vertex)
-			setVertex(&to.vertices[len(to.vertices)-1], x, y, left+b.u*width, top+b.v*height, mesh.vertices[j].Color.Times(tint))
+			setVertex(vertex, x, y, left+b.u*width, top+b.v*height, from[j].Color.Times(tint))
+			vertex.Custom0, vertex.Custom1, vertex.Custom2, vertex.Custom3 = cellX, cellY, cellW, cellH
 		}
 	}
 }

@@ -1,6 +1,10 @@
 package render
 
-import "github.com/hajimehoshi/ebiten/v2"
+import (
+	"slices"
+
+	"github.com/hajimehoshi/ebiten/v2"
+)
 
 // slabQuads is how many quads go to Ebitengine at once. It copies vertices three
 // times, which is cheap while they fit the processor's first cache, and merges
@@ -57,6 +61,21 @@ func (b *batch) open(m material, isQuads bool) uint32 {
 	}
 	b.runs = append(b.runs, run{m, isQuads, len(b.vertices), len(b.indices), len(b.quads)})
 	return 0
+}
+
+// grow adds vertices, and returns them for the caller to fill.
+func (b *batch) grow(count int) []ebiten.Vertex {
+	first := len(b.vertices)
+	b.vertices = slices.Grow(b.vertices, count)[:first+count]
+	return b.vertices[first:]
+}
+
+func (b *batch) appendIndices(first uint32, indices []uint32) {
+	all := b.indices
+	for _, index := range indices {
+		all = append(all, first+index)
+	}
+	b.indices = all
 }
 
 // plain returns the material for an untextured shape of about this many pixels.

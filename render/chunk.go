@@ -12,7 +12,7 @@ import (
 )
 
 // frameScenery is the stills of one frame. Each stands in the chunk that holds its
-// middle, in the finest grid whose chunks are as wide as its radius.
+// middle, in a grid that suits its size: 64 m chunks, finer for specks and coarser for giants.
 type frameScenery struct {
 	frame  *frames.Frame
 	bounds box     // of all that it has ever held
@@ -37,7 +37,15 @@ type chunk struct {
 	bounds    box
 	firstZoom float64
 	stills    []kept
+	circles   []circle // by slot, and apart from the stills so that culling reads little memory
 	free      []int
+}
+
+// circle holds a still, in metres from its chunk's corner.
+type circle struct{ x, y, radius float64 }
+
+func (c *chunk) corner() frames.Pose {
+	return frames.Pose{Position: frames.Local{c.key.x * c.grid.side, c.key.y * c.grid.side}}
 }
 
 func (g *grid) keyAt(p mgl64.Vec2) chunkKey {
@@ -46,6 +54,9 @@ func (g *grid) keyAt(p mgl64.Vec2) chunkKey {
 
 func (f *frameScenery) gridFor(radius float64) *grid {
 	side := float64(anchor.ChunkSize)
+	if radius <= side/32 { // thousands of these fit a chunk, most of them out of view
+		side /= 4
+	}
 	for side < radius {
 		side *= 4
 	}
@@ -72,15 +83,16 @@ func (f *frameScenery) add(k kept) StillID {
 	slot := len(c.stills)
 	if last := len(c.free) - 1; last >= 0 {
 		slot, c.free = c.free[last], c.free[:last]
-		c.stills[slot] = k
 	} else {
-		c.stills = append(c.stills, k)
+		c.stills, c.circles = append(c.stills, kept{}), append(c.circles, circle{})
 	}
+	offset := k.middle.From(c.corner())
+	c.stills[slot], c.circles[slot] = k, circle{offset[0], offset[1], k.radius}
 	return StillID{c, slot, k.serial}
 }
 
 func (c *chunk) remove(slot int) {
-	c.stills[slot], c.free = kept{}, append(c.free, slot)
+	c.stills[slot], c.circles[slot].radius, c.free = kept{}, math.Inf(-1), append(c.free, slot)
 	c.grid.owner.count--
 	if len(c.free) == len(c.stills) {
 		delete(c.grid.chunks, c.key)
@@ -113,5 +125,18 @@ func (g *grid) appendVisible(dst []*chunk, visible box, zoom float64) []*chunk {
 		consider(c)
 	}
 	slices.SortFunc(dst[first:], func(a, b *chunk) int { return cmp.Or(cmp.Compare(a.key.y, b.key.y), cmp.Compare(a.key.x, b.key.x)) })
+	return dst
+}
+
+// appendSeen appends the slots whose circles reach into a view, which is halfSize metres from the anchor.
+func (c *chunk) appendSeen(dst []int, p *anchor.Placement, halfSize mgl64.Vec2) []int {
+	corner := p.Exact(c.corner())
+	x, y, halfWidth, halfHeight := corner[0], corner[1], halfSize[0], halfSize[1]
+	sin, cos := p.Turn()
+	for slot, s := range c.circles {
+		if math.Abs(y+sin*s.x+cos*s.y) <= halfHeight+s.radius && math.Abs(x+cos*s.x-sin*s.y) <= halfWidth+s.radius {
+			dst = append(dst, slot)
+		}
+	}
 	return dst
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
-	"github.com/hajimehoshi/ebiten/v2"
 )
 
 // wide is a vertex before it is narrowed to float32.
@@ -38,11 +37,12 @@ func (b box) holds(c box) bool {
 }
 
 func boundsOf(points []wide) box {
-	bounds := emptyBox()
+	left, top, right, bottom := math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)
 	for i := range points {
-		bounds.add(points[i].at, 0)
+		x, y := points[i].at[0], points[i].at[1]
+		left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
 	}
-	return bounds
+	return box{mgl64.Vec2{left, top}, mgl64.Vec2{right, bottom}}
 }
 
 // shape gathers triangles in float64, then clips and narrows them into a batch.
@@ -131,25 +131,10 @@ func (b *batch) narrow(m material, pattern cell, points []wide) uint32 {
 	if m.shading == patterned {
 		whole = mgl64.Vec2{math.Floor(points[0].src[0]), math.Floor(points[0].src[1])}
 	}
-	vertex := pattern.vertex()
-	for i := range points {
-		p := &points[i]
-		setVertex(&vertex, float32(p.at[0]), float32(p.at[1]), float32(p.src[0]-whole[0]), float32(p.src[1]-whole[1]), p.color)
-		b.vertices = append(b.vertices, vertex)
+	for i, out := 0, b.grow(len(points)); i < len(out); i++ {
+		p, vertex := &points[i], &out[i]
+		setVertex(vertex, float32(p.at[0]), float32(p.at[1]), float32(p.src[0]-whole[0]), float32(p.src[1]-whole[1]), p.color)
+		vertex.Custom0, vertex.Custom1, vertex.Custom2, vertex.Custom3 = pattern.extent()
 	}
 	return first
-}
-
-func (b *batch) appendIndices(first uint32, indices []uint32) {
-	for _, index := range indices {
-		b.indices = append(b.indices, first+index)
-	}
-}
-
-// vertex returns a vertex that names c as the pattern shader wants it.
-func (c cell) vertex() ebiten.Vertex {
-	return ebiten.Vertex{
-		Custom0: float32(c.left), Custom1: float32(c.top),
-		Custom2: float32(c.right - c.left), Custom3: float32(c.bottom - c.top),
-	}
 }

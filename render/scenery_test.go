@@ -71,7 +71,7 @@ func TestCullingAgreesWithLookingAtEveryStill(t *testing.T) {
 	planet, mesh := s.planet(), square(1, render.Region{})
 	stills, ids := map[int]render.Still{}, map[int]render.StillID{}
 	for i := range 6000 {
-		stills[i] = render.Still{Frame: planet, Pose: near(), Mesh: mesh, Scale: math.Pow(400, random.Float64()*random.Float64()) + 2}
+		stills[i] = render.Still{Frame: planet, Pose: near(), Mesh: mesh, Scale: math.Pow(400, random.Float64()*random.Float64()) + 1}
 		ids[i] = s.scenery.Add(stills[i])
 		s.scenery.SetTint(ids[i], render.Color{R: float32(i), A: 1})
 		if gone := random.IntN(i + 1); i%2 == 0 { // sometimes twice, or after its slot was reused
@@ -106,8 +106,8 @@ func TestCullingAgreesWithLookingAtEveryStill(t *testing.T) {
 func TestStillsOutOfViewAreNotLookedAt(t *testing.T) {
 	s, planet, eye := field(t, 50_000)
 	s.look(planet, eye)
-	if got := s.view.Stats(); got.Stills != 10_000 || got.Bakes != 10_000 || got.Chunks > 12 {
-		t.Errorf("%+v, want 10,000 stills from at most 4×3 chunks", got)
+	if got := s.view.Stats(); got.Stills != 10_000 || got.Bakes != 10_000 || got.Chunks > 12*7 {
+		t.Errorf("%+v, want 10,000 stills from at most 12×7 chunks", got)
 	}
 }
 

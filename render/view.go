@@ -45,6 +45,7 @@ type View struct {
 	begun   uint64 // drawn frames
 	bakes   map[*chunk]*bakedChunk
 	chunks  []*chunk
+	slots   []int
 	inSight []*frameScenery
 	turns   *turnTable
 }
@@ -135,10 +136,15 @@ func (v *View) Visible(f *frames.Frame) (low, high frames.Local) {
 	return frames.Local(b.min), frames.Local(b.max)
 }
 
+// halfSize returns how far the viewport reaches from the anchor, in metres, with a pixel to spare.
+func (v *View) halfSize() mgl64.Vec2 {
+	return mgl64.Vec2{(v.camera.Viewport.W/2 + 1) / v.camera.Zoom, (v.camera.Viewport.H/2 + 1) / v.camera.Zoom}
+}
+
 func (v *View) visible(p *anchor.Placement) box {
 	sin, cos := p.Turn()
 	sin, cos = math.Abs(sin), math.Abs(cos)
-	w, h := (v.camera.Viewport.W/2+1)/v.camera.Zoom, (v.camera.Viewport.H/2+1)/v.camera.Zoom
+	w, h := v.halfSize().Elem()
 	eye := mgl64.Vec2(p.Eye().Point())
 	rounding := 0x1p-51 * max(math.Abs(eye[0]), math.Abs(eye[1]))
 	half := mgl64.Vec2{cos*w + sin*h + rounding, sin*w + cos*h + rounding}

@@ -1,0 +1,66 @@
+package render_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/anchor"
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/physics"
+	"github.com/orrery/orrery/render"
+)
+
+// tumble drops crates on a planet's ground, calls draw after each step, and returns every state.
+func tumble(t *testing.T, draw func(s *scene, planet *frames.Frame, crate frames.Pose)) (states []frames.State) {
+	s := newScene(t, 64)
+	planet := s.planet()
+	if err := planet.SetGravity(physics.Gravity{Uniform: mgl64.Vec2{0, -9}}); err != nil {
+		t.Fatal(err)
+	}
+	var bodies []*frames.Body
+	for i := range 5 {
+		def := physics.BodyDef{Mass: 1, Shapes: []physics.Shape{physics.NewBox(mgl64.Vec2{-1, -0.4}, mgl64.Vec2{1, 0.4})}}
+		def.Position = mgl64.Vec2{0.4 * float64(i), 205e3 + float64(i)}
+		if i == 0 {
+			def.Kind = physics.Static
+		}
+		body, err := planet.Spawn(def)
+		if err != nil {
+			t.Fatal(err)
+		}
+		bodies = append(bodies, body)
+	}
+	for tick := range 120 {
+		s.world.Step(float64(tick+1)/60, 1.0/60)
+		s.world.Recentre()
+		draw(s, planet, bodies[4].State().Pose)
+		states = append(states, planet.State(), frames.State{Pose: frames.Pose{Position: planet.Origin()}})
+		for _, body := range bodies {
+			states = append(states, body.State())
+		}
+	}
+	if fallen := 205e3 + 4 - bodies[4].State().Point()[1]; fallen < 0.5 {
+		t.Fatalf("the top crate fell only %v m", fallen)
+	}
+	return states
+}
+
+func TestDrawingLeavesTheSimulationAlone(t *testing.T) {
+	undrawn := tumble(t, func(*scene, *frames.Frame, frames.Pose) {})
+	for _, mode := range anchor.Modes() {
+		drawn := tumble(t, func(s *scene, planet *frames.Frame, crate frames.Pose) {
+			defer func() { _ = recover() }()
+			s.rig.Settings.Mode = mode
+			s.rig.Pose(s.camera.Zoom)
+			s.rig.Draw(func() {
+				s.everything(planet, crate, crate, square(1, render.Region{}))
+				panic("a fault in drawing")
+			})
+		})
+		if !slices.Equal(drawn, undrawn) {
+			t.Errorf("drawing in %v changed the simulation", mode)
+		}
+	}
+}
