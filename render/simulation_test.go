@@ -51,7 +51,11 @@ func TestDrawingLeavesTheSimulationAlone(t *testing.T) {
 	undrawn := tumble(t, func(*scene, *frames.Frame, frames.Pose) {})
 	for _, mode := range anchor.Modes() {
 		drawn := tumble(t, func(s *scene, planet *frames.Frame, crate frames.Pose) {
-			defer func() { _ = recover() }()
+			defer func() {
+				if fault := recover(); fault != "a fault in drawing" {
+					t.Fatal(fault)
+				}
+			}()
 			s.rig.Settings.Mode = mode
 			s.rig.Pose(s.camera.Zoom)
 			s.rig.Draw(func() {

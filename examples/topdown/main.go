@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"log"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/hajimehoshi/ebiten/v2"
@@ -21,7 +22,7 @@ const radius = 5 // m, of the carousel
 type game struct {
 	park, carousel *frames.Frame
 	player         anchor.Anchor
-	coins          map[render.StillID]frames.Pose
+	coins          []frames.Pose
 	scenery        render.Scenery
 	view           *render.View
 	overlay        *render.Overlay
@@ -29,15 +30,9 @@ type game struct {
 	seconds        float64
 }
 
-func square(side float64, color uint32) *render.Mesh {
-	var m render.Mesh
-	m.AddSprite(render.Sprite{Size: mgl64.Vec2{side, side}, Color: render.RGB(color)})
-	return &m
-}
-
 func main() {
 	world, atlas := frames.NewWorld(frames.Options{Renders: true}), render.NewAtlas()
-	g := &game{coins: map[render.StillID]frames.Pose{}, camera: render.Camera{Zoom: 48}}
+	g := &game{camera: render.Camera{Zoom: 48}}
 	g.view, g.overlay = render.NewView(atlas, anchor.New(world, anchor.Settings{})), render.NewOverlay(atlas)
 	var err error
 	if g.park, err = world.Root().NewFrame(frames.FrameDef{Pose: frames.Pose{Position: frames.Local{9.46e15, 0}}}); err != nil {
@@ -46,13 +41,15 @@ func main() {
 	if g.carousel, err = g.park.NewFrame(frames.FrameDef{Script: frames.State{Spin: 0.5}.After}); err != nil {
 		log.Fatal(err)
 	}
-	lawn, coin := square(1.9, 0x1f4633), square(0.4, 0xffd166)
+	lawn := &render.Mesh{}
+	lawn.AddSprite(render.Sprite{Size: mgl64.Vec2{2, 2}, Color: render.RGB(0x1f4633)})
 	for i := range 100 * 100 {
-		g.scenery.Add(render.Still{Frame: g.park, Mesh: lawn, Pose: frames.Pose{Position: frames.Local{float64(i%100*2 - 99), float64(i/100*2 - 99)}}})
+		at := frames.Local{float64(i%100*4 + i/100%2*2 - 199), float64(i/100*2 - 99)} // every other square
+		g.scenery.Add(render.Still{Frame: g.park, Mesh: lawn, Pose: frames.Pose{Position: at}})
 	}
 	for i := range 12 {
 		at := frames.Pose{Angle: float64(i) * math.Pi / 6}.Compose(frames.Pose{Position: frames.Local{float64(2 + i%2*2), 0}})
-		g.coins[g.scenery.Add(render.Still{Frame: g.carousel, Mesh: coin, Pose: at, Layer: 2})] = at
+		g.coins = append(g.coins, at)
 	}
 	g.player = anchor.Anchor{Frame: g.park, Pose: frames.Pose{Position: frames.Local{-7, 0}}}
 	ebiten.SetWindowTitle("Carousel")
@@ -75,24 +72,26 @@ func (g *game) Update() error {
 		underfoot = g.carousel
 	}
 	g.player = anchor.Anchor{Frame: underfoot, Pose: frames.ConvertShown(g.player.Pose, g.player.Frame, underfoot)}
-	for id, at := range g.coins {
-		if underfoot == g.carousel && at.From(g.player.Pose).Len() < 0.6 {
-			g.scenery.Remove(id)
-			delete(g.coins, id)
-		}
-	}
+	g.coins = slices.DeleteFunc(g.coins, func(at frames.Pose) bool {
+		return underfoot == g.carousel && at.From(g.player.Pose).Len() < 0.6
+	})
 	_, wheel := ebiten.Wheel()
 	g.camera.Zoom = min(max(g.camera.Zoom*math.Pow(1.2, wheel), 1), 1e6)
 	return nil
 }
 
 func (g *game) Draw(screen *ebiten.Image) {
-	screen.Fill(color.RGBA{20, 46, 36, 255})
+	screen.Fill(color.RGBA{26, 60, 45, 255})
 	g.view.Rig().SetContent(g.player)
 	g.view.Begin(g.camera)
 	g.view.Scenery(&g.scenery)
-	g.view.In(g.carousel, 1).Disc(frames.Pose{}, radius, render.RGB(0x7a3b52))
-	g.view.In(g.player.Frame, 3).Disc(g.player.Pose, 0.4, render.RGB(0x9ad8ff))
+	deck := g.view.In(g.carousel, 1)
+	deck.Ring(frames.Pose{}, render.Ring{Stops: []render.Stop{{Color: render.RGB(0xa8506a)}, {Radius: radius, Color: render.RGB(0x5a2a44)}}})
+	deck.Circle(frames.Pose{}, radius, 4, render.RGB(0xf0e0c0))
+	for _, at := range g.coins {
+		deck.Disc(at, 0.22, render.RGB(0xffd166))
+	}
+	g.view.In(g.player.Frame, 2).Disc(g.player.Pose, 0.4, render.RGB(0x9ad8ff))
 	g.view.Submit(screen)
 	g.overlay.Begin(g.camera.Viewport, g.camera.Scale)
 	g.overlay.Text(render.Point{16, 12}, render.TextStyle{Size: 18, Color: render.White()}, fmt.Sprintf("Coins left: %d\nWASD walks, and the wheel zooms", len(g.coins)))

@@ -64,8 +64,9 @@ func plotSweep(run func() ([]sample, error), label string) (template.HTML, error
 		axis.Label.TextStyle.Font.Variant, axis.Tick.Label.Font.Variant = "Sans", "Sans"
 	}
 	p.Legend.Top, p.Legend.Left, p.Legend.XOffs, p.Legend.TextStyle.Font.Variant = true, true, vg.Points(8), "Sans"
+	p.Legend.Padding, p.Legend.YOffs = vg.Points(4), vg.Points(-28)
 	grid := plotter.NewGrid()
-	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 228}, color.Gray{Y: 228}
+	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 200}, color.Gray{Y: 200}
 	p.Add(grid)
 	// The colours differ for colour-blind readers too, and so do the marks.
 	colors := [4]color.RGBA{{213, 94, 0, 255}, {230, 159, 0, 255}, {204, 121, 167, 255}, {0, 114, 178, 255}}
