@@ -23,7 +23,7 @@ import (
 
 // Options sets up a Client.
 type Options struct {
-	Conn     transport.Conn
+	Conn     transport.Conn // if nil, call Connect
 	Token    string
 	Settings settings.Settings
 	Engine   physics.Engine // nil is the built-in solver
@@ -39,6 +39,7 @@ type Client struct {
 	Stage     *stage.Stage
 	Registry  *systems.Registry
 	Scheduler systems.Scheduler
+	Plugins   *game.Plugins
 
 	// Dresser, if set before the first Frame, makes the pictures of ground and hulls.
 	Dresser stage.Dresser
@@ -94,7 +95,7 @@ type Plan struct {
 // New says hello to a server. Call Frame once a drawn frame, and Close when done.
 func New(options Options) *Client {
 	c := &Client{
-		options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), helloAt: options.Clock(),
+		options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)),
 		things: map[game.ID]*thing{}, grounds: map[game.GroundKey]*ground{}, codec: terrain.NewCodec(), anchors: map[*frames.Frame]frames.Local{},
 	}
 	c.origins = map[*frames.Frame]frames.Local{}
@@ -103,8 +104,17 @@ func New(options Options) *Client {
 	c.queue = c.newQueue()
 	c.SetSettings(options.Settings)
 	c.addSystems()
-	c.request(wire.Request{Hello: &wire.Hello{Protocol: wire.Protocol, Token: options.Token, Name: options.Settings.Player.Name}})
+	c.Plugins = c.World.NewPlugins(game.PluginOptions{Registry: c.Registry, Scheduler: &c.Scheduler, Log: c.log})
+	if options.Conn != nil {
+		c.Connect(options.Conn, options.Token)
+	}
 	return c
+}
+
+// Connect says hello, for a client that was made without a connection so as to load its plugins first.
+func (c *Client) Connect(conn transport.Conn, token string) {
+	c.options.Conn, c.helloAt = conn, c.options.Clock()
+	c.request(wire.Request{Hello: &wire.Hello{Protocol: wire.Protocol, Token: token, Name: c.options.Settings.Player.Name}})
 }
 
 func (c *Client) addSystems() {
@@ -189,6 +199,7 @@ func (c *Client) Err() error { return c.err }
 
 // Close leaves the game.
 func (c *Client) Close() {
+	c.Plugins.Host.Close()
 	c.options.Conn.Close("the player left")
 	c.queue.Clear()
 	c.queue.Wait()

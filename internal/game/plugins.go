@@ -1,6 +1,8 @@
 package game
 
 import (
+	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"strings"
@@ -71,11 +73,15 @@ func (w *World) NewPlugins(options PluginOptions) *Plugins {
 	return p
 }
 
-// Load loads each .wasm file or source directory in turn, and stops at the first that fails.
+// ErrBadPlugin matches every error of Plugins.Load, which is a bad input and no fault of the program.
+var ErrBadPlugin = errors.New("cannot load")
+
+// Load loads each .wasm file or source directory in turn. If one fails, it closes the host.
 func (p *Plugins) Load(paths []string) error {
 	for _, path := range paths {
 		if err := p.Host.Load(path); err != nil {
-			return err
+			p.Host.Close()
+			return fmt.Errorf("%w %w", ErrBadPlugin, err)
 		}
 	}
 	p.publish(systems.Step{})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/orrery/orrery/internal/autopilot"
 	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/scenario"
 	"github.com/orrery/orrery/internal/server"
 	"github.com/orrery/orrery/internal/settings"
@@ -50,6 +51,7 @@ type Session struct {
 
 	stop    context.CancelFunc
 	running sync.WaitGroup
+	gizmos  []game.Gizmo
 }
 
 // DialInvite returns the Dialer that joins over QUIC.
@@ -68,15 +70,20 @@ func Start(ctx context.Context, options Options) (*Session, error) {
 	} else {
 		s.Clock.SetRate(1)
 	}
+	s.Client = client.New(client.Options{
+		Settings: options.Settings, Engine: options.Engine, Clock: s.Clock.Now, Stopwatch: Stopwatch(), Log: options.Log,
+	})
+	// Building a plugin may take longer than a server waits for a hello.
+	if err := s.Client.Plugins.Load(options.Plugins); err != nil {
+		return nil, err
+	}
 	conn, token, err := options.Dial(ctx, s.Clock.Now)
 	if err != nil {
+		s.Client.Plugins.Host.Close()
 		return nil, err
 	}
 	s.Link = transport.NewLink(conn, s.Clock.Now, options.Link, options.Seed)
-	s.Client = client.New(client.Options{
-		Conn: s.Link, Token: token, Settings: options.Settings, Engine: options.Engine,
-		Clock: s.Clock.Now, Stopwatch: Stopwatch(), Log: options.Log,
-	})
+	s.Client.Connect(s.Link, token)
 	if options.Autopilot {
 		s.Autopilot = autopilot.New(s.Client)
 	}
