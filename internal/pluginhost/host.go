@@ -74,7 +74,7 @@ func New(options Options) *Host {
 	h.background, h.stop = context.WithCancel(context.Background())
 	options.Registry.MustAdd(systems.System{
 		Name:        "orrery:plugins",
-		Description: "Swaps in plugins that have been rebuilt, once the tick is over.",
+		Description: "swaps in plugins that have been rebuilt, once the tick is over",
 		Phase:       systems.AsyncIntegration,
 		Run:         h.takeFinished,
 	})
