@@ -7,9 +7,9 @@ import (
 )
 
 // slabQuads is how many quads go to Ebitengine at once. It copies vertices three
-// times, which is cheap while they fit the processor's first cache, and merges
+// times, which is cheap while they fit the processor's cache, and merges
 // consecutive calls into one for the GPU.
-const slabQuads = 64
+const slabQuads = 512
 
 type shading uint8
 

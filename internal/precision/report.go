@@ -91,7 +91,8 @@ func plotSweep(run func() ([]sample, error), label string) (template.HTML, error
 	if _, err := canvas.WriteTo(&svg); err != nil {
 		return "", err
 	}
-	return template.HTML(svg.String()[strings.Index(svg.String(), "<svg"):]), nil
+	_, element, _ := strings.Cut(svg.String(), "<svg") // without the XML prologue
+	return template.HTML("<svg" + element), nil
 }
 
 // decades marks every second power of ten.
