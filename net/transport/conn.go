@@ -66,7 +66,8 @@ type Conn interface {
 	// shows in the peer's Queued. It lapses when the connection ends.
 	Pause(stream Channel, paused bool)
 	// Close ends the connection. The peer gets the reliable messages sent so far,
-	// and then the reason as a *ClosedError. Closing again does nothing.
+	// and then the reason as a *ClosedError. On a network, what it has not taken
+	// after five seconds is dropped. Closing again does nothing.
 	Close(reason string)
 	// Err is nil until the connection has ended and Receive has given all that
 	// came before the end.

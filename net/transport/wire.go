@@ -16,7 +16,15 @@ const (
 	maxReorderDelay = 60 * time.Millisecond
 	// A lost piece of a stream is sent again after a round trip and this long.
 	lossDetection = 20 * time.Millisecond
+	// Messages sent within this time of each other may share a packet.
+	coalescing = time.Millisecond
 )
+
+// streamPacket is the packet that a stream is filling.
+type streamPacket struct {
+	room             int // bytes
+	sent, delay, due time.Duration
+}
 
 // wire is one direction of a Link. Messages wait for their turn, cross in
 // pieces the size of a datagram, and are then in flight until they are due.
@@ -27,7 +35,7 @@ type wire struct {
 	waiting [channelCount]queue // by when they were sent
 	flying  [channelCount]queue // by when they are due
 	crossed [channelCount]int   // bytes of the first waiting message
-	due     [channelCount]time.Duration
+	last    [channelCount]streamPacket
 	free    time.Duration // when the next piece may start
 	turn    Channel       // the stream that went last
 	losing  bool          // the last piece was lost
@@ -106,21 +114,21 @@ func (w *wire) sendPiece(stream Channel) {
 	left := len(w.waiting[stream].at(0).data) - w.crossed[stream]
 	size := min(left, MaxDatagram)
 	w.occupy(size)
-	due := w.free + w.delay()
-	// Small messages share a packet, so they are lost in proportion to their size,
-	// unless one travels alone.
-	alone := w.waiting[stream].count == 1
-	if alone || w.random.IntN(MaxDatagram) < size {
+	// Small messages sent together share a packet, and so its fate.
+	packet, sent := &w.last[stream], w.waiting[stream].at(0).at
+	if size >= packet.room || sent-packet.sent > coalescing {
+		packet.room, packet.sent, packet.delay = MaxDatagram, sent, w.delay()
 		// A round trip later the burst is over, so each further try stands alone.
 		for lost := w.lose(); lost; lost = w.random.Float64() < min(w.Loss, 0.99) {
-			due += w.RTT + lossDetection
+			packet.delay += w.RTT + lossDetection
 		}
 	}
-	w.due[stream] = max(w.due[stream], due)
+	packet.room -= size
+	packet.due = max(packet.due, w.free+packet.delay)
 	w.crossed[stream] += size
 	if size == left {
 		w.crossed[stream] = 0
-		w.flying[stream].push(w.waiting[stream].pop(&w.spare).data, w.due[stream], 0)
+		w.flying[stream].push(w.waiting[stream].pop(&w.spare).data, packet.due, 0)
 	}
 }
 
