@@ -14,6 +14,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/scenario"
 	"github.com/orrery/orrery/internal/serve"
 	"github.com/orrery/orrery/internal/server"
@@ -36,7 +37,7 @@ func main() {
 	kong.Parse(&f, kong.Name("server"), kong.Description("Serve an Orrery world, and print the invite to it."), kong.Exit(func(code int) { os.Exit(min(code, 2)) }))
 	if err := f.run(); err != nil {
 		fmt.Fprintln(os.Stderr, "server:", err)
-		if errors.As(err, new(*scenario.Error)) {
+		if errors.As(err, new(*scenario.Error)) || errors.Is(err, game.ErrBadPlugin) {
 			os.Exit(2)
 		}
 		os.Exit(1)

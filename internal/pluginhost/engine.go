@@ -6,9 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
 	"github.com/orrery/orrery/systems/plugin/abi"
@@ -44,7 +46,8 @@ func (e *engine) compile(ctx context.Context, wasm []byte) (wazero.CompiledModul
 	if len(wasm) == 0 {
 		return nil, errors.New("the file is empty")
 	}
-	compiled, err := e.runtime.CompileModule(ctx, wasm)
+	// Half the processors stay free for the game.
+	compiled, err := e.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, max(1, runtime.GOMAXPROCS(0)/2)), wasm)
 	if err != nil {
 		return nil, fmt.Errorf("the file is not whole, valid WebAssembly: %w", err)
 	}

@@ -4,6 +4,7 @@ package pluginhost
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -76,8 +77,10 @@ func (s *source) awaitChange(ctx context.Context, quiet time.Duration) bool {
 			if event.Op != fsnotify.Chmod && s.concerns(event.Name) {
 				settled = time.After(quiet)
 			}
-		case <-s.watcher.Errors: // events were lost, and one may have been a change
-			settled = time.After(quiet)
+		case err := <-s.watcher.Errors:
+			if errors.Is(err, fsnotify.ErrEventOverflow) { // one of the lost events may have been a change
+				settled = time.After(quiet)
+			}
 		case <-settled:
 			return true
 		case <-ctx.Done():
