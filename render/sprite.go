@@ -44,27 +44,30 @@ func (p Pen) appendQuads(sprites []Sprite) (taken int) {
 	sin, cos = sin*v.perMetre, cos*v.perMetre
 	half, count := v.perMetre/2, len(to.quads)
 	quads := slices.Grow(to.quads, len(sprites))[:count+len(sprites)]
+	halfWidth, halfHeight := v.shape.visible.max.Sub(v.centre).Elem()
 	for ; taken < len(sprites); taken++ {
 		s := &sprites[taken]
 		dx := (s.Pose.Position[0] - eye.Position[0]) + (s.Pose.Fine[0] - eye.Fine[0])
 		dy := (s.Pose.Position[1] - eye.Position[1]) + (s.Pose.Fine[1] - eye.Fine[1])
-		x, y := v.centre[0]+(cos*dx-sin*dy), v.centre[1]-(sin*dx+cos*dy)
+		x, y := cos*dx-sin*dy, sin*dx+cos*dy
 		w, h, angle := s.Size[0]*half, s.Size[1]*half, s.Pose.Angle-eye.Angle
-		reach := math.Abs(w) + math.Abs(h)
-		if b := &v.shape.visible; !(x+reach >= b.min[0] && x-reach <= b.max[0] && y+reach >= b.min[1] && y-reach <= b.max[1]) {
+		reach := math.Sqrt(w*w + h*h)
+		if across, up := halfWidth+reach, halfHeight+reach; !(x*x <= across*across && y*y <= up*up) {
 			continue
 		}
-		if !(reach < guardBand/2 && math.Abs(angle) < maxTableAngle) {
+		if !(reach < guardBand/2 && angle*angle < maxTableAngle*maxTableAngle) {
 			break
 		}
-		turnSin, turnCos := v.turns.sincos(angle)
-		rightX, rightY, downX, downY := w*turnCos, -w*turnSin, h*turnSin, h*turnCos
 		q := &quads[count]
-		q.corners[0][0], q.corners[0][1] = float32(x-rightX-downX), float32(y-rightY-downY)
-		q.corners[1][0], q.corners[1][1] = float32(x+rightX-downX), float32(y+rightY-downY)
-		q.corners[2][0], q.corners[2][1] = float32(x-rightX+downX), float32(y-rightY+downY)
-		q.corners[3][0], q.corners[3][1] = float32(x+rightX+downX), float32(y+rightY+downY)
 		q.color, q.cell = s.Color, s.Region.cellFor(math.Abs(4*w*h))
+		turnSin, turnCos := v.turns.sincos(angle)
+		fallX, fallY := w*turnCos+h*turnSin, h*turnCos-w*turnSin  // to the bottom right corner
+		riseX, riseY := w*turnCos-h*turnSin, -h*turnCos-w*turnSin // and the top right
+		x, y = v.centre[0]+x, v.centre[1]-y
+		q.corners[0][0], q.corners[0][1] = float32(x-fallX), float32(y-fallY)
+		q.corners[1][0], q.corners[1][1] = float32(x+riseX), float32(y+riseY)
+		q.corners[2][0], q.corners[2][1] = float32(x-riseX), float32(y-riseY)
+		q.corners[3][0], q.corners[3][1] = float32(x+fallX), float32(y+fallY)
 		count++
 	}
 	v.stats.Sprites += count - len(to.quads)
