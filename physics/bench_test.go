@@ -97,36 +97,69 @@ func (s *stage) overlaps() (deepest, mean float64) {
 // settling is the steps that a benchmark's scene is given to come to rest.
 const settling = 600
 
+func median(times []time.Duration) float64 {
+	slices.Sort(times)
+	return float64(times[len(times)/2])
+}
+
 func BenchmarkStep(b *testing.B) {
+	stages := map[string]*stage{}
+	settled := func(b *testing.B, engine physics.Engine, layout string, count int) *stage {
+		name := fmt.Sprint(engine.Name(), layout, count)
+		if stages[name] == nil {
+			s := newStage(b, engine, g)
+			map[string]func(int){"pile": s.pile, "pyramids": s.pyramids}[layout](count)
+			s.run(settling)
+			if awake := len(s.AppendMoving(nil)); awake != count {
+				b.Fatalf("%d bodies are awake, want %d", awake, count)
+			}
+			stages[name] = s
+		}
+		return stages[name]
+	}
+	layouts, counts := []string{"pile", "pyramids"}, []int{1000, 10000}
 	for _, engine := range engines() {
-		for _, layout := range []string{"pile", "pyramids"} {
-			for _, count := range []int{1000, 10000} {
+		for _, layout := range layouts {
+			for _, count := range counts {
 				b.Run(fmt.Sprintf("%s/%s-%d", engine.Name(), layout, count), func(b *testing.B) {
-					s := newStage(b, engine, g)
-					if layout == "pile" {
-						s.pile(count)
-					} else {
-						s.pyramids(count)
-					}
-					s.run(settling)
+					s := settled(b, engine, layout, count)
 					deepest, mean := s.overlaps()
-					// The fastest step is the one least disturbed by other processes.
-					fastest := time.Hour
 					b.ReportAllocs()
 					for b.Loop() {
-						start := time.Now()
 						s.Step(tick)
-						fastest = min(fastest, time.Since(start))
 					}
-					b.ReportMetric(float64(fastest), "fastest-ns")
 					b.ReportMetric(deepest*1000, "deepest-mm")
 					b.ReportMetric(mean*1000, "mean-overlap-mm")
-					if awake := len(s.AppendMoving(nil)); awake != count {
-						b.Fatalf("%d bodies are awake, want %d", awake, count)
-					}
 				})
 			}
 		}
+	}
+	// The same scenes take turns here, so that their ratios hold on a busy machine.
+	for _, layout := range layouts {
+		b.Run("by-turns/"+layout, func(b *testing.B) {
+			turns := map[string]*stage{}
+			for _, engine := range engines() {
+				for _, count := range counts {
+					turns[fmt.Sprintf("%s-%d-ms", engine.Name(), count)] = settled(b, engine, layout, count)
+				}
+			}
+			times := map[string][]time.Duration{}
+			for b.Loop() {
+				for name, s := range turns {
+					// The least of a few steps has a warm cache and the fewest interruptions.
+					least := time.Hour
+					for range 4 {
+						start := time.Now()
+						s.Step(tick)
+						least = min(least, time.Since(start))
+					}
+					times[name] = append(times[name], least)
+				}
+			}
+			for name := range turns {
+				b.ReportMetric(median(times[name])/1e6, name)
+			}
+		})
 	}
 }
 

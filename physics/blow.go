@@ -31,7 +31,9 @@ type blow struct {
 // what is struck is not driven into what holds it.
 type echo struct {
 	*constraint
-	push, drag [2]float64 // before the blow, and a better start for the next substep
+	// The impulses before the blow are a better start for the next substep.
+	push [2]float64
+	drag float64
 }
 
 func (v *solver) addBlow(t *touch) (index int32) {
@@ -42,9 +44,9 @@ func (v *solver) addBlow(t *touch) (index int32) {
 	}
 	b.leastSlide, b.mostSlide = math.Inf(-1), math.Inf(1)
 	if t.fraction > 0 {
-		along, p := t.normal.Left(), &b.points[0]
+		along := t.normal.Left()
 		inA, inB := t.a.rotAt(t.fraction).Undo(along), t.b.rotAt(t.fraction).Undo(along)
-		foreseen := t.b.move.Sub(t.a.move).Dot(along) + float64(t.b.turn*p.slideB) - float64(t.a.turn*p.slideA)
+		foreseen := t.b.move.Sub(t.a.move).Dot(along) + float64(t.b.turn*b.slideB) - float64(t.a.turn*b.slideA)
 		level := float64(foreseen*t.fraction) - t.points[0].armA.Sub(t.points[0].armB).Dot(along)
 		b.leastSlide = level - t.pieceA.Support(inA.Neg()) - t.pieceB.Support(inB) - touchDistance
 		b.mostSlide = level + t.pieceA.Support(inA) + t.pieceB.Support(inB.Neg()) + touchDistance
@@ -77,16 +79,16 @@ func (b *blow) misses(motions []motion) bool {
 			soonest = min(soonest, gap/closing)
 		}
 	}
-	p := &b.points[0]
-	slid := b.normal.Cross(moved) + float64(mb.turn*p.slideB) - float64(ma.turn*p.slideA)
-	sliding := b.normal.Cross(relative) + float64(mb.spin*p.slideB) - float64(ma.spin*p.slideA)
+	slid := b.normal.Cross(moved) + float64(mb.turn*b.slideB) - float64(ma.turn*b.slideA)
+	sliding := b.normal.Cross(relative) + float64(mb.spin*b.slideB) - float64(ma.spin*b.slideA)
 	slid += float64(sliding * soonest)
 	return !(slid >= b.leastSlide && slid <= b.mostSlide)
 }
 
 // strike solves the blows and their echoes.
 func (v *solver) strike(soft *spring) {
-	rigid := spring{perSecond: soft.perSecond, pushRate: soft.pushRate, massScale: 1}
+	rigid := *soft
+	rigid.softness = 0
 	for range impactPasses {
 		spreads := false
 		for _, index := range v.order {
@@ -118,7 +120,7 @@ func (v *solver) findEchoes() {
 		for i := range v.records {
 			r := &v.records[i]
 			owner, other := &v.members[r.owner], &v.members[r.other]
-			if max(owner.shock, other.shock) != ring || r.batch == colours {
+			if max(owner.shock, other.shock) != ring || r.batch == blowBatch {
 				continue
 			}
 			if r.joins {
@@ -127,7 +129,7 @@ func (v *solver) findEchoes() {
 			if !r.echoes {
 				c := &v.batches[r.batch][r.index]
 				p := &c.points
-				v.echoes = append(v.echoes, echo{c, [2]float64{p[0].push, p[1].push}, [2]float64{p[0].drag, p[1].drag}})
+				v.echoes = append(v.echoes, echo{c, [2]float64{p[0].push, p[1].push}, c.drag})
 				r.echoes = true
 			}
 		}
@@ -140,13 +142,12 @@ func (v *solver) quieten() {
 		b := &v.blows[i]
 		for j := range b.points {
 			p := &b.points[j]
-			b.total[j], p.push, p.drag = b.total[j]+p.push, 0, 0
+			b.total[j], p.push = b.total[j]+p.push, 0
 		}
+		b.drag = 0
 	}
 	for _, e := range v.echoes {
-		for i := range e.points {
-			e.points[i].push, e.points[i].drag = e.push[i], e.drag[i]
-		}
+		e.points[0].push, e.points[1].push, e.constraint.drag = e.push[0], e.push[1], e.drag
 	}
 	if len(v.echoes) > 0 {
 		for i := range v.records {
@@ -164,20 +165,26 @@ func (v *solver) quieten() {
 func (v *solver) bounce() {
 	for i := range v.blows {
 		b := &v.blows[i]
-		b.points[0].push, b.points[1].push = b.total[0], b.total[1]
+		a, other := &v.motions[b.a], &v.motions[b.b]
+		b.friction = 0
+		for j := range b.count {
+			speed := b.speeds[j]
+			if speed <= impactSpeed {
+				speed = min(speed, 0)
+			}
+			if speed = float64(speed * b.restitution); b.total[j] == 0 {
+				speed = -largest
+			}
+			// To the spring below, an overlap of so many metres asks for as many m/s.
+			p := &b.points[j]
+			parted := other.move.Sub(a.move).Dot(b.normal) + float64(other.turn*p.leverB) - float64(a.turn*p.leverA)
+			p.gap, p.push = -speed-parted, b.total[j]
+		}
 	}
 	for range impactPasses {
 		for _, index := range v.order {
-			b := &v.blows[index]
-			for i := range b.count {
-				if b.restitution == 0 || b.total[i] == 0 {
-					continue
-				}
-				speed := b.speeds[i]
-				if speed <= impactSpeed {
-					speed = min(speed, 0)
-				}
-				b.part(&b.points[i], v.motions, float64(b.restitution*speed))
+			if b := &v.blows[index]; b.restitution > 0 && b.pushed() {
+				b.solve(v.motions, &spring{perSecond: 1, pushRate: 1, maxSpeed: math.Inf(1)})
 			}
 		}
 	}

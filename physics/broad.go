@@ -13,6 +13,10 @@ const (
 	elbowRoom = 0.1
 	// lookAhead is how many more steps of its motion a fat box has room for.
 	lookAhead = 3
+	// speedRoom, in seconds of travel, is how long a fat box may be before it is cut back.
+	speedRoom = 0.25
+	// fewActive is how many bodies are quicker to look through than the tree.
+	fewActive = 64
 	// usualNeighbours sizes a body's lists, so that they seldom grow.
 	usualNeighbours = 12
 )
@@ -34,20 +38,18 @@ func (s *scene) inBox(box geom.Box) []int32 {
 // that box changed.
 func (s *scene) refit(b *body) bool {
 	b.trace()
-	if b.leaf != 0 {
+	if b.inTree {
 		speed := float64((taxicab(b.velocity) + float64(math.Abs(b.spin)*b.reach)) * speedRoom)
 		if b.fat.Holds(&b.path) && b.fat.Girth() <= b.path.Girth()+16*elbowRoom+speed {
 			return false
 		}
-		s.tree.Remove(b.leaf)
+		s.tree.Remove(int32(b.id.Index))
 	}
 	b.fat = b.path.Sweep(b.move.Scale(lookAhead)).Grow(elbowRoom)
-	b.leaf = s.tree.Insert(b.fat, int32(b.id.Index))
+	b.inTree = true
+	s.tree.Insert(int32(b.id.Index), b.fat)
 	return true
 }
-
-// speedRoom, in seconds of travel, is how long a fat box may be before it is cut back.
-const speedRoom = 0.25
 
 // place updates the broad phase for a body that changed between steps.
 func (s *scene) place(b *body) {
@@ -55,7 +57,10 @@ func (s *scene) place(b *body) {
 		return
 	}
 	b.nearIsStale = true
-	if len(s.active) == 0 {
+	if len(s.active) <= fewActive {
+		for _, other := range s.active {
+			other.nearIsStale = other.nearIsStale || other.fat.Overlaps(&b.fat)
+		}
 		return
 	}
 	for _, index := range s.inBox(b.fat) {
@@ -92,13 +97,13 @@ func (b *body) meet(other *body) {
 	if slices.Contains(b.near, other) {
 		return
 	}
-	b.near = slices.DeleteFunc(b.near, func(n *body) bool { return n.leaf == 0 || !n.fat.Overlaps(&b.fat) })
+	b.near = slices.DeleteFunc(b.near, func(n *body) bool { return !n.inTree || !n.fat.Overlaps(&b.fat) })
 	at, _ := slices.BinarySearchFunc(b.near, other, byKey)
 	b.near = slices.Insert(b.near, at, other)
 }
 
 // nears reports whether a neighbour is still there, and its path meets b's.
-func (b *body) nears(other *body) bool { return other.leaf != 0 && b.path.Overlaps(&other.path) }
+func (b *body) nears(other *body) bool { return other.inTree && b.path.Overlaps(&other.path) }
 
 func (s *scene) activate(b *body) {
 	if b.listed != 0 {

@@ -130,8 +130,8 @@ func (s *scene) Remove(id BodyID) {
 	s.wakeAround(b, everyShape)
 	s.endTouches(b)
 	s.deactivate(b)
-	s.tree.Remove(b.leaf)
-	b.leaf, b.near = 0, nil
+	s.tree.Remove(int32(id.Index))
+	b.inTree, b.near = false, nil
 	delete(s.byKey, b.key)
 	*s.slots.At(int32(id.Index)) = slot{nextFree: s.free}
 	s.free = int32(id.Index) + 1

@@ -2,58 +2,73 @@ package physics
 
 import "github.com/orrery/orrery/physics/internal/geom"
 
-// maxPushSpeed, in m/s, is the fastest that an overlap is undone.
-const maxPushSpeed = 3.0
-
 // constraint keeps two bodies from closing at one or two points.
 type constraint struct {
-	a, b     int32 // indices of motions
-	count    int32
-	normal   geom.Vec
-	friction float64
-	points   [2]constraintPoint
+	a, b           int32 // indices of motions
+	count          int32
+	normal         geom.Vec
+	points         [2]constraintPoint // the second is zero if unused
+	coupling       float64            // m/s at one point for each N s at the other
+	friction       float64
+	slideA, slideB float64 // m: the lever of a drag about each body's origin
+	dragMass       float64 // kg
+	drag           float64 // N s in this substep, to the normal's left
 }
 
 type constraintPoint struct {
-	gap                float64 // m, as the step began
-	leverA, leverB     float64 // m, of a push about each body's origin
-	slideA, slideB     float64 // the same for a drag
-	pushMass, dragMass float64 // kg
-	push, drag         float64 // N s in this substep: along the normal, and to its left
+	gap            float64 // m, as the step began
+	leverA, leverB float64 // m, of a push about each body's origin
+	pushYield      float64 // m/s for each N s
+	push           float64 // N s in this substep, along the normal
 }
 
 func (c *constraint) set(t *touch) {
 	a, b := t.a, t.b
 	c.a, c.b, c.count = a.listed, b.listed, int32(t.count)
-	c.normal, c.friction = t.normal, t.pieceA.friction*t.pieceB.friction
-	mass := func(leverA, leverB float64) float64 {
-		return 1 / (a.invMass + b.invMass + float64(a.invInertia*leverA*leverA) + float64(b.invInertia*leverB*leverB))
+	c.normal, c.friction, c.drag = t.normal, t.pieceA.friction*t.pieceB.friction, 0
+	yield := func(leversA, leversB float64) float64 {
+		return a.invMass + b.invMass + float64(a.invInertia*leversA) + float64(b.invInertia*leversB)
 	}
+	c.points[1] = constraintPoint{}
+	nearest := &t.points[0]
 	for i := range t.count {
-		from, p := &t.points[i], &c.points[i]
-		p.gap, p.push, p.drag = from.gap, 0, 0
-		p.leverA, p.leverB = from.armA.Cross(t.normal), from.armB.Cross(t.normal)
-		p.slideA, p.slideB = from.armA.Dot(t.normal), from.armB.Dot(t.normal)
-		p.pushMass, p.dragMass = mass(p.leverA, p.leverB), mass(p.slideA, p.slideB)
+		from := &t.points[i]
+		leverA, leverB := from.armA.Cross(t.normal), from.armB.Cross(t.normal)
+		c.points[i] = constraintPoint{gap: from.gap, leverA: leverA, leverB: leverB, pushYield: yield(leverA*leverA, leverB*leverB)}
+		if from.gap-float64(from.closing*t.fraction) < nearest.gap-float64(nearest.closing*t.fraction) {
+			nearest = from
+		}
 	}
+	p, q := &c.points[0], &c.points[1]
+	c.coupling = yield(p.leverA*q.leverA, p.leverB*q.leverB)
+	c.slideA, c.slideB = nearest.armA.Dot(t.normal), nearest.armB.Dot(t.normal)
+	c.dragMass = 1 / yield(c.slideA*c.slideA, c.slideB*c.slideB)
 }
 
 // warmStart applies the last substep's impulses again.
 func warmStart(batch []constraint, motions []motion) {
 	for i := range batch {
 		c := &batch[i]
-		a, b := &motions[c.a], &motions[c.b]
-		var push, drag, twistA, twistB float64
-		for j := range c.points[:c.count] {
-			p := &c.points[j]
-			push, drag = push+p.push, drag+p.drag
-			twistA += float64(p.push*p.leverA) + float64(p.drag*p.slideA)
-			twistB += float64(p.push*p.leverB) + float64(p.drag*p.slideB)
-		}
-		impulse := c.normal.Scale(push).AddScaled(c.normal.Left(), drag)
+		a, b, p, q := &motions[c.a], &motions[c.b], &c.points[0], &c.points[1]
+		twistA := float64(p.push*p.leverA) + float64(q.push*q.leverA) + float64(c.drag*c.slideA)
+		twistB := float64(p.push*p.leverB) + float64(q.push*q.leverB) + float64(c.drag*c.slideB)
+		impulse := c.normal.Scale(p.push+q.push).AddScaled(c.normal.Left(), c.drag)
 		a.velocity, a.spin = a.velocity.AddScaled(impulse, -a.invMass), a.spin-float64(twistA*a.invInertia)
 		b.velocity, b.spin = b.velocity.AddScaled(impulse, b.invMass), b.spin+float64(twistB*b.invInertia)
 	}
+}
+
+// aim returns the speed by which a point misses its goal, and how much that
+// speed changes for each N s of push.
+func (p *constraintPoint) aim(gap, speed float64, spring *spring) (miss, yield float64) {
+	if gap > 0 {
+		return speed + float64(gap*spring.perSecond), p.pushYield
+	}
+	if gap < -hardFrom {
+		gap += float64(spring.hardening * (geom.Greater(gap, -hardTo) + hardFrom))
+	}
+	give := float64(p.pushYield * spring.softness)
+	return speed + geom.Greater(float64(gap*spring.pushRate), -spring.maxSpeed) + float64(give*p.push), p.pushYield + give
 }
 
 // solve corrects the impulses once. It works on the relative velocity along
@@ -61,52 +76,47 @@ func warmStart(batch []constraint, motions []motion) {
 func (c *constraint) solve(motions []motion, spring *spring) {
 	a, b := &motions[c.a], &motions[c.b]
 	relative := b.velocity.Sub(a.velocity)
-	parting, sliding := relative.Dot(c.normal), c.normal.Cross(relative)
-	parted := b.move.Sub(a.move).Dot(c.normal)
-	spinA, spinB, invMass := a.spin, b.spin, a.invMass+b.invMass
-	var pushed, dragged float64
-	points := c.points[:c.count]
-	for i := range points {
-		p := &points[i]
-		gap := p.gap + parted + (float64(b.turn*p.leverB) - float64(a.turn*p.leverA))
-		speed := parting + (float64(spinB*p.leverB) - float64(spinA*p.leverA))
-		var push float64
-		if gap > 0 {
-			push = p.push - float64(p.pushMass*(speed+float64(gap*spring.perSecond)))
-		} else {
-			speed += geom.Greater(float64(gap*spring.pushRate), -maxPushSpeed)
-			push = p.push - float64(spring.impulseScale*p.push) - float64(p.pushMass*spring.massScale*speed)
+	parting, parted := relative.Dot(c.normal), b.move.Sub(a.move).Dot(c.normal)
+	spinA, spinB := a.spin, b.spin
+	p, q := &c.points[0], &c.points[1]
+	missP, yieldP := p.aim(p.gap+parted+(float64(b.turn*p.leverB)-float64(a.turn*p.leverA)),
+		parting+(float64(spinB*p.leverB)-float64(spinA*p.leverA)), spring)
+	var changeP, changeQ float64
+	if c.count == 1 {
+		changeP = max(-missP/yieldP, -p.push)
+	} else {
+		missQ, yieldQ := q.aim(q.gap+parted+(float64(b.turn*q.leverB)-float64(a.turn*q.leverA)),
+			parting+(float64(spinB*q.leverB)-float64(spinA*q.leverA)), spring)
+		// Both points at once, since one after the other rocks a stack. That fails if one would pull, or if they are as good as one.
+		both := float64(yieldP * yieldQ)
+		determinant := both - float64(c.coupling*c.coupling)
+		changeP = (float64(c.coupling*missQ) - float64(yieldQ*missP)) / determinant
+		if !(determinant > both*1e-6) {
+			changeP = -missP / yieldP
 		}
-		push = geom.Greater(push, 0)
-		change := push - p.push
-		p.push, pushed = push, pushed+change
-		parting += float64(change * invMass)
-		spinA -= float64(change * (p.leverA * a.invInertia))
-		spinB += float64(change * (p.leverB * b.invInertia))
+		changeP = max(changeP, -p.push)
+		changeQ = -(missQ + float64(c.coupling*changeP)) / yieldQ
+		if changeQ < -q.push {
+			changeQ = -q.push
+			changeP = geom.Greater(-(missP+float64(c.coupling*changeQ))/yieldP, -p.push)
+		}
+		q.push += changeQ
 	}
-	for i := range points {
-		p := &points[i]
-		speed := sliding + (float64(spinB*p.slideB) - float64(spinA*p.slideA))
-		limit := float64(c.friction * p.push)
-		drag := geom.Greater(geom.Lesser(p.drag-float64(p.dragMass*speed), limit), -limit)
-		change := drag - p.drag
-		p.drag, dragged = drag, dragged+change
-		sliding += float64(change * invMass)
-		spinA -= float64(change * (p.slideA * a.invInertia))
-		spinB += float64(change * (p.slideB * b.invInertia))
+	p.push += changeP
+	spinA -= float64((float64(changeP*p.leverA) + float64(changeQ*q.leverA)) * a.invInertia)
+	spinB += float64((float64(changeP*p.leverB) + float64(changeQ*q.leverB)) * b.invInertia)
+	impulse := c.normal.Scale(changeP + changeQ)
+	// Friction would hold on to the sideways speed that springs lend, and heaps would creep.
+	if spring.softness == 0 {
+		// Both points lie on one line across the normal, so one drag serves them.
+		sliding := c.normal.Cross(relative) + (float64(spinB*c.slideB) - float64(spinA*c.slideA))
+		limit := float64(c.friction * (p.push + q.push))
+		drag := max(min(c.drag-float64(c.dragMass*sliding), limit), -limit)
+		change := drag - c.drag
+		c.drag, impulse = drag, impulse.AddScaled(c.normal.Left(), change)
+		spinA -= float64(change * (c.slideA * a.invInertia))
+		spinB += float64(change * (c.slideB * b.invInertia))
 	}
-	impulse := c.normal.Scale(pushed).AddScaled(c.normal.Left(), dragged)
 	a.velocity, a.spin = a.velocity.AddScaled(impulse, -a.invMass), spinA
 	b.velocity, b.spin = b.velocity.AddScaled(impulse, b.invMass), spinB
-}
-
-// part pushes at one point until the bodies part there at a speed, in m/s.
-func (c *constraint) part(p *constraintPoint, motions []motion, target float64) {
-	a, b := &motions[c.a], &motions[c.b]
-	speed := b.velocity.Sub(a.velocity).Dot(c.normal) + float64(b.spin*p.leverB) - float64(a.spin*p.leverA)
-	change := geom.Greater(float64(p.pushMass*(target-speed)), -p.push)
-	p.push += change
-	impulse := c.normal.Scale(change)
-	a.velocity, a.spin = a.velocity.AddScaled(impulse, -a.invMass), a.spin-float64(change*p.leverA*a.invInertia)
-	b.velocity, b.spin = b.velocity.AddScaled(impulse, b.invMass), b.spin+float64(change*p.leverB*b.invInertia)
 }

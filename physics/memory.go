@@ -67,7 +67,7 @@ func (c *saved) Bodies() int { return len(c.bodies) }
 func (b *body) clone() body {
 	c := *b
 	c.pieces, c.impulses, c.sensed = slices.Clone(b.pieces), slices.Clone(b.impulses), slices.Clone(b.sensed)
-	c.near, c.leaf = nil, 0
+	c.near, c.inTree = nil, false
 	return c
 }
 

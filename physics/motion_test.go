@@ -146,7 +146,7 @@ func TestFastBodyStaysInARoom(t *testing.T) {
 		room := static(slab(-10, -10.05, 10, -10), slab(-10, 10, 10, 10.05), slab(-10.05, -10, -10, 10), slab(10, -10, 10.05, 10))
 		shot := physics.BodyDef{Mass: 5, Shapes: []physics.Shape{rapid.SampledFrom(smallShapes()).Draw(t, "shape")}}
 		shot.Velocity = fmath.Rotate(vec{3000, 0}, rapid.Float64Range(-4, 4).Draw(t, "heading"))
-		shot.Shapes[0].Restitution = rapid.Float64Range(0, 0.95).Draw(t, "restitution")
+		shot.Shapes[0].Restitution = rapid.Float64Range(0, 1).Draw(t, "restitution")
 		for i := range room.Shapes {
 			room.Shapes[i].Restitution = 1
 		}

@@ -35,10 +35,11 @@ type Memory struct {
 	Impulses []Impulse
 }
 
-// Impulse is what one contact point pushed with in the last step.
+// Impulse is what one contact point pushed with in the last step, as a start
+// for the next. Shapes that only touch, or have just struck, have one of zero.
 type Impulse struct {
 	Other             Key
 	Piece, OtherPiece uint32  // which shape, or segment of a chain, on each body
 	Feature           uint16  // which point of the pair
-	Normal, Tangent   float64 // N s
+	Normal, Tangent   float64 // N s; a pair's first point has the Tangent of both
 }

@@ -239,7 +239,7 @@ func TestRestoreRepeatsTheRun(t *testing.T) {
 // TestPinnedHash runs on every processor in CI. The hash changes with any change
 // to the solver's arithmetic, and so do recordings.
 func TestPinnedHash(t *testing.T) {
-	const want = "76b3b357bbe379f5be49d374"
+	const want = "84eecc7b5e7232540ea0e584"
 	if got := film(yard(t, 3, 40), 900); got != want {
 		t.Errorf("the run hashes to %s, want %s", got, want)
 	}

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/orrery/orrery/physics/internal/geom"
-	"github.com/orrery/orrery/physics/internal/tree"
 )
 
 // body is a body of the built-in engine.
@@ -15,8 +14,8 @@ type body struct {
 	neverSleeps bool
 	nearIsStale bool
 	quietSteps  uint16
-	leaf        tree.Leaf // zero once removed
-	listed      int32     // one more than its index in scene.active, or zero
+	inTree      bool  // false once removed
+	listed      int32 // one more than its index in scene.active, or zero
 
 	// path bounds the body through the step under way, and between steps where
 	// it stands. fat is its box in the tree, which holds path with room to move.

@@ -226,3 +226,34 @@ func TestSteadyStepAllocatesNothing(t *testing.T) {
 		t.Errorf("%g allocations a step", allocations)
 	}
 }
+
+func TestHeapsComeToRest(t *testing.T) {
+	heaps := map[string]func(s *stage){
+		"pyramid": func(s *stage) { s.pyramid(0, 20) },
+		"tower": func(s *stage) {
+			for i := range 12 {
+				s.add(crate(0.02*float64(i%3), 0.5+float64(i)))
+			}
+		},
+		"ship on crates": func(s *stage) {
+			for _, def := range []physics.BodyDef{crate(-9, 0.5), crate(9, 0.5), ship(0, 4.6)} {
+				s.add(def)
+			}
+		},
+	}
+	for name, build := range heaps {
+		plan, s := builtin(t, g), builtin(t, g)
+		plan.add(floor())
+		build(plan)
+		for _, def := range plan.defs {
+			def.NeverSleeps = false
+			s.add(def)
+		}
+		s.run(600)
+		last := len(s.ids) - 1
+		if moving := s.AppendMoving(nil); len(moving) > 0 {
+			t.Errorf("%s: %d bodies still move; the top one is %+v", name, len(moving), s.State(s.ids[last]))
+		}
+		near(t, name+": how far the top has moved", s.State(s.ids[last]).Position.Sub(s.defs[last].Position).Len(), 0, 0.2)
+	}
+}

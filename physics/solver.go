@@ -11,8 +11,10 @@ import (
 const (
 	// substeps is a power of two, so an impulse converts exactly between a step and a substep.
 	substeps = 4
-	// colours is how many batches contacts are dealt into. All but the last share no body.
+	// colours is how many sets contacts are dealt into. All but the last share no body.
 	colours = 16
+	// blowBatch follows those, of which there are two a colour: for one point and for two.
+	blowBatch = 2 * colours
 )
 
 // motion is a body as the solver sees it. It fills one cache line.
@@ -27,7 +29,7 @@ type motion struct {
 // member is the rest of what the solver knows about a body.
 type member struct {
 	position geom.Vec
-	colours  uint16 // the batches that it is in
+	colours  uint16 // the sets that it is in
 	shock    uint8  // echoRings if struck, and one less for each contact away
 	touching bool
 	skids    bool // it may leave the contacts that were foreseen
@@ -40,7 +42,7 @@ type record struct {
 	piece, otherPiece uint32
 	owner, other      int32 // indices of motions
 	index             int32 // in its batch
-	batch             uint8 // colours for a blow
+	batch             uint8
 	features          [2]uint8
 	touching          bool
 	skids             bool
@@ -54,7 +56,7 @@ type solver struct {
 	dt      float64
 	motions []motion // by body.listed; the first stands for all that is still
 	members []member
-	batches [colours][]constraint
+	batches [blowBatch][]constraint
 	blows   []blow
 	order   []int32 // of blows, earliest first
 	echoes  []echo
@@ -84,28 +86,31 @@ func (v *solver) add(t *touch, owner *body, name Impulse, earlier []Impulse) {
 	}
 	fast := impactSpeed * v.dt
 	if t.swept || math.Abs(t.points[0].closing) > fast || t.count > 1 && math.Abs(t.points[1].closing) > fast {
-		r.batch, r.index = colours, v.addBlow(t)
+		r.batch, r.index = blowBatch, v.addBlow(t)
 		v.records = append(v.records, r)
 		return
 	}
 	// Neighbours in a batch share no body, so the processor can overlap their work.
-	// The batch follows from the island's own contacts alone.
+	// The colour follows from the island's own contacts alone.
 	a, b := &v.members[t.a.listed], &v.members[t.b.listed]
-	r.batch = uint8(min(bits.TrailingZeros16(^(a.colours | b.colours)), colours-1))
-	b.colours |= 1 << r.batch
+	colour := min(bits.TrailingZeros16(^(a.colours | b.colours)), colours-1)
+	b.colours |= 1 << colour
 	if r.joins {
-		a.colours |= 1 << r.batch
+		a.colours |= 1 << colour
 	}
+	r.batch = uint8(2*colour + t.count - 1)
 	batch := v.batches[r.batch]
 	r.index = int32(len(batch))
 	batch = slices.Grow(batch, 1)[:len(batch)+1]
 	v.batches[r.batch], v.records = batch, append(v.records, r)
 	c := &batch[r.index]
 	c.set(t)
-	for i := range t.count {
-		for j := range earlier {
-			if e := &earlier[j]; e.Feature == t.points[i].feature || t.count == 1 && len(earlier) == 1 {
-				c.points[i].push, c.points[i].drag = e.Normal/substeps, e.Tangent/substeps
+	for j := range earlier {
+		e := &earlier[j]
+		c.drag += float64(e.Tangent / substeps)
+		for i := range t.count {
+			if e.Feature == t.points[i].feature || t.count == 1 && len(earlier) == 1 {
+				c.points[i].push = e.Normal / substeps
 			}
 		}
 	}
@@ -114,7 +119,7 @@ func (v *solver) add(t *touch, owner *body, name Impulse, earlier []Impulse) {
 func (v *solver) run(gravity Gravity) {
 	v.sortBlows()
 	h := v.dt / substeps
-	soft, rigid := newSpring(h), spring{perSecond: 1 / h, massScale: 1}
+	soft, rigid := newSpring(h), spring{perSecond: 1 / h}
 	for range substeps {
 		v.fall(gravity, h)
 		for _, batch := range v.batches {
@@ -159,17 +164,20 @@ func (v *solver) pass(spring *spring) {
 func (v *solver) appendImpulses(dst []Impulse, r *record) []Impulse {
 	start := len(dst)
 	impulse := Impulse{Other: r.otherKey, Piece: r.piece, OtherPiece: r.otherPiece}
-	if r.batch == colours {
+	if r.batch == blowBatch {
 		// A blow is over, and would be a bad start for the next step.
 		r.touching = r.touching || v.blows[r.index].pushed()
 	} else {
 		c := &v.batches[r.batch][r.index]
 		for i := range c.count {
 			if p := &c.points[i]; p.push > 0 {
+				impulse.Feature, impulse.Normal = uint16(r.features[i]), p.push*substeps
 				dst = append(dst, impulse)
-				last := &dst[len(dst)-1]
-				last.Feature, last.Normal, last.Tangent = uint16(r.features[i]), p.push*substeps, float64(p.drag*substeps)+0
 			}
+		}
+		// The first point carries the drag of both.
+		if len(dst) > start {
+			dst[start].Tangent = float64(c.drag*substeps) + 0
 		}
 	}
 	if !r.touching {
@@ -183,26 +191,4 @@ func (v *solver) appendImpulses(dst []Impulse, r *record) []Impulse {
 		dst = append(dst, impulse)
 	}
 	return dst
-}
-
-// spring says how a pass treats overlap.
-type spring struct {
-	perSecond    float64 // substeps
-	pushRate     float64 // m/s for each metre of overlap
-	massScale    float64
-	impulseScale float64
-}
-
-// newSpring returns an implicit damped spring for substeps of h seconds.
-func newSpring(h float64) spring {
-	const (
-		cyclesPerSubstep = 0.25
-		damping          = 10
-		omega            = 2 * math.Pi * cyclesPerSubstep
-		stiffness        = omega * (2*damping + omega)
-	)
-	return spring{
-		perSecond: 1 / h, pushRate: omega / (2*damping + omega) / h,
-		massScale: stiffness / (1 + stiffness), impulseScale: 1 / (1 + stiffness),
-	}
 }

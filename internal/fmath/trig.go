@@ -72,5 +72,10 @@ func Wrap(angle float64) float64 {
 		return angle
 	}
 	quarters := 4 * math.Floor(float64(angle*(0.5/math.Pi))+0.5)
-	return math.FMA(-quarters, quarterLow, math.FMA(-quarters, quarterHigh, angle))
+	wrapped := math.FMA(-quarters, quarterLow, math.FMA(-quarters, quarterHigh, angle))
+	// Rounding can miscount the turns of an angle near half a turn.
+	if math.Abs(wrapped) > math.Pi {
+		wrapped -= math.Copysign(2*math.Pi, wrapped)
+	}
+	return wrapped
 }

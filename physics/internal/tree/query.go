@@ -7,17 +7,17 @@ func (t *Tree) AppendInBox(dst []int32, box geom.Box) []int32 {
 	if t.root == 0 {
 		return dst
 	}
-	var room [64]int32
-	stack := append(room[:0], t.root)
-	for len(stack) > 0 {
-		n := t.nodes.At(stack[len(stack)-1])
-		stack = stack[:len(stack)-1]
+	return t.appendUnder(dst, t.at(t.root), &box)
+}
+
+func (t *Tree) appendUnder(dst []int32, n *node, box *geom.Box) []int32 {
+	for slot := range n.boxes[:n.count] {
 		switch {
-		case !n.box.Overlaps(&box):
+		case !n.boxes[slot].Overlaps(box):
 		case n.height == 0:
-			dst = append(dst, n.item)
+			dst = append(dst, n.entries[slot])
 		default:
-			stack = append(stack, n.children[0], n.children[1])
+			dst = t.appendUnder(dst, t.at(n.entries[slot]), box)
 		}
 	}
 	return dst
@@ -26,25 +26,20 @@ func (t *Tree) AppendInBox(dst []int32, box geom.Box) []int32 {
 // Raycast visits the items whose boxes lie on the way from a point along delta.
 // visit returns the fraction of the way that is still of interest.
 func (t *Tree) Raycast(from, delta geom.Vec, visit func(item int32) float64) {
-	if t.root == 0 {
-		return
+	if t.root != 0 {
+		t.castUnder(t.at(t.root), from, delta, 1, visit)
 	}
-	var room [64]int32
-	stack, way := append(room[:0], t.root), delta
-	for len(stack) > 0 {
-		n := t.nodes.At(stack[len(stack)-1])
-		stack = stack[:len(stack)-1]
+}
+
+func (t *Tree) castUnder(n *node, from, delta geom.Vec, fraction float64, visit func(item int32) float64) float64 {
+	for slot := range n.boxes[:n.count] {
 		switch {
-		case !n.box.Crosses(from, way):
+		case !n.boxes[slot].Crosses(from, delta.Scale(fraction)):
 		case n.height == 0:
-			way = delta.Scale(visit(n.item))
+			fraction = visit(n.entries[slot])
 		default:
-			// The nearer child goes first, since a hit in it shortens the way.
-			near, far := n.children[0], n.children[1]
-			if t.nodes.At(far).box.Low.Sub(t.nodes.At(near).box.Low).Dot(delta) < 0 {
-				near, far = far, near
-			}
-			stack = append(stack, far, near)
+			fraction = t.castUnder(t.at(n.entries[slot]), from, delta, fraction, visit)
 		}
 	}
+	return fraction
 }
