@@ -119,8 +119,9 @@ func (b *Body) SetShape(index int, shape physics.Shape) error {
 	if err := b.scene().SetShape(b.id, index, shape); err != nil {
 		return err
 	}
-	b.def.Shapes[index] = shape
+	b.def.Shapes[index], b.frame.stirred = shape, true
 	if b.carried != nil {
+		b.carried.stirred = true
 		return b.carried.scene.SetShape(b.carried.interior, index, shape)
 	}
 	return nil
@@ -146,7 +147,7 @@ func (b *Body) remove(removeCarried func(*Frame)) {
 
 func (b *Body) enter(f *Frame, id physics.BodyID) {
 	b.frame, b.id, b.slot, b.movedIn, b.vetoed = f, id, len(f.bodies), 0, nil
-	f.bodies = append(f.bodies, b)
+	f.bodies, f.stirred = append(f.bodies, b), true
 	if b.fictitious {
 		f.felt = append(f.felt, b)
 	}
@@ -156,6 +157,7 @@ func (b *Body) enter(f *Frame, id physics.BodyID) {
 func (b *Body) leave() {
 	f := b.frame
 	f.scene.Remove(b.id)
+	f.stirred = true
 	last := len(f.bodies) - 1
 	f.bodies[b.slot] = f.bodies[last]
 	f.bodies[b.slot].slot = b.slot
@@ -168,7 +170,7 @@ func (b *Body) leave() {
 
 // refresh reads back what the scene holds.
 func (b *Body) refresh() {
-	b.sim = b.frame.scene.State(b.id)
+	b.sim, b.frame.stirred = b.frame.scene.State(b.id), true
 	b.moveCarried()
 }
 

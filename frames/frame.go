@@ -31,6 +31,7 @@ type Frame struct {
 	children []*Frame
 	depth    int
 	bounds   Bounds
+	reach    float64 // of the bounds
 	gravity  physics.Gravity
 
 	scene  physics.Scene // nil once the frame is gone
@@ -38,6 +39,9 @@ type Frame struct {
 	bodies []*Body
 	moving []*Body // in the last step
 	felt   []*Body // those that feel fictitious forces
+
+	stirred bool // something in the scene may move at the next step
+	stepped bool // the last step ran the scene
 
 	script   Script
 	carrier  *Body
@@ -97,6 +101,9 @@ func (f *Frame) AppendMoving(dst []*Body) []*Body {
 // AppendContacts appends the touches that began or ended in the last step.
 // World.Body turns their keys into bodies, and a copy's into its source.
 func (f *Frame) AppendContacts(dst []physics.Contact) []physics.Contact {
+	if !f.stepped {
+		return dst
+	}
 	return f.liveScene().AppendContacts(dst)
 }
 
@@ -117,7 +124,7 @@ func (f *Frame) SetGravity(gravity physics.Gravity) error {
 	if err := f.liveScene().SetGravity(inScene); err != nil {
 		return fmt.Errorf("frame %q: %w", f.name, err)
 	}
-	f.gravity = gravity
+	f.gravity, f.stirred = gravity, true
 	return nil
 }
 

@@ -30,14 +30,15 @@ func (f *Frame) seek() {
 }
 
 func (f *Frame) step(dt float64) {
-	w := f.world
+	w, rate := f.world, 1/dt
 	for _, child := range f.children {
 		child.before = child.state.Pose
 	}
 	clear(f.moving)
 	f.moving = f.moving[:0]
-	if len(f.bodies) > 0 {
-		f.applyFictitious(dt)
+	f.applyFictitious(dt)
+	// A scene in which nothing moved, and nothing was touched since, has nothing to do.
+	if f.stepped, f.stirred = f.stirred, false; f.stepped {
 		f.scene.Step(dt)
 		w.keys = f.scene.AppendMoving(w.keys[:0])
 		for _, key := range w.keys {
@@ -52,9 +53,11 @@ func (f *Frame) step(dt float64) {
 		if child.script != nil {
 			child.state = child.script(w.now)
 		}
-		child.acceleration = fmath.Scale(fmath.Sub(child.state.Velocity, child.lastVelocity), 1/dt)
-		child.spinRate = (child.state.Spin - child.lastSpin) / dt
+		child.acceleration = fmath.Scale(fmath.Sub(child.state.Velocity, child.lastVelocity), rate)
+		child.spinRate = (child.state.Spin - child.lastSpin) * rate
 		child.lastVelocity, child.lastSpin = child.state.Velocity, child.state.Spin
-		child.step(dt)
+		if child.stirred || child.stepped || len(child.children)+len(child.felt) > 0 {
+			child.step(dt)
+		}
 	}
 }

@@ -40,19 +40,25 @@ func (f *Frame) findCrossers() {
 		if moved := child.edgeMoved(); !child.bounds.IsZero() && (moved || len(f.moving) > 0) {
 			f.findNear(child, moved)
 		}
-		child.findCrossers()
+		if len(child.moving)+len(child.children) > 0 {
+			child.findCrossers()
+		}
 	}
 }
 
 func (f *Frame) edgeMoved() bool {
-	round := f.bounds == Bounds{Radius: f.bounds.Radius}
-	return f.state.From(f.before) != mgl64.Vec2{} || !round && f.state.Angle != f.before.Angle
+	if f.state.Position != f.before.Position || f.state.Fine != f.before.Fine {
+		return true
+	}
+	return f.state.Angle != f.before.Angle && f.bounds != Bounds{Radius: f.bounds.Radius}
 }
 
 func (f *Frame) findNear(child *Frame, withSleepers bool) {
 	w := f.world
-	centre := mgl64.Vec2(f.toSim(child.state.Pose))
-	reach := child.bounds.Reach() + fmath.Len(child.state.From(child.before))
+	centre, reach := mgl64.Vec2(f.ToSim(child.state.Position)), child.reach+math.Abs(child.state.Fine[0])+math.Abs(child.state.Fine[1])
+	if withSleepers {
+		reach += fmath.Len(child.state.From(child.before))
+	}
 	for _, b := range f.moving {
 		x, y := b.sim.Position[0], b.sim.Position[1]
 		if math.Abs(x-centre[0]) <= reach+math.Abs(x-b.before[0]) && math.Abs(y-centre[1]) <= reach+math.Abs(y-b.before[1]) && b != child.carrier {
@@ -113,7 +119,7 @@ func (b *Body) firstEntered(start Pose, passed []*Frame) (first *Frame, firstAt 
 		if child.bounds.IsZero() || slices.Contains(passed, child) || !b.canEnter(child) {
 			continue
 		}
-		reach := child.bounds.Reach() + fmath.Len(child.state.From(child.before)) + fmath.Len(end.From(start))
+		reach := child.reach + fmath.Len(child.state.From(child.before)) + fmath.Len(end.From(start))
 		if fmath.Len(end.From(child.state.Pose)) > reach {
 			continue
 		}
@@ -131,7 +137,7 @@ func (b *Body) firstEntered(start Pose, passed []*Frame) (first *Frame, firstAt 
 }
 
 func (b *Body) canEnter(f *Frame) bool {
-	return b.carried == nil || b.carried.bounds.Reach() < f.bounds.Reach() && b.carried.fits(f) == nil
+	return b.carried == nil || b.carried.reach < f.reach && b.carried.fits(f) == nil
 }
 
 // stoppedIn returns the body's state in a frame that it enters. The outer

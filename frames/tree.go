@@ -39,7 +39,7 @@ func (f *Frame) newChild(def FrameDef, state State) (*Frame, error) {
 	case !def.Bounds.valid():
 		return nil, fmt.Errorf("frame %q: its bounds must be finite and not negative", def.Name)
 	}
-	child := &Frame{world: f.world, name: def.Name, bounds: def.Bounds, scene: f.world.takeScene()}
+	child := &Frame{world: f.world, name: def.Name, bounds: def.Bounds, reach: def.Bounds.Reach(), scene: f.world.takeScene()}
 	if err := child.SetGravity(def.Gravity); err != nil {
 		f.world.returnScene(child.scene)
 		return nil, err

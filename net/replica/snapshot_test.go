@@ -1,0 +1,153 @@
+package replica_test
+
+import (
+	"errors"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/orrery/orrery/net/replica"
+)
+
+// table is a server's entities, of which lower ids matter more.
+type table map[replica.ID][]uint64
+
+func (table) Priority(id replica.ID) float64 { return 1 / float64(id) }
+
+func (t table) AppendCoarse(dst []uint64, id replica.ID) []uint64 { return append(dst, t[id]...) }
+
+func (t table) apply(records []replica.Record) {
+	for _, record := range records {
+		t[record.ID] = slices.Clone(record.Words)
+	}
+}
+
+func TestAClientConvergesOverABadLink(t *testing.T) {
+	const limit = 300
+	for seed := range uint64(20) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		var (
+			sender   replica.Sender
+			receiver = new(replica.Receiver)
+			inFlight [][]byte
+		)
+		server, client := table{}, table{}
+		for round := range 600 {
+			for range 20 * (1 - round/300) {
+				id := replica.ID(1 + random.IntN(200))
+				server[id] = []uint64{random.Uint64() >> random.IntN(64), uint64(round), 7}[:1+random.IntN(3)]
+				sender.Touch(id)
+			}
+			server[999] = []uint64{uint64(round / 7)}
+			packet := sender.Append(nil, limit, []replica.Record{{ID: 999, Words: server[999]}}, server)
+			if len(packet) > limit {
+				t.Fatalf("a snapshot of %d bytes", len(packet))
+			}
+			// A third is lost, a third comes twice, and for a while nothing comes at all.
+			if blackout := round > 100 && round < 200; !blackout {
+				inFlight = append(inFlight, slices.Repeat([][]byte{packet}, random.IntN(3))...)
+			}
+			for len(inFlight) > 3 || round == 599 && len(inFlight) > 0 {
+				i := random.IntN(min(2, len(inFlight)))
+				records, err := receiver.Read(inFlight[i])
+				if err != nil && !errors.Is(err, replica.ErrStale) {
+					t.Fatal(err)
+				}
+				client.apply(records)
+				inFlight = slices.Delete(inFlight, i, i+1)
+			}
+			if round%50 == 0 {
+				saved, _ := receiver.AppendBinary(nil)
+				receiver = new(replica.Receiver)
+				if err := receiver.UnmarshalBinary(saved); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if random.IntN(4) > 0 {
+				sender.Ack(receiver.Ack())
+			}
+		}
+		delete(server, 999)
+		if delete(client, 999); !maps.EqualFunc(server, client, slices.Equal) {
+			t.Fatalf("seed %d: the client differs from the server", seed)
+		}
+	}
+}
+
+func TestWhatSleepsCostsNothingAndWhatCreepsCostsLittle(t *testing.T) {
+	var sender replica.Sender
+	var receiver replica.Receiver
+	server := table{}
+	exchange := func() int {
+		packet := sender.Append(nil, 1163, nil, server)
+		if _, err := receiver.Read(packet); err != nil {
+			t.Fatal(err)
+		}
+		sender.Ack(receiver.Ack())
+		return len(packet)
+	}
+	empty := exchange()
+	server[1] = []uint64{1 << 60, 1 << 50, 1 << 40}
+	sender.Touch(1)
+	full := exchange()
+	server[1][0]++
+	sender.Touch(1)
+	if delta, asleep := exchange(), exchange(); asleep != empty || delta-empty > 4 || full-empty < 20 {
+		t.Errorf("bytes: empty %d, full %d, delta %d, asleep %d", empty, full, delta, asleep)
+	}
+}
+
+func TestPrioritiesShareTheRoomAndStarveNothing(t *testing.T) {
+	var sender replica.Sender
+	var receiver replica.Receiver
+	server, updates := table{}, map[replica.ID]int{}
+	for round := range uint64(1000) {
+		for id := replica.ID(1); id <= 50; id++ {
+			server[id] = []uint64{round}
+			sender.Touch(id)
+		}
+		records, err := receiver.Read(sender.Append(nil, 30, nil, server))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, record := range records {
+			updates[record.ID]++
+		}
+	}
+	if updates[50] < 10 || updates[5] < 5*updates[50] {
+		t.Errorf("entity 5 had %d updates, and entity 50 had %d", updates[5], updates[50])
+	}
+}
+
+func FuzzReceiver(f *testing.F) {
+	var sender replica.Sender
+	var seeded replica.Receiver
+	words := (&replica.Exact{}).AppendWords(nil)
+	first := sender.Append(nil, 1163, []replica.Record{{ID: 1, Words: words}}, table{})
+	_, _ = seeded.Read(first)
+	sender.Ack(seeded.Ack())
+	sender.Touch(2)
+	f.Add(sender.Append(nil, 1163, []replica.Record{{ID: 1, Words: words}}, table{2: replica.Coarse{}.AppendWords(nil)}))
+	saved, _ := seeded.AppendBinary(nil)
+	f.Add(saved)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		receiver := new(replica.Receiver)
+		_, _ = receiver.Read(first)
+		before := receiver.Ack()
+		records, err := receiver.Read(data)
+		if err != nil && receiver.Ack() != before {
+			t.Fatal("a refused snapshot was acknowledged")
+		}
+		for _, record := range records {
+			exact, _ := replica.ReadExact(1, record.Words)
+			coarse, _ := replica.ReadCoarse(record.Words)
+			if local := exact.Local(); !finite(local) || !finite(coarse.State) {
+				t.Fatalf("read %v and %v", local, coarse.State)
+			}
+		}
+		if receiver.UnmarshalBinary(data) == nil {
+			_, _ = receiver.Read(first)
+		}
+	})
+}
