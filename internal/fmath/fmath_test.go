@@ -57,6 +57,14 @@ func TestSincosAgainstExactArithmetic(t *testing.T) {
 	}
 }
 
+func TestHugeAnglesStillGiveADirection(t *testing.T) {
+	for angle := 1e12; angle < 1e300; angle *= 1.7 {
+		if sin, cos := Sincos(angle); !(math.Abs(math.Hypot(sin, cos)-1) < 1e-15 && math.Abs(Wrap(angle)) <= math.Pi) {
+			t.Fatalf("at %v: sine %v, cosine %v, wrapped %v", angle, sin, cos, Wrap(angle))
+		}
+	}
+}
+
 func TestWrapKeepsTheDirection(t *testing.T) {
 	for _, angle := range append(angles(), 3*math.Pi, -3*math.Pi, 100000000001*math.Pi, 100000000003*math.Pi, 300000000007*math.Pi) {
 		sin, cos := exactSincos(angle)

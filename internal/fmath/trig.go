@@ -8,10 +8,20 @@ const (
 	quarterLow  = math.Pi/2 - quarterHigh
 )
 
+// countable brings down an angle whose quarter turns a float64 cannot count.
+// Its direction means little by then, but its sine must still be a sine.
+func countable(angle float64) float64 {
+	if math.Abs(angle) > 1e14 {
+		return math.Mod(angle, 2*math.Pi)
+	}
+	return angle
+}
+
 // Sincos returns the sine and cosine of an angle, within 3e-16 up to 1e12 rad.
 func Sincos(angle float64) (sin, cos float64) {
 	x, quarters := angle, 0.0
 	if math.Abs(angle) > math.Pi/4 {
+		angle = countable(angle)
 		quarters = math.Floor(float64(angle*(2/math.Pi)) + 0.5)
 		x = math.FMA(-quarters, quarterLow, math.FMA(-quarters, quarterHigh, angle))
 	}
@@ -71,6 +81,7 @@ func Wrap(angle float64) float64 {
 	if math.Abs(angle) <= math.Pi {
 		return angle
 	}
+	angle = countable(angle)
 	quarters := 4 * math.Floor(float64(angle*(0.5/math.Pi))+0.5)
 	wrapped := math.FMA(-quarters, quarterLow, math.FMA(-quarters, quarterHigh, angle))
 	// Rounding can miscount the turns of an angle near half a turn.

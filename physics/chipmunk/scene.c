@@ -126,6 +126,17 @@ void orreryFall(cpBody *body, cpVect unused, cpFloat damping, cpFloat dt) {
 	else if (body->sleeping.idleTime < 0) body->sleeping.idleTime = 0;
 }
 
+static bool hasOverflowed(const cpBody *body) {
+	return !(cpvlengthsq(body->v) + cpvlengthsq(body->v_bias) + body->w * body->w + body->w_bias * body->w_bias < 1e120);
+}
+
+// Chipmunk would abort the process at the body's next move.
+static void haltIfOverflowed(cpBody *body, void *unused) {
+	if (!hasOverflowed(body)) return;
+	body->v = body->v_bias = cpvzero;
+	body->w = body->w_bias = 0;
+}
+
 // Chipmunk moves bodies before it solves their contacts, which would let a body
 // whose velocity is set every step walk through walls. So they move afterwards.
 void orreryStep(Scene *scene, double dt) {
@@ -134,13 +145,9 @@ void orreryStep(Scene *scene, double dt) {
 	for (int i = 0; i < awake->num; i++) collect(awake->arr[i], scene);
 	cpSpaceStep(scene->space, dt);
 	for (int i = 0; i < awake->num; i++) {
-		cpBody *body = awake->arr[i];
-		// An overflow in the solver would abort the process.
-		if (!(cpvlength(body->v) + cpvlength(body->v_bias) + fabs(body->w) + fabs(body->w_bias) < 1e60)) {
-			body->v = body->v_bias = cpvzero;
-			body->w = body->w_bias = 0;
-		}
-		cpBodyUpdatePosition(body, dt);
+		// Through its contacts, an overflow reaches static bodies too.
+		if (hasOverflowed(awake->arr[i])) cpSpaceEachBody(scene->space, haltIfOverflowed, NULL);
+		cpBodyUpdatePosition(awake->arr[i], dt);
 	}
 	for (int i = 0; i < scene->listedCount; i++) {
 		Body *body = scene->listed[i];
