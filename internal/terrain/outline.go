@@ -96,7 +96,7 @@ func (t *tracer) march() {
 	for y := -1; y <= ChunkSize; y++ {
 		for x := -1; x <= ChunkSize; x++ {
 			i := sampleAt(x, y)
-			if first := d[i] > 0; first == (d[i+1] > 0) && first == (d[i+side] > 0) && first == (d[i+side+1] > 0) {
+			if max(d[i], d[i+1], d[i+side], d[i+side+1]) <= 0 || min(d[i], d[i+1], d[i+side], d[i+side+1]) > 0 {
 				continue
 			}
 			corners, sides := cell(i)

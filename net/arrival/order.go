@@ -96,7 +96,7 @@ func (q *Queue[K, V]) leave(e *entry[K, V]) {
 
 func (q *Queue[K, V]) rerank(f *family[K, V]) {
 	if f.state == ready || f.state == expired {
-		f.score, f.serial = f.children[0].score, f.children[0].serial
+		f.priority = f.children.first().priority
 		q.ready.put(f)
 	}
 }
@@ -132,7 +132,7 @@ func (q *Queue[K, V]) wake(parent K) {
 // reviewOrphans finds parents that came by another way, and those that never will.
 func (q *Queue[K, V]) reviewOrphans() {
 	for range min(len(q.orphaned), reviewsPerFrame) {
-		switch f := q.orphaned[0]; {
+		switch f := q.orphaned.first(); {
 		case !q.missing(f.parent):
 			q.setState(f, ready)
 		case q.host.GameTime()-f.since >= q.options.ParentTimeout:

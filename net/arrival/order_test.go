@@ -1,9 +1,12 @@
 package arrival_test
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -115,4 +118,25 @@ func TestReplayRepeatsAdmissionsFromWhatWasPending(t *testing.T) {
 		equal(t, "admitted", replay.draw().Admitted, admitted)
 	}
 	equal(t, "same order", slices.Equal(live.order, replay.order), true)
+}
+
+func TestOrderIsThatOfSortingWhatIsLeft(t *testing.T) {
+	w, random := newWorld(arrival.Options{}), rand.New(rand.NewPCG(1, 2))
+	w.present[-1], w.present[-2] = "ship", "planet"
+	distance := map[int]float64{}
+	for range 5000 {
+		key, parent, x := 1+random.IntN(2000), -random.IntN(3), 1e4*random.Float64()
+		distance[key] = x
+		if random.IntN(5) == 0 {
+			w.Cancel(key)
+			delete(distance, key)
+		} else if !w.Move(key, parent, [2]float64{x}) {
+			w.Offer(w.thing(key, parent, x, 0))
+		}
+	}
+	for range 8 {
+		w.draw()
+	}
+	want := slices.SortedFunc(maps.Keys(distance), func(a, b int) int { return cmp.Compare(distance[a], distance[b]) })
+	equal(t, "sorted", slices.Equal(w.order, want), true)
 }

@@ -83,8 +83,8 @@ func (q *Queue[K, V]) admitNext(w *window) bool {
 	if len(q.ready) == 0 {
 		return false
 	}
-	f := q.ready[0]
-	e, err := q.eldest(f.children[0])
+	f := q.ready.first()
+	e, err := q.eldest(f.children.first())
 	if err == nil && e.job == nil {
 		full := w.capped && q.frame.Admitted >= q.options.MaxPerFrame
 		if w.slices > 0 && (full || !q.fits(w, q.admitCost.predict(e.Kind, q.options.Budget))) {

@@ -35,7 +35,7 @@ func (w *workers[K]) work() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for len(w.waiting) > 0 {
-		j := w.waiting[0]
+		j := w.waiting.first()
 		w.runLocked(j)
 		w.finished = append(w.finished, j)
 		w.changed.Broadcast()

@@ -187,9 +187,10 @@ func TestPausedStreamPushesBackAndHoldsUpNoOther(t *testing.T) {
 				eventually(t, "another channel", func() bool {
 					must(t, server.Send(channel, []byte("hello")))
 					for m, ok := client.Receive(); ok; m, ok = client.Receive() {
-						if m.Channel == Ground {
+						switch m.Channel {
+						case Ground:
 							t.Fatal("a paused stream was read")
-						} else if m.Channel == channel {
+						case channel:
 							return true
 						}
 					}
