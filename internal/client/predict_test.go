@@ -1,0 +1,229 @@
+package client_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/testbed"
+	"github.com/orrery/orrery/systems"
+)
+
+func TestAnIdleRiderStaysPutWhileAnotherPlayerFlies(t *testing.T) {
+	b := testbed.New(t, barge("velocity = [300, 0]")+spawn("barge", 10, -1.1))
+	rider, pilot := b.Play("rider", "rtt=150ms"), b.Play("pilot", "rtt=80ms")
+	pilot.Controls.X = 1
+	b.Run(0.65)
+	pilot.Controls.X, pilot.Controls.Use = 0, true
+	b.Until("the pilot sits", 1, func() bool { return b.Server.World.Piloted(pilot.OnServer()) != nil })
+	spot := rider.OnServer().Body.State().Point()
+	pilot.OnFrame = func() {
+		if off := distance(pilot.Stage.Thing(rider.Welcome.Pawn).State.Point(), spot[0], spot[1]); off*64 > 0.01 {
+			t.Fatalf("the pilot draws the rider %v px from its spot", off*64)
+		}
+	}
+	ship := shipOf(b, "barge")
+	pilot.Controls.Roll = 1
+	b.Until("it turns", 2, func() bool { return ship.Body.State().Spin >= 0.45 })
+	pilot.Controls.Roll = 0
+	b.Run(30)
+	pilot.Controls.Roll, pilot.Controls.Y, pilot.Controls.Boost = -1, 1, true
+	b.Run(30)
+	if got := rider.Stage.Pawn.State.Point(); math.Abs(got[0]-10) > 1e-9 || ship.Body.State().Spin > -0.5 {
+		t.Errorf("the rider is at %v, and the ship spins at %v", got, ship.Body.State().Spin)
+	}
+	wantCorrections(t, rider, 0)
+	wantCorrections(t, pilot, 0)
+}
+
+func TestAShoveCostsOneCorrectionWhichIsFaded(t *testing.T) {
+	b := testbed.New(t, plain)
+	p := b.Play("one", "rtt=300ms")
+	last, longest := 0.0, 0.0
+	p.OnFrame = func() {
+		x := p.Stage.Pawn.State.Point()[0]
+		last, longest = x, max(longest, math.Abs(x-last))
+	}
+	push(b, p.OnServer(), 10, 0)
+	b.Run(3)
+	wantCorrections(t, p, 1)
+	if actual := p.OnServer().Body.State().Point()[0]; actual < 0.9 || math.Abs(last-actual) > 1e-4 || longest > actual/5 {
+		t.Errorf("shoved %v m, it is drawn at %v after a longest step of %v", actual, last, longest)
+	}
+	tick := p.Tick()
+	p.Controls.X = -1
+	b.Until("a tick has run", 1, func() bool { return p.Tick() > tick })
+	if p.Stage.Pawn.Body.State().Velocity[0] > -0.5 {
+		t.Error("a key did not move the pawn within one tick")
+	}
+}
+
+func TestOriginShiftsInAHugeFrameCostNoCorrection(t *testing.T) {
+	b := testbed.New(t, "[[frame]]\nname = 'system'\n"+spawn("system", -7.5e10, 0)+spawn("system", 7.5e10, 0))
+	near, far := b.Play("near", "rtt=150ms"), b.Play("far", "rtt=150ms")
+	near.Controls.Y, near.Controls.Boost = 1, true
+	shifts := 0
+	b.Server.World.Events.FrameShifted.Subscribe(func(systems.FrameShifted) { shifts++ })
+	b.Run(1)
+	far.Controls.Travel = true
+	b.Run(40)
+	if shifts < 3 {
+		t.Errorf("only %d shifts", shifts)
+	}
+	wantCorrections(t, near, 0)
+	wantCorrections(t, far, 1) // its travel
+}
+
+func TestBoardingAMovingShipNeedsNoCorrection(t *testing.T) {
+	b := testbed.New(t, barge("velocity = [1000, 0]\nposition = [-8000, 0]")+spawn("barge", -12, -1.1))
+	p := b.Play("one", "rtt=200ms")
+	p.OnFrame = smoothIn(t, p, "barge", 0.2)
+	p.Controls.X = -1
+	b.Run(1.5)
+	p.Controls.X = 1
+	b.Run(3)
+	if p.Stats().Crossings != 2 || p.Stage.Pawn.Where.Name() != "barge" {
+		t.Errorf("%d crossings, ending in %s", p.Stats().Crossings, p.Stage.Pawn.Where.Name())
+	}
+	wantCorrections(t, p, 0)
+}
+
+// smoothIn fails the test if the pawn is ever drawn over some metres from where it last was in a frame.
+func smoothIn(t *testing.T, p *testbed.Player, frame string, metres float64) func() {
+	var last *frames.Pose
+	return func() {
+		pose := frames.ConvertShown(p.Stage.Pawn.State.Pose, p.Stage.Pawn.Where, p.World.FrameNamed(frame))
+		if last != nil && pose.From(*last).Len() > metres {
+			t.Fatalf("the pawn jumped from %v to %v", last.Point(), pose.Point())
+		}
+		last = &pose
+	}
+}
+
+func TestAVetoedCrossingRollsBack(t *testing.T) {
+	b := testbed.New(t, barge("")+spawn("", -20, -1))
+	b.Server.World.Policy = func(frames.Crossing) frames.Verdict { return frames.Veto }
+	p, boarded := b.Play("one", "rtt=200ms"), false
+	p.OnFrame = func() { boarded = boarded || p.Stage.Pawn.Where.Name() == "barge" }
+	p.Controls.X = 1
+	b.Run(1.5)
+	p.Controls.X, p.Controls.Brake = 0, true
+	b.Run(3)
+	actual := p.OnServer().Body.State().Point()
+	if drawn := p.Stage.Pawn; !boarded || drawn.Where.Parent() != nil || distance(drawn.State.Point(), actual[0], actual[1]) > 1e-3 {
+		t.Errorf("boarded %v; it is drawn in %s at %v, and the server has it outside at %v", boarded, drawn.Where.Name(), drawn.State.Point(), actual)
+	}
+}
+
+func TestPushedCratesArePredicted(t *testing.T) {
+	b := testbed.New(t, plain+"[[prop]]\nframe = 'planet'\nposition = [12, 205000.4]\ncount = 3\nspread = [9, 0.8]\n")
+	p := b.Play("one", "rtt=200ms")
+	p.Controls.X = 1
+	b.Run(8)
+	if props := p.Stage.AppendProps(nil, p.Stage.Pawn.Where, frames.Local{-99, 204900}, frames.Local{99, 205100}); len(props) != 3 || min(props[0].State.Point()[0], props[1].State.Point()[0], props[2].State.Point()[0]) < 17 {
+		t.Errorf("the %d crates were not pushed along", len(props))
+	}
+	wantCorrections(t, p, 0)
+}
+
+func TestAJumpFiresOnceThroughReplays(t *testing.T) {
+	b := testbed.New(t, plain)
+	p, jumps, replayed := b.Play("one", "rtt=300ms"), 0, map[uint64]int{}
+	var jumpTick uint64
+	p.World.Jumped.Subscribe(func(*game.Entity) { jumps, jumpTick = jumps+1, p.Tick() })
+	p.Registry.MustAdd(systems.System{Name: "test:replays", Predicted: true, Run: func(step systems.Step) {
+		if step.Replaying {
+			replayed[step.Tick]++
+		}
+	}})
+	p.Controls.Jump = true
+	for range 4 {
+		push(b, p.OnServer(), 2, 0)
+		b.Run(0.045)
+	}
+	b.Run(2)
+	if jumps != 1 || replayed[jumpTick] < 3 || p.Stats().PoseMovesMax != 2 {
+		t.Errorf("%d jumps, with its tick replayed %d times and %d pose moves", jumps, replayed[jumpTick], p.Stats().PoseMovesMax)
+	}
+}
+
+func TestAStallWithAKeyHeld(t *testing.T) {
+	b := testbed.New(t, plain)
+	p := b.Play("one", "rtt=100ms")
+	p.Controls.X = 1
+	b.Run(1)
+	p.Stalled = true
+	b.Run(30)
+	if x := p.OnServer().Body.State().Point()[0]; x > 10 {
+		t.Errorf("the key stayed down: the pawn walked %v m", x)
+	}
+	steps := 0
+	p.Registry.MustAdd(systems.System{Name: "test:steps", Predicted: true, Run: func(systems.Step) { steps++ }})
+	p.Stalled, p.Controls.X = false, -1
+	b.Run(1)
+	if p.Stats().Resyncs != 1 || steps > 150 || p.OnServer().Body.State().Velocity[0] > -4.9 || p.Stage.Pawn.State.Velocity[0] > -4.9 {
+		t.Errorf("%d resyncs and %d steps; the pawn does %v", p.Stats().Resyncs, steps, p.Stage.Pawn.State.Velocity)
+	}
+}
+
+func TestAWalkIsEvenAtAnyFrameRate(t *testing.T) {
+	for _, fps := range []float64{59.94, 75, 144, 240} {
+		t.Run(fmt.Sprint(fps), func(t *testing.T) {
+			b := testbed.New(t, plain)
+			p := b.Play("one", "rtt=100ms")
+			p.FPS, p.Controls.X = fps, 1
+			b.Run(1)
+			last := p.Stage.Pawn.State.Pose
+			p.OnFrame = func() {
+				step := p.Stage.Pawn.State.From(last).Len()
+				if last = p.Stage.Pawn.State.Pose; math.Abs(step*fps/game.WalkSpeed-1) > 0.01 {
+					t.Fatalf("a step of %.2f mm, want %.2f", 1000*step, 1000*game.WalkSpeed/fps)
+				}
+			}
+			b.Run(15)
+		})
+	}
+}
+
+func TestATapActsOnceHoweverManyStepsItsFrameRuns(t *testing.T) {
+	for _, fps := range []float64{12, 60, 240} {
+		b := testbed.New(t, plain)
+		p, jumps := b.Play("one", "rtt=50ms"), 0
+		p.FPS = fps
+		b.Server.World.Jumped.Subscribe(func(*game.Entity) { jumps++ })
+		for range 8 {
+			p.Controls.Jump = true
+			b.Run(1.504)
+		}
+		if jumps != 8 {
+			t.Errorf("at %v fps, 8 taps made %d jumps", fps, jumps)
+		}
+	}
+}
+
+func TestATeleportIsNeverDrawnInBetween(t *testing.T) {
+	b := testbed.New(t, plain+spawn("planet", 90, 205000.85))
+	traveller, watcher := b.Play("traveller", "rtt=100ms"), b.Play("watcher", "rtt=100ms")
+	for _, p := range b.Players {
+		p.OnFrame = func() {
+			if x := p.Stage.Thing(traveller.Welcome.Pawn).State.Point()[0]; x > 1 && x < 89 {
+				t.Fatalf("%s draws it at x = %v", p.Welcome.Name, x)
+			}
+		}
+	}
+	traveller.Controls.Travel = true
+	if b.Run(2); watcher.Stage.Thing(traveller.Welcome.Pawn).State.Point()[0] < 89 {
+		t.Error("it did not travel")
+	}
+}
+
+func TestAPlanetSeenFromOrbitHasItsGroundWithinAMillimetre(t *testing.T) {
+	b := testbed.New(t, spawn("", 6e6, 8.4e6)+plain)
+	p := b.Play("one", "rtt=100ms")
+	b.Run(20)
+	if off := 205e3 * math.Abs(p.World.FrameNamed("planet").Shown().Angle-0.00085*p.Stage.Seconds); off > 1e-3 || p.Stage.Seconds < 20 {
+		t.Errorf("at %v s the ground is off by %v m", p.Stage.Seconds, off)
+	}
+}

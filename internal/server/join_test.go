@@ -1,0 +1,123 @@
+package server_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/testbed"
+	"github.com/orrery/orrery/internal/wire"
+	"github.com/orrery/orrery/net/transport"
+)
+
+func wantReason(t *testing.T, err error, words string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), words) {
+		t.Errorf("got %v, want a reason with %q", err, words)
+	}
+}
+
+func TestRefusalsAreInPlainWords(t *testing.T) {
+	b := testbed.New(t, "rider", "server.max_players=1")
+	raw := func(channel transport.Channel, data []byte) transport.Conn {
+		conn := b.Connect("")
+		b.Check(conn.Send(channel, data))
+		return conn
+	}
+	conns := map[string]transport.Conn{
+		"protocol version": raw(transport.Control, wire.Request{Hello: &wire.Hello{Protocol: wire.Protocol + 1, Token: testbed.Token}}.Encode()),
+		"malformed":        raw(transport.Control, []byte("hello")),
+		"begin with":       raw(transport.Control, []byte("{}")),
+		"the server's":     raw(transport.Spawns, []byte{1}),
+		"in time":          raw(transport.Datagram, []byte{1}),
+	}
+	stranger := b.Join("stranger", "", func(o *client.Options) { o.Token = "guess" })
+	first, second := b.Play("first", ""), b.Join("second", "rtt=100ms")
+	b.Run(4)
+	for words, conn := range conns {
+		conn.Receive()
+		wantReason(t, conn.Err(), words)
+	}
+	wantReason(t, stranger.Err(), "token is wrong")
+	wantReason(t, second.Err(), "is full")
+	b.Check(first.Err())
+	b.Server.Close("the server has stopped")
+	b.Clock.Add(b.Server.Period() * 2)
+	first.Frame(client.Controls{})
+	wantReason(t, first.Err(), "has stopped")
+}
+
+func TestAPawnWaitsAMinuteForItsPlayer(t *testing.T) {
+	b := testbed.New(t, "rider")
+	watcher, first := b.Play("watcher", ""), b.Play("Zoë", "")
+	first.Controls.Jump, first.Controls.Travel = true, true
+	b.Run(2)
+	pawn := first.OnServer()
+	first.Leave()
+	b.Run(58)
+	second := b.Play("Zoë", "")
+	if second.OnServer() != pawn || pawn.Teleports != 1 || len(watcher.Players) != 2 {
+		t.Fatalf("pawn %d of %d, after %d teleports, among %v", second.Welcome.Pawn, pawn.ID, pawn.Teleports, watcher.Players)
+	}
+	if twin := b.Play("Zoë", ""); twin.Welcome.Name != "Zoë 2" {
+		t.Errorf("a second player of the name is called %q", twin.Welcome.Name)
+	}
+	second.Leave()
+	if b.Run(61); pawn.In() != nil || watcher.Stage.Thing(pawn.ID) != nil {
+		t.Error("the pawn outstayed its minute")
+	}
+}
+
+func TestAPlayerReplacesTheirOwnDeadConnection(t *testing.T) {
+	b := testbed.New(t, "rider", "server.max_players=1")
+	crashed := b.Play("Ada", "")
+	crashed.Stalled = true
+	if b.Run(2); b.Play("Ada", "").Welcome.Pawn != crashed.Welcome.Pawn {
+		t.Error("the player got another pawn")
+	}
+}
+
+func TestWatchingMovesTheAnchorAndTheInterest(t *testing.T) {
+	b := testbed.New(t, "storm")
+	watcher, traveller := b.Play("watcher", ""), b.Play("traveller", "")
+	traveller.Controls.Travel = true
+	b.Run(1)
+	pawn := traveller.Welcome.Pawn
+	if traveller.Leave(); watcher.Stage.Thing(pawn) != nil {
+		t.Fatal("a far pawn is still known")
+	}
+	watcher.Watch(pawn)
+	if b.Run(1); watcher.Stage.Focus.ID != pawn || watcher.Stage.Focus.Where.Name() != "Sector" || watcher.Stage.Len() < 100 {
+		t.Errorf("the anchor is on %s, among %d things", watcher.Stage.Focus.Name, watcher.Stage.Len())
+	}
+	watcher.Watch(0)
+	if b.Run(1); watcher.Stage.Focus != watcher.Stage.Pawn || watcher.Stage.Len() > 10 {
+		t.Errorf("the anchor is on %s, among %d things", watcher.Stage.Focus.Name, watcher.Stage.Len())
+	}
+}
+
+func TestRidersOfADespawnedShipFlyOn(t *testing.T) {
+	b := testbed.New(t, "rider")
+	one, two := b.Play("one", "rtt=100ms"), b.Play("two", "rtt=200ms")
+	b.Server.Despawn(b.Server.World.Owner(one.OnServer().In()))
+	b.Run(2)
+	for _, p := range []*testbed.Player{one, two} {
+		b.Check(p.Err())
+		if pawn := p.Stage.Pawn; pawn.Where.Name() != "Tern" || math.Abs(pawn.State.Velocity[0]-1000) > 100 || p.World.FrameNamed("Kestrel") != nil {
+			t.Errorf("%s is in %s at %v m/s", pawn.Name, pawn.Where.Name(), pawn.State.Velocity)
+		}
+		if crates := p.Stage.AppendProps(nil, p.Stage.Pawn.Where, frames.Local{-1e6, 0}, frames.Local{1e6, 1e6}); len(crates) != 3 {
+			t.Errorf("%d crates are left", len(crates))
+		}
+	}
+}
+
+func TestSnapshotsKeepUnderTheBandwidthCap(t *testing.T) {
+	b := testbed.New(t, "crowd", "server.bandwidth=12000")
+	p := b.Play("one", "rtt=50ms")
+	if b.Run(6); p.Stats().BytesInPerS > 12000*1.02 || p.Stats().BytesInPerS < 10000 {
+		t.Errorf("%v bytes a second", p.Stats().BytesInPerS)
+	}
+}

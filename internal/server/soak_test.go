@@ -1,0 +1,133 @@
+package server_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/testbed"
+	"github.com/orrery/orrery/systems/ecs"
+)
+
+// soakWorld is closed in, so that however the players fly and push, all comes to rest.
+const soakWorld = `
+[[planet]]
+name = "planet"
+radius = 205000
+spin = 0.00085
+plain = 50000
+
+[[spawn]]
+frame = "planet"
+position = [-8, 205001]
+spread = 6
+
+[[spawn]]
+frame = "ship"
+position = [1.5, -0.1]
+
+[[spawn]]
+frame = "planet"
+position = [5000, 205001]
+
+[[prop]]
+frame = "planet"
+position = [-14, 205000.5]
+count = 4
+spread = [8, 1]
+
+[[ship]]
+name = "ship"
+parent = "planet"
+position = [4, 205002]
+tiles = '''
+ ########
+ D......#
+ Dc..S..#
+/########
+'''
+`
+
+func heap() int64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
+func TestAnHourWithEightClients(t *testing.T) {
+	minutes := 60
+	if testing.Short() {
+		minutes = 1
+	}
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	b, random := testbed.New(t, soakWorld), rand.New(rand.NewPCG(8, 60))
+	links := []string{"", "rtt=80ms,jitter=10ms", "rtt=300ms,jitter=50ms,loss=10%", "rtt=120ms,loss=8%,burst=5,duplicate=5%,reorder=10%", "rtt=60ms,bandwidth=16kB/s"}
+	join := func(name string) {
+		b.Join(name, links[random.IntN(len(links))]).FPS = []float64{10, 20, 30}[random.IntN(3)]
+	}
+	for i := range 8 {
+		join(fmt.Sprint("player ", i))
+	}
+	var early int64
+	for second := range 60 * minutes {
+		for _, p := range b.Players {
+			b.Check(p.Err())
+			p.Stalled = random.IntN(200) == 0 || p.Stalled && random.IntN(3) > 0
+			p.Controls = client.Controls{
+				X: float64(random.IntN(3) - 1), Y: float64(random.IntN(8) / 7), Brake: random.IntN(2) == 0,
+				Jump: random.IntN(3) == 0, Use: random.IntN(4) == 0, Travel: random.IntN(25) == 0,
+			}
+		}
+		if p := b.Players[random.IntN(8)]; second%20 == 19 && !p.Loading() {
+			p.Leave()
+			join([]string{p.Welcome.Name, fmt.Sprint("newcomer ", second)}[random.IntN(2)])
+		}
+		if b.Run(1); second == 10*minutes {
+			early = heap()
+		}
+	}
+	for _, p := range b.Players {
+		p.Stalled, p.Controls = false, client.Controls{Brake: true}
+	}
+	b.Run(30)
+	for _, p := range b.Players {
+		compareWithServer(t, b, p)
+	}
+	if growth := heap() - early; growth > 4<<20 {
+		t.Errorf("the heap grew by %d bytes from %d", growth, early)
+	}
+	b.Close()
+}
+
+func compareWithServer(t *testing.T, b *testbed.Bed, p *testbed.Player) {
+	t.Helper()
+	world, shown, pawn := b.Server.World, 0, p.OnServer()
+	for batch := range ecs.Query1(world.Entities) {
+		for _, e := range batch.A {
+			thing := p.Stage.Thing(e.ID)
+			if thing == nil {
+				if e.Body == nil || e.In() == pawn.In() && e.Body.State().From(pawn.Body.State().Pose).Len() < 250 {
+					t.Errorf("%s lacks entity %d", pawn.Name, e.ID)
+				}
+				continue
+			}
+			if shown++; e.Kind < game.KindShip {
+				continue
+			}
+			// What still creeps is drawn up to a second from now.
+			state := e.Body.State()
+			if off := thing.State.From(state.Pose).Len(); thing.Where.Name() != e.In().Name() || off > 1e-3+state.Velocity.Len() {
+				t.Errorf("%s draws entity %d in %s, %v m from where it is in %s", pawn.Name, e.ID, thing.Where.Name(), off, e.In().Name())
+			}
+		}
+	}
+	if shown != p.Stage.Len() || p.World.Len() != shown || p.Stats().Arrivals.Failed != 0 {
+		t.Errorf("%s shows %d things and holds %d, of which the server has %d; %+v", pawn.Name, p.Stage.Len(), p.World.Len(), shown, p.Stats().Arrivals)
+	}
+}
