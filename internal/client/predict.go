@@ -61,6 +61,7 @@ func (c *Client) remember(step systems.Step) {
 func (c *Client) describe(t *thing, exact *replica.Exact) {
 	exact.Frame, exact.Origin = replica.ID(c.World.FrameID(t.In())), t.In().Origin()
 	exact.Extra, exact.Teleports, exact.Guessed = c.World.Extra(t.Entity), t.Teleports, t.guessed
+	exact.Barred = replica.ID(t.Barred)
 	t.Remember(&exact.Memory)
 }
 
@@ -94,7 +95,7 @@ func (c *Client) check(server truth) {
 }
 
 func identical(a, b *replica.Exact) bool {
-	return a.Frame == b.Frame && a.Origin == b.Origin && a.Extra == b.Extra && a.Teleports == b.Teleports && a.Guessed == b.Guessed &&
+	return a.Frame == b.Frame && a.Origin == b.Origin && a.Extra == b.Extra && a.Teleports == b.Teleports && a.Guessed == b.Guessed && a.Barred == b.Barred &&
 		a.State == b.State && a.Asleep == b.Asleep && a.QuietSteps == b.QuietSteps && slices.Equal(a.Impulses, b.Impulses)
 }
 

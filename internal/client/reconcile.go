@@ -87,7 +87,7 @@ func (c *Client) rewind(server *truth) error {
 func (c *Client) startPredicting(t *thing, frame *frames.Frame, exact *replica.Exact) error {
 	t.switched = t.switched || !t.predicted
 	t.predicted, t.guessed, t.Teleports = true, exact.Guessed, exact.Teleports
-	t.tickIn, t.current = frame, exact.Local()
+	t.tickIn, t.current, t.Barred = frame, exact.Local(), game.ID(exact.Barred)
 	c.activate(t)
 	c.World.SetExtra(t.Entity, exact.Extra)
 	if err := t.SetSimulated(true); err != nil {

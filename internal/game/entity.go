@@ -96,6 +96,8 @@ type Entity struct {
 	Simulated bool
 	// Teleports counts, modulo 256, the moves that must not be drawn as motion.
 	Teleports uint8
+	// Barred is the frame whose edge the server's policy last kept it from crossing, or zero.
+	Barred ID
 
 	home  *frames.Frame            // where a star or a marker is
 	doors [scenario.MaxDoors]uint8 // how far open its body's door colliders are

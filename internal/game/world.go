@@ -152,23 +152,6 @@ func (w *World) forwardEvents() {
 	})
 }
 
-// judgeCrossing keeps a station in the frame that its script is written for,
-// and keeps what is over a ship's roof, though within the box around its rooms, outside.
-func (w *World) judgeCrossing(c frames.Crossing) frames.Verdict {
-	if e := w.Of(c.Body); e != nil && e.Scripted() {
-		return frames.Veto
-	}
-	if ship := w.owners[c.To]; ship != nil && ship.Hull != nil && c.To.Parent() == c.From {
-		if ship.Hull.outdoors(frames.ConvertPoint(c.Body.State().Point(), c.From, c.To)) {
-			return frames.Defer
-		}
-	}
-	if w.Policy != nil {
-		return w.Policy(c)
-	}
-	return frames.Allow
-}
-
 // must is for calls that fail only on values that are not finite, which the
 // rules cannot make from finite ones.
 func must(err error) {

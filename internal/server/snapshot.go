@@ -68,6 +68,7 @@ func (s *Server) exactRecords(p *player) []replica.Record {
 		}
 		t.exact.Frame, t.exact.Origin = replica.ID(frame), e.In().Origin()
 		t.exact.Extra, t.exact.Teleports, t.exact.Guessed = s.World.Extra(e), e.Teleports, s.steeredByAnother(p, e)
+		t.exact.Barred = replica.ID(e.Barred)
 		e.Remember(&t.exact.Memory)
 		start := len(words)
 		words = t.exact.AppendWords(words)

@@ -25,6 +25,9 @@ type Exact struct {
 	// Guessed says that another player steers it, so that a prediction of it
 	// is expected to be a little off.
 	Guessed bool
+	// Barred is a frame whose edge the server last kept it from crossing, or
+	// zero. The client has no copy of the server's policy, and predicts the same.
+	Barred ID
 }
 
 // Local returns the body's state in its frame's own coordinates.
@@ -36,7 +39,7 @@ func (e *Exact) Local() frames.State {
 // AppendWords appends the state as a record's words. Memory.Body is left out,
 // and so are impulses past the 48th.
 func (e *Exact) AppendWords(dst []uint64) []uint64 {
-	flags := uint64(e.QuietSteps) | uint64(e.Teleports)<<16
+	flags := uint64(e.QuietSteps) | uint64(e.Teleports)<<16 | uint64(e.Barred)<<32
 	if e.Asleep {
 		flags |= 1 << 24
 	}
@@ -65,7 +68,7 @@ func ReadExact(body physics.Key, words []uint64) (Exact, error) {
 		return value
 	}
 	flags := words[1]
-	e := Exact{Frame: ID(words[0]), Extra: [2]uint64(words[2:]), Teleports: uint8(flags >> 16), Guessed: flags>>25&1 != 0}
+	e := Exact{Frame: ID(words[0]), Extra: [2]uint64(words[2:]), Teleports: uint8(flags >> 16), Guessed: flags>>25&1 != 0, Barred: ID(flags >> 32)}
 	e.Origin = frames.Local{float(words[4]), float(words[5])}
 	e.Memory = physics.Memory{Body: body, Asleep: flags>>24&1 != 0, QuietSteps: uint16(flags), State: physics.State{
 		Position: mgl64.Vec2{float(words[6]), float(words[7])}, Angle: float(words[8]),
