@@ -10,6 +10,7 @@ import (
 	"github.com/orrery/orrery/internal/fmath"
 	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/stage"
+	"github.com/orrery/orrery/internal/view/art"
 )
 
 // Zooms, in logical px/m.
@@ -62,7 +63,7 @@ func (c *Camera) Anchor() anchor.Anchor { return c.anchor }
 // Zoom returns the present zoom in logical px/m.
 func (c *Camera) Zoom() float64 {
 	// Pulling back matters only near the default zoom, and would keep the limits out of reach.
-	pull := c.pullBack.value * (1 - smoothstep(3, 8, math.Abs(c.zoom.value)))
+	pull := c.pullBack.value * (1 - art.Smoothstep(3, 8, math.Abs(c.zoom.value)))
 	return fmath.Clamp(DefaultZoom*math.Exp(c.zoom.value+pull), MinZoom, MaxZoom)
 }
 
@@ -121,7 +122,7 @@ func (c *Camera) Update(s *stage.Stage, seconds float64) {
 func (c *Camera) offset(focus *stage.Thing) mgl64.Vec2 {
 	zoom := c.Zoom()
 	framing := mgl64.Vec2{c.lead[0].value, c.lead[1].value + headroom}.Mul(min(1, DefaultZoom/zoom))
-	soles := mgl64.Vec2{0, -game.PawnHeight / 2 * smoothstep(math.Log(250), math.Log(2500), math.Log(zoom))}
+	soles := mgl64.Vec2{0, -game.PawnHeight / 2 * art.Smoothstep(math.Log(250), math.Log(2500), math.Log(zoom))}
 	return fmath.Rotate(framing, c.angle.value).Add(fmath.Rotate(soles, focus.State.Angle))
 }
 
@@ -149,9 +150,4 @@ func shownAngle(f *frames.Frame) (angle float64) {
 		angle += f.Shown().Angle
 	}
 	return angle
-}
-
-func smoothstep(from, to, x float64) float64 {
-	t := fmath.Clamp((x-from)/(to-from), 0, 1)
-	return t * t * (3 - 2*t)
 }

@@ -1,122 +1,155 @@
 package view
 
 import (
-	"github.com/go-gl/mathgl/mgl64"
-	"github.com/hajimehoshi/ebiten/v2"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"sync"
 
-	"github.com/orrery/orrery/anchor"
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/fmath"
 	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/stage"
-	"github.com/orrery/orrery/internal/terrain"
+	"github.com/orrery/orrery/internal/view/art"
 	"github.com/orrery/orrery/render"
 )
 
-// LayerTop is above all that a pane draws, and free for gizmos.
-const LayerTop render.Layer = 16
+// Layers, from the back. A hull's rooms take two, and a larger hull's lie behind
+// a smaller one's, so that a ship shows in a hangar whichever frame it is in.
+const (
+	layerFarGround render.Layer = iota
+	layerFlora
+	layerRooms
+	layerDoors render.Layer = layerRooms + 2*hullRanks + iota - 3
+	layerFlames
+	layerPlates
+	layerTrim
+	layerGround
+	layerFringe
+	layerProps
+	layerPawns
+	layerDust
+	// LayerTop is above all that a pane draws, and free for gizmos.
+	LayerTop
+)
+
+const fadeIn = 0.5 // s
 
 // Scene holds the art, the retained pictures and the animation of one client.
 type Scene struct {
 	atlas   *render.Atlas
+	art     *art.Set
+	heavens *heavens
 	scenery render.Scenery
 	stage   *stage.Stage
+	now     float64 // s of animation
+	updates uint64
+
+	hullLooks sync.Map // of tiles to a func() *hullLook that builds once
+	hulls     map[*frames.Frame]*hullCostume
+	fading    []*hullCostume
+	grounds   map[groundKey]*groundCostume
+	early     []*groundCostume // worn before the first Update showed the stage
+
+	gaits    map[game.ID]*gait
+	dust     dust
+	slip     slipstream
+	stopDust func()
 }
 
 // New paints the art into an atlas.
-func New(atlas *render.Atlas) (*Scene, error) { return &Scene{atlas: atlas}, nil }
+func New(atlas *render.Atlas) (*Scene, error) {
+	set, err := art.Paint(atlas)
+	if err != nil {
+		return nil, fmt.Errorf("painting the art: %w", err)
+	}
+	return &Scene{
+		atlas: atlas, art: set, heavens: newHeavens(), stopDust: func() {},
+		hulls: map[*frames.Frame]*hullCostume{}, grounds: map[groundKey]*groundCostume{}, gaits: map[game.ID]*gait{},
+	}, nil
+}
 
 // Update moves animation on by the seconds since the last drawn frame.
 func (s *Scene) Update(st *stage.Stage, seconds float64) {
-	s.stage = st
+	if st != s.stage {
+		s.adopt(st)
+	}
+	s.now += seconds
+	s.updates++
 	s.scenery.Advance(seconds)
-}
-
-type costume struct {
-	scene *Scene
-	still render.Still
-	id    render.StillID
-}
-
-func (c *costume) Wear(f *frames.Frame) bool {
-	c.still.Frame = f
-	c.id = c.scene.scenery.Add(c.still)
-	return true
-}
-
-func (c *costume) Remove() { c.scene.scenery.Remove(c.id) }
-
-// Ground builds a chunk's picture.
-func (s *Scene) Ground(key terrain.Key, ground *terrain.Ground) stage.Costume {
-	var vertices []render.Vertex
-	var indices []uint32
-	for _, v := range ground.Mesh.Vertices {
-		vertices = append(vertices, render.Vertex{Position: mgl64.Vec2{float64(v.X), float64(v.Y)}, Color: render.RGB(0x6b4a45)})
-	}
-	for _, i := range ground.Mesh.Indices {
-		indices = append(indices, uint32(i))
-	}
-	mesh := &render.Mesh{}
-	mesh.AddTriangles(render.Region{}, vertices, indices)
-	return &costume{scene: s, still: render.Still{Mesh: mesh, Pose: frames.Pose{Position: frames.Local(key.Corner())}, Layer: 2}}
-}
-
-// Hull builds a ship's picture.
-func (s *Scene) Hull(hull *game.Hull) stage.Costume {
-	mesh := &render.Mesh{}
-	for y := range hull.Grid.Height {
-		for x := range hull.Grid.Width {
-			if game.Solid(hull.Grid.At(x, y)) {
-				at := frames.Local(hull.TileCorner(x, y).Add(mgl64.Vec2{0.5, 0.5}))
-				mesh.AddSprite(render.Sprite{Pose: frames.Pose{Position: at}, Size: mgl64.Vec2{1, 1}, Color: render.RGB(0xb9c2d0)})
-			}
-		}
-	}
-	return &costume{scene: s, still: render.Still{Mesh: mesh, Layer: 1}}
-}
-
-// Pane is one picture of a scene. Its rig gives the anchor and the mode.
-type Pane struct {
-	// View is for picking, the heat map, and drawing more between Draw and Submit.
-	View *render.View
-	// Bare leaves out labels and the scale.
-	Bare bool
-
-	scene    *Scene
-	backdrop *render.Overlay
-	props    []*stage.Thing
-}
-
-// NewPane returns a pane that draws about a rig's anchor.
-func (s *Scene) NewPane(rig *anchor.Rig) *Pane {
-	return &Pane{View: render.NewView(s.atlas, rig), scene: s, backdrop: render.NewOverlay(s.atlas)}
-}
-
-// Draw fills the pane afresh. It changes nothing outside the pane and its rig.
-func (p *Pane) Draw(camera render.Camera) {
-	p.View.Begin(camera)
-	p.backdrop.Begin(camera.Viewport, camera.Scale)
-	p.backdrop.Fill(camera.Viewport, render.RGB(0x14203c))
-	st := p.scene.stage
+	s.fading = slices.DeleteFunc(s.fading, func(c *hullCostume) bool { return c.brighten(seconds) })
 	if st == nil {
 		return
 	}
-	p.View.Scenery(&p.scene.scenery)
 	for _, t := range st.Notables() {
-		if t.Kind == game.KindPawn {
-			p.View.In(t.Where, 4).Sprite(render.Sprite{Pose: t.State.Pose, Size: mgl64.Vec2{0.6, game.PawnHeight}, Color: render.White()})
-		}
-		if t.Frame != nil && !t.Frame.Gone() {
-			low, high := p.View.Visible(t.Frame)
-			p.props = st.AppendProps(p.props[:0], t.Frame, low, high)
-			for _, prop := range p.props {
-				p.View.In(t.Frame, 3).Sprite(render.Sprite{Pose: prop.State.Pose, Size: mgl64.Vec2{prop.Size, prop.Size}, Color: render.RGB(0xe0903c)})
-			}
+		switch {
+		case t.Where.Gone():
+		case t.Kind == game.KindPawn:
+			s.animatePawn(t, seconds)
+		case s.hulls[t.Frame] != nil:
+			s.hulls[t.Frame].burn(t, seconds)
 		}
 	}
+	maps.DeleteFunc(s.gaits, func(_ game.ID, g *gait) bool { return g.updated != s.updates })
+	s.slip.advance(st, seconds)
 }
 
-// Submit paints the whole viewport on dst. With a nil dst it fills the vertices and needs no window.
-func (p *Pane) Submit(dst *ebiten.Image) {
-	p.backdrop.Submit(dst)
-	p.View.Submit(dst)
+// adopt starts on another client's stage, as after a reconnection or a seek.
+func (s *Scene) adopt(st *stage.Stage) {
+	s.stopDust()
+	s.stage, s.dust, s.stopDust = st, dust{}, func() {}
+	if st == nil {
+		return
+	}
+	s.stopDust = st.World.Jumped.Subscribe(func(e *game.Entity) {
+		if t := st.Thing(e.ID); t != nil {
+			s.dust.kick(t, s.now)
+		}
+	})
+	for frame, c := range s.hulls {
+		if frame.World() != st.World.Frames {
+			c.Remove()
+		}
+	}
+	for key, c := range s.grounds {
+		if key.frame.World() != st.World.Frames {
+			c.Remove()
+		}
+	}
+	for _, c := range s.early {
+		if s.grounds[c.key] == c {
+			c.hang()
+		}
+	}
+	s.early = nil
+}
+
+// presence is a thing's opacity as it fades in.
+func (s *Scene) presence(t *stage.Thing) float64 {
+	return min((s.stage.Now-t.Arrived).Seconds()/fadeIn, 1)
+}
+
+func poseAt(point mgl64.Vec2, angle float64) frames.Pose {
+	return frames.Pose{Position: frames.Local(point), Angle: angle}
+}
+
+// beside returns the pose at an offset and an angle in another's own axes.
+func beside(pose frames.Pose, offset mgl64.Vec2, angle float64) frames.Pose {
+	pose = pose.Moved(fmath.Rotate(offset, pose.Angle))
+	pose.Angle += angle
+	return pose
+}
+
+// eased moves a value towards a target, in the same time at any frame rate.
+func eased(value, target, rate, seconds float64) float64 {
+	return target + (value-target)*math.Exp(-rate*seconds)
+}
+
+// shaded returns an opaque colour made brighter or darker.
+func shaded(c render.Color, brightness float64) render.Color {
+	k := float32(brightness)
+	return render.Color{R: min(c.R*k, 1), G: min(c.G*k, 1), B: min(c.B*k, 1), A: c.A}
 }

@@ -1,0 +1,93 @@
+package art
+
+import (
+	"math"
+
+	"github.com/orrery/orrery/render"
+)
+
+// light paints a white picture one metre across, whose opacity is a function of the way to its edge.
+func light(texels float64, opacity func(x, y float64) float64) *canvas {
+	return newCanvas(-0.5, -0.5, 0.5, 0.5, texels).wash(func(x, y float64) render.Color {
+		return render.White().Fade(opacity(2*x, 2*y))
+	})
+}
+
+func glow() *canvas {
+	return light(64, func(x, y float64) float64 {
+		left := max(0.98-length(x, y), 0)
+		return left * left * (0.35 + 0.65*left)
+	})
+}
+
+func dot() *canvas {
+	return light(16, func(x, y float64) float64 { return Smoothstep(0.9, 0.3, length(x, y)) })
+}
+
+func sparkle() *canvas {
+	return light(48, func(x, y float64) float64 {
+		r := length(x, y)
+		rays := Smoothstep(0.09, 0, min(math.Abs(x), math.Abs(y))) * Smoothstep(1, 0, r)
+		return 0.7*rays + Smoothstep(0.24, 0.06, r) + 0.18*Smoothstep(0.7, 0, r)
+	})
+}
+
+func puff() *canvas {
+	return light(48, func(x, y float64) float64 {
+		return Smoothstep(0.95, 0.55, length(x, y)+0.3*Noise(5, 2.5*x, 2.5*y))
+	})
+}
+
+func streak() *canvas {
+	return light(16, func(x, y float64) float64 { return Smoothstep(1, 0, math.Abs(x)) * Smoothstep(0.9, 0.2, math.Abs(y)) })
+}
+
+func flame() *canvas {
+	return newCanvas(0, -0.5, 1, 0.5, 80).wash(func(x, y float64) render.Color {
+		width := 0.47 * (0.72 + 0.28*Smoothstep(0, 0.18, x)) * (1 - x*x)
+		return render.White().Fade(Smoothstep(1, 0.45, math.Abs(y)/width) * Smoothstep(1, 0.25, x))
+	})
+}
+
+// cloud is a heap of puffs on a flat base, one metre wide.
+func cloud(dice Dice) *canvas {
+	c := newCanvas(-0.5, -0.02, 0.5, 0.3, 288)
+	above := box(-1, 0, 1, 1, 0)
+	for row, paint := range [...]brush{rising(0, 0xf7c6bd, 0.2, 0xfff6ea), rising(0, 0xe3b2c0, 0.13, 0xffe6d8)} {
+		for x := -0.36; x < 0.37; x += dice.Between(0.07, 0.12) {
+			radius := (0.035 + 0.1*Smoothstep(0.42, 0, math.Abs(x))*dice.Between(0.55, 1)) * (1 - 0.35*float64(row))
+			c.fill(oval(x, radius*dice.Between(0.4, 1), 1.25*radius, radius).within(above), paint)
+		}
+	}
+	c.fill(line(-0.46, 0.012, 0.46, 0.012, 0.014), flat(0xe6b6c1))
+	return c
+}
+
+// globe is a planet's face. Land rings its edge, since that is where one walks.
+func globe() *canvas {
+	c := newCanvas(-1, -1, 1, 1, 224)
+	deep, shallow, sand := render.RGB(0x24407e), render.RGB(0x3589ad), render.RGB(0xe8c89c)
+	grass, forest, upland := render.RGB(0x4db58c), render.RGB(0x267c72), render.RGB(0x9a7480)
+	c.fill(disc(0, 0, 0.997), func(x, y float64) render.Color {
+		r := min(length(x, y), 1)
+		wrap := 2 / (1 + 0.75*math.Sqrt(1-r*r)) // foreshortens towards the limb
+		u, v := x*wrap, y*wrap
+		height := Fractal(21, 1.9*u, 1.9*v, 5) + 0.25*Smoothstep(0.93, 1, r)
+		color := deep.Mix(shallow, Smoothstep(0.38, 0.52, height)).Mix(sand, Smoothstep(0.516, 0.524, height))
+		if height > 0.52 {
+			color = color.Mix(grass.Mix(forest, Smoothstep(0.56, 0.64, height)), Smoothstep(0.528, 0.536, height))
+			color = color.Mix(upland, Smoothstep(0.68, 0.74, height)*Smoothstep(0.95, 0.85, r))
+		}
+		return color.Mix(render.RGB(0xfff3ea), 0.85*Smoothstep(0.6, 0.68, Fractal(40, 2*u+v, 5*v-u, 3)))
+	})
+	return c
+}
+
+func night() *canvas {
+	c := newCanvas(-1, -1, 1, 1, 64)
+	c.fill(disc(0, 0, 0.995), func(x, y float64) render.Color {
+		towardsViewer := math.Sqrt(max(1-x*x-y*y, 0))
+		return render.RGB(0x0a0e2a).Fade(0.86 * Smoothstep(0.55, -0.3, 0.9*x+0.4*towardsViewer))
+	})
+	return c
+}
