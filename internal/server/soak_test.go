@@ -123,7 +123,7 @@ func compareWithServer(t *testing.T, b *testbed.Bed, p *testbed.Player) {
 			// What still creeps is drawn up to a second from now.
 			state := e.Body.State()
 			if off := thing.State.From(state.Pose).Len(); thing.Where.Name() != e.In().Name() || off > 1e-3+state.Velocity.Len() {
-				t.Errorf("%s draws entity %d in %s, %v m from where it is in %s", pawn.Name, e.ID, thing.Where.Name(), off, e.In().Name())
+				t.Errorf("%s draws entity %d in %s at %v; it is in %s at %v", pawn.Name, e.ID, thing.Where.Name(), thing.State, e.In().Name(), state)
 			}
 		}
 	}
