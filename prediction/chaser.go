@@ -38,7 +38,6 @@ func (c *chaser) advance(now time.Duration) {
 type worstCase struct {
 	times  []time.Duration
 	values []float64
-	sorted []float64
 }
 
 func (w *worstCase) add(at time.Duration, value float64) float64 {
@@ -51,7 +50,11 @@ func (w *worstCase) add(at time.Duration, value float64) float64 {
 		old++
 	}
 	w.times, w.values = append(slices.Delete(w.times, 0, old), at), append(slices.Delete(w.values, 0, old), value)
-	w.sorted = append(w.sorted[:0], w.values...)
-	slices.Sort(w.sorted)
-	return w.sorted[len(w.sorted)-1-min(2, len(w.sorted)/3)]
+	first, second, third := math.Inf(-1), math.Inf(-1), math.Inf(-1)
+	for _, v := range w.values {
+		if v > third {
+			first, second, third = max(first, v), min(first, max(second, v)), min(second, v)
+		}
+	}
+	return [...]float64{first, second, third}[min(2, len(w.values)/3)]
 }

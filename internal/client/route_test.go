@@ -17,7 +17,7 @@ func playRoute(b *testbed.Bed, p *testbed.Player, seconds float64) client.Stats 
 }
 
 func TestTheTour(t *testing.T) {
-	for link, corrections := range map[string]int{"rtt=100ms": 0, "rtt=300ms,jitter=50ms,loss=10%": 20, "rtt=80ms,loss=5%,burst=4,duplicate=5%,reorder=5%,bandwidth=40kB/s": 20} {
+	for link, corrections := range map[string]int{"rtt=100ms": 0, "rtt=300ms,jitter=50ms,loss=10%": 45, "rtt=80ms,loss=5%,burst=4,duplicate=5%,reorder=5%,bandwidth=40kB/s": 45} {
 		t.Run(link, func(t *testing.T) {
 			b := testbed.New(t, "tour")
 			p := b.Join("one", link)

@@ -1,8 +1,6 @@
 package game
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/frames"
@@ -89,9 +87,11 @@ func (w *World) movePawns(step systems.Step) {
 				w.Jumped.Emit(e)
 			}
 		case pawn.Grounded:
-			state.Velocity = footing.walk(state.Velocity, pawn.Input, gravity, step.Delta)
+			state.Velocity = footing.walk(state.Velocity, pawn.Input, step.Delta)
+			// The pawn has no friction, so this is what keeps it from sliding down a slope.
+			state = w.cancel(state, fmath.AddScaled(gravity, footing.normal, -fmath.Dot(gravity, footing.normal)))
 		default:
-			state.Velocity = w.jet(e, pawn, state, gravity, step.Delta)
+			state = w.jet(e, pawn, state, gravity)
 		}
 		must(e.Body.SetSimState(state))
 	})
@@ -134,64 +134,16 @@ func findFooting(body *frames.Body, state physics.State) (footing, bool) {
 	return footing{}, false
 }
 
-func (f footing) walk(velocity mgl64.Vec2, input Input, gravity mgl64.Vec2, dt float64) mgl64.Vec2 {
+func (f footing) walk(velocity mgl64.Vec2, input Input, dt float64) mgl64.Vec2 {
 	pace := WalkSpeed
 	if input.Boost {
 		pace = runSpeed
 	}
 	along, relative := fmath.Scale(fmath.Perp(f.normal), -1), fmath.Sub(velocity, f.velocity)
-	// The pawn has no friction, so it sets off uphill by the mean speed that
-	// gravity adds over the solver's four substeps, and a slope does not slide it.
-	wanted := float64(pace*axis(input.X)) - float64(0.625*dt*fmath.Dot(gravity, along))
-	most := float64(footGrip * dt)
+	wanted, most := float64(pace*axis(input.X)), float64(footGrip*dt)
 	velocity = fmath.AddScaled(velocity, along, fmath.Clamp(wanted-fmath.Dot(relative, along), -most, most))
 	if rising := fmath.Dot(relative, f.normal); rising > 0 {
 		velocity = fmath.AddScaled(velocity, f.normal, -min(rising, float64(2*most)))
 	}
 	return velocity
-}
-
-// jet returns the velocity after a tick of the jetpack.
-func (w *World) jet(e *Entity, pawn *Pawn, state physics.State, gravity mgl64.Vec2, dt float64) mgl64.Vec2 {
-	input := pawn.Input
-	if input.X == 0 && input.Y == 0 && !input.Brake {
-		return state.Velocity
-	}
-	reference, falling := w.JetReference(e)
-	relative := fmath.Rotate(fmath.Sub(state.Velocity, reference), -state.Angle)
-	thrust := mgl64.Vec2{axis(input.X) * jetThrust, axis(input.Y) * jetThrust}
-	if falling {
-		gravity = mgl64.Vec2{}
-	}
-	pull := fmath.Rotate(gravity, -state.Angle)
-	for i := range thrust {
-		speed := math.Copysign(1, thrust[i]) * relative[i]
-		switch {
-		case thrust[i] == 0 && input.Brake:
-			thrust[i] = fmath.Clamp(-relative[i]/dt-pull[i], -jetThrust, jetThrust)
-		case !input.Boost && speed > jetSpeed && speed < 5*jetSpeed:
-			thrust[i] = fmath.Clamp(-pull[i], min(thrust[i], 0), max(thrust[i], 0))
-		}
-		pawn.Jet[i] = int8(thrust[i] / jetThrust * Full)
-	}
-	return fmath.AddScaled(state.Velocity, fmath.Rotate(thrust, state.Angle), dt)
-}
-
-// JetReference returns the velocity that a pawn's jetpack brakes to: that of
-// the nearest ship within JetRange, or else rest in its frame. It also says
-// whether that ship is falling freely.
-func (w *World) JetReference(pawn *Entity) (velocity mgl64.Vec2, falling bool) {
-	var nearest *Entity
-	distance := JetRange
-	w.eachShip(func(e *Entity, ship *Ship) {
-		if e.In() != pawn.In() {
-			return
-		}
-		d := fmath.Len(fmath.Sub(e.Body.SimState().Position, pawn.Body.SimState().Position))
-		if d < distance || d == distance && nearest != nil && e.ID < nearest.ID {
-			nearest, distance, velocity = e, d, e.Body.SimState().Velocity
-			falling = !ship.Flying && !e.Station && e.Manoeuvre == 0 && fmath.Len(velocity) > 1
-		}
-	})
-	return velocity, falling
 }

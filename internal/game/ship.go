@@ -89,11 +89,10 @@ func (w *World) flyShips(step systems.Step) {
 		for i := range shown {
 			ship.Thrust[i] = int8(fmath.Clamp(shown[i]/(ShipThrust*ShipBoost), -1, 1) * Full)
 		}
-		if lifts {
-			thrust = fmath.Sub(thrust, gravity)
+		if state.Velocity, state.Spin = fmath.AddScaled(state.Velocity, thrust, step.Delta), spin; lifts {
+			state = w.cancel(state, gravity)
 		}
-		if thrust != (mgl64.Vec2{}) || spin != state.Spin {
-			state.Velocity, state.Spin = fmath.AddScaled(state.Velocity, thrust, step.Delta), spin
+		if state != e.Body.SimState() { // or it could never sleep
 			must(e.Body.SetSimState(state))
 		}
 	})

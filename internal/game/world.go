@@ -41,6 +41,7 @@ type World struct {
 
 	client    bool
 	replaying bool
+	creep     float64
 	lastID    ID
 	byID      map[ID]*Entity
 	owners    map[*frames.Frame]*Entity
@@ -59,6 +60,9 @@ type Place struct {
 
 // NewWorld returns an empty world.
 func NewWorld(options Options) *World {
+	if options.Engine == nil {
+		options.Engine = physics.Builtin{}
+	}
 	w := &World{
 		Frames: frames.NewWorld(frames.Options{
 			Engine:         options.Engine,
@@ -69,6 +73,7 @@ func NewWorld(options Options) *World {
 		}),
 		ECS:     ecs.NewWorld(),
 		Delta:   1 / float64(options.Rate),
+		creep:   measureCreep(options.Engine),
 		client:  options.Client,
 		byID:    map[ID]*Entity{},
 		owners:  map[*frames.Frame]*Entity{},

@@ -37,15 +37,44 @@ type chunkClaim struct {
 	resends  int
 }
 
-func (s *Server) claimGround(p *player) {
+// course is the stretch of one frame that an eye will cover next, to a coarse grid.
+type course struct {
+	frame       game.ID
+	from, ahead mgl64.Vec2
+}
+
+func (s *Server) courses(p *player) (list []course) {
+	const grid = 16 // m
+	snap := func(v mgl64.Vec2) mgl64.Vec2 {
+		return mgl64.Vec2{math.Round(v[0]/grid) * grid, math.Round(v[1]/grid) * grid}
+	}
 	for _, id := range s.ground.order {
 		frame := s.World.Frame(id)
 		if _, known := p.known[id]; frame == nil || id != 0 && !known {
 			continue
 		}
 		for _, eye := range p.eyes() {
-			s.claimAlong(p, id, frames.Convert(eye.Body.State(), eye.In(), frame))
+			state := frames.Convert(eye.Body.State(), eye.In(), frame)
+			point := mgl64.Vec2(state.Point())
+			ahead := fmath.Limit(fmath.Scale(state.Velocity, lookAhead), mostStops*s.options.Scenario.Interest.Ground)
+			if fmath.Len(ahead) < terrain.ChunkSize {
+				ahead = mgl64.Vec2{}
+			}
+			list = append(list, course{id, snap(point), snap(ahead)})
 		}
+	}
+	return list
+}
+
+func (s *Server) claimGround(p *player) {
+	p.groundAt = s.tick + claimEvery + uint64(len(p.chunks)/claimEveryPer)
+	courses := s.courses(p)
+	if slices.Equal(courses, p.courses) {
+		return
+	}
+	p.courses = courses
+	for _, c := range courses {
+		s.claimAlong(p, c)
 	}
 	p.unsentChunks = p.unsentChunks[:0]
 	var left []game.GroundKey
@@ -68,7 +97,6 @@ func (s *Server) claimGround(p *player) {
 	slices.SortFunc(p.unsentChunks, func(a, b game.GroundKey) int {
 		return cmp.Or(cmp.Compare(p.chunks[a].distance, p.chunks[b].distance), compareKeys(a, b))
 	})
-	p.groundAt = s.tick + claimEvery + uint64(len(p.chunks)/claimEveryPer)
 }
 
 func compareKeys(a, b game.GroundKey) int {
@@ -76,16 +104,15 @@ func compareKeys(a, b game.GroundKey) int {
 }
 
 // claimAlong claims the chunks around an eye and ahead of it.
-func (s *Server) claimAlong(p *player, frame game.ID, eye frames.State) {
+func (s *Server) claimAlong(p *player, c course) {
 	radius := s.options.Scenario.Interest.Ground
-	path := fmath.Limit(fmath.Scale(eye.Velocity, lookAhead), mostStops*radius)
-	stops := math.Round(fmath.Len(path) / radius)
+	stops := math.Round(fmath.Len(c.ahead) / radius)
 	half := mgl64.Vec2{radius + keepMargin, radius + keepMargin}
 	for stop := 0.0; stop <= stops; stop++ {
-		centre := fmath.AddScaled(mgl64.Vec2(eye.Point()), path, stop/max(stops, 1))
-		s.scratch.keys = s.ground.fields[frame].AppendChunks(s.scratch.keys[:0], fmath.Sub(centre, half), fmath.Add(centre, half))
+		centre := fmath.AddScaled(c.from, c.ahead, stop/max(stops, 1))
+		s.scratch.keys = s.ground.fields[c.frame].AppendChunks(s.scratch.keys[:0], fmath.Sub(centre, half), fmath.Add(centre, half))
 		for _, at := range s.scratch.keys {
-			key := game.GroundKey{Frame: frame, Key: at}
+			key := game.GroundKey{Frame: c.frame, Key: at}
 			middle := fmath.Add(at.Corner(), mgl64.Vec2{terrain.ChunkSize / 2, terrain.ChunkSize / 2})
 			claim := p.chunks[key]
 			if claim == nil {
@@ -96,7 +123,7 @@ func (s *Server) claimAlong(p *player, frame game.ID, eye frames.State) {
 				claim.chunk.claims++
 				p.chunks[key] = claim
 			}
-			claim.seenAt, claim.distance = s.tick, fmath.Len(fmath.Sub(middle, eye.Point()))
+			claim.seenAt, claim.distance = s.tick, fmath.Len(fmath.Sub(middle, c.from))
 		}
 	}
 }

@@ -39,6 +39,7 @@ type player struct {
 	spawnsSent, spawnsRead, spawnLimit uint32
 
 	chunks                 map[game.GroundKey]*chunkClaim
+	courses                []course // that those were claimed along
 	unsentChunks           []game.GroundKey
 	chunksSent, chunkLimit uint32
 	groundAt               uint64 // the tick of its next change of ground
