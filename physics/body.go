@@ -58,8 +58,8 @@ const (
 	Polygon
 	// Chain is a line of one-sided segments, solid on the left as one walks it,
 	// as a polygon is. Its first and last points do not collide: they say how
-	// the line goes on, so that chains join without a bump. It needs four
-	// points, and cannot be part of a dynamic body.
+	// the line goes on, so that chains join without a bump. It needs at least
+	// four points, and cannot be part of a dynamic body.
 	Chain
 )
 

@@ -54,6 +54,7 @@ type workspace struct {
 	pair     pair
 	touches  []touch
 	impulses []Impulse
+	earlier  []Impulse // the active bodies' impulses, end to end
 	before   []shapePair
 	after    []shapePair
 	solver   solver

@@ -15,6 +15,7 @@ type Rewinder interface {
 	// another scene, and wakes nothing. Given whole islands and the same
 	// static and kinematic bodies around them, they go on bit for bit as in
 	// that scene. An impulse against a body that is missing is passed over.
+	// Put kinematic bodies back first, since moving one wakes what it touches.
 	Recall(memories []Memory) error
 }
 

@@ -159,10 +159,17 @@ func TestIslandNeedsNothingOutsideIt(t *testing.T) {
 		key := server.defs[fixtures].Key
 		island := islandOf(key, server.memories())
 		client, ids := follower(server, rand.New(rand.NewPCG(seed, 9)), func(k physics.Key) bool { return island[k] }, vec{})
+		// Some of the rest stand in as static bodies.
+		for i, def := range server.defs[fixtures:] {
+			if !island[def.Key] && i%2 == 0 {
+				def.Kind, def.State = physics.Static, server.State(server.ids[fixtures+i])
+				client.add(def)
+			}
+		}
 		for step := range 120 {
 			server.Step(tick)
 			client.Step(tick)
-			for _, contact := range server.AppendContacts(nil) {
+			for _, contact := range client.AppendContacts(server.AppendContacts(nil)) {
 				if contact.Began && contact.A > fixtures && island[contact.A] != island[contact.B] {
 					return
 				}

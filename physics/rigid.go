@@ -75,9 +75,6 @@ func (b *body) owns(other *body) bool {
 	return b.kind == Dynamic && (other.kind != Dynamic || b.key < other.key)
 }
 
-// box bounds the body where it stands.
-func (b *body) box() geom.Box { return b.within(b.bounds.Turn(b.rot)).Move(b.position) }
-
 // within cuts a box about the body's origin down to the body's reach.
 func (b *body) within(box geom.Box) geom.Box {
 	return geom.Box{

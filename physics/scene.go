@@ -40,7 +40,7 @@ type Scene interface {
 	// SetGravity sets the field that dynamic bodies fall in. A change wakes
 	// those that rest on something.
 	SetGravity(gravity Gravity) error
-	// Step advances the scene by dt seconds.
+	// Step advances the scene by dt seconds. It panics if dt is negative or not finite.
 	Step(dt float64)
 	// Shift subtracts delta from every position, the centre of gravity's too.
 	// It wakes nothing and keeps every contact.
@@ -49,7 +49,8 @@ type Scene interface {
 	// AppendMoving appends the keys of the bodies that the last step moved or
 	// that have woken since, in ascending order.
 	AppendMoving(dst []Key) []Key
-	// AppendContacts appends the touches that began or ended in the last step.
+	// AppendContacts appends the touches that began or ended in the last step,
+	// in order of keys and shapes. One body of each pair is dynamic.
 	AppendContacts(dst []Contact) []Contact
 
 	// Raycast finds the first solid shape in one of the mask's categories on

@@ -63,11 +63,11 @@ func (b *body) countQuiet(m *member, dt float64) {
 // sleepIslands puts to sleep each set of touching bodies that have all been quiet for long enough.
 func (s *scene) sleepIslands() {
 	w := s.work
-	islands := append(w.islands[:0], island{})
+	w.islands = append(w.islands[:0], island{})
 	for _, b := range s.active {
-		islands = append(islands, island{b.listed, b.quietSteps < stepsToSleep})
+		w.islands = append(w.islands, island{b.listed, b.quietSteps < stepsToSleep})
 	}
-	w.islands = islands
+	islands := w.islands
 	root := func(i int32) *island {
 		for islands[i].parent != i {
 			islands[i].parent = islands[islands[i].parent].parent

@@ -25,8 +25,15 @@ func (s *scene) Step(dt float64) {
 		s.foresee(dt)
 		s.sortActive()
 		w.solver.begin(s.active, dt)
+		// A tight loop fetches scattered memory much faster than the work on it would.
+		w.earlier = w.earlier[:0]
 		for _, b := range s.active {
-			s.collide(b)
+			w.earlier = append(w.earlier, b.impulses...)
+		}
+		earlier := w.earlier
+		for _, b := range s.active {
+			s.collide(b, earlier[:len(b.impulses)])
+			earlier = earlier[len(b.impulses):]
 		}
 		w.solver.run(s.gravity)
 		s.keepImpulses()
@@ -56,7 +63,7 @@ func (s *scene) foresee(dt float64) {
 }
 
 // collide hands the solver the touches that a body owns, in the order of its impulses.
-func (s *scene) collide(b *body) {
+func (s *scene) collide(b *body, earlier []Impulse) {
 	w := s.work
 	touches, senses := w.touches[:0], len(b.sensed) > 0 || b.hasSensor
 	for _, other := range b.near {
@@ -76,7 +83,6 @@ func (s *scene) collide(b *body) {
 	if len(touches) > 1 {
 		hideSeams(touches)
 	}
-	earlier := b.impulses
 	for i := range touches {
 		t := &touches[i]
 		if t.hidden {
@@ -100,16 +106,17 @@ func (s *scene) collide(b *body) {
 // keepImpulses stores what each contact pushed with, and reports those that began or ended.
 func (s *scene) keepImpulses() {
 	w := s.work
-	records := w.solver.records
+	records, earlier := w.solver.records, w.earlier
 	for _, b := range s.active {
 		kept := w.impulses[:0]
 		for ; len(records) > 0 && records[0].owner == b.listed; records = records[1:] {
 			kept = w.solver.appendImpulses(kept, &records[0])
 		}
 		w.impulses = kept
-		if !samePieces(b.impulses, kept) {
+		if !samePieces(earlier[:len(b.impulses)], kept) {
 			s.reportChanges(b, kept)
 		}
+		earlier = earlier[len(b.impulses):]
 		if len(kept) > cap(b.impulses) {
 			b.impulses = make([]Impulse, 0, len(kept)+usualNeighbours/2)
 		}

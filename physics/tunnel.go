@@ -48,11 +48,8 @@ func (s *scene) stopTunnelling() {
 		}
 	}
 	for round := 0; round < stopRounds && len(w.jolted) > 0; round++ {
-		// Every path is traced again, jolted or not, so that none depends on whether another body was.
-		if round == 0 {
-			for _, b := range s.active {
-				s.follow(b)
-			}
+		for _, b := range w.jolted {
+			s.follow(b)
 		}
 		w.stops = w.stops[:0]
 		for _, b := range w.jolted {
@@ -72,7 +69,6 @@ func (s *scene) stopTunnelling() {
 				if first.fraction < wedged {
 					w.solver.brake(b, first.obstacle)
 				}
-				s.follow(b)
 				w.jolted = append(w.jolted, b)
 			}
 		}
