@@ -13,8 +13,8 @@ func (w *World) Step(now, dt float64) {
 	w.root.step(dt)
 }
 
-// Seek moves scripted frames to another time, and steps nothing. Call it
-// before stepping on from anywhere but the last step's end.
+// Seek moves scripted frames to another time, and steps nothing. Call it after
+// putting bodies back to how they were then, and before stepping on from there.
 func (w *World) Seek(now float64) {
 	w.now = now
 	w.root.seek()
@@ -24,6 +24,7 @@ func (f *Frame) seek() {
 	if f.script != nil {
 		f.state = f.script(f.world.now)
 	}
+	f.lastVelocity, f.lastSpin = f.state.Velocity, f.state.Spin
 	for _, child := range f.children {
 		child.seek()
 	}

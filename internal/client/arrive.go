@@ -199,7 +199,7 @@ func (c *Client) show(b *building, frame *frames.Frame, spawn *wire.Spawn) {
 	if t.Kind != game.KindProp || !atRest(t.State) {
 		c.activate(t)
 	}
-	if t.ID == c.Welcome.Pawn {
+	if t.ID == c.Welcome.Pawn && t.Kind == game.KindPawn {
 		c.Stage.Pawn, c.Stage.Focus = &t.Thing, &t.Thing
 	}
 	c.World.Events.Arrived.Emit(systems.Arrived{Entity: t.Handle, Frame: systems.FrameID(spawn.State.Frame)})

@@ -71,3 +71,28 @@ func TestAShutDoorStopsAPawnFromBothSides(t *testing.T) {
 	walk(-1, "Tern")
 	wantCorrections(t, p, 0)
 }
+
+func TestAStationsDoorOpensForAPawnAndShutsBehindIt(t *testing.T) {
+	b := testbed.New(t, "[[ship]]\nname = 'post'\nstation = true\nspin = 0.1\ntiles = '''\n"+
+		"###############################\n#..............D..............#\n#..............D..............#\n###############################\n'''\n"+spawn("post", -13, -0.1))
+	p, opened := b.Play("one", "rtt=100ms"), false
+	door := func() float64 { return p.Stage.Thing(shipOf(b, "post").ID).Extra.Ship().DoorOpen(0) }
+	p.OnFrame = func() { opened = opened || door() == 1 }
+	p.Controls.X = 1
+	if b.Run(7); !opened || door() != 0 || p.Stage.Pawn.State.Point()[0] < 14 {
+		t.Errorf("opened %v, and now open by %v; the pawn is at %v", opened, door(), p.Stage.Pawn.State.Point())
+	}
+	wantCorrections(t, p, 0)
+}
+
+func TestAnInertialBallFeelsItsShipAndIsPredicted(t *testing.T) {
+	b := testbed.New(t, barge("manoeuvre = 1")+spawn("barge", 0, -1.1)+
+		"[[prop]]\nkind = 'ball'\nframe = 'barge'\nposition = [7, -1.6]\ninertial = true\n[[prop]]\nkind = 'ball'\nframe = 'barge'\nposition = [-7, -1.6]\n")
+	p := b.Play("one", "rtt=150ms")
+	b.Run(6)
+	ship := shipOf(b, "barge").ID
+	if inertial, plain := p.Stage.Thing(ship + 1).State.Point()[0], p.Stage.Thing(ship + 2).State.Point()[0]; math.Abs(inertial-7) < 1 || math.Abs(plain+7) > 1e-3 {
+		t.Errorf("the inertial ball is at %v, and the plain one at %v", inertial, plain)
+	}
+	wantCorrections(t, p, 0)
+}

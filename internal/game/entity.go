@@ -45,8 +45,9 @@ type Def struct {
 	Kind Kind
 	Name string
 
-	Prop scenario.PropKind
-	Size float64 // a prop's width; the radius of a star, a planet's ground or a place's bounds
+	Prop     scenario.PropKind
+	Inertial bool    // a prop feels its frame's acceleration and turning
+	Size     float64 // a prop's width; the radius of a star, a planet's ground or a place's bounds
 
 	*Detail // nil for props and pawns, of which there may be very many
 }
@@ -99,8 +100,9 @@ type Entity struct {
 	// Barred is the frame whose edge the server's policy last kept it from crossing, or zero.
 	Barred ID
 
-	home  *frames.Frame            // where a star or a marker is
-	doors [scenario.MaxDoors]uint8 // how far open its body's door colliders are
+	home    *frames.Frame            // where a star or a marker is
+	doors   [scenario.MaxDoors]uint8 // how far open its body's door colliders are
+	waiting [scenario.MaxDoors]int16 // pawns in each door's sensor
 }
 
 // In returns the frame that the entity is in, or nil once it is gone.

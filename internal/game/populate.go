@@ -41,7 +41,7 @@ func (w *World) Populate(s *scenario.Scenario) error {
 		for _, position := range prop.Positions(prop.Position, prop.Size*1.5, s.Seed+int64(i)) {
 			motion := prop.Motion
 			motion.Position = position
-			p.add(prop.Frame, Def{Kind: KindProp, Prop: prop.Kind, Size: prop.Size}, motion, prop.Asleep)
+			p.add(prop.Frame, Def{Kind: KindProp, Prop: prop.Kind, Size: prop.Size, Inertial: prop.Inertial}, motion, prop.Asleep)
 		}
 	}
 	w.ECS.Flush()

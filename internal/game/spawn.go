@@ -3,6 +3,7 @@ package game
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -82,7 +83,11 @@ func (w *World) buildShip(e *Entity, birth Birth) (err error) {
 		}
 		w.hulls[e.Tiles] = e.Hull
 	}
-	if err := w.addBody(e, birth, physics.BodyDef{Mass: e.Hull.mass, Shapes: e.Hull.shapes}); err != nil {
+	body := physics.BodyDef{Mass: e.Hull.mass, Shapes: e.Hull.shapes}
+	if e.Station {
+		body.Shapes = slices.Concat(body.Shapes, e.Hull.doorSensors())
+	}
+	if err := w.addBody(e, birth, body); err != nil {
 		return err
 	}
 	if e.Frame, err = e.Body.Carry(frames.FrameDef{Name: e.Name, Bounds: e.Hull.Bounds, Gravity: e.gravity()}); err != nil {
@@ -97,7 +102,9 @@ func (w *World) addBody(e *Entity, birth Birth, def physics.BodyDef) (err error)
 	if e.Simulated {
 		def.Velocity, def.Spin, def.Asleep = birth.State.Velocity, birth.State.Spin, birth.Asleep
 	}
-	e.Body, err = birth.In.Spawn(def)
+	if e.Body, err = birth.In.Spawn(def); err == nil && e.Inertial {
+		e.Body.FeelFictitious(true)
+	}
 	return err
 }
 

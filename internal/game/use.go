@@ -51,8 +51,8 @@ func (w *World) Usable(e *Entity) Use {
 			return
 		}
 		for i, door := range near.Hull.Doors {
-			closest := frames.Local{door.Foot[0], fmath.Clamp(at[1], door.Foot[1], door.Foot[1]+door.Height)}
-			if distance := fmath.Len(fmath.Sub(at, closest)); distance < nearest {
+			closest := frames.Local{door.Foot[0], fmath.Clamp(at[1], door.Foot[1]+0.5, door.Foot[1]+door.Height-0.5)}
+			if distance := fmath.Len(fmath.Sub(at, closest)); distance < nearest && seesDoor(near, at, closest, i) {
 				best, nearest = Use{OpenDoor, near, i}, distance
 				if ship.Opening>>i&1 != 0 {
 					best.Verb = CloseDoor
@@ -63,13 +63,19 @@ func (w *World) Usable(e *Entity) Use {
 	return best
 }
 
+// seesDoor reports whether no wall, of this ship or another, is between two points of a ship's frame.
+func seesDoor(ship *Entity, from, to frames.Local, door int) bool {
+	hit, blocked := ship.Frame.RaycastAcross(from, to, GroupHull)
+	return !blocked || hit.Body == ship.Body && hit.Shape == door
+}
+
 // Piloted returns the ship that a pawn flies, or nil.
 func (w *World) Piloted(e *Entity) *Entity {
 	owner := w.owners[e.In()]
 	if owner == nil {
 		return nil
 	}
-	if ship := w.Ships.Get(owner.Handle); ship != nil && ship.Pilot == e.ID {
+	if ship := w.Ships.Get(owner.Handle); ship != nil && ship.Pilot == e.ID && owner.Hull.Seat != nil {
 		return owner
 	}
 	return nil

@@ -50,6 +50,7 @@ type World struct {
 
 	frameList []*frames.Frame
 	bodyList  []*frames.Body
+	contacts  []physics.Contact
 }
 
 // Place marks an entity that has a frame of its own.

@@ -150,8 +150,9 @@ type Prop struct {
 	Kind  PropKind `toml:"kind" json:"kind"` // Crate by default
 	Frame string   `toml:"frame" json:"frame"`
 	Motion
-	Size   float64 `toml:"size" json:"size"`     // width; 0.8 by default
-	Asleep bool    `toml:"asleep" json:"asleep"` // it rests until something touches it
+	Size     float64 `toml:"size" json:"size"`         // width; 0.8 by default
+	Asleep   bool    `toml:"asleep" json:"asleep"`     // it rests until something touches it
+	Inertial bool    `toml:"inertial" json:"inertial"` // it feels its frame's acceleration and turning
 	Scatter
 }
 

@@ -1,6 +1,8 @@
 package server
 
 import (
+	"slices"
+
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/wire"
@@ -55,6 +57,9 @@ func (s *Server) look(p *player) {
 		}
 	}
 	p.unsent, p.postponed = append(p.unsent, p.postponed...), nil
+	if len(left) > 0 {
+		p.unsent = slices.DeleteFunc(p.unsent, func(e *game.Entity) bool { return !p.wants(e) })
+	}
 	for _, body := range entered {
 		p.unsent = append(p.unsent, s.World.Of(body))
 	}

@@ -95,6 +95,7 @@ func (s *Server) addSystems() {
 	s.Registry.MustAdd(systems.System{Name: "orrery:timers", Description: "runs due timers", Phase: systems.PreTick, Run: s.Scheduler.Run})
 	add(systems.PreTick, "orrery:input", "gives each pawn its player's input for this tick", s.applyInputs)
 	s.World.AddRules(s.Registry)
+	add(systems.PostTick, "orrery:sensors", "opens a station's doors for pawns that come near", s.World.SenseDoors)
 	add(systems.PostTick, "orrery:travel", "sends pawns that ask for it to the next spawn point", s.travel)
 	add(systems.PostTick, "orrery:despawns", "removes what was despawned", s.despawnDoomed)
 	add(systems.PostTick, "orrery:origins", "shifts floating origins that their bodies have strayed from", s.World.Frames.Recentre)
@@ -163,6 +164,7 @@ func (s *Server) Close(reason string) {
 	s.players = nil
 	s.Plugins.Host.Close()
 	s.ground.close()
+	s.World.Frames.DrainPool()
 }
 
 // Despawn removes an entity that has a body, in this tick's PostTick or the next one's.

@@ -45,7 +45,11 @@ func AppendSpawn(dst []byte, def game.Def, tick uint64, words []uint64) []byte {
 			prop = i
 		}
 	}
-	dst = appendNumbers(dst, uint64(def.ID), uint64(def.Kind), uint64(prop), tick, uint64(len(words)))
+	inertial := uint64(0)
+	if def.Inertial {
+		inertial = 1
+	}
+	dst = appendNumbers(dst, uint64(def.ID), uint64(def.Kind), uint64(prop), inertial, tick, uint64(len(words)))
 	for _, word := range words {
 		dst = binary.AppendVarint(dst, int64(word))
 	}
@@ -63,7 +67,7 @@ func ReadSpawn(data []byte) (Spawn, []byte, error) {
 	if s.Gone = s.Def.Kind == game.Kinds; s.Gone {
 		return s, r.data, r.err()
 	}
-	s.Def.Prop, s.Tick = propKinds[r.upTo(uint64(len(propKinds)-1))], r.upTo(maxTick)
+	s.Def.Prop, s.Def.Inertial, s.Tick = propKinds[r.upTo(uint64(len(propKinds)-1))], r.upTo(1) == 1, r.upTo(maxTick)
 	var buffer [maxWords]uint64
 	words := buffer[:r.upTo(maxWords)]
 	for i := range words {
