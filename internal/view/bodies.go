@@ -20,9 +20,11 @@ const (
 func (b *backdrop) drawBodies(st *stage.Stage) {
 	sun, home := b.nearest(st, game.KindStar), b.nearest(st, game.KindPlanet)
 	chart := art.Smoothstep(1e-3, 1e-4, b.zoom) // how much the picture is a map
+	var p planet
 	if home != nil {
-		chart = art.Smoothstep(60, 15, home.Size*b.zoom)
+		p, chart = b.planetOf(home, sun, true), art.Smoothstep(60, 15, home.Size*b.zoom)
 	}
+	b.drawHeavens(p.hides())
 	for _, t := range st.Notables() {
 		switch {
 		case t.Kind > game.KindStar || t.Where.Gone():
@@ -31,15 +33,13 @@ func (b *backdrop) drawBodies(st *stage.Stage) {
 		case t.Kind != game.KindStar && !t.Frame.Gone():
 			b.drawOrbit(t, chart)
 			if t.Kind == game.KindPlanet && t != home {
-				p := b.planetOf(t, sun, false)
-				p.drawSky()
-				p.drawLand()
+				far := b.planetOf(t, sun, false)
+				far.drawSky()
+				far.drawLand()
 			}
 		}
 	}
-	var p planet
 	if home != nil {
-		p = b.planetOf(home, sun, true)
 		p.drawSky()
 		b.air = weight(home.Sky > 0) * art.Smoothstep(home.Sky+1, 0, p.altitude)
 	}
@@ -88,7 +88,7 @@ func (b *backdrop) drawStar(t *stage.Thing, scale, chart float64) {
 	if !b.view.Sees(b.root, pose, 10*radius) {
 		return
 	}
-	b.pen.Sprite(set.Glow.At(pose, 18*radius, 18*radius, render.RGB(0xff9a5a).Fade(0.55*opacity).Glow()))
+	b.pen.Sprite(set.Glow.At(pose, 14*radius, 14*radius, render.RGB(0xff9a5a).Fade(0.65*opacity).Glow()))
 	b.pen.Sprite(set.Glow.At(pose, 6*radius, 6*radius, render.RGB(art.Cream).Fade(opacity).Glow()))
 	b.pen.Disc(pose, radius, render.RGB(0xfffaea).Fade(opacity))
 	b.pane.labels.add(b.view.ToScreen(b.root, pose), (radius+6)*b.unit, t.Name, render.RGB(art.Cream).Fade(opacity*chart))

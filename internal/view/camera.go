@@ -25,7 +25,7 @@ const (
 	zoomRate  = 16.0 // 1/s
 	pilotRate = 3.0  // 1/s
 	headroom  = 2.4  // m that the camera looks above the pawn, so that less of the picture is soil
-	shipReach = 330  // px that a piloted ship's reach takes at the default zoom
+	shipReach = 400  // px that a piloted ship's reach takes at the default zoom
 )
 
 // Camera follows the stage's focus. The zero value is at the default zoom.

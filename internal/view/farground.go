@@ -38,6 +38,16 @@ func (r *relief) at(angle, spacing float64) float64 {
 	return height * r.scale
 }
 
+// lowest returns a height that the surface, on a ring of a radius, stays above within a reach of a bearing.
+func (r *relief) lowest(bearing, radius, reach float64) float64 {
+	const samples = 24 // to each side
+	step, lowest := min(reach/radius, math.Pi)/samples, math.Inf(1)
+	for i := -samples; i <= samples; i++ {
+		lowest = min(lowest, r.at(bearing+float64(i)*step, 6/radius))
+	}
+	return lowest - 0.6*step*radius // what a slope can lose between samples
+}
+
 func (r *relief) ring() render.Ring {
 	// The level plain stands a little above the round surface at its ends.
 	return render.Ring{Stops: r.stops, Height: r.height, Relief: (r.planet.Relief + 2*r.ridges + 0.15*r.planet.Radius) * r.scale}
@@ -46,7 +56,7 @@ func (r *relief) ring() render.Ring {
 // drawFarGround draws a planet's ground from its height alone, in the colours of
 // its chunks. It stands in where they have not arrived, or would be too small.
 func (p *Pane) drawFarGround(t *stage.Thing) {
-	opacity := (1 - globeOpacity(t.Size*p.zoom/p.backdrop.unit)) * p.scene.presence(t)
+	opacity := (1 - globeOpacity(t.Size, p.backdrop.zoom)) * p.scene.presence(t)
 	if opacity <= 0 || p.chunksCover(t) {
 		return
 	}

@@ -4,7 +4,6 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/orrery/orrery/internal/fmath"
 	"github.com/orrery/orrery/internal/view/art"
 	"github.com/orrery/orrery/render"
 )
@@ -32,7 +31,7 @@ func (l *labels) add(at render.Point, above float64, name string, color render.C
 		return false
 	}
 	style := render.TextStyle{Font: render.Bold, Size: 13, Align: render.Centre, Glide: true}
-	width, height := l.overlay.TextWidth(style, name)+12, style.LineHeight()
+	width, height := l.overlay.TextWidth(style, name)+16, style.LineHeight()
 	box := render.Rect{X: at[0] - width/2, Y: at[1] - above - height - 2, W: width, H: height}
 	for _, other := range l.taken {
 		if box.X < other.X+other.W && other.X < box.X+box.W && box.Y < other.Y+other.H && other.Y < box.Y+box.H {
@@ -40,18 +39,18 @@ func (l *labels) add(at render.Point, above float64, name string, color render.C
 		}
 	}
 	l.taken = append(l.taken, box)
-	l.write(render.Point{at[0], box.Y}, style, name, color)
+	l.write(box, style, name, color)
 	return true
 }
 
-// write gives text a dark edge, so that it reads against sky and space alike.
-func (l *labels) write(at render.Point, style render.TextStyle, text string, color render.Color) {
-	style.Color = render.RGB(art.Ink).Fade(0.6 * float64(color.A))
-	for _, step := range [...]render.Point{{-1, 0}, {1, 0}, {0, -1}, {0, 1}} {
-		l.overlay.Text(fmath.Add(at, step), style, text)
-	}
+// write puts text on a dark tag, so that it reads against sky and space alike.
+func (l *labels) write(box render.Rect, style render.TextStyle, text string, color render.Color) {
+	// A line, unlike a panel, is not snapped to pixels, so the tag glides with its text.
+	middle := box.Centre()
+	from, to := render.Point{box.X + 3, middle[1]}, render.Point{box.X + box.W - 3, middle[1]}
+	l.overlay.Line(box.H, render.RGB(art.Ink).Fade(0.6*float64(color.A)), from, to)
 	style.Color = color
-	l.overlay.Text(at, style, text)
+	l.overlay.Text(render.Point{box.X + box.W/2, box.Y}, style, text)
 }
 
 func (l *labels) dot(at render.Point, radius float64, color render.Color) {
@@ -75,7 +74,9 @@ func (l *labels) drawScale(zoom float64) {
 	bar := [...]render.Point{{middle - half, y - 5}, {middle - half, y}, {middle + half, y}, {middle + half, y - 5}}
 	l.overlay.Line(3.5, render.RGB(art.Ink).Fade(0.5*opacity), bar[:]...)
 	l.overlay.Line(1.5, color, bar[:]...)
-	l.write(render.Point{middle, y - 22}, render.TextStyle{Size: 13, Align: render.Centre}, l.scaleText, color)
+	style := render.TextStyle{Size: 13, Align: render.Centre}
+	width := l.overlay.TextWidth(style, l.scaleText) + 16
+	l.write(render.Rect{X: middle - width/2, Y: y + 5, W: width, H: style.LineHeight()}, style, l.scaleText, color)
 }
 
 // roundLength returns the longest 1, 2 or 5 times a power of ten of a fitting unit that is within a length.

@@ -26,7 +26,7 @@ func (w *shipwright) buildMachinery() {
 			w.slice(t).plates.stamp(&w.art.Leg, w.origin(t), 0, 1, 1, render.White())
 		}
 	}
-	if w.Seat == nil && len(w.jets) > 0 && w.Reach > 30 {
+	if w.Seat == nil && w.Reach > hangarReach {
 		return // nobody flies it
 	}
 	width, height := w.Grid.Width, w.Grid.Height

@@ -46,6 +46,7 @@ func (p *Pane) Draw(camera render.Camera) {
 	p.backdrop.begin(camera)
 	st := p.scene.stage
 	if st == nil || st.World.Frames != p.View.Rig().Anchor().Frame.World() {
+		p.backdrop.drawHeavens(mgl64.Vec2{}, 0)
 		return
 	}
 	p.backdrop.drawBodies(st)

@@ -81,8 +81,10 @@ func (f *figure) add(picture *art.Picture, at mgl64.Vec2, angle float64, tint re
 // limb adds two bones and what is on their end. Angles are forwards from straight down.
 func (f *figure) limb(from mgl64.Vec2, upper, bend, length float64, end *art.Picture, suit, white render.Color) {
 	joint := from.Add(fmath.Rotate(mgl64.Vec2{0, -length}, upper))
-	f.add(&f.art.Limb, joint, upper+bend, suit)
-	f.add(&f.art.Limb, from, upper, suit)
+	for _, picture := range [...]*art.Picture{&f.art.LimbInk, &f.art.Limb} { // both outlines first, so that the joint has none
+		f.add(picture, joint, upper+bend, suit)
+		f.add(picture, from, upper, suit)
+	}
 	f.add(end, joint.Add(fmath.Rotate(mgl64.Vec2{0, -art.LimbLength}, upper+bend)), 0.6*(upper+bend), white)
 }
 

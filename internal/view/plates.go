@@ -79,7 +79,7 @@ func across(t tile, e edge) tile {
 }
 
 func (w *shipwright) plate(t tile, corners []tile) {
-	picture, inner := &w.art.Plating, w.bulkhead(t)
+	picture := &w.art.Plating
 	if w.glazed(t) {
 		picture = &w.art.Glass
 	}
@@ -87,30 +87,32 @@ func (w *shipwright) plate(t tile, corners []tile) {
 	repeat := tile{t.x - t.x%int(size[0]), t.y - t.y%int(size[1])}
 	vertices := make([]render.Vertex, len(corners))
 	for i, c := range corners {
-		tint := render.RGB(0xaab2d0).Mix(render.White(), 1.5*float64(c.y)/float64(w.Grid.Height))
-		if inner {
-			tint = render.RGB(0x7683a8)
+		tint := render.RGB(0xbcc2da).Mix(render.White(), 1.5*float64(c.y)/float64(w.Grid.Height))
+		if w.buried(c) {
+			tint = render.RGB(0x9aa5c6)
 		}
 		vertices[i] = corner(picture, w.origin(c), c.vec().Sub(repeat.vec()), tint)
 	}
 	w.slice(t).plates.polygon(picture, vertices...)
 }
 
-// bulkhead reports whether a tile parts two rooms, and so is no part of the outer hull.
-func (w *shipwright) bulkhead(t tile) bool {
-	inside := func(step tile) bool { return w.indoors(t.plus(step)) && w.indoors(t.plus(step.times(-1))) }
-	for _, step := range [...]tile{{1, 0}, {0, 1}, {-1, 0}, {0, -1}} {
-		if w.at(t.plus(step)) == scenario.Outside {
+// buried reports whether a tile corner is well inside, where the plates are bare bulkhead.
+func (w *shipwright) buried(c tile) bool {
+	for i := range 16 {
+		if w.at(c.plus(tile{i%4 - 2, i/4 - 2})) == scenario.Outside {
 			return false
 		}
 	}
-	return !w.glazed(t) && (inside(tile{1, 0}) || inside(tile{0, 1}) || inside(tile{1, 1}) || inside(tile{1, -1}))
+	return true
 }
 
 func (w *shipwright) trim(t tile, e edge, from, to section) {
 	picture, faces := &w.art.Skin, across(t, e)
 	low, high := picture.Low[1], picture.High[1]
+	tint := render.White()
 	switch {
+	case w.glazed(t) && w.canopy(faces):
+		low, high, tint = -0.11, -0.05, tint.Fade(0.45)
 	case w.glazed(t) || w.glazed(faces):
 		low = -0.11
 	case w.room(faces) && faces.y > t.y || w.at(faces) == scenario.Door && faces.y > t.y:
@@ -120,5 +122,5 @@ func (w *shipwright) trim(t tile, e edge, from, to section) {
 		picture = &w.art.Lining
 		low, high = picture.Low[1], picture.High[1]
 	}
-	w.slice(t).trim.strip(picture, from, to, low, high, render.White())
+	w.slice(t).trim.strip(picture, from, to, low, high, tint)
 }

@@ -5,13 +5,15 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/orrery/orrery/internal/fmath"
 	"github.com/orrery/orrery/internal/scenario"
 	"github.com/orrery/orrery/internal/view/art"
 	"github.com/orrery/orrery/render"
 )
 
-const lampReach = 7 // m
+const (
+	lampReach   = 7  // m
+	hangarReach = 30 // m from which a hull may hold ships
+)
 
 func (w *shipwright) buildRooms() {
 	w.light = make([]float64, (w.Grid.Width+1)*(w.Grid.Height+1))
@@ -26,6 +28,8 @@ func (w *shipwright) buildRooms() {
 		switch {
 		case kind == scenario.Door:
 			w.doorway(t)
+		case w.canopy(t):
+			w.glaze(t)
 		case w.indoors(t) && !taken[t]:
 			level := w.level(t)
 			if level > 0 {
@@ -33,8 +37,10 @@ func (w *shipwright) buildRooms() {
 			}
 			w.wallTile(&w.slice(t).walls, &w.art.Wall, t, mgl64.Vec2{float64(t.x % 2), float64(level)}, 1)
 		}
-		if w.room(t) && w.at(t.plus(tile{0, 1})) == scenario.Hull {
-			w.slice(t).fittings.stamp(&w.art.Pipes, w.origin(t), 0, 1, 1, w.lit(t))
+		if w.room(t) && w.ceiling(t.plus(tile{0, 1})) {
+			up, along := mgl64.Vec2{0, 1}, float64(t.x%3)
+			from, to := section{w.origin(t), up, along}, section{w.origin(t.plus(tile{1, 0})), up, along + 1}
+			w.slice(t).fittings.strip(&w.art.Pipes, from, to, w.art.Pipes.Low[1], 1, w.lit(t))
 		}
 	}
 	for t, kind := range w.tiles {
@@ -52,7 +58,11 @@ func (w *shipwright) shine(lamp tile) {
 
 // lit returns the light at a tile's bottom left corner.
 func (w *shipwright) lit(t tile) render.Color {
-	return render.RGB(0x99a0c4).Mix(render.RGB(0xfffaf0), w.light[t.y*(w.Grid.Width+1)+t.x])
+	dim, bright := render.RGB(0x99a0c4), render.RGB(0xfff4e4)
+	if w.Reach > hangarReach { // another hue, against which a docked ship stands out
+		dim, bright = render.RGB(0x5f94a0), render.RGB(0xd0f0d8)
+	}
+	return dim.Mix(bright, w.light[t.y*(w.Grid.Width+1)+t.x])
 }
 
 // level returns how many tiles of room lie under one, down to the floor.
@@ -70,6 +80,34 @@ func (w *shipwright) wallTile(to *builder, picture *art.Picture, t tile, shows m
 		corners[i] = corner(picture, w.origin(t.plus(step)), shows.Add(step.vec().Mul(side)), w.lit(t.plus(step)))
 	}
 	to.polygon(picture, corners[:]...)
+}
+
+// canopy reports whether a room's tile has glass behind it, as it does close under a window.
+func (w *shipwright) canopy(t tile) bool {
+	for up := 1; up <= 3 && w.room(t.plus(tile{0, up - 1})); up++ {
+		if w.glazed(t.plus(tile{0, up})) {
+			return w.level(t) > 0
+		}
+	}
+	return false
+}
+
+func (w *shipwright) glaze(t tile) {
+	var corners [4]render.Vertex
+	square := [...]tile{t, {t.x + 1, t.y}, {t.x + 1, t.y + 1}, {t.x, t.y + 1}}
+	for i, c := range square {
+		corners[i] = corner(&w.art.Glass, w.origin(c), c.vec().Sub(tile{t.x &^ 3, t.y &^ 3}.vec()), render.White().Fade(0.6))
+		if e := (edge{c, square[(i+1)%4]}); w.room(across(t, e)) && !w.canopy(across(t, e)) {
+			out := outward(e.along())
+			w.slice(t).fittings.strip(&w.art.Lining, section{w.origin(e.from), out, 0}, section{w.origin(e.to), out, 1}, w.art.Lining.Low[1], 0.05, render.White())
+		}
+	}
+	w.slice(t).walls.polygon(&w.art.Glass, corners[:]...)
+}
+
+// ceiling reports whether a tile is part of a run of hull, along which a pipe can go.
+func (w *shipwright) ceiling(t tile) bool {
+	return w.at(t) == scenario.Hull && (w.at(t.plus(tile{1, 0})) == scenario.Hull || w.at(t.plus(tile{-1, 0})) == scenario.Hull)
 }
 
 // doorway leaves the outer half of an outer door without a wall.
@@ -91,7 +129,7 @@ func (w *shipwright) fitPorthole(t tile, taken map[tile]bool) {
 	free := func(size tile) bool {
 		for i := range size.x * size.y {
 			at := t.plus(tile{i % size.x, i / size.x})
-			if !w.room(at) || w.at(at) == scenario.Seat || taken[at] || at.y == t.y && w.level(at) != w.level(t) {
+			if !w.room(at) || w.at(at) == scenario.Seat || taken[at] || w.canopy(at) || at.y == t.y && w.level(at) != w.level(t) {
 				return false
 			}
 		}
@@ -109,50 +147,5 @@ func (w *shipwright) fitPorthole(t tile, taken map[tile]bool) {
 		at, side := t.plus(step), 1/float64(scale)
 		taken[at] = true
 		w.wallTile(&w.slice(at).walls, &w.art.Porthole, at, step.vec().Mul(side), side)
-	}
-}
-
-func (w *shipwright) furnish(t tile, kind scenario.Tile, taken map[tile]bool) {
-	to, floor := &w.slice(t).fittings, w.origin(t).Add(mgl64.Vec2{0.5, 0})
-	switch {
-	case kind == scenario.Seat:
-		to.stamp(&w.art.Seat, floor, 0, 1, 1, render.White())
-		to.stamp(&w.art.Helm, floor, 0, 1, 1, render.White())
-		to.stamp(&w.art.Glow, floor.Add(mgl64.Vec2{1.1, 1.5}), 0, 3, 3, render.RGB(art.Cyan).Fade(0.3).Glow())
-	case kind == scenario.Lamp:
-		top := floor.Add(mgl64.Vec2{0, 1})
-		to.stamp(&w.art.Glow, top.Sub(mgl64.Vec2{0, 0.5}), 0, 5, 3.2, render.RGB(art.Amber).Fade(0.5).Glow())
-		to.stamp(&w.art.Lamp, top, 0, 1, 1, render.White())
-	case t.x%6 == 4 && w.clearFloor(t, taken):
-		dice := art.DiceAt(3, int64(t.x), int64(t.y))
-		to.stamp(&w.art.Fittings[(t.x/6+t.y+dice.Pick(2))%len(w.art.Fittings)], floor, 0, 1, 1, w.lit(t))
-	}
-	if w.room(t) {
-		w.forceField(t)
-	}
-}
-
-// clearFloor reports whether a fitting has room on and beside a tile.
-func (w *shipwright) clearFloor(t tile, taken map[tile]bool) bool {
-	for dx := -1; dx <= 1; dx++ {
-		low, high := t.plus(tile{dx, 0}), t.plus(tile{dx, 1})
-		if !w.room(low) || w.at(low) == scenario.Seat || !w.room(high) || taken[high] || w.at(t.plus(tile{dx, -1})) != scenario.Hull {
-			return false
-		}
-	}
-	return true
-}
-
-// forceField draws a line of light where a room lies open to space.
-func (w *shipwright) forceField(t tile) {
-	for _, step := range [...]tile{{1, 0}, {0, 1}, {-1, 0}, {0, -1}} {
-		if w.at(t.plus(step)) != scenario.Outside {
-			continue
-		}
-		middle, half := w.origin(t).Add(mgl64.Vec2{0.5, 0.5}).Add(step.vec().Mul(0.5)), fmath.Perp(step.vec()).Mul(0.5)
-		for _, width := range [...]float64{2.5, 0.3} {
-			from, to := section{middle.Sub(half), step.vec().Mul(width), -0.01}, section{middle.Add(half), step.vec().Mul(width), 0.01}
-			w.slice(t).fittings.strip(&w.art.Glow, from, to, -0.5, 0.5, render.RGB(art.Cyan).Fade(1-width/4).Glow())
-		}
 	}
 }

@@ -39,7 +39,7 @@ type Set struct {
 	Glow, Dot, Sparkle, Puff, Streak Picture
 	Flame                            Picture // from its origin along +x
 	Clouds                           [3]Picture
-	Globe, Night                     Picture // of radius 1; Night is lit from +x
+	Globe, Moon, Night               Picture // of radius 1; Night is lit from +x
 
 	Soil, Rock   Picture // grey patterns
 	Turf, Crust  Picture // strips along a surface at y = 0
@@ -63,6 +63,7 @@ type Set struct {
 	Door, Jamb   Picture
 	Helmet, Pack Picture
 	Torso, Limb  Picture // to be tinted
+	LimbInk      Picture
 	Boot, Glove  Picture
 	Harness      Picture
 }
@@ -78,7 +79,7 @@ func Paint(atlas *render.Atlas) (*Set, error) {
 	// Tall pictures go first, which packs the atlas's shelves best.
 	work := []commission{
 		{&s.Globe, globe}, {&s.Soil, soil}, {&s.Rock, rock}, {&s.Plating, plating},
-		{&s.Trees[0], parasolTree}, {&s.Trees[1], spireTree}, {&s.Night, night}, {&s.Wall, wall}, {&s.Porthole, porthole},
+		{&s.Trees[0], parasolTree}, {&s.Trees[1], spireTree}, {&s.Moon, moon}, {&s.Night, night}, {&s.Wall, wall}, {&s.Porthole, porthole},
 		{&s.Glass, glass}, {&s.Helmet, helmet}, {&s.Pack, pack}, {&s.Torso, torso}, {&s.Harness, harness},
 		{&s.Seat, seat}, {&s.Helm, helm}, {&s.Crate, crate}, {&s.Ball, ball}, {&s.Boulder, boulder},
 		{&s.Fittings[0], locker}, {&s.Fittings[1], monitor}, {&s.Fittings[2], tanks}, {&s.Fittings[3], planter},
@@ -86,7 +87,7 @@ func Paint(atlas *render.Atlas) (*Set, error) {
 		{&s.Plants[0], tuft}, {&s.Plants[1], fern}, {&s.Plants[2], poppies}, {&s.Plants[3], lanterns},
 		{&s.Plants[4], bush}, {&s.Plants[5], toadstools}, {&s.FarTree, farTree}, {&s.Crystal, crystal},
 		{&s.Skin, skin}, {&s.Deck, deck}, {&s.Lining, lining}, {&s.Lamp, lamp}, {&s.Pipes, pipes},
-		{&s.Door, door}, {&s.Jamb, jamb}, {&s.Limb, limb}, {&s.Boot, boot}, {&s.Glove, glove},
+		{&s.Door, door}, {&s.Jamb, jamb}, {&s.Limb, limb}, {&s.LimbInk, limbInk}, {&s.Boot, boot}, {&s.Glove, glove},
 		{&s.Glow, glow}, {&s.Dot, dot}, {&s.Sparkle, sparkle}, {&s.Puff, puff}, {&s.Streak, streak}, {&s.Flame, flame},
 	}
 	for i := range s.Clouds {

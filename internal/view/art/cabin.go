@@ -40,12 +40,12 @@ func porthole() *canvas {
 	return c
 }
 
-// pipes is the tile under a ceiling.
+// pipes is three tiles under a ceiling.
 func pipes() *canvas {
-	c := newCanvas(0, 0.5, 1, 1, hullTexels)
-	c.inked(box(-1, 0.72, 2, 0.84, 0), 0.02, rising(0.72, Slate, 0.84, Steel))
-	c.inked(box(-1, 0.6, 2, 0.65, 0), 0.015, flat(0xc2683c))
-	c.fill(box(0.46, 0.56, 0.54, 1, 0.01), flat(Navy))
+	c := newCanvas(0, 0.625, 3, 1, hullTexels)
+	c.inked(box(-1, 0.71, 4, 0.82, 0), 0.025, rising(0.71, Steel, 0.82, Mist))
+	c.fill(box(1.43, 0.67, 1.57, 1.1, 0.02), flat(Navy))
+	c.fill(box(1.66, 0.71, 1.86, 0.82, 0), flat(Orange))
 	return c
 }
 
@@ -72,7 +72,7 @@ func seat() *canvas {
 func helm() *canvas {
 	c := newCanvas(0.35, 0, 1.75, 1.95, 96)
 	screen := box(0.72, 1.2, 1.66, 1.86, 0.07)
-	c.fill(screen, veil(Cyan, 0.25))
+	c.fill(screen, veil(0x12304e, 0.85))
 	c.fill(screen.rim(0.02), veil(Cyan, 0.9))
 	c.fill(disc(1.02, 1.53, 0.2).rim(0.02), flat(Cyan))
 	c.fill(disc(1.02, 1.53, 0.06), flat(Mint))

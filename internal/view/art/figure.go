@@ -56,12 +56,21 @@ func pack() *canvas {
 	return c
 }
 
-// limb hangs down from its joint.
+// bone hangs down from its joint.
+func bone() (*canvas, shape) {
+	return newCanvas(-0.13, -LimbLength-0.13, 0.13, 0.13, figureTexels), taper(0, 0, 0.092, 0, -LimbLength, 0.086)
+}
+
 func limb() *canvas {
-	c := newCanvas(-0.13, -LimbLength-0.13, 0.13, 0.13, figureTexels)
-	body := taper(0, 0, 0.092, 0, -LimbLength, 0.082)
-	c.inked(body, figureInk, flat(White))
-	c.fill(body.crescent(0.04, 0), flat(0xd3ced9))
+	c, body := bone()
+	c.fill(body, flat(White))
+	c.fill(body.within(box(-1, -1, -0.045, 1, 0)), flat(0xd3ced9))
+	return c
+}
+
+func limbInk() *canvas {
+	c, body := bone()
+	c.fill(body.grown(figureInk), flat(Ink))
 	return c
 }
 

@@ -45,8 +45,8 @@ func skin() *canvas {
 
 // lining runs along walls and ceilings, and shades the room beside them.
 func lining() *canvas {
-	c := newCanvas(0, -0.25, 1, 0.5, hullTexels)
-	c.fill(box(-1, 0, 2, 0.5, 0), fading(Ink, 0.45, 0, 0.48))
+	c := newCanvas(0, -0.25, 1, 0.375, hullTexels)
+	c.fill(box(-1, 0, 2, 0.37, 0), fading(Ink, 0.35, 0, 0.35))
 	c.fill(box(-1, -0.17, 2, 0.02, 0), flat(Ink))
 	c.fill(box(-1, -0.14, 2, -0.03, 0), flat(Slate))
 	return c
@@ -54,7 +54,7 @@ func lining() *canvas {
 
 func deck() *canvas {
 	c := newCanvas(0, -0.375, 1, 0.375, hullTexels)
-	c.fill(box(-1, 0, 2, 0.37, 0), fading(Ink, 0.3, 0, 0.35))
+	c.fill(box(-1, 0, 2, 0.37, 0), fading(Ink, 0.35, 0, 0.35))
 	c.fill(box(-1, -0.31, 2, 0.02, 0), flat(Ink))
 	c.fill(box(-1, -0.28, 2, -0.02, 0), flat(Navy))
 	c.fill(box(-1, -0.09, 2, -0.01, 0), flat(Steel))

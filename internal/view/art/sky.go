@@ -59,27 +59,43 @@ func cloud(dice Dice) *canvas {
 			c.fill(oval(x, radius*dice.Between(0.4, 1), 1.25*radius, radius).within(above), paint)
 		}
 	}
-	c.fill(line(-0.46, 0.012, 0.46, 0.012, 0.014), flat(0xe6b6c1))
+	c.fill(line(-0.39, 0.016, 0.39, 0.016, 0.017), rising(0, 0xe3b2c0, 0.13, 0xffe6d8))
 	return c
 }
 
 // globe is a planet's face. Land rings its edge, since that is where one walks.
 func globe() *canvas {
-	c := newCanvas(-1, -1, 1, 1, 224)
+	c := newCanvas(-1, -1, 1, 1, 208)
 	deep, shallow, sand := render.RGB(0x24407e), render.RGB(0x3589ad), render.RGB(0xe8c89c)
-	grass, forest, upland := render.RGB(0x4db58c), render.RGB(0x267c72), render.RGB(0x9a7480)
+	grass, forest, upland := render.RGB(0x4db58c), render.RGB(0x267c72), render.RGB(0x8f8490)
 	c.fill(disc(0, 0, 0.997), func(x, y float64) render.Color {
 		r := min(length(x, y), 1)
 		wrap := 2 / (1 + 0.75*math.Sqrt(1-r*r)) // foreshortens towards the limb
 		u, v := x*wrap, y*wrap
-		height := Fractal(21, 1.9*u, 1.9*v, 5) + 0.25*Smoothstep(0.93, 1, r)
-		color := deep.Mix(shallow, Smoothstep(0.38, 0.52, height)).Mix(sand, Smoothstep(0.516, 0.524, height))
+		height := Fractal(21, 1.9*u, 1.9*v, 4) - 0.03 + 0.25*Smoothstep(0.93, 1, r)
+		color := deep.Mix(shallow, Smoothstep(0.38, 0.52, height)).Mix(sand, 0.8*Smoothstep(0.512, 0.528, height))
 		if height > 0.52 {
-			color = color.Mix(grass.Mix(forest, Smoothstep(0.56, 0.64, height)), Smoothstep(0.528, 0.536, height))
+			color = color.Mix(grass.Mix(forest, Smoothstep(0.56, 0.64, height)), Smoothstep(0.522, 0.544, height))
 			color = color.Mix(upland, Smoothstep(0.68, 0.74, height)*Smoothstep(0.95, 0.85, r))
 		}
-		return color.Mix(render.RGB(0xfff3ea), 0.85*Smoothstep(0.6, 0.68, Fractal(40, 2*u+v, 5*v-u, 3)))
+		return color.Mix(render.RGB(0xfff3ea), 0.7*Smoothstep(0.58, 0.74, Fractal(40, 3.4*u+v, 6*v-u, 3)))
 	})
+	return c
+}
+
+func moon() *canvas {
+	c, dice := newCanvas(-1, -1, 1, 1, 112), Dice(14)
+	face := disc(0, 0, 0.994)
+	c.fill(face, func(x, y float64) render.Color {
+		return render.RGB(0x7a7194).Mix(render.RGB(0xb0a6b6), Smoothstep(0.35, 0.6, Fractal(2, 2*x, 2*y, 2)))
+	})
+	for range 46 {
+		radius := 0.03 + 0.16*math.Pow(dice.Roll(), 3)
+		crater := disc(dice.Between(-1, 1), dice.Between(-1, 1), radius)
+		c.fill(crater.grown(0.15*radius).within(face), veil(White, 0.14))
+		c.fill(crater.within(face), veil(Basal, 0.45))
+		c.fill(crater.crescent(-0.12*radius, -0.25*radius).within(face), veil(Ink, 0.22))
+	}
 	return c
 }
 
