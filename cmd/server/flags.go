@@ -1,0 +1,81 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/orrery/orrery/physics"
+	"github.com/orrery/orrery/physics/chipmunk"
+)
+
+// mostSeconds is about 30 years, well inside a time.Duration.
+const mostSeconds = 1e9
+
+type flags struct {
+	Scenario   string   `default:"tour" placeholder:"NAME|FILE" help:"A built-in scenario, or a TOML file."`
+	Listen     string   `default:"127.0.0.1:0" placeholder:"ADDR" help:"The UDP address to serve on, such as :4242; port 0 picks one. Only this machine can reach the default."`
+	PublicHost string   `placeholder:"HOST" help:"The name or address by which players reach this machine, for the invite and the link."`
+	InviteFile string   `placeholder:"FILE" help:"Also write the invite here."`
+	Seconds    float64  `placeholder:"N" help:"Stop after this much game time."`
+	Physics    string   `default:"builtin" enum:"builtin,chipmunk" placeholder:"builtin|chipmunk" help:"The physics engine."`
+	Config     string   `placeholder:"FILE" help:"A settings file."`
+	Set        []string `sep:"none" placeholder:"KEY=VALUE" help:"Change one setting."`
+	Plugin     []string `sep:"none" placeholder:"FILE|DIR" help:"Load a plugin, and reload it when it changes."`
+	Stats      string   `placeholder:"FILE" help:"Write the counters here as JSON at the end."`
+
+	Version kong.VersionFlag `help:"Print the build's version."`
+
+	Web       string   `group:"Browsers" placeholder:"DIR" help:"Serve this browser build, and take its players over WebSocket."`
+	WebListen string   `group:"Browsers" placeholder:"ADDR" help:"The TCP address for browsers. The default is the host and port of --listen."`
+	Origin    []string `group:"Browsers" placeholder:"HOST" help:"Also take players from pages on this host, such as *.example.com."`
+	TLSCert   string   `group:"Browsers" name:"tls-cert" and:"tls" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate chain."`
+	TLSKey    string   `group:"Browsers" name:"tls-key" and:"tls" placeholder:"FILE" help:"The certificate's PEM key."`
+}
+
+// Validate is called by kong, which treats its error as bad usage.
+func (f flags) Validate() error {
+	if !(f.Seconds >= 0 && f.Seconds <= mostSeconds) {
+		return fmt.Errorf("--seconds is %v, and must be from 0 to %.0f", f.Seconds, mostSeconds)
+	}
+	if f.Web == "" && (f.WebListen != "" || len(f.Origin) > 0 || f.TLSCert != "") {
+		return errors.New("--web-listen, --origin and --tls-cert are for browsers, and need --web")
+	}
+	if net.ParseIP(f.PublicHost) == nil && strings.ContainsAny(f.PublicHost, ":/#?@[] ") {
+		return fmt.Errorf("--public-host is %q, and must be a name or an address alone, such as play.example.com", f.PublicHost)
+	}
+	for _, pattern := range f.Origin {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return fmt.Errorf("--origin %q: %w", pattern, err)
+		}
+	}
+	if f.WebListen != "" {
+		if err := checkAddress("--web-listen", f.WebListen); err != nil {
+			return err
+		}
+	}
+	return checkAddress("--listen", f.Listen)
+}
+
+func checkAddress(flag, address string) error {
+	_, port, err := net.SplitHostPort(address)
+	if err == nil {
+		_, err = strconv.ParseUint(port, 10, 16)
+	}
+	if err != nil {
+		return fmt.Errorf("%s is %q, and must be HOST:PORT, or :PORT for every interface, with a port from 0 to 65535", flag, address)
+	}
+	return nil
+}
+
+func (f flags) engine() (physics.Engine, error) {
+	if f.Physics == "chipmunk" {
+		return chipmunk.New()
+	}
+	return physics.Builtin{}, nil
+}

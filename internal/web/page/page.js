@@ -1,0 +1,152 @@
+// Loads the client, asks for a name, and says in plain words what went wrong.
+// The client reaches the page through globalThis.orrery.
+
+const [cover, card, entry, nameField, problem, button, progress, status] =
+  ["cover", "card", "entry", "name", "problem", "join", "progress", "status"].map((id) => document.getElementById(id));
+
+// A connection that is found dead this soon after the tab is shown again died while it was hidden.
+const rejoinWithinMs = 10_000;
+
+let state = "asking"; // then "joining", "playing" and "ended"
+let shownAt = -Infinity;
+let playingAs = "";
+let lastPanic = "";
+
+// Storage throws where the user has turned it off. The game is playable without it.
+function recall(storage, key) {
+  try {
+    return globalThis[storage].getItem(`orrery.${key}`) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+function keep(storage, key, value) {
+  try {
+    globalThis[storage].setItem(`orrery.${key}`, value);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function stop(message, canRetry = true) {
+  if (state === "ended") return;
+  state = "ended";
+  problem.textContent = message;
+  cover.hidden = problem.hidden = false;
+  entry.hidden = progress.hidden = nameField.disabled = true;
+  status.textContent = "";
+  button.textContent = playingAs ? "Join again" : "Try again";
+  button.hidden = !canRetry;
+  button.disabled = false;
+}
+
+// The client starts only once in a page, so joining again loads it anew, from the browser's cache.
+function rejoin() {
+  keep("sessionStorage", "rejoin", playingAs);
+  location.reload();
+}
+
+function sentence(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1).replace(/\.?$/, ".");
+}
+
+function obstacle() {
+  if (location.protocol === "file:") return "This page is opened through a server: start one with --web, and follow the link that it prints.";
+  if (location.hash.length < 2) return "This link is incomplete. Open the whole link that the host sent you, with the part after the #.";
+  if (!globalThis.WebAssembly) return "This browser has no WebAssembly, which Orrery needs.";
+  const graphics = document.createElement("canvas").getContext("webgl2");
+  if (!graphics) return "This browser has no WebGL 2, which Orrery needs. Turn on hardware acceleration, or use the desktop client.";
+  graphics.getExtension("WEBGL_lose_context")?.loseContext();
+  return "";
+}
+
+async function download() {
+  const response = await fetch("client.wasm");
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  const total = Number(response.headers.get("X-Unpacked-Length"));
+  let received = 0;
+  const counted = response.body.pipeThrough(new TransformStream({
+    transform(chunk, out) {
+      received += chunk.length;
+      if (total) progress.value = received / total;
+      if (state !== "ended") status.textContent = total ? `Loading, ${Math.floor(100 * progress.value)}%` : "Loading";
+      out.enqueue(chunk);
+    },
+  }));
+  const program = await WebAssembly.compileStreaming(new Response(counted, { headers: { "Content-Type": "application/wasm" } }));
+  status.textContent = "Ready";
+  return program;
+}
+
+function host(name) {
+  return {
+    name,
+    token: location.hash.slice(1),
+    address: new URL(".", location.href).href.replace(/^http/, "ws"),
+    loadSettings: () => recall("localStorage", "settings"),
+    saveSettings: (text) => keep("localStorage", "settings", text),
+    offer(fileName, bytes) {
+      const link = Object.assign(document.createElement("a"), { download: fileName, href: URL.createObjectURL(new Blob([bytes])) });
+      link.click();
+      setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+    },
+    playing(givenName) {
+      state = "playing";
+      playingAs = givenName;
+      cover.hidden = true;
+      document.querySelector("canvas")?.focus();
+    },
+    ended(cause) {
+      if (state === "playing" && performance.now() - shownAt < rejoinWithinMs) rejoin();
+      else stop(sentence(cause));
+    },
+  };
+}
+
+async function play(program, name) {
+  state = "joining";
+  nameField.disabled = button.disabled = true;
+  const compiled = await program;
+  if (!compiled) return;
+  status.textContent = "Joining";
+  globalThis.orrery = host(name);
+  // Go writes a panic to the console, where a player does not look.
+  const write = globalThis.fs.writeSync;
+  globalThis.fs.writeSync = function (descriptor, bytes) {
+    if (descriptor === 2) lastPanic = (lastPanic + new TextDecoder().decode(bytes)).match(/(panic|fatal error): [^]*/)?.[0] ?? "";
+    return write.call(this, descriptor, bytes);
+  };
+  try {
+    const go = new Go();
+    await go.run(await WebAssembly.instantiate(compiled, go.importObject));
+  } catch (error) {
+    lastPanic ||= error.message;
+  }
+  stop(`The game has stopped${lastPanic ? `: ${lastPanic.split("\n")[0]}` : "."}`);
+}
+
+function start() {
+  // A new link to the same server differs only after the #, which loads nothing by itself.
+  addEventListener("hashchange", () => location.reload());
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden) shownAt = performance.now();
+  });
+  const why = obstacle();
+  if (why) return stop(why, false);
+
+  const program = download().catch((error) => stop(`The game could not be loaded (${error.message}). Is the server still running?`));
+  card.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (state === "ended") return rejoin();
+    keep("localStorage", "name", nameField.value.trim());
+    play(program, nameField.value.trim());
+  });
+  const returning = recall("sessionStorage", "rejoin");
+  keep("sessionStorage", "rejoin", "");
+  nameField.value = returning || recall("localStorage", "name");
+  if (returning) play(program, returning);
+}
+
+start();

@@ -1,0 +1,106 @@
+// Package web is the browser client as a set of files: [Build] makes their
+// folder, and [Open] serves it.
+package web
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/orrery/orrery/internal/textfile"
+)
+
+// SocketPath is where, beside the page, the client opens its WebSocket.
+const SocketPath = "play"
+
+const (
+	programFile = "client.wasm.gz"
+	loaderFile  = "wasm_exec.js"
+	// The page holds the token, so it may load from and talk to its own server only.
+	// Ebitengine styles its canvas inline.
+	contentPolicy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
+)
+
+// asset is one file of a browser build, held in memory.
+type asset struct {
+	route, file, kind string
+
+	data     []byte
+	tag      string
+	unpacked int64 // bytes, if data is gzip
+}
+
+func assets() []asset {
+	return []asset{
+		{route: "/{$}", file: "index.html", kind: "text/html; charset=utf-8"},
+		{route: "/page.css", file: "page.css", kind: "text/css; charset=utf-8"},
+		{route: "/page.js", file: "page.js", kind: "text/javascript; charset=utf-8"},
+		{route: "/icon.svg", file: "icon.svg", kind: "image/svg+xml"},
+		{route: "/" + loaderFile, file: loaderFile, kind: "text/javascript; charset=utf-8"},
+		{route: "/client.wasm", file: programFile, kind: "application/wasm"},
+	}
+}
+
+// Open reads a browser build, and returns the routes that serve it. Nothing else
+// in the folder can be fetched. Its errors are a *textfile.Error.
+func Open(folder string) (*http.ServeMux, error) {
+	routes := http.NewServeMux()
+	for _, a := range assets() {
+		if err := a.read(filepath.Join(folder, a.file)); err != nil {
+			return nil, &textfile.Error{File: folder, Cause: fmt.Errorf(
+				"not a whole browser build, such as the web folder of a release or of `go run ./cmd/dist`: %w", err)}
+		}
+		routes.Handle("GET "+a.route, a)
+	}
+	return routes, nil
+}
+
+func (a *asset) read(path string) (err error) {
+	if a.data, err = os.ReadFile(path); err != nil {
+		return err
+	}
+	a.tag = fmt.Sprintf("%.16x", sha256.Sum256(a.data))
+	if a.file == programFile {
+		if a.unpacked, err = unpack(io.Discard, a.data); err != nil {
+			return fmt.Errorf("%s is damaged: %w", a.file, err)
+		}
+	}
+	return nil
+}
+
+func (a asset) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header.Set("Content-Type", a.kind)
+	header.Set("Content-Security-Policy", contentPolicy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	// A browser asks each time whether its copy is current, so it never runs an old client.
+	header.Set("Cache-Control", "no-cache")
+	if a.file == programFile {
+		header.Set("Vary", "Accept-Encoding")
+		// The page's progress bar counts bytes after the browser has unpacked them.
+		header.Set("X-Unpacked-Length", strconv.FormatInt(a.unpacked, 10))
+		if !strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
+			_, _ = unpack(w, a.data) // it fails only if the client has gone
+			return
+		}
+		header.Set("Content-Encoding", "gzip")
+	}
+	header.Set("ETag", strconv.Quote(a.tag))
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(a.data))
+}
+
+func unpack(to io.Writer, packed []byte) (int64, error) {
+	reader, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return 0, err
+	}
+	return io.Copy(to, reader)
+}
