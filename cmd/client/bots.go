@@ -1,0 +1,37 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/orrery/orrery/internal/bots"
+	"github.com/orrery/orrery/internal/cli"
+	"github.com/orrery/orrery/net/transport"
+)
+
+const mostBots = 4096
+
+type botsCommand struct {
+	Invite  string               `arg:"" help:"What the server printed."`
+	Count   int                  `required:"" placeholder:"N" help:"How many players."`
+	Seconds *float64             `placeholder:"N" help:"Leave after this long."`
+	Link    transport.Conditions `placeholder:"rtt=150ms,loss=5%" help:"Give each a worse network."`
+	Stats   string               `placeholder:"FILE" help:"Write the counters here as JSON at the end."`
+}
+
+func (c *botsCommand) Run(ctx context.Context) error {
+	invite, err := transport.ParseInvite(c.Invite)
+	if err != nil {
+		return cli.Usage(err)
+	}
+	if c.Count < 1 || c.Count > mostBots {
+		return cli.Usage(fmt.Errorf("--count must be from 1 to %d, not %d", mostBots, c.Count))
+	}
+	limit, err := cli.Seconds(c.Seconds)
+	if err != nil {
+		return err
+	}
+	stats, err := bots.Run(ctx, bots.Options{Invite: invite, Count: c.Count, Seconds: limit.Seconds(), Link: c.Link})
+	return errors.Join(err, cli.WriteStats(c.Stats, stats))
+}

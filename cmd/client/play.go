@@ -1,0 +1,78 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+
+	"github.com/orrery/orrery/internal/app"
+	"github.com/orrery/orrery/internal/cli"
+	"github.com/orrery/orrery/internal/scenario"
+	"github.com/orrery/orrery/internal/session"
+	"github.com/orrery/orrery/net/transport"
+)
+
+type playCommand struct {
+	Scenario   string               `placeholder:"NAME|FILE" xor:"world" help:"A built-in scenario (tour by default), or a TOML file, which is reloaded when it is saved."`
+	Join       *string              `placeholder:"INVITE" xor:"world" help:"Join a server."`
+	Name       string               `placeholder:"NAME" help:"The name that other players see."`
+	Link       transport.Conditions `placeholder:"rtt=150ms,jitter=20ms,loss=5%" help:"Make the network worse. Also: burst, duplicate, reorder, bandwidth."`
+	Headless   bool                 `help:"Open no window; without --join, run as fast as possible."`
+	Autopilot  bool                 `help:"Play the scenario's route, and without --seconds exit at its end."`
+	Seconds    *float64             `placeholder:"N" help:"Exit after this much game time."`
+	FPS        *float64             `name:"fps" placeholder:"N" help:"Drawn frames a game second: 60 when headless, and a cap on a window."`
+	Seed       *int64               `placeholder:"N" help:"Replace the scenario's seed, and seed the link."`
+	Physics    string               `enum:"builtin,chipmunk" default:"builtin" help:"The physics engine: builtin or chipmunk."`
+	Config     string               `placeholder:"FILE" help:"A settings file, in place of your own."`
+	Set        []string             `sep:"none" placeholder:"KEY=VALUE" help:"Change one setting for this run."`
+	Plugin     []string             `sep:"none" placeholder:"FILE|DIR" help:"Load a plugin, and reload it when it changes."`
+	Stats      string               `placeholder:"FILE" help:"Write the counters here as JSON at the end."`
+	Screenshot string               `placeholder:"FILE" help:"Save the last drawn frame as a PNG."`
+}
+
+func (c *playCommand) Run(ctx context.Context) error {
+	options, err := c.options()
+	if err != nil {
+		return err
+	}
+	stats, err := app.Run(ctx, options)
+	return errors.Join(err, cli.WriteStats(c.Stats, stats))
+}
+
+func (c *playCommand) options() (o app.Options, err error) {
+	o = app.Options{Headless: c.Headless, Seed: c.Seed, Screenshot: c.Screenshot, Join: app.JoinByInvite, Paste: app.SystemPaste}
+	o.Session = session.Options{Link: c.Link, Plugins: c.Plugin, Autopilot: c.Autopilot, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
+	if c.Headless && c.Screenshot != "" {
+		return o, cli.Usage(errors.New("--screenshot needs a window, and --headless opens none"))
+	}
+	if c.FPS != nil {
+		if o.FPS = *c.FPS; !(o.FPS >= 0.1 && o.FPS <= 10000) {
+			return o, cli.Usage(fmt.Errorf("--fps must be from 0.1 to 10000, not %v", o.FPS))
+		}
+	}
+	if o.Limit, err = cli.Seconds(c.Seconds); err != nil {
+		return o, err
+	}
+	if o.Session.Engine, err = cli.Engine(c.Physics); err != nil {
+		return o, err
+	}
+	if c.Name != "" {
+		c.Set = append(c.Set, "player.name="+c.Name)
+	}
+	if err := o.LoadSettings(c.Config, c.Set); err != nil {
+		return o, err
+	}
+	if c.Join != nil {
+		o.Session.Dial, err = o.Join(*c.Join)
+		return o, cli.Usage(err)
+	}
+	name := cmp.Or(c.Scenario, "tour")
+	if !scenario.IsBuiltin(name) {
+		o.ScenarioFile = name
+	}
+	o.Session.Scenario, err = scenario.Load(name)
+	return o, err
+}

@@ -1,0 +1,185 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/stage"
+	"github.com/orrery/orrery/internal/ui"
+	"github.com/orrery/orrery/render"
+)
+
+// Chain returns the names of the frames that hold the content anchor, outermost first.
+func (a *App) Chain() (names []string) {
+	if focus := a.Client.Stage.Focus; focus != nil && !focus.Where.Gone() {
+		for f := focus.Where; f.Parent() != nil; f = f.Parent() {
+			names = append(names, f.Name())
+		}
+	}
+	names = append(names, "Space")
+	slices.Reverse(names)
+	return names
+}
+
+// outside returns a thing's place and motion in the innermost frame that is no ship's.
+func outside(s *stage.Stage, t *stage.Thing) (*frames.Frame, frames.State) {
+	f := t.Where
+	for owner := s.World.Owner(f); owner != nil && owner.Kind == game.KindShip && !owner.Station; owner = s.World.Owner(f) {
+		f = f.Parent()
+	}
+	return f, frames.Convert(t.State, t.Where, f)
+}
+
+// altitude returns a thing's height over the nearest planet's mean ground, if it is near enough to matter.
+func altitude(s *stage.Stage, t *stage.Thing) (height float64, found bool) {
+	for _, planet := range s.Notables() {
+		if planet.Kind != game.KindPlanet || planet.Frame.Gone() {
+			continue
+		}
+		over := mgl64.Vec2(frames.ConvertShown(t.State.Pose, t.Where, planet.Frame).Point()).Len() - planet.Size - game.PawnHeight/2
+		if over < 3*planet.Size && (!found || over < height) {
+			height, found = over, true
+		}
+	}
+	return height, found
+}
+
+func (h *hud) drawStatus(a *App) {
+	s, k := a.Client.Stage, a.Kit
+	k.Panel("status", ui.Bottom, 0, func(p *ui.Panel) {
+		row := p.Row(18)
+		// Each figure has a fixed width, so that the line stands still as they change.
+		cell := func(width float64, color uint32, text string) render.Rect {
+			row.W -= width
+			box := render.Rect{X: row.X + row.W, Y: row.Y, W: width, H: row.H}
+			k.Label(box, ui.Aligned(ui.Body(color), render.Right), text)
+			return box
+		}
+		if awaited := h.gauges.Awaited; awaited == 0 {
+			cell(96, ui.Faint, "0 pending")
+		} else {
+			box := cell(96, ui.Sky, fmt.Sprint(awaited, " pending"))
+			k.Fill(render.Rect{X: box.X + 10, Y: box.Y + box.H, W: (box.W - 10) * h.arrivals.Progress(), H: 2}, render.RGB(ui.Sky))
+		}
+		cell(56, ui.Faint, fmt.Sprintf("%.0f fps", 1/max(h.frameTime, 1e-4)))
+		if focus := s.Focus; focus != nil && !focus.Where.Gone() {
+			cell(132, ui.Faint, ui.Distance(mgl64.Vec2(frames.ConvertShown(focus.State.Pose, focus.Where, s.World.Frames.Root()).Point()).Len())+" from origin")
+			_, state := outside(s, focus)
+			cell(76, ui.Ink, ui.Speed(state.Velocity.Len()))
+			if height, found := altitude(s, focus); found {
+				cell(84, ui.Ink, ui.Distance(height)+" up")
+			}
+		}
+		names := a.Chain()
+		chain := strings.Join(names, " › ")
+		for ; len(names) > 1 && k.TextWidth(ui.Body(ui.Ink), chain) > row.W; chain = "… › " + strings.Join(names, " › ") {
+			names = names[1:]
+		}
+		k.Label(row, ui.Body(ui.Ink), chain)
+	})
+	if awaited := h.gauges.Awaited; awaited >= 100 {
+		k.Panel("streaming", ui.Foot, 260, func(p *ui.Panel) {
+			p.Pair("Streaming", fmt.Sprint(awaited, " to come"))
+			p.Bar(h.arrivals.Progress(), ui.Sky)
+		})
+	}
+}
+
+func (a *App) drawHelp() {
+	s := a.Client.Stage
+	if !a.settings.Window.ShowHelp {
+		a.Kit.Panel("keys", ui.Left, 116, func(p *ui.Panel) { p.Keys("Keys", "help") })
+		return
+	}
+	a.Kit.Panel("help", ui.Left, 196, func(p *ui.Panel) {
+		switch {
+		case a.Quiet || a.Session == nil || s.Pawn == nil || s.Focus != s.Pawn:
+		case s.Pawn.Extra.Pawn().Seated:
+			p.Title("At the controls", "")
+			p.Keys("Thrust", "up", "left", "down", "right")
+			p.Keys("Boost", "boost")
+			p.Keys("Roll", "roll_left", "roll_right")
+			p.Keys("Stop and level", "brake")
+			p.Keys("Stand up", "use")
+			p.Row(6)
+		default:
+			p.Title("On foot", "")
+			p.Keys("Walk", "left", "right")
+			p.Keys("Jump", "jump")
+			p.Keys("Jetpack", "up", "down")
+			p.Keys("Run, or boost", "boost")
+			p.Keys("Match a ship's speed", "brake")
+			p.Keys("Use a door or seat", "use")
+			p.Row(6)
+		}
+		p.Keys("Zoom, or the wheel", "zoom_in", "zoom_out")
+		if a.Session != nil && len(a.Client.Welcome.Spawns) > 1 {
+			p.Keys("Travel", "travel")
+		}
+		if a.Session != nil && len(a.Client.Players) > 1 {
+			p.Keys("Watch a player", "watch")
+		}
+		for _, action := range a.actions {
+			if action.Help != "" {
+				p.Keys(action.Help, action.Name)
+			}
+		}
+		p.Keys("Net graph", "net_graph")
+		p.Keys("Arrivals", "arrivals")
+		p.Keys("Systems", "systems")
+		p.Keys("Hide these keys", "help")
+		p.Keys("Menu", "menu")
+	})
+}
+
+// drawWaiting stands in for the world while there is none: connecting, loading, or cut off.
+func (a *App) drawWaiting() {
+	if a.failure != nil && a.attempt == nil {
+		a.drawFailure()
+		return
+	}
+	a.Kit.Panel("loading", ui.Middle, 400, func(p *ui.Panel) {
+		p.Title("Orrery", "")
+		progress, text := 0.0, "Starting the world…"
+		switch c := a.Client; {
+		case c != nil && c.Welcome != nil:
+			progress = c.Progress()
+			text = fmt.Sprintf("Loading %s… %.0f%%", c.Welcome.Scenario, 100*progress)
+		case a.attempt != nil && len(a.attempt.options.Plugins) > 0:
+			text = "Loading plugins…"
+		case a.options.Session.Dial != nil:
+			text = "Connecting to the server…"
+		}
+		p.Text(ui.Body(ui.Faint), text)
+		p.Bar(progress, ui.Sky)
+	})
+}
+
+func (a *App) drawFailure() {
+	a.Kit.Panel("failure", ui.Middle, 480, func(p *ui.Panel) {
+		if a.last.Snapshots > 0 {
+			p.Title("Disconnected", "")
+		} else {
+			p.Title("Could not join", "")
+		}
+		p.Text(ui.Body(ui.Orange), ui.Sentence(a.failure.Error()))
+		if a.last.Snapshots > 0 && a.options.Session.Dial != nil {
+			p.Text(ui.Body(ui.Faint), "A server that is still running keeps your pawn for a minute.")
+		}
+		p.Row(12)
+		if p.Button("Try again", "") {
+			a.connect(a.options.Session, false)
+		}
+		if a.options.Join != nil && p.Button("Join with another invite", "") {
+			a.Open((&menu{page: joinPage}).draw)
+		}
+		if !a.options.NoQuit && p.Button("Quit", "") {
+			a.Quit()
+		}
+	})
+}

@@ -1,0 +1,57 @@
+package ui
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Figure returns a number with about three digits.
+func Figure(value float64) string {
+	decimals := 0
+	if size := math.Abs(value); size < 9.995 {
+		decimals = 2
+	} else if size < 99.95 {
+		decimals = 1
+	}
+	return strconv.FormatFloat(value, 'f', decimals, 64)
+}
+
+// Distance returns metres in a unit that suits them.
+func Distance(metres float64) string {
+	const astronomicalUnit, lightYear = 1.495978707e11, 9.4607304725808e15
+	switch size := math.Abs(metres); {
+	case size < 999.5:
+		return strconv.FormatFloat(math.Round(metres)+0, 'f', 0, 64) + " m"
+	case size < astronomicalUnit/100:
+		return Figure(metres/1000) + " km"
+	case size < lightYear/100:
+		return Figure(metres/astronomicalUnit) + " AU"
+	}
+	return Figure(metres/lightYear) + " ly"
+}
+
+// Speed returns metres a second in a unit that suits them.
+func Speed(speed float64) string {
+	switch size := math.Abs(speed); {
+	case size < 9.95:
+		return strconv.FormatFloat(speed, 'f', 1, 64) + " m/s"
+	case size < 999.5:
+		return strconv.FormatFloat(speed, 'f', 0, 64) + " m/s"
+	}
+	return Figure(speed/1000) + " km/s"
+}
+
+// Sentence returns the text of an error with a capital and a full stop.
+func Sentence(text string) string {
+	if text == "" {
+		return ""
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	if !strings.HasSuffix(text, ".") && !strings.HasSuffix(text, "?") {
+		text += "."
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}

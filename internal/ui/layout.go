@@ -1,0 +1,136 @@
+package ui
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/orrery/orrery/render"
+)
+
+// Side is where a panel docks. Panels of one side stack in the order of their calls.
+type Side uint8
+
+// The sides.
+const (
+	Left   Side = iota // in columns from the top left corner
+	Right              // in columns from the top right corner
+	Top                // centred, from the top down
+	Foot               // centred, from above the Bottom strips up
+	Bottom             // strips of the screen's width, from the bottom up
+	Middle             // a menu, which takes the arrow keys and the gamepad
+)
+
+// leastGap is the narrowest space between the columns that Top and Foot panels go into.
+const leastGap = 300
+
+// slot is what is remembered of a panel from one drawn frame to the next.
+type slot struct {
+	id            string
+	side          Side
+	width, height float64 // wanted
+	box           render.Rect
+	scroll        float64
+	focus, items  int
+}
+
+type column []*slot
+
+func (c column) size() (width, height float64) {
+	for _, s := range c {
+		width, height = max(width, s.width), height+s.height+margin
+	}
+	return width + margin, height
+}
+
+// arrange gives each slot its box, and returns the space that is left between them.
+func arrange(screen render.Rect, slots []*slot) (free render.Rect) {
+	var sides [Middle + 1]column
+	for _, s := range slots {
+		sides[s.side] = append(sides[s.side], s)
+	}
+	free = screen.Inset(margin)
+	for _, s := range sides[Bottom] {
+		s.width = free.W
+	}
+	stack(&free, sides[Bottom], true, screen)
+	if len(sides[Middle]) > 0 {
+		stack(&free, sides[Foot], true, screen)
+	}
+	for _, s := range sides[Middle] {
+		width, height := min(s.width, free.W), min(s.height, free.H)
+		top := min(max((screen.H-height)/2, free.Y), free.Y+free.H-height)
+		s.box = render.Rect{X: math.Round((screen.W - width) / 2), Y: math.Round(top), W: width, H: height}
+		return free
+	}
+	room := free.W + margin
+	for _, side := range sides[:Top] {
+		if len(side) > 0 {
+			width, _ := side.size()
+			room -= width
+		}
+	}
+	left, right := flow(sides[Left], free.H, &room), flow(sides[Right], free.H, &room)
+	if room < leastGap {
+		stack(&free, sides[Top], false, screen)
+		stack(&free, sides[Foot], true, screen)
+		sides[Top], sides[Foot] = nil, nil
+	}
+	squeeze := 1.0
+	if room < 0 {
+		squeeze = (free.W + margin) / (free.W + margin - room)
+	}
+	for i, c := range slices.Concat(left, right) {
+		width, _ := c.size()
+		width = math.Floor(width * squeeze)
+		x := free.X + free.W + margin - width
+		if i < len(left) {
+			x, free.X = free.X, free.X+width
+		}
+		free.W -= width
+		c.fill(render.Rect{X: x, Y: free.Y, W: width - margin, H: free.H})
+	}
+	stack(&free, sides[Top], false, screen)
+	stack(&free, sides[Foot], true, screen)
+	return free
+}
+
+// flow deals panels into columns, for as long as there is room for another and for the world between them.
+func flow(slots column, height float64, room *float64) (columns []column) {
+	width, _ := slots.size()
+	for i, s := range slots {
+		if i == 0 {
+			columns = append(columns, nil)
+		} else if _, used := columns[len(columns)-1].size(); used+s.height > height && *room-width >= leastGap {
+			columns, *room = append(columns, nil), *room-width
+		}
+		columns[len(columns)-1] = append(columns[len(columns)-1], s)
+	}
+	return columns
+}
+
+// fill stacks a column's panels. If they do not fit, the tallest give way.
+func (c column) fill(box render.Rect) {
+	left := box.H + margin
+	for i, s := range slices.SortedFunc(slices.Values(c), func(a, b *slot) int { return cmp.Compare(a.height, b.height) }) {
+		s.box.H = max(min(s.height, math.Floor(left/float64(len(c)-i))-margin), 0)
+		left -= s.box.H + margin
+	}
+	for _, s := range c {
+		s.box.X, s.box.Y, s.box.W = box.X, box.Y, box.W
+		box.Y += s.box.H + margin
+	}
+}
+
+// stack takes panels off the top or the bottom of the free space, as near to the screen's middle as they go.
+func stack(free *render.Rect, slots column, upwards bool, screen render.Rect) {
+	for _, s := range slots {
+		width, height := max(min(s.width, free.W), 0), max(min(s.height, math.Floor(free.H/2)), 0)
+		x := min(max(math.Round((screen.W-width)/2), free.X), free.X+free.W-width)
+		s.box = render.Rect{X: x, Y: free.Y + free.H - height, W: width, H: height}
+		if !upwards {
+			s.box.Y, free.Y = free.Y, free.Y+height+margin
+		}
+		free.H -= height + margin
+	}
+}

@@ -1,0 +1,124 @@
+package ui
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/orrery/orrery/render"
+)
+
+// Label draws one line in the middle of a box's height, shortened if it is too wide.
+func (k *Kit) Label(box render.Rect, style render.TextStyle, text string) (width float64) {
+	if k.TextWidth(style, text) > box.W {
+		text = text[:k.fitting(style, text, box.W-k.TextWidth(style, "…"))] + "…"
+	}
+	return k.Text(render.Point{box.X + box.W*float64(style.Align)/2, box.Y + (box.H-style.LineHeight())/2}, style, text)
+}
+
+// fitting returns how many bytes of a line fit in a width.
+func (k *Kit) fitting(style render.TextStyle, text string, width float64) int {
+	for i, r := range text {
+		if width -= k.TextWidth(style, string(r)); width < 0 {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// Wrap breaks text into lines of a width, between words where it can.
+func (k *Kit) Wrap(style render.TextStyle, text string, width float64) (lines []string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		for line != "" && k.TextWidth(style, line) > width {
+			_, first := utf8.DecodeRuneInString(line)
+			end := max(k.fitting(style, line, width), first)
+			if space := strings.LastIndexByte(line[:min(end+1, len(line))], ' '); space > 0 {
+				end = space
+			}
+			lines, line = append(lines, line[:end]), strings.TrimPrefix(line[end:], " ")
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// Keycap draws the name of a key on a cap, from the left of a row, and returns its width.
+func (k *Kit) Keycap(row render.Rect, name string) (width float64) {
+	box := render.Rect{X: row.X, Y: row.Y + (row.H-17)/2, W: k.keycapWidth(name), H: 17}
+	k.Overlay.Panel(box, 4, render.RGB(0x39445f))
+	k.Border(box, 4, 1, wash(0.3))
+	k.Label(box, Aligned(Heading(11), render.Centre), name)
+	return box.W
+}
+
+func (k *Kit) keycapWidth(name string) float64 { return max(k.TextWidth(Heading(11), name)+10, 18) }
+
+// Title adds a heading, with a note at its right.
+func (p *Panel) Title(title, note string) {
+	style := Heading(14)
+	if p.slot.side == Middle {
+		style = Heading(22)
+	}
+	row := p.Row(style.LineHeight())
+	row.W -= p.Kit.Label(row, Aligned(Small(Faint), render.Right), note)
+	p.Kit.Label(row, style, title)
+	p.Row(style.Size / 2.5)
+}
+
+// Text adds text, wrapped to the panel.
+func (p *Panel) Text(style render.TextStyle, text string) {
+	for _, line := range p.Kit.Wrap(style, text, p.Width()) {
+		p.Kit.Label(p.Row(style.LineHeight()), style, line)
+	}
+}
+
+// Pair adds a name, and its value at the right.
+func (p *Panel) Pair(name, value string) {
+	row := p.Row(Body(Ink).LineHeight())
+	row.W -= p.Kit.Label(row, Aligned(Body(Ink), render.Right), value) + margin
+	p.Kit.Label(row, Body(Faint), name)
+}
+
+// Keys adds a line of help: the keys of some actions, and what they do.
+func (p *Panel) Keys(help string, actions ...string) {
+	const indent = 52
+	row, used := p.Row(20), 0.0
+	for _, action := range actions {
+		used += p.Kit.Keycap(render.Rect{X: row.X + used, Y: row.Y, H: row.H}, p.Kit.Input.Label(action)) + 2
+	}
+	used = max(used+4, indent)
+	p.Kit.Label(render.Rect{X: row.X + used, Y: row.Y, W: row.W - used, H: row.H}, Body(Ink), help)
+}
+
+// Prose adds centred, wrapped text in which a word such as {jump} becomes the cap of that action's key.
+func (p *Panel) Prose(style render.TextStyle, text string) {
+	k := p.Kit
+	space := k.TextWidth(style, " ")
+	key := func(word string) (label string, is bool) {
+		if !strings.HasPrefix(word, "{") || !strings.HasSuffix(word, "}") {
+			return "", false
+		}
+		return k.Input.Label(word[1 : len(word)-1]), true
+	}
+	measure := func(word string) float64 {
+		if label, is := key(word); is {
+			return k.keycapWidth(label)
+		}
+		return k.TextWidth(style, word)
+	}
+	for words := strings.Fields(text); len(words) > 0; {
+		count, width := 1, measure(words[0])
+		for ; count < len(words) && width+space+measure(words[count]) <= p.Width(); count++ {
+			width += space + measure(words[count])
+		}
+		row := p.Row(style.LineHeight() + 2)
+		row.X += max(row.W-width, 0) / 2
+		for _, word := range words[:count] {
+			if label, is := key(word); is {
+				row.X += k.Keycap(row, label) + space
+			} else {
+				row.X += k.Label(row, style, word) + space
+			}
+		}
+		words = words[count:]
+	}
+}
