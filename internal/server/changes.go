@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/fmath"
 	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/wire"
 	"github.com/orrery/orrery/net/replica"
@@ -16,15 +17,23 @@ const snapshotRing = wire.SnapshotInterval
 // changes is the coarse state of each entity, encoded once for all clients.
 type changes struct {
 	published map[game.ID]*published
-	recent    [snapshotRing][]*published
+	recent    [snapshotRing][]change
 	crossed   []*game.Entity
 	words     []uint64
 }
 
 type published struct {
-	entity    *game.Entity
 	words     []uint64
 	changedAt uint64
+	index     int // in that tick's list
+}
+
+// change says where an entity changed. Its frame is nil once there is a later one.
+type change struct {
+	id     replica.ID
+	frame  *frames.Frame
+	point  frames.Local
+	weight float64
 }
 
 func (s *Server) watchChanges() {
@@ -67,17 +76,22 @@ func (s *Server) noteChange(e *game.Entity) {
 	}
 	record := c.published[e.ID]
 	if record == nil {
-		record = &published{entity: e}
+		record = &published{}
 		c.published[e.ID] = record
 	}
 	if c.words = s.appendCoarse(c.words[:0], e); slices.Equal(c.words, record.words) {
 		return
 	}
 	record.words = append(record.words[:0], c.words...)
-	if record.changedAt != s.tick {
-		record.changedAt = s.tick
-		c.recent[s.tick%snapshotRing] = append(c.recent[s.tick%snapshotRing], record)
+	if record.changedAt != 0 && s.tick-record.changedAt < snapshotRing {
+		c.recent[record.changedAt%snapshotRing][record.index].frame = nil
 	}
+	weight, list := 12.0, &c.recent[s.tick%snapshotRing]
+	if e.Kind == game.KindProp {
+		weight = 1
+	}
+	record.changedAt, record.index = s.tick, len(*list)
+	*list = append(*list, change{replica.ID(e.ID), e.In(), e.Body.State().Point(), weight})
 }
 
 func (s *Server) appendCoarse(dst []uint64, e *game.Entity) []uint64 {
@@ -88,16 +102,25 @@ func (s *Server) appendCoarse(dst []uint64, e *game.Entity) []uint64 {
 	return coarse.AppendWords(dst)
 }
 
-// touch tells a player's sender what has changed since its last snapshot.
+// touch tells a player's sender what has changed since its last snapshot, and
+// how much each change matters to that player.
 func (c *changes) touch(p *player) {
-	for slot, records := range c.recent {
-		for _, record := range records {
-			if record.changedAt%snapshotRing != uint64(slot) {
-				continue // it changed again, and is in a later list
+	const nearby = 15 // m within which distance hardly matters
+	eyes := p.eyes()
+	eye := eyes[len(eyes)-1]
+	var (
+		frame *frames.Frame
+		from  frames.Local
+	)
+	for _, list := range c.recent {
+		for _, change := range list {
+			if change.frame == nil || change.frame.Gone() {
+				continue
 			}
-			if _, sent := p.known[record.entity.ID]; sent {
-				p.sender.Touch(replica.ID(record.entity.ID))
+			if change.frame != frame {
+				frame, from = change.frame, frames.ConvertPoint(eye.Body.State().Point(), eye.In(), change.frame)
 			}
+			p.sender.Touch(change.id, change.weight/(nearby+fmath.Len(fmath.Sub(from, change.point))))
 		}
 	}
 }

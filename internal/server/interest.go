@@ -6,15 +6,18 @@ import (
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/wire"
+	"github.com/orrery/orrery/net/replica"
 	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/physics"
 )
 
 const (
 	// lookEvery is the ticks between a client's changes of interest. It grows
-	// by one for every lookEveryPer entities, which keeps their cost a tick flat.
-	lookEvery    = 15
-	lookEveryPer = 200
+	// by one for every lookEveryPer entities, which keeps their cost a tick flat, and
+	// far more slowly past lookEveryAtMost, so that a huge sector does not go stale.
+	lookEvery       = 15
+	lookEveryPer    = 40
+	lookEveryAtMost = 90
 	// messageSize is where a run of spawns is cut, and streamRoom is how many
 	// bytes may wait on a stream before the server stops adding to it.
 	messageSize = 16 << 10
@@ -32,7 +35,7 @@ func (s *Server) updateInterests() {
 		if s.tick >= p.lookAt && (looks > 0 || p.lookAt == 0) {
 			looks--
 			s.look(p)
-			p.lookAt = s.tick + lookEvery + uint64(p.interest.Len()/lookEveryPer)
+			p.lookAt = s.tick + min(lookEvery+uint64(p.interest.Len()/lookEveryPer), lookEveryAtMost+uint64(p.interest.Len()/1000))
 		}
 		if s.tick >= p.groundAt {
 			s.claimGround(p)
@@ -93,6 +96,7 @@ func (s *Server) sendSpawn(p *player, e *game.Entity) bool {
 	}
 	s.scratch.words = s.appendCoarse(s.scratch.words[:0], e)
 	p.outgoing = wire.AppendSpawn(p.outgoing, e.Def, s.tick, s.scratch.words)
+	p.sender.Add(replica.ID(e.ID))
 	p.spawnsSent++
 	p.known[e.ID] = p.spawnsSent
 	if len(p.outgoing) >= messageSize {

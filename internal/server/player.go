@@ -62,7 +62,7 @@ func (p *player) has(id game.ID) bool {
 func (p *player) forget(id game.ID) {
 	if _, sent := p.known[id]; sent {
 		delete(p.known, id)
-		p.sender.Forget(replica.ID(id))
+		p.sender.Remove(replica.ID(id))
 		p.outgoing = wire.AppendGone(p.outgoing, id)
 	}
 }

@@ -57,6 +57,7 @@ type Server struct {
 	tickTimes  meter.Timings
 	slowTicks  [snapshotRing]time.Duration
 	clientsMax int
+	busyTicks  uint64     // those with a client
 	sent       meter.Rate // bytes to each client, as a mean over them
 	scratch    scratch
 }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/fmath"
 	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/terrain"
 	"github.com/orrery/orrery/internal/wire"
@@ -24,7 +23,6 @@ type scratch struct {
 	records       []replica.Record
 	exact         replica.Exact
 	predicted     []*game.Entity
-	viewer        viewer
 	rosterChanged bool
 	lastTickAt    time.Duration
 }
@@ -49,8 +47,7 @@ func (s *Server) sendSnapshot(p *player, limit int) {
 	header.Spawns, header.Chunks = p.spawnsSent+uint32(len(p.unsent)), p.chunksSent+uint32(len(p.unsentChunks))
 	p.header.WorstInput = 0
 
-	t.viewer.reset(s, p)
-	t.bytes = p.sender.Append(header.Append(t.bytes[:0]), limit, s.exactRecords(p), &t.viewer)
+	t.bytes = p.sender.Append(header.Append(t.bytes[:0]), limit, s.exactRecords(p), viewer{s, p})
 	p.send(transport.Datagram, t.bytes)
 }
 
@@ -77,56 +74,16 @@ func (s *Server) exactRecords(p *player) []replica.Record {
 	return t.records
 }
 
-// viewer ranks entities by how much they matter to one player.
+// AppendCoarse implements replica.Source for the player whose snapshot is being written.
+func (v viewer) AppendCoarse(dst []uint64, id replica.ID) ([]uint64, bool) {
+	e := v.server.World.Entity(game.ID(id))
+	if !v.player.has(e.ID) || !v.player.has(v.server.World.FrameID(e.In())) {
+		return dst, false
+	}
+	return v.server.appendCoarse(dst, e), true
+}
+
 type viewer struct {
 	server *Server
 	player *player
-	eye    *game.Entity
-	eyeIn  map[*frames.Frame]sight
-}
-
-type sight struct {
-	eye   frames.Local
-	known bool // the client has the frame
-}
-
-func (v *viewer) reset(s *Server, p *player) {
-	if v.eyeIn == nil {
-		v.eyeIn = map[*frames.Frame]sight{}
-	}
-	clear(v.eyeIn)
-	eyes := p.eyes()
-	v.server, v.player, v.eye = s, p, eyes[len(eyes)-1]
-}
-
-// Priority implements replica.Source.
-func (v *viewer) Priority(id replica.ID) float64 {
-	const (
-		nearby  = 15 // m within which distance hardly matters
-		notable = 12 // how much more a pawn or a ship matters than a prop
-	)
-	world := v.server.World
-	e := world.Entity(game.ID(id))
-	if e == nil || !v.player.has(e.ID) {
-		return 0
-	}
-	in := e.In()
-	from, ok := v.eyeIn[in]
-	if !ok {
-		from = sight{frames.ConvertPoint(v.eye.Body.State().Point(), v.eye.In(), in), v.player.has(world.FrameID(in))}
-		v.eyeIn[in] = from
-	}
-	if !from.known {
-		return 0
-	}
-	worth := 1 / (nearby + fmath.Len(fmath.Sub(in.ToSim(from.eye), e.Body.SimState().Position)))
-	if e.Kind != game.KindProp {
-		worth *= notable
-	}
-	return worth
-}
-
-// AppendCoarse implements replica.Source.
-func (v *viewer) AppendCoarse(dst []uint64, id replica.ID) []uint64 {
-	return v.server.appendCoarse(dst, v.server.World.Entity(game.ID(id)))
 }

@@ -16,7 +16,7 @@ type Stats struct {
 	Entities    int                 `json:"entities"`
 	Chunks      int                 `json:"chunks"`
 	TickMs      meter.Summary       `json:"tick_ms"`
-	BytesInPerS float64             `json:"bytes_in_per_s"` // that each client is sent
+	BytesInPerS float64             `json:"bytes_in_per_s"` // that each client is sent, over the last 5 s in which there was one
 	Systems     []game.SystemStat   `json:"systems"`
 	Plugins     []pluginhost.Status `json:"plugins,omitempty"`
 }
@@ -25,7 +25,7 @@ type Stats struct {
 func (s *Server) Stats() Stats {
 	return Stats{
 		Ticks: s.tick, Clients: s.playing(), ClientsMax: s.clientsMax, Entities: s.World.Len(), Chunks: len(s.ground.chunks),
-		TickMs: s.tickTimes.Summary(), BytesInPerS: s.sent.PerSecond(s.options.Clock(), 5*time.Second), Systems: game.SystemStats(s.Registry),
+		TickMs: s.tickTimes.Summary(), BytesInPerS: s.sent.PerSecond(s.Due(s.busyTicks), 5*time.Second), Systems: game.SystemStats(s.Registry),
 		Plugins: s.Plugins.AppendStatus(nil),
 	}
 }
@@ -36,5 +36,8 @@ func (s *Server) countSent() {
 	for _, p := range s.players {
 		total, p.bytesSent = total+p.bytesSent, 0
 	}
-	s.sent.Add(s.options.Clock(), float64(total)/float64(max(s.playing(), 1)))
+	if clients := s.playing(); clients > 0 {
+		s.busyTicks++
+		s.sent.Add(s.Due(s.busyTicks), float64(total)/float64(clients))
+	}
 }

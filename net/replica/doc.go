@@ -2,8 +2,9 @@
 // datagrams that may be lost, repeated or reordered.
 //
 //   - To learn which bodies a client should know of, use an [Interest].
-//   - To write snapshots, keep a [Sender] for each client: [Sender.Touch] what
-//     changed, [Sender.Append] a snapshot, and pass acknowledgements to [Sender.Ack].
+//   - To write snapshots, keep a [Sender] for each client: [Sender.Add] what
+//     it knows, [Sender.Touch] what changed, [Sender.Append] a snapshot, and pass
+//     acknowledgements to [Sender.Ack].
 //   - To read them, use a [Receiver], and send its [Receiver.Ack] back.
 //   - To turn an entity into a [Record] and back, use [Coarse] for what is only
 //     drawn, and [Exact] for what the client predicts.

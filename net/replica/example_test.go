@@ -10,9 +10,9 @@ import (
 // crate is a world of one entity.
 type crate struct{ replica.Coarse }
 
-func (crate) Priority(replica.ID) float64 { return 1 }
-
-func (c crate) AppendCoarse(dst []uint64, _ replica.ID) []uint64 { return c.AppendWords(dst) }
+func (c crate) AppendCoarse(dst []uint64, _ replica.ID) ([]uint64, bool) {
+	return c.AppendWords(dst), true
+}
 
 // A crate moves once. It is in the first snapshot, and in none after that.
 func Example() {
@@ -22,7 +22,8 @@ func Example() {
 		world    crate
 	)
 	world.Position = frames.Local{12.5, 205000}
-	sender.Touch(1)
+	sender.Add(1)
+	sender.Touch(1, 1)
 	for range 2 {
 		records, _ := receiver.Read(sender.Append(nil, 1163, nil, world))
 		fmt.Println(len(records), "in the snapshot")

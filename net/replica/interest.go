@@ -52,7 +52,8 @@ func (in *Interest) Update(eyes ...*frames.Body) (entered []*frames.Body, left [
 	for _, eye := range eyes {
 		pose := eye.State().Pose
 		for inner, frame := (*frames.Frame)(nil), eye.Frame(); frame != nil; inner, frame = frame, frame.Parent() {
-			in.look(frame, pose, inner)
+			in.lookAtBodies(frame, pose)
+			in.lookInside(frame, pose, inner)
 			if carrier := frame.Carrier(); carrier != nil {
 				in.keep(carrier, 0)
 			}
@@ -76,8 +77,7 @@ func (in *Interest) Update(eyes ...*frames.Body) (entered []*frames.Body, left [
 	return entered, left
 }
 
-// look finds what is near the eye in a frame, and in all inside it but the one that has been searched.
-func (in *Interest) look(frame *frames.Frame, eye frames.Pose, searched *frames.Frame) {
+func (in *Interest) lookAtBodies(frame *frames.Frame, eye frames.Pose) {
 	far := frames.Local{keepFactor * in.Radius, keepFactor * in.Radius}
 	in.bodies = frame.AppendInBox(in.bodies[:0], fmath.Sub(eye.Point(), far), fmath.Add(eye.Point(), far), in.Mask)
 	for _, body := range in.bodies {
@@ -86,6 +86,10 @@ func (in *Interest) look(frame *frames.Frame, eye frames.Pose, searched *frames.
 		}
 	}
 	clear(in.bodies)
+}
+
+// lookInside searches the frames inside one, but for one that has been searched already.
+func (in *Interest) lookInside(frame *frames.Frame, eye frames.Pose, searched *frames.Frame) {
 	for _, child := range frame.AppendChildren(nil) {
 		if child == searched {
 			continue
@@ -99,8 +103,11 @@ func (in *Interest) look(frame *frames.Frame, eye frames.Pose, searched *frames.
 		if carrier != nil && !in.consider(carrier, distance, max(in.Radius, in.CarrierRadius)) {
 			continue
 		}
+		if distance <= keepFactor*in.Radius {
+			in.lookAtBodies(child, inside)
+		}
 		if distance <= keepFactor*max(in.Radius, in.CarrierRadius) {
-			in.look(child, inside, nil)
+			in.lookInside(child, inside, nil)
 		}
 	}
 }

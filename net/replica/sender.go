@@ -1,17 +1,12 @@
 package replica
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
-// Source is what a Sender asks about the entities that have been touched.
+// Source gives a Sender the state of the entities that have been touched.
 type Source interface {
-	// Priority says how much an entity's update is worth. It adds up while the
-	// update waits, so nothing starves. Zero holds the update back.
-	Priority(id ID) float64
-	// AppendCoarse appends the entity's present state, as Coarse.AppendWords does.
-	AppendCoarse(dst []uint64, id ID) []uint64
+	// AppendCoarse appends an entity's present state, as Coarse.AppendWords
+	// does. If the client is not ready for it, it says so, and is asked again later.
+	AppendCoarse(dst []uint64, id ID) (words []uint64, ready bool)
 }
 
 // Sender writes one client's snapshots. The zero value is ready to use.
@@ -19,29 +14,25 @@ type Sender struct {
 	sequence uint32
 	settled  uint32 // every snapshot up to this one is known to be read, or given up for lost
 	sent     [remembered]snapshot
-	entities map[ID]*tracked
+	entities roll
 	waiting  []*tracked
+	queue    queue
 	words    []uint64
 }
 
-type tracked struct {
-	id        ID
-	base      uint32 // the newest acknowledged snapshot that held it
-	baseIndex int
-	sentIn    uint32
-	priority  float64
-	stale     bool // the client lacks its newest state, and none is on the way
-	listed    bool // in waiting
-}
+// Add notes that the client has been sent an entity's spawn.
+func (s *Sender) Add(id ID) { s.entities.add(id) }
 
-// Touch notes that an entity has changed. Its state then goes out until the client has it.
-func (s *Sender) Touch(id ID) { s.markStale(s.track(id)) }
+// Remove drops an entity that the client no longer knows.
+func (s *Sender) Remove(id ID) { s.entities.remove(id) }
 
-// Forget drops an entity that the client no longer knows.
-func (s *Sender) Forget(id ID) {
-	if t := s.entities[id]; t != nil {
-		t.stale = false
-		delete(s.entities, id)
+// Touch notes that an entity has changed, and does nothing if it has not been
+// added. Its state then goes out until the client has it. Worth is above zero,
+// and adds up for every snapshot that the update waits, so nothing starves.
+func (s *Sender) Touch(id ID, worth float64) {
+	if t := s.entities.find(id); t != nil {
+		t.worth = float32(worth)
+		s.markStale(t)
 	}
 }
 
@@ -66,12 +57,9 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 			break
 		}
 	}
-	for _, t := range s.rank(source) {
-		if t.priority == 0 {
-			break
-		}
-		s.words = source.AppendCoarse(s.words[:0], t.id)
-		if !s.write(&w, room, Record{ID: t.id, Words: s.words}) {
+	for s.rank(); len(s.queue) > 0; {
+		id, ready := s.queue.pop(), false
+		if s.words, ready = source.AppendCoarse(s.words[:0], id); ready && !s.write(&w, room, Record{ID: id, Words: s.words}) {
 			break
 		}
 	}
@@ -91,27 +79,15 @@ func (s *Sender) settle(upTo uint32, ack Ack) {
 		s.settled++
 		read := s.settled == ack.Latest || s.settled < ack.Latest && ack.Before>>(ack.Latest-1-s.settled)&1 != 0
 		for i, record := range s.sent[s.settled%remembered].records {
-			switch t := s.entities[record.ID]; {
+			switch t := s.entities.find(record.ID); {
 			case t == nil:
 			case read:
-				t.base, t.baseIndex = s.settled, i
+				t.base, t.baseIndex = s.settled, uint16(i)
 			case t.sentIn == s.settled:
 				s.markStale(t)
 			}
 		}
 	}
-}
-
-func (s *Sender) track(id ID) *tracked {
-	t := s.entities[id]
-	if t == nil {
-		if s.entities == nil {
-			s.entities = map[ID]*tracked{}
-		}
-		t = &tracked{id: id}
-		s.entities[id] = t
-	}
-	return t
 }
 
 func (s *Sender) markStale(t *tracked) {
@@ -120,31 +96,22 @@ func (s *Sender) markStale(t *tracked) {
 	}
 }
 
-// rank returns the stale entities, the most urgent first.
-func (s *Sender) rank(source Source) []*tracked {
+// rank fills the queue with the stale entities.
+func (s *Sender) rank() {
+	s.queue = s.queue[:0]
 	s.waiting = slices.DeleteFunc(s.waiting, func(t *tracked) bool {
-		t.listed = t.stale
+		if t.listed = t.stale; t.stale {
+			t.priority += t.worth
+			s.queue = append(s.queue, queued{t.priority, t.id})
+		}
 		return !t.stale
 	})
-	for _, t := range s.waiting {
-		if worth := source.Priority(t.id); worth > 0 {
-			t.priority += worth
-		} else {
-			t.priority = 0
-		}
-	}
-	slices.SortFunc(s.waiting, func(a, b *tracked) int {
-		if a.priority != b.priority {
-			return cmp.Compare(b.priority, a.priority)
-		}
-		return cmp.Compare(a.id, b.id)
-	})
-	return s.waiting
+	s.queue.order()
 }
 
 // write adds a record, unless the snapshot would then pass room bits.
 func (s *Sender) write(w *bitWriter, room int, record Record) bool {
-	current, t := &s.sent[s.sequence%remembered], s.track(record.ID)
+	current, t := &s.sent[s.sequence%remembered], s.entities.add(record.ID)
 	if len(record.Words) > maxWords || len(current.records) == maxRecords {
 		return false
 	}

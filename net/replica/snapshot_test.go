@@ -10,12 +10,17 @@ import (
 	"github.com/orrery/orrery/net/replica"
 )
 
-// table is a server's entities, of which lower ids matter more.
+// table is a server's entities. Lower ids matter more.
 type table map[replica.ID][]uint64
 
-func (table) Priority(id replica.ID) float64 { return 1 / float64(id) }
+func touch(sender *replica.Sender, id replica.ID) {
+	sender.Add(id)
+	sender.Touch(id, 1/float64(id))
+}
 
-func (t table) AppendCoarse(dst []uint64, id replica.ID) []uint64 { return append(dst, t[id]...) }
+func (t table) AppendCoarse(dst []uint64, id replica.ID) ([]uint64, bool) {
+	return append(dst, t[id]...), true
+}
 
 func (t table) apply(records []replica.Record) {
 	for _, record := range records {
@@ -37,7 +42,7 @@ func TestAClientConvergesOverABadLink(t *testing.T) {
 			for range 20 * (1 - round/300) {
 				id := replica.ID(1 + random.IntN(200))
 				server[id] = []uint64{random.Uint64() >> random.IntN(64), uint64(round), 7}[:1+random.IntN(3)]
-				sender.Touch(id)
+				touch(&sender, id)
 			}
 			server[999] = []uint64{uint64(round / 7)}
 			packet := sender.Append(nil, limit, []replica.Record{{ID: 999, Words: server[999]}}, server)
@@ -89,10 +94,10 @@ func TestWhatSleepsCostsNothingAndWhatCreepsCostsLittle(t *testing.T) {
 	}
 	empty := exchange()
 	server[1] = []uint64{1 << 60, 1 << 50, 1 << 40}
-	sender.Touch(1)
+	touch(&sender, 1)
 	full := exchange()
 	server[1][0]++
-	sender.Touch(1)
+	touch(&sender, 1)
 	if delta, asleep := exchange(), exchange(); asleep != empty || delta-empty > 4 || full-empty < 20 {
 		t.Errorf("bytes: empty %d, full %d, delta %d, asleep %d", empty, full, delta, asleep)
 	}
@@ -105,7 +110,7 @@ func TestPrioritiesShareTheRoomAndStarveNothing(t *testing.T) {
 	for round := range uint64(1000) {
 		for id := replica.ID(1); id <= 50; id++ {
 			server[id] = []uint64{round}
-			sender.Touch(id)
+			touch(&sender, id)
 		}
 		records, err := receiver.Read(sender.Append(nil, 30, nil, server))
 		if err != nil {
@@ -127,7 +132,7 @@ func FuzzReceiver(f *testing.F) {
 	first := sender.Append(nil, 1163, []replica.Record{{ID: 1, Words: words}}, table{})
 	_, _ = seeded.Read(first)
 	sender.Ack(seeded.Ack())
-	sender.Touch(2)
+	touch(&sender, 2)
 	f.Add(sender.Append(nil, 1163, []replica.Record{{ID: 1, Words: words}}, table{2: replica.Coarse{}.AppendWords(nil)}))
 	saved, _ := seeded.AppendBinary(nil)
 	f.Add(saved)
@@ -150,4 +155,19 @@ func FuzzReceiver(f *testing.F) {
 			_, _ = receiver.Read(first)
 		}
 	})
+}
+
+func TestOnlyAddedEntitiesAreSent(t *testing.T) {
+	var sender replica.Sender
+	var receiver replica.Receiver
+	for _, id := range []replica.ID{1, 2, 1000} {
+		touch(&sender, id)
+	}
+	sender.Remove(1)
+	sender.Remove(1000)
+	sender.Touch(1000, 1)
+	sender.Touch(3, 1)
+	if records, err := receiver.Read(sender.Append(nil, 1163, nil, table{})); err != nil || len(records) != 1 || records[0].ID != 2 {
+		t.Errorf("sent %v, %v", records, err)
+	}
 }
