@@ -109,7 +109,8 @@ func (p *Pane) drawProps(frame *frames.Frame) {
 			picture = &set.Boulder
 		case scenario.Crate:
 		}
-		size, shade := t.Size*art.PropMargin, 1-0.04*float32(t.ID%5)
+		// A speck is mostly outline, and would be lost without more light.
+		size, shade := t.Size*art.PropMargin, float32(1-0.04*float64(t.ID%5)+0.5*art.Smoothstep(8, 2, pixels))
 		tint := render.Color{R: shade, G: shade, B: shade, A: 1}.Fade(min(p.scene.presence(t), 2*pixels-1))
 		p.sprites = append(p.sprites, render.Sprite{Pose: t.State.Pose, Size: mgl64.Vec2{size, size}, Region: picture.Region, Color: tint})
 	}
