@@ -146,14 +146,10 @@ func BenchmarkStep(b *testing.B) {
 			times := map[string][]time.Duration{}
 			for b.Loop() {
 				for name, s := range turns {
-					// The least of a few steps has a warm cache and the fewest interruptions.
-					least := time.Hour
-					for range 4 {
-						start := time.Now()
-						s.Step(tick)
-						least = min(least, time.Since(start))
-					}
-					times[name] = append(times[name], least)
+					// Turns of like length are interrupted alike.
+					steps, start := 40000/len(s.ids)+1, time.Now()
+					s.run(steps)
+					times[name] = append(times[name], time.Since(start)/time.Duration(steps))
 				}
 			}
 			for name := range turns {
