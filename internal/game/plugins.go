@@ -32,7 +32,8 @@ type PluginOptions struct {
 	Registry  *systems.Registry
 	Scheduler *systems.Scheduler
 	Log       *slog.Logger
-	Despawn   func(*Entity) // nil on a client
+	Despawn   func(*Entity)     // nil on a client
+	Cache     *pluginhost.Cache // optional
 }
 
 // Plugins are the plugins of one side. Any goroutine may call its Append methods.
@@ -61,6 +62,7 @@ func (w *World) NewPlugins(options PluginOptions) *Plugins {
 	}
 	p.Host = pluginhost.New(pluginhost.Options{
 		Registry: options.Registry, World: w.ECS, Events: &w.Events, Scheduler: options.Scheduler, Side: side, Commands: &p.commands,
+		Cache: options.Cache,
 	})
 	options.Registry.MustAdd(systems.System{
 		Name: "orrery:views", Description: "brings the components that plugins read up to date",

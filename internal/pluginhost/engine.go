@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"sync"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
@@ -18,14 +19,22 @@ import (
 
 const wasmPage = 64 << 10
 
+// Cache lets hosts that load the same plugins, such as a client and its embedded server, compile each version once.
+type Cache struct {
+	turn sync.Mutex // held through a build, so that the second host finds the first one's work
+	code wazero.CompilationCache
+}
+
+func newCache() *Cache { return &Cache{code: wazero.NewCompilationCache()} }
+
 // engine compiles and starts workers. It gives them no files, no sockets and no real clock.
 type engine struct{ runtime wazero.Runtime }
 
-func newEngine(memoryLimit int) (*engine, error) {
+func newEngine(memoryLimit int, cache *Cache) (*engine, error) {
 	ctx := context.Background()
 	// Without the check for a done context, an endless loop would hang the host's next garbage collection.
 	config := wazero.NewRuntimeConfig().WithCloseOnContextDone(true).WithMemoryLimitPages(uint32(memoryLimit / wasmPage))
-	e := &engine{wazero.NewRuntimeWithConfig(ctx, config)}
+	e := &engine{wazero.NewRuntimeWithConfig(ctx, config.WithCompilationCache(cache.code))}
 
 	const i32 = api.ValueTypeI32
 	_, wasiErr := wasi_snapshot_preview1.Instantiate(ctx, e.runtime)

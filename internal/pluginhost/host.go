@@ -26,7 +26,7 @@ type Commands interface {
 	SetCrossingPolicy(policy func(systems.Crossed) plugin.Verdict)
 }
 
-// Options say what a Host's plugins run in. Only the limits are optional.
+// Options say what a Host's plugins run in. The cache and the limits are optional.
 type Options struct {
 	Registry  *systems.Registry
 	World     *ecs.World
@@ -35,6 +35,7 @@ type Options struct {
 	Side      plugin.Side
 	Commands  Commands
 
+	Cache       *Cache        // another host's
 	TimeLimit   time.Duration // for one call into a worker; 1 s by default
 	MemoryLimit int           // bytes for one worker; 256 MiB by default
 }
@@ -70,6 +71,7 @@ type candidate struct {
 func New(options Options) *Host {
 	options.TimeLimit = cmp.Or(options.TimeLimit, time.Second)
 	options.MemoryLimit = cmp.Or(options.MemoryLimit, defaultMemoryLimit)
+	options.Cache = cmp.Or(options.Cache, newCache())
 	h := &Host{options: options, finished: make(chan candidate)}
 	h.background, h.stop = context.WithCancel(context.Background())
 	options.Registry.MustAdd(systems.System{
@@ -80,6 +82,9 @@ func New(options Options) *Host {
 	})
 	return h
 }
+
+// Cache returns what this host has compiled, for another to share.
+func (h *Host) Cache() *Cache { return h.options.Cache }
 
 // Link enables a plugin in this process, where nothing limits its time or memory. A linked plugin of the same
 // name is its predecessor. Call it between ticks.

@@ -23,7 +23,7 @@ func (h *Host) Load(path string) error {
 
 func (h *Host) load(path string) (err error) {
 	if h.engine == nil {
-		if h.engine, err = newEngine(h.options.MemoryLimit); err != nil {
+		if h.engine, err = newEngine(h.options.MemoryLimit, h.options.Cache); err != nil {
 			return err
 		}
 	}
@@ -47,6 +47,8 @@ func (h *Host) load(path string) (err error) {
 
 // prepare does the slow part of a load, all of which can happen beside the tick.
 func (h *Host) prepare(src *source) (*instance, error) {
+	h.options.Cache.turn.Lock()
+	defer h.options.Cache.turn.Unlock()
 	var wasm []byte
 	var err error
 	if src.isDir {

@@ -2,6 +2,11 @@ package pluginhost
 
 import "fmt"
 
+// Cache holds nothing in a browser.
+type Cache struct{}
+
+func newCache() *Cache { return &Cache{} }
+
 type engine struct{}
 
 func (*engine) close() {}

@@ -65,6 +65,7 @@ func TestSpoiledFileLeavesTheOldVersionRunning(t *testing.T) {
 	wasm, path := string(r.built().wasm), filepath.Join(t.TempDir(), "probe.wasm")
 	write(t, path, wasm)
 	r.choose("count")
+	r.options.Cache = r.built().cache
 	if err := r.Load(path); err != nil {
 		t.Fatal(err)
 	}

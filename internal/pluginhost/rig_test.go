@@ -20,6 +20,7 @@ import (
 
 type builtProbe struct {
 	wasm     []byte
+	cache    *Cache
 	engine   *engine
 	compiled wazero.CompiledModule
 }
@@ -34,7 +35,8 @@ var buildProbe = sync.OnceValues(func() (b builtProbe, err error) {
 	if b.wasm, err = build(context.Background(), src.path); err != nil {
 		return b, err
 	}
-	if b.engine, err = newEngine(defaultMemoryLimit); err != nil {
+	b.cache = newCache()
+	if b.engine, err = newEngine(defaultMemoryLimit, b.cache); err != nil {
 		return b, err
 	}
 	b.compiled, err = b.engine.compile(context.Background(), b.wasm)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/meter"
+	"github.com/orrery/orrery/internal/pluginhost"
 	"github.com/orrery/orrery/internal/scenario"
 	"github.com/orrery/orrery/internal/settings"
 	"github.com/orrery/orrery/net/transport"
@@ -24,6 +25,8 @@ type Options struct {
 	Engine   physics.Engine // nil is the built-in solver
 	Token    string         // what a client's hello must carry
 	Plugins  []string       // .wasm files and source directories
+	// PluginCache, if set, is that of a client in the same process.
+	PluginCache *pluginhost.Cache
 
 	Clock     transport.Clock      // game time, as its connections have it
 	Stopwatch func() time.Duration // real time, for timings

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -177,6 +178,30 @@ func TestEventsReachPluginsAndDespawnsReachClients(t *testing.T) {
 		if heard[event] == 0 {
 			t.Errorf("no %s among %v", event, heard)
 		}
+	}
+}
+
+func TestSourceDirectoryRunsOnBothSidesFromTheFirstTick(t *testing.T) {
+	if runtime.GOOS == "js" {
+		t.Skip("a browser has no plugin worker")
+	}
+	s, err := session.Start(t.Context(), pluginOptions(t, "../../examples/plugins/stamina"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	pluginGame{s, t}.play(60, client.Controls{})
+	client, server := s.Stats(), s.Server.Stats()
+	for _, side := range []struct {
+		systems []game.SystemStat
+		ticks   uint64
+	}{{client.Systems, uint64(client.Ticks)}, {server.Systems, server.Ticks}} {
+		if !slices.ContainsFunc(side.systems, func(s game.SystemStat) bool { return s.Name == "Stamina:recover" && s.Runs == side.ticks }) {
+			t.Errorf("Stamina:recover did not run in all %d ticks: %v", side.ticks, side.systems)
+		}
+	}
+	if status := s.AppendPluginStatus(nil); len(status) != 2 || status[0].Hash != status[1].Hash {
+		t.Errorf("status: %+v", status)
 	}
 }
 

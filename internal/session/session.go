@@ -99,7 +99,7 @@ func (s *Session) embed(options Options) Dialer {
 	return func(_ context.Context, clock transport.Clock) (_ transport.Conn, token string, err error) {
 		s.Server, err = server.New(server.Options{
 			Scenario: options.Scenario, Settings: options.Settings, Engine: options.Engine, Plugins: options.Plugins,
-			Clock: clock, Stopwatch: Stopwatch(), Log: options.Log,
+			Clock: clock, Stopwatch: Stopwatch(), Log: options.Log, PluginCache: s.Client.Plugins.Host.Cache(),
 		})
 		if err != nil {
 			return nil, "", err

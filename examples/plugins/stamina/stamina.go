@@ -82,7 +82,7 @@ func (s stamina) gauge(systems.Step) {
 		for i, level := range chunk.A {
 			s.Draw(plugin.Gizmo{
 				On: chunk.IDs[i], From: [2]float64{left, height}, To: [2]float64{left + level, height},
-				Color: color.RGBA{R: uint8(255 - 160*level), G: uint8(90 + 140*level), B: 90, A: 255},
+				Color: color.RGBA{R: uint8(min(255, 400-290*level)), G: uint8(min(255, 110+290*level)), B: 110, A: 255},
 				Label: fmt.Sprintf("%.0f%%", 100*level),
 			})
 		}
