@@ -3,13 +3,9 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 
-	"github.com/alecthomas/kong"
-
+	"github.com/orrery/orrery/internal/cli"
 	"github.com/orrery/orrery/internal/dist"
 )
 
@@ -20,18 +16,13 @@ type flags struct {
 }
 
 func main() {
-	var f flags
-	parsed := kong.Parse(&f, kong.Name("dist"), kong.Exit(func(code int) { os.Exit(min(code, 2)) }),
-		kong.Description("Make archives of the client and the server, the browser client, and their checksums."))
+	cli.Main("dist", "Make archives of the client and the server, the browser client, and their checksums.", &flags{})
+}
+
+func (f *flags) Run(ctx context.Context) error {
 	options, err := dist.NewOptions(f.Out, f.Release, f.Target)
 	if err != nil {
-		parsed.Errorf("%v", err)
-		os.Exit(2)
+		return cli.Usage(err)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err = dist.Run(ctx, options, os.Stdout)
-	if stop(); err != nil {
-		fmt.Fprintln(os.Stderr, "dist:", err)
-		os.Exit(1)
-	}
+	return dist.Run(ctx, options, os.Stdout)
 }

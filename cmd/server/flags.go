@@ -9,20 +9,14 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
-
-	"github.com/orrery/orrery/physics"
-	"github.com/orrery/orrery/physics/chipmunk"
 )
-
-// mostSeconds is about 30 years, well inside a time.Duration.
-const mostSeconds = 1e9
 
 type flags struct {
 	Scenario   string   `default:"tour" placeholder:"NAME|FILE" help:"A built-in scenario, or a TOML file."`
 	Listen     string   `default:"127.0.0.1:0" placeholder:"ADDR" help:"The UDP address to serve on, such as :4242; port 0 picks one. Only this machine can reach the default."`
 	PublicHost string   `placeholder:"HOST" help:"The name or address by which players reach this machine, for the invite and the link."`
 	InviteFile string   `placeholder:"FILE" help:"Also write the invite here."`
-	Seconds    float64  `placeholder:"N" help:"Stop after this much game time."`
+	Seconds    *float64 `placeholder:"N" help:"Stop after this much game time."`
 	Physics    string   `default:"builtin" enum:"builtin,chipmunk" placeholder:"builtin|chipmunk" help:"The physics engine."`
 	Config     string   `placeholder:"FILE" help:"A settings file."`
 	Set        []string `sep:"none" placeholder:"KEY=VALUE" help:"Change one setting."`
@@ -39,10 +33,7 @@ type flags struct {
 }
 
 // Validate is called by kong, which treats its error as bad usage.
-func (f flags) Validate() error {
-	if !(f.Seconds >= 0 && f.Seconds <= mostSeconds) {
-		return fmt.Errorf("--seconds is %v, and must be from 0 to %.0f", f.Seconds, mostSeconds)
-	}
+func (f *flags) Validate() error {
 	if f.Web == "" && (f.WebListen != "" || len(f.Origin) > 0 || f.TLSCert != "") {
 		return errors.New("--web-listen, --origin and --tls-cert are for browsers, and need --web")
 	}
@@ -71,11 +62,4 @@ func checkAddress(flag, address string) error {
 		return fmt.Errorf("%s is %q, and must be HOST:PORT, or :PORT for every interface, with a port from 0 to 65535", flag, address)
 	}
 	return nil
-}
-
-func (f flags) engine() (physics.Engine, error) {
-	if f.Physics == "chipmunk" {
-		return chipmunk.New()
-	}
-	return physics.Builtin{}, nil
 }

@@ -1,3 +1,4 @@
+// Package build compiles the project's commands for any platform.
 package build
 
 import (
@@ -20,9 +21,9 @@ func Browser() Target { return Target{"js", "wasm"} }
 
 func (t Target) String() string { return t.OS + "/" + t.Arch }
 
-// Compile builds cmd/command into the file out, stamped with a release for Version.
+// Compile builds cmd/command into the file out, stamped with a release for --version.
 func Compile(ctx context.Context, target Target, release, out, command string) error {
-	_, err := Go(ctx, target, "build", "-ldflags=-s -w -X "+Module+"/internal/build.stamp="+release, "-o", out, Module+"/cmd/"+command)
+	_, err := Go(ctx, target, "build", "-ldflags=-s -w -X "+Module+"/internal/version.release="+release, "-o", out, Module+"/cmd/"+command)
 	return err
 }
 

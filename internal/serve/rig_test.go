@@ -54,7 +54,7 @@ func start(t *testing.T, options serve.Options) *rig {
 	result := make(chan server.Stats)
 	go func() { result <- service.Run(ctx) }()
 	r := &rig{Service: service, t: t, stop: sync.OnceValue(func() server.Stats { cancel(); return <-result })}
-	t.Cleanup(func() { r.stop() })
+	t.Cleanup(func() { r.leave(); r.stop() })
 	return r
 }
 
@@ -82,10 +82,16 @@ func (r *rig) join(name string, dial session.Dialer) *client.Client {
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	r.t.Cleanup(player.Close)
 	r.players = append(r.players, player)
 	r.until("an answer for "+name, func() bool { return player.Client.Stage.Pawn != nil || player.Client.Err() != nil })
 	return player.Client
+}
+
+func (r *rig) leave() {
+	for _, player := range r.players {
+		player.Close()
+	}
+	r.players = nil
 }
 
 // until runs the clients until something holds.
@@ -109,18 +115,24 @@ type pawn struct {
 }
 
 func (r *rig) pawn(name string) pawn {
-	result := make(chan pawn)
-	r.Server.Do(func(s *server.Server) {
-		var found pawn
+	return ask(r, func(s *server.Server) pawn {
 		for chunk := range ecs.Query2(s.World.Entities, s.World.Pawns) {
 			for i, e := range chunk.A {
 				if e.Name == name {
-					found = pawn{e.ID, e.Body.State().Position[0], chunk.B[i].Input}
+					return pawn{e.ID, e.Body.State().Position[0], chunk.B[i].Input}
 				}
 			}
 		}
-		result <- found
+		return pawn{}
 	})
+}
+
+func (r *rig) clients() int { return ask(r, func(s *server.Server) int { return s.Stats().Clients }) }
+
+// ask reads the server on its own goroutine.
+func ask[T any](r *rig, read func(*server.Server) T) T {
+	result := make(chan T)
+	r.Server.Do(func(s *server.Server) { result <- read(s) })
 	return <-result
 }
 

@@ -4,48 +4,38 @@
 const [cover, card, entry, nameField, problem, button, progress, status] =
   ["cover", "card", "entry", "name", "problem", "join", "progress", "status"].map((id) => document.getElementById(id));
 
-// A connection that is found dead this soon after the tab is shown again died while it was hidden.
-const rejoinWithinMs = 10_000;
-
-let state = "asking"; // then "joining", "playing" and "ended"
-let shownAt = -Infinity;
-let playingAs = "";
+let stopped = false;
 let lastPanic = "";
 
 // Storage throws where the user has turned it off. The game is playable without it.
-function recall(storage, key) {
+function recall(key) {
   try {
-    return globalThis[storage].getItem(`orrery.${key}`) ?? "";
+    return localStorage.getItem(`orrery.${key}`) ?? "";
   } catch {
     return "";
   }
 }
 
-function keep(storage, key, value) {
+function keep(key, value) {
   try {
-    globalThis[storage].setItem(`orrery.${key}`, value);
+    localStorage.setItem(`orrery.${key}`, value);
     return true;
   } catch {
     return false;
   }
 }
 
+// Only the first cause is shown. The client starts once in a page, so trying again loads the page anew.
 function stop(message, canRetry = true) {
-  if (state === "ended") return;
-  state = "ended";
+  if (stopped) return;
+  stopped = true;
   problem.textContent = message;
   cover.hidden = problem.hidden = false;
   entry.hidden = progress.hidden = nameField.disabled = true;
   status.textContent = "";
-  button.textContent = playingAs ? "Join again" : "Try again";
+  button.textContent = "Try again";
   button.hidden = !canRetry;
   button.disabled = false;
-}
-
-// The client starts only once in a page, so joining again loads it anew, from the browser's cache.
-function rejoin() {
-  keep("sessionStorage", "rejoin", playingAs);
-  location.reload();
 }
 
 function sentence(text) {
@@ -71,7 +61,7 @@ async function download() {
     transform(chunk, out) {
       received += chunk.length;
       if (total) progress.value = received / total;
-      if (state !== "ended") status.textContent = total ? `Loading, ${Math.floor(100 * progress.value)}%` : "Loading";
+      if (!stopped) status.textContent = total ? `Loading, ${Math.floor(100 * progress.value)}%` : "Loading";
       out.enqueue(chunk);
     },
   }));
@@ -84,29 +74,23 @@ function host(name) {
   return {
     name,
     token: location.hash.slice(1),
-    address: new URL(".", location.href).href.replace(/^http/, "ws"),
-    loadSettings: () => recall("localStorage", "settings"),
-    saveSettings: (text) => keep("localStorage", "settings", text),
+    socket: new URL("play", location.href).href.replace(/^http/, "ws"),
+    recall,
+    keep,
     offer(fileName, bytes) {
       const link = Object.assign(document.createElement("a"), { download: fileName, href: URL.createObjectURL(new Blob([bytes])) });
       link.click();
       setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
     },
-    playing(givenName) {
-      state = "playing";
-      playingAs = givenName;
+    uncover() {
       cover.hidden = true;
       document.querySelector("canvas")?.focus();
     },
-    ended(cause) {
-      if (state === "playing" && performance.now() - shownAt < rejoinWithinMs) rejoin();
-      else stop(sentence(cause));
-    },
+    fail: (cause) => stop(sentence(cause)),
   };
 }
 
 async function play(program, name) {
-  state = "joining";
   nameField.disabled = button.disabled = true;
   const compiled = await program;
   if (!compiled) return;
@@ -130,23 +114,17 @@ async function play(program, name) {
 function start() {
   // A new link to the same server differs only after the #, which loads nothing by itself.
   addEventListener("hashchange", () => location.reload());
-  document.addEventListener("visibilitychange", () => {
-    if (!document.hidden) shownAt = performance.now();
-  });
   const why = obstacle();
   if (why) return stop(why, false);
 
   const program = download().catch((error) => stop(`The game could not be loaded (${error.message}). Is the server still running?`));
   card.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (state === "ended") return rejoin();
-    keep("localStorage", "name", nameField.value.trim());
+    if (stopped) return location.reload();
+    keep("name", nameField.value.trim());
     play(program, nameField.value.trim());
   });
-  const returning = recall("sessionStorage", "rejoin");
-  keep("sessionStorage", "rejoin", "");
-  nameField.value = returning || recall("localStorage", "name");
-  if (returning) play(program, returning);
+  nameField.value = recall("name");
 }
 
 start();

@@ -1,0 +1,8 @@
+//go:build js
+
+// Command web is the client for browsers. cmd/dist builds it, with the page that starts it.
+package main
+
+import "github.com/orrery/orrery/internal/browser"
+
+func main() { browser.Run() }

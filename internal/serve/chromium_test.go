@@ -1,0 +1,94 @@
+package serve_test
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/chromedp"
+)
+
+// chromium is one tab of a headless browser.
+type chromium struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+func findChromium(t *testing.T) string {
+	t.Helper()
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	if os.Getenv("CI") == "true" {
+		t.Fatal("this test needs chromium on PATH, and CI may not skip it")
+	}
+	t.Skip("this test needs chromium on PATH")
+	return ""
+}
+
+// openChromium leaves out chromedp's usual flags, which keep a hidden tab running as if it were shown.
+func openChromium(t *testing.T, path string) chromium {
+	t.Helper()
+	options := []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(path), chromedp.Headless, chromedp.NoFirstRun, chromedp.NoDefaultBrowserCheck,
+		chromedp.WindowSize(560, 480), // small, since WebGL is drawn in software
+		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	}
+	for _, flag := range []string{
+		"enable-unsafe-swiftshader", "disable-background-networking", "disable-component-update", "disable-sync",
+		"disable-dev-shm-usage", "no-proxy-server",
+	} {
+		options = append(options, chromedp.Flag(flag, true))
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 3*patience)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+	return chromium{t, ctx}
+}
+
+func (c chromium) do(steps ...chromedp.Action[chromedp.Void]) {
+	c.t.Helper()
+	if err := chromedp.Do(c.ctx, steps...); err != nil {
+		c.t.Fatal(err)
+	}
+}
+
+func (c chromium) text(expression string) string {
+	c.t.Helper()
+	text, err := chromedp.Run(c.ctx, chromedp.Evaluate[string](expression))
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	return text
+}
+
+func (c chromium) key(code string, event input.DispatchKeyEventType) {
+	c.t.Helper()
+	if _, err := chromedp.Call(c.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: event, Code: code}); err != nil {
+		c.t.Fatal(err)
+	}
+}
+
+// hide opens another tab over this one, and returns the function that comes back.
+func (c chromium) hide() (show func()) {
+	c.t.Helper()
+	if _, err := chromedp.CallBrowser(c.ctx, target.CreateTarget, target.CreateTargetParams{URL: "about:blank"}); err != nil {
+		c.t.Fatal(err)
+	}
+	return func() {
+		c.t.Helper()
+		if _, err := chromedp.Call(c.ctx, page.BringToFront, cdp.Empty{}); err != nil {
+			c.t.Fatal(err)
+		}
+	}
+}
