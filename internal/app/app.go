@@ -40,6 +40,10 @@ type App struct {
 	HoldZoom     bool // the wheel and the zoom keys leave Camera alone
 	Quiet        bool // no hint, prompt, pointers or help for play
 	Paused       bool // animation stands still
+	// Eye, if set, is the place that the status line tells of, in place of the focus's.
+	Eye anchor.Anchor
+	// Distance, if set, is the metres from the world's origin that the status line gives.
+	Distance *float64
 
 	options  Options
 	settings settings.Settings

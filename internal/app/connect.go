@@ -45,6 +45,17 @@ func (a *App) start() {
 	}
 }
 
+// Reconnect joins the same server again, or starts the embedded one afresh.
+func (a *App) Reconnect() { a.connect(a.options.Session, false) }
+
+// Failure says why there is no game. It is nil during one, and during an attempt to connect.
+func (a *App) Failure() error {
+	if a.attempt != nil {
+		return nil
+	}
+	return a.failure
+}
+
 // connect starts a session. The present one goes on until that has worked.
 func (a *App) connect(options session.Options, reload bool) {
 	a.abandon()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/internal/ui"
 	"github.com/orrery/orrery/render"
 )
@@ -19,6 +20,7 @@ func (a *App) update() error {
 	}
 	start := time.Now()
 	a.HoldControls, a.HoldZoom, a.Quiet, a.Paused = a.screen != nil, a.screen != nil, false, false
+	a.Eye, a.Distance = anchor.Anchor{}, nil
 	if a.screen == nil {
 		a.readKeys()
 	}

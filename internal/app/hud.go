@@ -11,6 +11,7 @@ import (
 
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/guide"
 	"github.com/orrery/orrery/internal/server"
 	"github.com/orrery/orrery/internal/ui"
 	"github.com/orrery/orrery/internal/view"
@@ -31,6 +32,10 @@ type hud struct {
 	players   []wire.Player
 	frameTime float64 // a moving mean, in seconds
 
+	guide  guide.Guide
+	advice guide.Advice
+	labels []render.Rect // over the world, in this drawn frame
+
 	gizmos        []client.Gizmo
 	lines         []client.PluginLine
 	clientSystems []systems.Info
@@ -40,6 +45,7 @@ type hud struct {
 func (h *hud) attach() {
 	h.net, h.arrivals = ui.NetGraph{Open: h.net.Open}, ui.Arrivals{Open: h.arrivals.Open}
 	h.gauges, h.players, h.gizmos = client.Gauges{}, nil, nil
+	h.guide, h.advice = guide.Guide{}, guide.Advice{}
 	h.serverSystems.Store(&[]systems.Info{})
 }
 
@@ -62,6 +68,7 @@ func (h *hud) observe(a *App) {
 		h.announcePlayers(a)
 	}
 	if a.Session != nil {
+		h.advise(a)
 		h.gizmos, h.lines = a.Session.AppendGizmos(h.gizmos[:0]), a.Session.AppendPluginLines(h.lines[:0])
 	}
 }
@@ -94,6 +101,7 @@ func (h *hud) draw(a *App) {
 		return
 	}
 	h.drawOverlays(a)
+	h.drawHints(a)
 	if silence := h.gauges.Silence; silence > time.Second {
 		a.Kit.Panel("silence", ui.Top, 340, func(p *ui.Panel) {
 			p.Prose(ui.Body(ui.Orange), fmt.Sprintf("Nothing from the server for %.0f s", silence.Seconds()))

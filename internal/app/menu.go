@@ -82,7 +82,7 @@ func (m *menu) main(a *App, p *ui.Panel) {
 	}
 	if a.Session != nil && a.Session.Server != nil && p.Button("Start again", "") {
 		m.page = closedPage
-		a.connect(a.options.Session, false)
+		a.Reconnect()
 	}
 	if on := a.settings.Window.Fullscreen; p.Toggle("Full screen", on) {
 		m.keep(a, "window.fullscreen="+strconv.FormatBool(!on))

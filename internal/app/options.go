@@ -48,6 +48,8 @@ type Tool struct {
 	Stepped func(*App)
 	// Paint may pose and draw the world on screen, which is nil when headless, and then returns true.
 	Paint func(a *App, screen *ebiten.Image) bool
+	// Help adds rows to the help panel.
+	Help func(*App, *ui.Panel)
 	// Panels draws with App.Kit, unless a screen is open.
 	Panels func(*App)
 	// Drawn gets the finished picture, or nil when headless.

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,9 +15,21 @@ import (
 	"github.com/orrery/orrery/render"
 )
 
+// subject returns what the status line tells of, or nil.
+func (a *App) subject() *stage.Thing {
+	focus := a.Client.Stage.Focus
+	if a.Eye.Frame != nil {
+		focus = &stage.Thing{Where: a.Eye.Frame, State: frames.State{Pose: a.Eye.Pose}}
+	}
+	if focus == nil || focus.Where.Gone() {
+		return nil
+	}
+	return focus
+}
+
 // Chain returns the names of the frames that hold the content anchor, outermost first.
 func (a *App) Chain() (names []string) {
-	if focus := a.Client.Stage.Focus; focus != nil && !focus.Where.Gone() {
+	if focus := a.subject(); focus != nil {
 		for f := focus.Where; f.Parent() != nil; f = f.Parent() {
 			names = append(names, f.Name())
 		}
@@ -67,8 +80,9 @@ func (h *hud) drawStatus(a *App) {
 			k.Fill(render.Rect{X: box.X + 10, Y: box.Y + box.H, W: (box.W - 10) * h.arrivals.Progress(), H: 2}, render.RGB(ui.Sky))
 		}
 		cell(56, ui.Faint, fmt.Sprintf("%.0f fps", 1/max(h.frameTime, 1e-4)))
-		if focus := s.Focus; focus != nil && !focus.Where.Gone() {
-			cell(132, ui.Faint, ui.Distance(mgl64.Vec2(frames.ConvertShown(focus.State.Pose, focus.Where, s.World.Frames.Root()).Point()).Len())+" from origin")
+		if focus := a.subject(); focus != nil {
+			distance := mgl64.Vec2(frames.ConvertShown(focus.State.Pose, focus.Where, s.World.Frames.Root()).Point()).Len()
+			cell(132, ui.Faint, ui.Distance(*cmp.Or(a.Distance, &distance))+" from origin")
 			_, state := outside(s, focus)
 			cell(76, ui.Ink, ui.Speed(state.Velocity.Len()))
 			if height, found := altitude(s, focus); found {
@@ -129,6 +143,11 @@ func (a *App) drawHelp() {
 				p.Keys(action.Help, action.Name)
 			}
 		}
+		for _, tool := range a.options.Tools {
+			if tool.Help != nil {
+				tool.Help(a, p)
+			}
+		}
 		p.Keys("Net graph", "net_graph")
 		p.Keys("Arrivals", "arrivals")
 		p.Keys("Systems", "systems")
@@ -139,7 +158,7 @@ func (a *App) drawHelp() {
 
 // drawWaiting stands in for the world while there is none: connecting, loading, or cut off.
 func (a *App) drawWaiting() {
-	if a.failure != nil && a.attempt == nil {
+	if a.Failure() != nil {
 		a.drawFailure()
 		return
 	}
@@ -173,7 +192,7 @@ func (a *App) drawFailure() {
 		}
 		p.Row(12)
 		if p.Button("Try again", "") {
-			a.connect(a.options.Session, false)
+			a.Reconnect()
 		}
 		if a.options.Join != nil && p.Button("Join with another invite", "") {
 			a.Open((&menu{page: joinPage}).draw)

@@ -33,7 +33,7 @@ func (a *Autopilot) fly(step scenario.Step, ship *game.Entity, frame *frames.Fra
 	way := mgl64.Vec2(fmath.Sub(goal, state.Point()))
 	distance := fmath.Len(way)
 	if owner := a.client.World.Owner(frame); owner != nil && owner.Hull != nil {
-		way = fmath.Scale(fmath.Unit(skirt(state.Point(), goal, owner.Reach()+ship.Reach()+5)), distance)
+		way = fmath.Scale(fmath.Unit(Skirt(state.Point(), goal, owner.Reach()+ship.Reach()+5)), distance)
 	}
 	// As fast as it can go and still stop with two thirds of its engines.
 	speed := min(step.Speed, math.Sqrt(2*distance*fullBoost*2/3), 1.5*distance)
@@ -41,8 +41,8 @@ func (a *Autopilot) fly(step scenario.Step, ship *game.Entity, frame *frames.Fra
 	return steer(state, fmath.Scale(fmath.Unit(way), speed), 0), done
 }
 
-// skirt returns the way to a goal that keeps out of a circle about the origin, unless the goal is in it.
-func skirt(from, goal frames.Local, radius float64) mgl64.Vec2 {
+// Skirt returns the way to a goal that keeps out of a circle about the origin, unless the goal is in it.
+func Skirt(from, goal frames.Local, radius float64) mgl64.Vec2 {
 	way := mgl64.Vec2(fmath.Sub(goal, from))
 	closest := fmath.AddScaled(from, way, fmath.Clamp(-fmath.Dot(from, way)/max(fmath.Dot(way, way), 1e-9), 0, 1))
 	if fmath.Len(goal) < radius || fmath.Len(closest) >= radius {

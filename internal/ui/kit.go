@@ -57,10 +57,11 @@ func (k *Kit) Hovered() bool {
 
 // Covers reports whether any panel reaches into a box.
 func (k *Kit) Covers(box render.Rect) bool {
-	return slices.ContainsFunc(k.last, func(s *slot) bool { return overlap(s.box, box) })
+	return slices.ContainsFunc(k.last, func(s *slot) bool { return Overlap(s.box, box) })
 }
 
-func overlap(a, b render.Rect) bool {
+// Overlap reports whether two boxes share any area.
+func Overlap(a, b render.Rect) bool {
 	return a.X < b.X+b.W && b.X < a.X+a.W && a.Y < b.Y+b.H && b.Y < a.Y+a.H
 }
 

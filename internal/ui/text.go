@@ -43,14 +43,15 @@ func (k *Kit) Wrap(style render.TextStyle, text string, width float64) (lines []
 
 // Keycap draws the name of a key on a cap, from the left of a row, and returns its width.
 func (k *Kit) Keycap(row render.Rect, name string) (width float64) {
-	box := render.Rect{X: row.X, Y: row.Y + (row.H-17)/2, W: k.keycapWidth(name), H: 17}
+	box := render.Rect{X: row.X, Y: row.Y + (row.H-17)/2, W: k.KeycapWidth(name), H: 17}
 	k.Overlay.Panel(box, 4, render.RGB(0x39445f))
 	k.Border(box, 4, 1, wash(0.3))
 	k.Label(box, Aligned(Heading(11), render.Centre), name)
 	return box.W
 }
 
-func (k *Kit) keycapWidth(name string) float64 { return max(k.TextWidth(Heading(11), name)+10, 18) }
+// KeycapWidth returns what Keycap would.
+func (k *Kit) KeycapWidth(name string) float64 { return max(k.TextWidth(Heading(11), name)+10, 18) }
 
 // Title adds a heading, with a note at its right.
 func (p *Panel) Title(title, note string) {
@@ -101,7 +102,7 @@ func (p *Panel) Prose(style render.TextStyle, text string) {
 	}
 	measure := func(word string) float64 {
 		if label, is := key(word); is {
-			return k.keycapWidth(label)
+			return k.KeycapWidth(label)
 		}
 		return k.TextWidth(style, word)
 	}
