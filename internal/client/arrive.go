@@ -81,7 +81,7 @@ func (c *Client) admitArrivals() {
 	clear(c.anchors)
 	c.require(c.Welcome.Pawn)
 	c.require(c.watching)
-	c.queue.Pump()
+	c.pump()
 	c.World.ECS.Flush()
 	c.finishLoading()
 }
@@ -150,7 +150,7 @@ func (c *Client) offerEntity(spawn wire.Spawn) {
 			}
 		}
 	}
-	c.queue.Offer(o)
+	c.queue.Offer(c.taped(o, nil))
 }
 
 // build does one slice of admitting an entity. A ship's colliders are the

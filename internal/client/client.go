@@ -83,6 +83,7 @@ type Client struct {
 	anchors    map[*frames.Frame]frames.Local
 
 	counters counters
+	tape     tape
 }
 
 // Plan is what the clocks decided for one drawn frame.
@@ -122,7 +123,10 @@ func (c *Client) addSystems() {
 		Delta: c.World.Delta, Stopwatch: c.options.Stopwatch, PhaseEnd: func(systems.Phase) { c.World.ECS.Flush() },
 	})
 	add := func(phase systems.Phase, predicted bool, name, description string, run func(systems.Step)) {
-		c.Registry.MustAdd(systems.System{Name: name, Description: description, Phase: phase, Predicted: predicted, Run: run})
+		c.Registry.MustAdd(systems.System{Name: name, Description: description, Phase: phase, Predicted: predicted, Run: func(step systems.Step) {
+			c.World.Witness.BeforeRule()
+			run(step)
+		}})
 	}
 	add(systems.NetworkReceive, false, "orrery:receive", "reads snapshots, and queues spawns and ground", func(systems.Step) { c.receive() })
 	add(systems.PreTick, false, "orrery:timers", "runs due timers", c.Scheduler.Run)
@@ -149,6 +153,7 @@ func (c *Client) Frame(controls Controls) {
 	if c.Welcome == nil {
 		c.plan.Now = now
 		if c.receive(); c.Welcome == nil {
+			c.tapeFrame()
 			return
 		}
 	}
@@ -162,12 +167,15 @@ func (c *Client) run(plan Plan) {
 		c.resync()
 	}
 	for i := range plan.Count {
+		c.tapeSwitches()
 		c.Registry.Run(plan.First + uint64(i))
+		c.tapeTick(plan.First + uint64(i))
 		c.hold.End()
 	}
 	c.counters.endSteps(plan.Count, c.hold.Release())
 	c.admit.Run(c.admitArrivals)
 	c.blend.Run(func() { c.interpolate(elapsed) })
+	c.tapeFrame()
 }
 
 // Tick returns the last tick that has run.
@@ -183,11 +191,13 @@ func (c *Client) SetSettings(s settings.Settings) {
 	options.Disabled, options.MaxPerFrame = !s.Arrival.Enabled, s.Arrival.MaxPerFrame
 	options.Budget, options.MaxDeferredLoads = s.Arrival.Budget, s.Arrival.MaxDeferredLoads
 	c.queue.SetOptions(options)
+	c.tapeSettings()
 }
 
 // Watch moves the content anchor to another player's pawn, or back with zero.
 func (c *Client) Watch(pawn game.ID) {
 	c.watching = pawn
+	c.tape.note(event{kind: newWatch, number: uint64(pawn)})
 	c.request(wire.Request{Watch: &pawn})
 }
 

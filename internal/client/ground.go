@@ -36,7 +36,7 @@ func (c *Client) unload(key game.GroundKey) {
 	c.queue.Cancel(chunkKey(key))
 	if g := c.grounds[key]; g != nil {
 		delete(c.grounds, key)
-		c.queue.Remove(chunkKey(key), groundKind, func() { c.takeDown(key, g) })
+		c.remove(chunkKey(key), groundKind, func() { c.takeDown(key, g) })
 	}
 }
 
@@ -53,7 +53,7 @@ func (c *Client) offerChunk(chunk wire.Chunk) {
 		built   terrain.Ground
 		started bool
 	)
-	c.queue.Defer(offer{
+	c.queue.Defer(c.taped(offer{
 		Key: chunkKey(key), Parent: entityKey(key.Frame), Kind: groundKind,
 		Position: fmath.Add(key.Corner(), mgl64.Vec2{terrain.ChunkSize / 2, terrain.ChunkSize / 2}),
 		Prepare: func(payload []byte) error {
@@ -90,7 +90,7 @@ func (c *Client) offerChunk(chunk wire.Chunk) {
 				c.request(wire.Request{Resend: &key}) // the server bounds how often
 			}
 		},
-	}, arrival.Bytes(chunk.Data))
+	}, chunk.Data), arrival.Bytes(chunk.Data))
 }
 
 // requireGround lets no budget keep a floor from under something predicted.

@@ -48,6 +48,7 @@ func (c *Client) applyInput(step systems.Step) {
 		if c.Pilot != nil && !c.Loading() {
 			c.press(c.Pilot())
 		}
+		c.tapeInput()
 		*c.inputs.Put(step.Tick) = c.controls
 	}
 	if c.Stage.Pawn == nil {

@@ -18,7 +18,7 @@ const answerTime = 15 * time.Second
 
 func (c *Client) receive() {
 	for c.err == nil {
-		message, ok := c.options.Conn.Receive()
+		message, ok := c.nextMessage()
 		if !ok {
 			break
 		}

@@ -90,6 +90,7 @@ func (c *Client) placeStandIn(t *thing) {
 }
 
 func (c *Client) activate(t *thing) {
+	c.touchLedger(t)
 	if !t.active {
 		t.active, c.active = true, append(c.active, t)
 	}
@@ -106,7 +107,7 @@ func (c *Client) hide(t *thing) {
 		c.stopPredicting(t)
 		c.predicted = slices.DeleteFunc(c.predicted, func(other *thing) bool { return other == t })
 	}
-	c.queue.Remove(entityKey(t.ID), arrivalKind(t.Kind), func() { c.tearDown(t.Entity) })
+	c.remove(entityKey(t.ID), arrivalKind(t.Kind), func() { c.tearDown(t.Entity) })
 }
 
 // tearDown removes an entity from the world. Riders that the server has also
