@@ -112,6 +112,7 @@ func (c *commands) Push(handle ecs.ID, change [2]float64) error {
 	if state.Velocity = fmath.Add(state.Velocity, change); !within(fastestCommand, state.Velocity[0], state.Velocity[1]) {
 		return fmt.Errorf("it would pass %g m/s", fastestCommand)
 	}
+	defer c.world.Witness.Pushed(e)
 	return e.Body.SetSimState(state)
 }
 
@@ -126,6 +127,7 @@ func (c *commands) SetGravity(id systems.FrameID, g plugin.Gravity) error {
 		return fmt.Errorf("a field is at most %g m/s², and its radius at least 1 m", strongestField)
 	}
 	if gravity := (physics.Gravity{Uniform: g.Uniform, Surface: g.Surface, Radius: g.Radius}); gravity != frame.Gravity() {
+		defer c.world.Witness.GravitySet(frame)
 		return frame.SetGravity(gravity)
 	}
 	return nil

@@ -19,6 +19,7 @@ func (w *World) judgeCrossing(c frames.Crossing) frames.Verdict {
 	verdict := frames.Allow
 	if w.Policy != nil {
 		verdict = w.Policy(c)
+		w.Witness.Judged(e, verdict)
 	}
 	switch id := w.FrameID(edge); {
 	case w.client && e.Barred == id:

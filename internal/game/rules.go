@@ -10,7 +10,10 @@ import (
 // AddRules registers the systems that both sides run, each at the end of its phase.
 func (w *World) AddRules(registry *systems.Registry) {
 	rule := func(phase systems.Phase, name, description string, run func(systems.Step)) {
-		registry.MustAdd(systems.System{Name: name, Description: description, Phase: phase, Predicted: true, Run: run})
+		registry.MustAdd(systems.System{Name: name, Description: description, Phase: phase, Predicted: true, Run: func(step systems.Step) {
+			w.Witness.BeforeRule()
+			run(step)
+		}})
 	}
 	rule(systems.PreTick, "orrery:intent", "turns inputs into jumps, uses and a ship's controls", w.readIntent)
 	rule(systems.Tick, "orrery:gravity", "gives each frame the gravity of its scenario", w.setGravity)

@@ -38,6 +38,8 @@ type World struct {
 
 	// Policy, if set, has the last word on the crossings that the rules allow.
 	Policy frames.Policy
+	// Witness is never nil.
+	Witness Witness
 
 	client    bool
 	replaying bool
@@ -75,6 +77,7 @@ func NewWorld(options Options) *World {
 		ECS:     ecs.NewWorld(),
 		Delta:   1 / float64(options.Rate),
 		creep:   measureCreep(options.Engine),
+		Witness: noWitness{},
 		client:  options.Client,
 		byID:    map[ID]*Entity{},
 		owners:  map[*frames.Frame]*Entity{},
