@@ -119,6 +119,7 @@ func codeDef(c *coder.Coder, s *wire.Spawn) {
 	c.Text((*string)(&s.Def.Prop))
 	c.Text(&s.Def.Name)
 	c.Float(&s.Def.Size)
+	c.Bool(&s.Def.Inertial)
 	c.Bytes(&s.Detail)
 	c.Require(s.Def.Kind < game.Kinds && s.Def.Size >= 0 && s.Def.Size < 1e30)
 }

@@ -11,15 +11,15 @@ import (
 
 	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/replay/coder"
-	"github.com/orrery/orrery/internal/stage"
 	"github.com/orrery/orrery/internal/wire"
 	"github.com/orrery/orrery/net/replica"
 	"github.com/orrery/orrery/net/transport"
 )
 
 // Restore returns a client as it was at a keyframe, to Repeat the frames that
-// followed. It reads the Engine, Stopwatch and Log of options. The dresser may be nil.
-func Restore(options Options, dresser stage.Dresser, keyframe []byte, inventory *Inventory) (*Client, error) {
+// followed. It reads the Engine, Stopwatch and Log of options. If prepare is not
+// nil, it gets the client while that is still empty, and may set its Dresser.
+func Restore(options Options, keyframe []byte, inventory *Inventory, prepare func(*Client)) (*Client, error) {
 	var h head
 	r := coder.Reader(keyframe)
 	if new(tape).codeHead(r, &h); r.Err() != nil {
@@ -27,7 +27,10 @@ func Restore(options Options, dresser stage.Dresser, keyframe []byte, inventory 
 	}
 	options.Conn, options.Settings, options.Clock = nil, settingsFrom(h.settings), func() time.Duration { return 0 }
 	c := New(options)
-	c.options.Conn, c.Dresser = noConn{}, understudy{dresser, &c.tape.holding}
+	if c.options.Conn = (noConn{}); prepare != nil {
+		prepare(c)
+	}
+	c.Dresser = understudy{c.Dresser, &c.tape.holding}
 	c.tape.repeating, c.tape.firstSlices, c.tape.teardowns = true, map[arrivalKey]func(){}, map[arrivalKey]func(){}
 	c.witnessPlugins()
 	c.switchOff(h.off)

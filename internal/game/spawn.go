@@ -84,6 +84,8 @@ func (w *World) buildShip(e *Entity, birth Birth) (err error) {
 		w.hulls[e.Tiles] = e.Hull
 	}
 	body := physics.BodyDef{Mass: e.Hull.mass, Shapes: e.Hull.shapes}
+	// Or it would depend on how far the doors were open when the ship last crossed, or began to be predicted.
+	body.Inertia = body.Moment()
 	if e.Station {
 		body.Shapes = slices.Concat(body.Shapes, e.Hull.doorSensors())
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/orrery/orrery/internal/client"
 	"github.com/orrery/orrery/internal/replay/coder"
-	"github.com/orrery/orrery/internal/stage"
 	"github.com/orrery/orrery/internal/textfile"
 	"github.com/orrery/orrery/physics"
 )
@@ -17,8 +16,9 @@ const runUp = 1500 * time.Millisecond
 
 // PlayOptions sets up a Player. Every field is optional.
 type PlayOptions struct {
-	Engine  physics.Engine // that of the recording's Info; nil is the built-in solver
-	Dresser stage.Dresser
+	Engine physics.Engine // that of the recording's Info; nil is the built-in solver
+	// Prepare gets each new client while it is still empty, and may set its Dresser.
+	Prepare func(*client.Client)
 	OnHash  func(client.Hash) // hears of every tick that is simulated
 	// OnFrame is called after each drawn frame that is simulated, shown or not.
 	OnFrame func(*Frame)
@@ -195,7 +195,7 @@ func (p *Player) restore(keyframe int) (err error) {
 		return p.damaged(at, err)
 	}
 	options := client.Options{Engine: p.options.Engine, Stopwatch: func() time.Duration { return time.Since(start) }}
-	restored, err := client.Restore(options, p.options.Dresser, head, inventory)
+	restored, err := client.Restore(options, head, inventory, p.options.Prepare)
 	if err != nil {
 		return p.damaged(at, err)
 	}

@@ -1,0 +1,246 @@
+package replay
+
+import (
+	"errors"
+	"maps"
+	"strings"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/replay/coder"
+	"github.com/orrery/orrery/internal/testbed"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func TestScenariosVerifyFromTheStartAndFromEveryKeyframe(t *testing.T) {
+	const bad = "rtt=200ms,jitter=40ms,loss=8%,duplicate=2%,reorder=3%"
+	for _, c := range []struct {
+		world, link string
+		fps         float64
+		settings    []string
+	}{
+		{"tour", bad, 47, nil},
+		{"tour", "rtt=60ms", 15, []string{"prediction.hold=false", "arrival.max_per_frame=1", "arrival.max_deferred_loads=2"}},
+		{"rider", bad, 144, nil},
+		{"storm", "rtt=50ms", 60, nil},
+		{"skim", bad, 60, nil},
+		{"crowd", "rtt=100ms", 30, []string{"arrival.enabled=false"}},
+	} {
+		t.Run(c.world, func(t *testing.T) {
+			k := record(t, c.world, c.link, c.settings...)
+			k.player.FPS = c.fps
+			k.playRoute(map[bool]float64{true: 150, false: 21}[c.world == "tour"])
+			stats, r := k.player.Stats(), read(t, k.finish())
+			if ticks := mustVerify(t, r); ticks != stats.Ticks || r.CutShort || r.Info.Player != "Zoë" {
+				t.Errorf("%d ticks of %d verified; cut short: %v; %+v", ticks, stats.Ticks, r.CutShort, r.Info)
+			}
+			if len(r.keyframes) < int(r.End()/keyframeTime)*2/3 {
+				t.Errorf("%d keyframes in %v", len(r.keyframes), r.End())
+			}
+			verifyKeyframes(t, r)
+		})
+	}
+}
+
+// sight is what a drawn frame shows of every thing that is not a prop.
+func sight(c *client.Client) map[game.ID]frames.Pose {
+	poses := map[game.ID]frames.Pose{}
+	for _, thing := range c.Stage.Notables() {
+		poses[thing.ID] = thing.State.Pose
+	}
+	return poses
+}
+
+func TestEveryWayOfPlayingGivesTheSameHashes(t *testing.T) {
+	k := record(t, "tour", "rtt=120ms,jitter=20ms,loss=3%")
+	var live []map[game.ID]frames.Pose
+	k.player.OnFrame = func() { live = append(live, sight(k.player.Client)) }
+	k.playRoute(30)
+	r := read(t, k.finish())
+
+	hashes := map[uint64]uint32{}
+	p := play(t, r, PlayOptions{OnHash: func(h client.Hash) { hashes[h.Tick] = h.Value }})
+	for !p.Ended() {
+		if k.Check(p.Step()); !maps.Equal(sight(p.Client), live[p.Index()]) {
+			t.Fatalf("frame %d is not drawn as it was", p.Index())
+		}
+	}
+	if len(hashes) != k.player.Stats().Ticks || p.Mismatch != nil {
+		t.Fatalf("%d hashes; %v", len(hashes), p.Mismatch)
+	}
+
+	const frameTime = time.Second / 60
+	atSpeed := func(speed float64) func(*Player) {
+		return func(p *Player) {
+			frames := 0
+			for ; !p.Ended(); frames++ {
+				k.Check(p.Advance(time.Duration(float64(frameTime) * speed)))
+			}
+			if took := float64(frames) * frameTime.Seconds() * speed; took < r.End().Seconds()-0.01 || took > r.End().Seconds()+0.2 {
+				t.Errorf("at %v times, %d frames played %v", speed, frames, r.End())
+			}
+		}
+	}
+	for name, watch := range map[string]func(*Player){
+		"again": atSpeed(1), "at a quarter": atSpeed(0.25), "at eight times": atSpeed(8),
+		"backwards": func(p *Player) {
+			for at := r.End(); at >= 0; at -= 1300 * time.Millisecond {
+				k.Check(p.Seek(at))
+				for id, pose := range live[p.Index()] {
+					// What is left of a correction's fade after the run-up is all that may differ.
+					if shown, there := sight(p.Client)[id]; !there || shown.From(pose).Len() > 1e-4 {
+						t.Errorf("after a seek to %v, entity %d is at %v and not %v", at, id, shown, pose)
+					}
+				}
+			}
+		},
+	} {
+		seen := map[uint64]uint32{}
+		watch(play(t, r, PlayOptions{Prepare: func(c *client.Client) { c.Dresser = slowDresser{} }, OnHash: func(h client.Hash) {
+			if seen[h.Tick] = h.Value; h.Value != hashes[h.Tick] || !h.Matches {
+				t.Fatalf("played %s, tick %d differs", name, h.Tick)
+			}
+		}}))
+		if !maps.Equal(seen, hashes) {
+			t.Errorf("played %s, %d of %d ticks ran", name, len(seen), len(hashes))
+		}
+	}
+}
+
+// rewrite returns a sound file whose scripts have passed through edit.
+func rewrite(t *testing.T, data []byte, edit func(frame Frame, script *client.Script)) []byte {
+	r, out, copied := read(t, data), []byte(nil), int64(0)
+	for _, b := range r.batches {
+		measures, _ := r.part(b, 0)
+		scripts, _ := r.part(b, 1)
+		in, edited := coder.Reader(scripts), coder.Writer(nil)
+		for i := b.frame; in.More(); i++ {
+			var (
+				stored []byte
+				script client.Script
+			)
+			if in.Bytes(&stored); script.Read(stored) != nil {
+				t.Fatalf("frame %d cannot be read", i)
+			}
+			edit(r.Frames[i], &script)
+			stored = script.Append(nil)
+			edited.Bytes(&stored)
+		}
+		out = append(append(out, data[copied:b.offset-blockHeader]...), r.packer.pack(framesBlock, measures, edited.Data)...)
+		copied = b.offset + int64(b.size)
+	}
+	return append(out, data[copied:]...)
+}
+
+func TestAnAlteredInputNamesItsTick(t *testing.T) {
+	k := record(t, "tour", "rtt=100ms")
+	k.player.FPS = 25
+	k.playRoute(15)
+	var altered uint64
+	data := rewrite(t, k.finish(), func(frame Frame, script *client.Script) {
+		if altered == 0 && frame.At > 6*time.Second {
+			altered, _ = script.AlterInput(func(packed uint64) uint64 { return packed ^ 2 })
+		}
+	})
+	var mismatch *Mismatch
+	if _, err := Verify(read(t, data), nil); !errors.As(err, &mismatch) || mismatch.Tick != altered || altered == 0 {
+		t.Errorf("the input of tick %d was altered: %v", altered, err)
+	}
+}
+
+func TestWhatThePlayerChangesIsRepeated(t *testing.T) {
+	k := record(t, "sandbox", "rtt=80ms")
+	other := k.Play("other", "")
+	other.Controls.X, k.player.Controls.X = -1, 1
+	set := func(assignment string) func() {
+		return func() {
+			s := k.player.Settings()
+			k.Check(s.Set(assignment))
+			k.player.SetSettings(s)
+		}
+	}
+	for _, change := range []func(){
+		func() { k.player.Controls.Jump = true },
+		func() { k.player.Registry.SetEnabled("orrery:pawns", false) },
+		set("prediction.hold=false"),
+		func() { k.player.Registry.SetEnabled("orrery:receive", false) },
+		func() { k.player.Registry.SetEnabled("orrery:receive", true) },
+		func() { k.player.Registry.SetEnabled("orrery:pawns", true) },
+		func() { k.player.Watch(other.Welcome.Pawn) },
+		func() { k.player.Stalled = true },
+		func() {},
+		func() { k.player.Stalled, k.player.Controls.Travel = false, true },
+		other.Leave,
+		func() { k.Server.Close("good night") },
+	} {
+		change()
+		k.Run(1.7)
+	}
+	r, want := read(t, k.finish()), k.player.Stats()
+	mustVerify(t, r)
+	verifyKeyframes(t, r)
+	p := play(t, r, PlayOptions{})
+	k.Check(p.Seek(r.End()))
+	if got := p.Client.Stats(); p.Client.Settings().Prediction.Hold || got.Corrections != want.Corrections || got.Resyncs != 1 || want.Corrections == 0 {
+		t.Errorf("%d corrections and %d resyncs, against %d and %d", got.Corrections, got.Resyncs, want.Corrections, want.Resyncs)
+	}
+	if err := p.Client.Err(); err == nil || !strings.Contains(err.Error(), "good night") {
+		t.Errorf("the game ends with %v", err)
+	}
+}
+
+func TestOneFileHoldsOneGameAfterAnother(t *testing.T) {
+	k := record(t, "tour", "rtt=50ms")
+	k.playRoute(7)
+	first := k.player.Stats().Ticks
+	k.player.Leave()
+	k.Bed = testbed.New(t, "rider")
+	k.join("rtt=50ms")
+	k.playRoute(7)
+	r := read(t, k.finish())
+	if ticks := mustVerify(t, r); ticks != first+k.player.Stats().Ticks {
+		t.Errorf("%d ticks verified", ticks)
+	}
+	p := play(t, r, PlayOptions{})
+	for _, seek := range []struct {
+		at   time.Duration
+		same bool
+	}{{13 * time.Second, true}, {6 * time.Second, false}, {7500 * time.Millisecond, true}} {
+		if k.Check(p.Seek(seek.at)); (p.Client.Welcome.Scenario == k.player.Welcome.Scenario) != seek.same || p.Mismatch != nil {
+			t.Errorf("at %v the scenario is %q; %v", seek.at, p.Client.Welcome.Scenario, p.Mismatch)
+		}
+	}
+}
+
+func TestTheLastThirtySecondsAreAlwaysKept(t *testing.T) {
+	k := record(t, "skim", "rtt=100ms,loss=2%")
+	k.player.FPS = 20
+	k.playRoute(20)
+	k.Run(33)
+	data := k.recorder.Recent()()
+	recent, whole := read(t, data), read(t, k.finish())
+	if span := recent.End() - recent.Start(); recent.End() != whole.End() || span < RecentTime-time.Second/10 || span > RecentTime+2*keyframeTime {
+		t.Errorf("it runs from %v to %v, of %v", recent.Start(), recent.End(), whole.End())
+	}
+	mustVerify(t, recent)
+}
+
+func TestTimesReadAsTheyAreWritten(t *testing.T) {
+	const want = 83500 * time.Millisecond
+	for _, text := range []string{FormatTime(want), "1m23.5s", "1:23.5", "83.5", " 1M 23.5S", "0:01:23.5"} {
+		if at, err := ParseTime(text); at != want {
+			t.Errorf("%q gives %v, %v", text, at, err)
+		}
+	}
+	for _, text := range []string{"", "soon", "-3s", "1::2", "1:2:3:4", "NaN"} {
+		if at, err := ParseTime(text); err == nil {
+			t.Errorf("%q gives %v", text, at)
+		}
+	}
+}
