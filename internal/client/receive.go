@@ -81,7 +81,7 @@ func (c *Client) readSnapshot(message transport.Message) error {
 	} else if err != nil {
 		return err
 	}
-	c.counters.countSnapshot(c.header, header, message.At)
+	c.counters.countSnapshot(c.header, header, c.receiver.Ack().Latest, message.At)
 	if c.header = header; !c.inPlay() {
 		c.counters.lateBeforePlay = header.LateInputs
 	}

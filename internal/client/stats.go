@@ -21,6 +21,7 @@ type counters struct {
 	frameTimes       meter.Timings
 	bytes, got, lost meter.Rate
 	roundTrip        time.Duration
+	snapshotNumber   uint32
 	snapshotAt       time.Duration
 }
 
@@ -30,13 +31,14 @@ func (n *counters) endSteps(ticks, poseMoves int) {
 	n.poseMoves, n.poseMovesMax = poseMoves, max(n.poseMovesMax, poseMoves)
 }
 
-func (n *counters) countSnapshot(before, header wire.Header, at time.Duration) {
+func (n *counters) countSnapshot(before, header wire.Header, number uint32, at time.Duration) {
 	n.snapshots++
 	n.snapshotAt = at
 	n.got.Add(at, 1)
-	if before.Tick != 0 && header.Tick > before.Tick {
-		n.lost.Add(at, float64((header.Tick-before.Tick-1)/wire.SnapshotInterval))
+	if n.snapshotNumber != 0 {
+		n.lost.Add(at, float64(number-n.snapshotNumber-1))
 	}
+	n.snapshotNumber = number
 	if header.Echo != before.Echo {
 		n.roundTrip = max(time.Duration(wire.StampAt(at)-header.Echo)*time.Microsecond-header.Held, 0)
 	}

@@ -19,7 +19,6 @@ import (
 	"github.com/orrery/orrery/internal/wire"
 	"github.com/orrery/orrery/net/replica"
 	"github.com/orrery/orrery/net/transport"
-	"github.com/orrery/orrery/systems"
 )
 
 const (
@@ -69,8 +68,6 @@ func (s *Server) join(p *player, hello wire.Hello) error {
 	}
 	s.scratch.rosterChanged = true
 	s.log.Info("joined", "player", name)
-	s.World.ECS.Flush() // so that handlers of Joined can see the pawn
-	s.World.Events.Joined.Emit(systems.Joined{Pawn: p.pawn.Handle, Name: name})
 	return nil
 }
 

@@ -114,6 +114,15 @@ func TestRidersOfADespawnedShipFlyOn(t *testing.T) {
 	}
 }
 
+func TestTheLeastBandwidthStillPlays(t *testing.T) {
+	b := testbed.New(t, "rider", "server.bandwidth=1000")
+	p := b.Play("one", "rtt=50ms")
+	p.Controls.X = 1
+	if b.Run(6); p.Stats().BytesInPerS > 1100 || p.Stats().Corrections != 0 || p.Gauges().Loss != 0 {
+		t.Errorf("%+v", p.Gauges())
+	}
+}
+
 func TestSnapshotsKeepUnderTheBandwidthCap(t *testing.T) {
 	b := testbed.New(t, "crowd", "server.bandwidth=12000")
 	p := b.Play("one", "rtt=50ms")

@@ -19,6 +19,8 @@ type player struct {
 	watching  *game.Entity
 	heard     uint64 // the tick of its last message
 	bytesSent int
+	allowance int  // bytes that its next snapshot may take
+	announced bool // Joined has been emitted
 	dropped   bool
 
 	inputs      prediction.History[game.Input]

@@ -10,6 +10,7 @@ import (
 	"github.com/orrery/orrery/internal/wire"
 	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/prediction"
+	"github.com/orrery/orrery/systems"
 )
 
 const (
@@ -112,6 +113,10 @@ func (s *Server) readInputs(p *player, message transport.Message) error {
 // applyInputs takes each player's input for this tick or, if it is missing, the one before.
 func (s *Server) applyInputs() {
 	s.eachPlaying(func(p *player) {
+		if !p.announced { // a phase after the hello, so that handlers can see the pawn
+			p.announced = true
+			s.World.Events.Joined.Emit(systems.Joined{Pawn: p.pawn.Handle, Name: p.name})
+		}
 		if input := p.inputs.At(s.tick); input != nil {
 			p.input = *input
 		} else if p.firstInput != 0 && s.tick > p.firstInput {

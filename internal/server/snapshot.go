@@ -12,6 +12,10 @@ import (
 	"github.com/orrery/orrery/net/transport"
 )
 
+// leastRoom is the bytes that a pawn and its ship may need. Under a tight cap,
+// snapshots are skipped until that much has been saved up.
+const leastRoom = 500
+
 // scratch is memory that the tick reuses.
 type scratch struct {
 	inputs        [wire.RepeatedInputs]game.Input
@@ -29,25 +33,29 @@ type scratch struct {
 
 func (s *Server) sendSnapshots() {
 	rate := s.options.Settings.Tick.Rate
-	limit := min(s.options.Settings.Server.Bandwidth*wire.SnapshotInterval/rate, transport.MaxDatagram)
+	share := s.options.Settings.Server.Bandwidth * wire.SnapshotInterval / rate
 	s.eachPlaying(func(p *player) {
 		// Clients take turns, so that each tick has a like share of the work.
-		if (s.tick+uint64(p.pawn.ID))%wire.SnapshotInterval == 0 {
-			s.sendSnapshot(p, limit)
+		if (s.tick+uint64(p.pawn.ID))%wire.SnapshotInterval != 0 {
+			return
+		}
+		s.changes.touch(p)
+		if p.allowance = min(p.allowance+share, transport.MaxDatagram); p.allowance >= leastRoom {
+			s.sendSnapshot(p)
 		}
 	})
 	s.countSent()
 }
 
-func (s *Server) sendSnapshot(p *player, limit int) {
+func (s *Server) sendSnapshot(p *player) {
 	t := &s.scratch
-	s.changes.touch(p)
 	header := p.header
 	header.Tick, header.Held, header.TickTime = s.tick, s.options.Clock()-p.echoAt, slices.Max(s.slowTicks[:])
 	header.Spawns, header.Chunks = p.spawnsSent+uint32(len(p.unsent)), p.chunksSent+uint32(len(p.unsentChunks))
 	p.header.WorstInput = 0
 
-	t.bytes = p.sender.Append(header.Append(t.bytes[:0]), limit, s.exactRecords(p), viewer{s, p})
+	t.bytes = p.sender.Append(header.Append(t.bytes[:0]), p.allowance, s.exactRecords(p), viewer{s, p})
+	p.allowance -= len(t.bytes)
 	p.send(transport.Datagram, t.bytes)
 }
 
