@@ -10,6 +10,7 @@ import (
 
 	"github.com/orrery/orrery/internal/app"
 	"github.com/orrery/orrery/internal/cli"
+	"github.com/orrery/orrery/internal/lab"
 	"github.com/orrery/orrery/internal/scenario"
 	"github.com/orrery/orrery/internal/session"
 	"github.com/orrery/orrery/net/transport"
@@ -44,6 +45,7 @@ func (c *playCommand) Run(ctx context.Context) error {
 
 func (c *playCommand) options() (o app.Options, err error) {
 	o = app.Options{Headless: c.Headless, Seed: c.Seed, Screenshot: c.Screenshot, Join: app.JoinByInvite, Paste: app.SystemPaste}
+	o.Tools = append(o.Tools, lab.Tool(nil))
 	o.Session = session.Options{Link: c.Link, Plugins: c.Plugin, Autopilot: c.Autopilot, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
 	if c.Headless && c.Screenshot != "" {
 		return o, cli.Usage(errors.New("--screenshot needs a window, and --headless opens none"))

@@ -1,0 +1,50 @@
+package lab
+
+import (
+	"math"
+
+	"github.com/orrery/orrery/internal/fmath"
+	"github.com/orrery/orrery/internal/ui"
+	"github.com/orrery/orrery/render"
+)
+
+func modeColor(mode int) render.Color {
+	return render.RGB([modes]uint32{ui.Purple, ui.Orange, ui.Sky, ui.Green}[mode])
+}
+
+// The heat map runs between these powers of ten, in pixels.
+const coolest, hottest = -3, 2
+
+// heat follows viridis from its blue on, since a tint darkens what it falls on.
+func heat(errorPx float64) render.Color {
+	stops := [...]uint32{0x414487, 0x2a788e, 0x22a884, 0x7ad151, 0xfde725}
+	at := fmath.Clamp((math.Log10(errorPx)-coolest)/(hottest-coolest), 0, 1) * float64(len(stops)-1)
+	if math.IsNaN(at) {
+		return render.RGB(stops[len(stops)-1])
+	}
+	i := min(int(at), len(stops)-2)
+	return render.RGB(stops[i]).Mix(render.RGB(stops[i+1]), at-float64(i))
+}
+
+func text(font render.Font, size float64, color uint32) render.TextStyle {
+	return render.TextStyle{Font: font, Size: size, Color: render.RGB(color)}
+}
+
+// fitted cuts a line to a width.
+func fitted(o *render.Overlay, style render.TextStyle, line string, width float64) string {
+	if o.TextWidth(style, line) <= width {
+		return line
+	}
+	runes := []rune(line)
+	for len(runes) > 0 && o.TextWidth(style, string(runes)+"…") > width {
+		runes = runes[:len(runes)-1]
+	}
+	return string(runes) + "…"
+}
+
+// tag draws a label on a dark plate, from its top left corner.
+func tag(o *render.Overlay, at render.Point, color render.Color, label string) {
+	style := render.TextStyle{Size: 11, Color: color}
+	o.Panel(render.Rect{X: at[0], Y: at[1], W: o.TextWidth(style, label) + 8, H: 16}, 3, render.RGB(ui.Paper).Fade(0.8*float64(color.A)))
+	o.Text(render.Point{at[0] + 4, at[1]}, style, label)
+}

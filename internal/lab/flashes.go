@@ -1,0 +1,108 @@
+package lab
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/stage"
+	"github.com/orrery/orrery/render"
+)
+
+const (
+	flashLife   = 1.2 // real seconds
+	mostFlashes = 12
+)
+
+// flash marks a snap of an origin, or a crossing.
+type flash struct {
+	words string
+	color render.Color
+	frame *frames.Frame // whose origin moved, or else
+	thing *stage.Thing  // that crossed
+	age   float64       // s
+}
+
+// watcher notices what has changed since the last drawn frame.
+type watcher struct {
+	flashes    []flash
+	frames     map[*frames.Frame]frameRecord
+	where, was map[*stage.Thing]*frames.Frame
+	tick       uint64
+}
+
+type frameRecord struct {
+	snaps, moves int
+	floating     frames.Local
+	// stepMoves is how often the frame changed pose in the last drawn frame that ran a step.
+	stepMoves int
+}
+
+func newWatcher() watcher {
+	return watcher{frames: map[*frames.Frame]frameRecord{}, where: map[*stage.Thing]*frames.Frame{}, was: map[*stage.Thing]*frames.Frame{}}
+}
+
+// watch reports whether anything flashed. It ignores the origins of frames with
+// nothing in view: those of a star system snap all the time.
+func (l *Lab) watch(seconds float64) (flashed bool) {
+	w, rig := &l.watcher, l.panes[modes-1].rig
+	for i := range w.flashes {
+		w.flashes[i].age += seconds
+	}
+	add := func(f flash) {
+		w.flashes = append(slices.DeleteFunc(w.flashes, func(old flash) bool { return old.words == f.words }), f)
+		flashed = true
+	}
+	stepped := w.tick != l.client.Tick()
+	w.tick = l.client.Tick()
+	maps.DeleteFunc(w.frames, func(f *frames.Frame, _ frameRecord) bool { return f.Gone() })
+	for _, f := range l.frames {
+		last, known := w.frames[f]
+		now := frameRecord{rig.Placement(f).Snaps(), f.Moves(), f.Origin(), last.stepMoves}
+		if known && stepped {
+			now.stepMoves = now.moves - last.moves
+		}
+		if w.frames[f] = now; !known || !slices.Contains(l.peopled, f) {
+			continue
+		}
+		if now.snaps != last.snaps {
+			add(flash{words: "Render origin snapped in " + frameName(f), color: originGizmo.color(), frame: f})
+		}
+		if now.floating != last.floating {
+			add(flash{words: "Floating origin moved in " + frameName(f), color: floatingGizmo.color(), frame: f})
+		}
+	}
+	w.where, w.was = w.was, w.where
+	clear(w.where)
+	for _, t := range l.inSight[:min(len(l.inSight), mostColliders)] {
+		if w.where[t] = t.Where; w.was[t] != nil && w.was[t] != t.Where {
+			add(flash{words: thingName(t) + " crossed into " + frameName(t.Where), color: flashGizmo.color(), thing: t})
+		}
+	}
+	w.flashes = slices.DeleteFunc(w.flashes[max(len(w.flashes)-mostFlashes, 0):], func(f flash) bool { return f.age > flashLife })
+	return flashed
+}
+
+func (l *Lab) drawFlashes(v *render.View) {
+	if !l.shows(flashGizmo) {
+		return
+	}
+	o, box, row := l.overlay, v.Camera().Viewport, 0.0
+	for _, f := range slices.Backward(l.watcher.flashes) {
+		spent := f.age / flashLife
+		color := f.color.Fade(1 - spent*spent)
+		switch {
+		case f.thing != nil && !f.thing.Where.Gone():
+			o.Circle(v.ToScreen(f.thing.Where, f.thing.State.Pose), 12+60*math.Sqrt(spent), 3, color)
+		case f.frame != nil && v.Rig().Settings.Mode.UsesOrigins():
+			o.Border(box, 0, 3, color)
+		default:
+			continue
+		}
+		if row < 3 {
+			tag(o, render.Point{box.X + 8, box.Y + headHeight + 6 + 18*row}, color, f.words)
+			row++
+		}
+	}
+}
