@@ -65,9 +65,7 @@ func (a *App) readKeys() {
 	if in.Pressed("help") {
 		flip("window.show_help", a.settings.Window.ShowHelp)
 	}
-	a.hud.net.Open = a.hud.net.Open != in.Pressed("net_graph")
-	a.hud.arrivals.Open = a.hud.arrivals.Open != in.Pressed("arrivals")
-	a.hud.systems.Open = a.hud.systems.Open != in.Pressed("systems")
+	a.hud.switchOverlays(a.Kit)
 	if a.Session != nil && in.Pressed("budget") {
 		a.switchBudget()
 	}

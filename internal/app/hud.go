@@ -26,6 +26,7 @@ type hud struct {
 	net      ui.NetGraph
 	arrivals ui.Arrivals
 	systems  ui.Systems
+	opened   []string // the overlays' actions, oldest first
 
 	paneShown bool // App.Pane fills the screen, so marks on it line up
 	gauges    client.Gauges
@@ -108,6 +109,22 @@ func (h *hud) draw(a *App) {
 		})
 	}
 	h.labelGizmos(a)
+}
+
+// switchOverlays opens and closes the overlays. Where there is no room for all, the oldest gives way.
+func (h *hud) switchOverlays(k *ui.Kit) {
+	if len(h.opened) > 1 && k.Cramped(ui.Right) {
+		h.opened = h.opened[1:]
+	}
+	for _, name := range [...]string{"net_graph", "arrivals", "systems"} {
+		if i := slices.Index(h.opened, name); k.Input.Pressed(name) && i >= 0 {
+			h.opened = slices.Delete(h.opened, i, i+1)
+		} else if k.Input.Pressed(name) {
+			h.opened = append(h.opened, name)
+		}
+	}
+	h.net.Open, h.arrivals.Open = slices.Contains(h.opened, "net_graph"), slices.Contains(h.opened, "arrivals")
+	h.systems.Open = slices.Contains(h.opened, "systems")
 }
 
 func (h *hud) drawOverlays(a *App) {

@@ -11,7 +11,7 @@ import (
 // SystemPaste reads the clipboard with the system's own command, since Ebitengine has no clipboard.
 func SystemPaste() (string, error) {
 	commands := [][]string{{"wl-paste", "--no-newline"}, {"xclip", "-selection", "clipboard", "-out"}, {"xsel", "--clipboard", "--output"}}
-	problem := errors.New("pasting needs wl-paste, xclip or xsel, and none is installed")
+	problem := errors.New("pasting needs wl-paste, xclip or xsel, and none is installed; --join also takes an invite")
 	switch runtime.GOOS {
 	case "darwin":
 		commands, problem = [][]string{{"pbpaste"}}, errors.New("pasting needs pbpaste, which is missing")

@@ -24,7 +24,7 @@ func Distance(metres float64) string {
 	const astronomicalUnit, lightYear = 1.495978707e11, 9.4607304725808e15
 	switch size := math.Abs(metres); {
 	case size < 999.5:
-		return strconv.FormatFloat(math.Round(metres)+0, 'f', 0, 64) + " m"
+		return strconv.Itoa(int(math.Round(metres))) + " m"
 	case size < astronomicalUnit/100:
 		return Figure(metres/1000) + " km"
 	case size < lightYear/100:

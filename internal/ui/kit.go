@@ -24,12 +24,13 @@ type Kit struct {
 	scale       float64
 	slots, last []*slot // of this drawn frame so far, and of the one before
 	free        render.Rect
-	pressedAt   render.Point // where the mouse button last went down
+	focuses     map[string]int // of the pages of an open menu
+	pressedAt   render.Point   // where the mouse button last went down
 }
 
 // NewKit returns a kit whose widgets answer to an input.
 func NewKit(input *Input) *Kit {
-	return &Kit{Overlay: render.NewOverlay(render.NewAtlas()), Input: input}
+	return &Kit{Overlay: render.NewOverlay(render.NewAtlas()), Input: input, focuses: map[string]int{}}
 }
 
 // Begin starts a drawn frame on a screen of a size in device pixels. Panels are
@@ -38,6 +39,11 @@ func (k *Kit) Begin(width, height, scale float64) {
 	k.scale = min(scale, width/leastWidth, height/leastHeight)
 	k.Overlay.Begin(render.Rect{W: width / k.scale, H: height / k.scale}, k.scale)
 	k.last, k.slots = k.slots, k.last[:0]
+	if i := slices.IndexFunc(k.last, func(s *slot) bool { return s.side == Middle }); i >= 0 {
+		k.focuses[k.last[i].id] = k.last[i].focus
+	} else {
+		clear(k.focuses)
+	}
 	k.free = arrange(k.Screen(), k.last)
 }
 
@@ -49,6 +55,11 @@ func (k *Kit) Scale() float64 { return k.scale }
 
 // Free returns the space between the docked panels.
 func (k *Kit) Free() render.Rect { return k.free }
+
+// Cramped reports whether a panel of a side has to scroll.
+func (k *Kit) Cramped(side Side) bool {
+	return slices.ContainsFunc(k.last, func(s *slot) bool { return s.side == side && s.box.H > 0 && s.box.H < s.height })
+}
 
 // Hovered reports whether the cursor is over a panel.
 func (k *Kit) Hovered() bool {
@@ -72,7 +83,7 @@ func (k *Kit) Panel(id string, side Side, width float64, fill func(*Panel)) {
 	if i := slices.IndexFunc(k.last, func(s *slot) bool { return s.id == id }); i >= 0 {
 		s = k.last[i]
 	} else {
-		s = &slot{id: id, box: render.Rect{W: width}}
+		s = &slot{id: id, box: render.Rect{W: width}, focus: k.focuses[id]}
 		if side == Bottom {
 			s.box.W = k.Screen().W - 2*margin
 		}
@@ -111,7 +122,7 @@ func (p *Panel) inset() float64 {
 func (p *Panel) begin() {
 	s, k, in := p.slot, p.Kit, p.Kit.Input
 	if s.box.H > 0 {
-		k.Overlay.Panel(s.box, corner, render.RGB(Paper).Fade(0.86))
+		k.Overlay.Panel(s.box, corner, render.RGB(Paper).Fade(0.9))
 		k.Border(s.box, corner, 1, wash(0.14))
 	}
 	if s.box.Contains(in.Cursor) {

@@ -22,6 +22,7 @@ type NetGraph struct {
 	RoundTrip, Loss, Bandwidth, Corrections, Lead, PoseMoves, ServerTick, FrameTime Series
 
 	last    client.Gauges
+	lastAt  time.Duration
 	editing bool
 }
 
@@ -34,8 +35,11 @@ func (n *NetGraph) Observe(at time.Duration, g client.Gauges) {
 	n.Lead.Add(at, g.Lead)
 	n.PoseMoves.Add(at, float64(g.PoseMoves))
 	n.ServerTick.Add(at, meter.Milliseconds(g.ServerTick))
-	n.FrameTime.Add(at, meter.Milliseconds(g.FrameTime))
-	n.last = g
+	// The time between drawn frames also shows a stall in the driver or the system, which the client's own time does not.
+	if n.lastAt != 0 {
+		n.FrameTime.Add(at, meter.Milliseconds(max(at-n.lastAt, g.FrameTime)))
+	}
+	n.last, n.lastAt = g, at
 }
 
 // Draw shows the graphs if they are open, and the link's conditions unless it is nil.
@@ -55,8 +59,9 @@ func (n *NetGraph) Draw(k *Kit, link *transport.Link, tick time.Duration) {
 		p.Graphs(graph(&n.RoundTrip, "Round trip", "%.0f ms", Sky, 50), graph(&n.Loss, "Loss", "%.1f%%", Orange, 10))
 		p.Graphs(graph(&n.Bandwidth, "Bandwidth in", "%.1f kB/s", Green, 10), corrections)
 		p.Graphs(graph(&n.Lead, "Clock lead", "%.1f ticks", Purple, 10), graph(&n.PoseMoves, "Pose moves", "%.0f", Sky, 5))
-		p.Graphs(server, graph(&n.FrameTime, "Client frame", "%.1f ms", Green, 20))
-		p.Text(Small(Faint), fmt.Sprintf("%d late inputs · %d resyncs · others %.0f ms behind", n.last.LateInputs, n.last.Resyncs, meter.Milliseconds(n.last.Delay)))
+		p.Graphs(server, graph(&n.FrameTime, "Client frame", "%.1f ms", Green, 50))
+		p.Text(Small(Faint), fmt.Sprintf("%d late inputs · %d resyncs · others drawn %.0f ms behind\nThe client's own work takes %.1f ms of a frame",
+			n.last.LateInputs, n.last.Resyncs, meter.Milliseconds(n.last.Delay), meter.Milliseconds(n.last.FrameTime)))
 		if link != nil {
 			n.drawLink(p, link)
 		}

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"math"
 	"strings"
 	"unicode/utf8"
 
@@ -93,7 +94,7 @@ func (p *Panel) Keys(help string, actions ...string) {
 // Prose adds centred, wrapped text in which a word such as {jump} becomes the cap of that action's key.
 func (p *Panel) Prose(style render.TextStyle, text string) {
 	k := p.Kit
-	space := k.TextWidth(style, " ")
+	space := math.Ceil(k.TextWidth(style, " "))
 	key := func(word string) (label string, is bool) {
 		if !strings.HasPrefix(word, "{") || !strings.HasSuffix(word, "}") {
 			return "", false
@@ -117,7 +118,7 @@ func (p *Panel) Prose(style render.TextStyle, text string) {
 			if label, is := key(word); is {
 				row.X += k.Keycap(row, label) + space
 			} else {
-				row.X += k.Label(row, style, word) + space
+				row.X += math.Round(k.Label(row, style, word)) + space
 			}
 		}
 		words = words[count:]
