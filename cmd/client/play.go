@@ -11,6 +11,7 @@ import (
 	"github.com/orrery/orrery/internal/app"
 	"github.com/orrery/orrery/internal/cli"
 	"github.com/orrery/orrery/internal/lab"
+	"github.com/orrery/orrery/internal/replay/bugkey"
 	"github.com/orrery/orrery/internal/scenario"
 	"github.com/orrery/orrery/internal/session"
 	"github.com/orrery/orrery/net/transport"
@@ -32,6 +33,7 @@ type playCommand struct {
 	Plugin     []string             `sep:"none" placeholder:"FILE|DIR" help:"Load a plugin, and reload it when it changes."`
 	Stats      string               `placeholder:"FILE" help:"Write the counters here as JSON at the end."`
 	Screenshot string               `placeholder:"FILE" help:"Save the last drawn frame as a PNG."`
+	Record     string               `placeholder:"FILE" help:"Record the game, for the replay and report commands."`
 }
 
 func (c *playCommand) Run(ctx context.Context) error {
@@ -47,6 +49,7 @@ func (c *playCommand) options() (o app.Options, err error) {
 	o = app.Options{Headless: c.Headless, Seed: c.Seed, Screenshot: c.Screenshot, Join: app.JoinByInvite, Paste: app.SystemPaste}
 	o.Tools = append(o.Tools, lab.Tool(nil))
 	o.Session = session.Options{Link: c.Link, Plugins: c.Plugin, Autopilot: c.Autopilot, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
+	o.Tools = append(o.Tools, bugkey.Tool(bugkey.Options{Record: c.Record, Engine: c.Physics, Arguments: os.Args[1:], Log: o.Session.Log}))
 	if c.Headless && c.Screenshot != "" {
 		return o, cli.Usage(errors.New("--screenshot needs a window, and --headless opens none"))
 	}

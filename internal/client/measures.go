@@ -78,7 +78,7 @@ func (c *Client) measureFrame() Measures {
 		f.Silence = max(f.Silence, micros(now-m.snapshotAt))
 	}
 	f.Cost, f.Admit, f.RoundTrip = micros(n.frameTimes.Last), micros(m.admitted), micros(n.roundTrip)
-	f.Backlog, f.Loading = int32(min(c.Awaited(), math.MaxInt32)), !c.inPlay()
+	f.Backlog, f.Loading = int32(min(c.Awaited(), math.MaxInt32)), c.Loading()
 	if c.Stage.Pawn != nil {
 		f.Slip = int32(min(fmath.Len(c.things[c.Stage.Pawn.ID].fade.Offset)*1e6, math.MaxInt32))
 	}

@@ -96,7 +96,7 @@ func play(t testing.TB, r *Recording, options PlayOptions) *Player {
 
 func mustVerify(t testing.TB, r *Recording) (ticks int) {
 	t.Helper()
-	ticks, err := Verify(r, nil)
+	ticks, err := Verify(t.Context(), r, nil)
 	if err != nil || ticks == 0 {
 		t.Fatalf("%d ticks verified: %v", ticks, err)
 	}

@@ -17,11 +17,10 @@ const runUp = 1500 * time.Millisecond
 // PlayOptions sets up a Player. Every field is optional.
 type PlayOptions struct {
 	Engine physics.Engine // that of the recording's Info; nil is the built-in solver
+	Start  int            // the index of the frame to open at
 	// Prepare gets each new client while it is still empty, and may set its Dresser.
 	Prepare func(*client.Client)
 	OnHash  func(client.Hash) // hears of every tick that is simulated
-	// OnFrame is called after each drawn frame that is simulated, shown or not.
-	OnFrame func(*Frame)
 }
 
 // Player plays a recording by simulating it again.
@@ -52,10 +51,10 @@ func (m *Mismatch) Error() string {
 	return fmt.Sprintf("tick %d, at %s, is the first that differs from the recording", m.Tick, FormatTime(m.At))
 }
 
-// NewPlayer returns a player that has played the first frame. Call Close when done.
+// NewPlayer returns a player that is showing its Start. Call Close when done.
 func NewPlayer(recording *Recording, options PlayOptions) (*Player, error) {
 	p := &Player{recording: recording, options: options, batch: -1}
-	if err := p.SeekFrame(0); err != nil {
+	if err := p.SeekFrame(options.Start); err != nil {
 		p.Close()
 		return nil, err
 	}
@@ -129,9 +128,7 @@ func (p *Player) Step() (err error) {
 			p.options.OnHash(hash)
 		}
 	}
-	if p.next, p.at = p.next+1, frame.At; p.options.OnFrame != nil {
-		p.options.OnFrame(frame)
-	}
+	p.next, p.at = p.next+1, frame.At
 	return nil
 }
 

@@ -149,7 +149,7 @@ func TestAnAlteredInputNamesItsTick(t *testing.T) {
 		}
 	})
 	var mismatch *Mismatch
-	if _, err := Verify(read(t, data), nil); !errors.As(err, &mismatch) || mismatch.Tick != altered || altered == 0 {
+	if _, err := Verify(t.Context(), read(t, data), nil); !errors.As(err, &mismatch) || mismatch.Tick != altered || altered == 0 {
 		t.Errorf("the input of tick %d was altered: %v", altered, err)
 	}
 }

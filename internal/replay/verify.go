@@ -1,6 +1,8 @@
 package replay
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -13,7 +15,7 @@ import (
 
 // Verify simulates a whole recording again, and returns how many ticks matched.
 // At the first that does not, the error is a *Mismatch.
-func Verify(recording *Recording, engine physics.Engine) (ticks int, err error) {
+func Verify(ctx context.Context, recording *Recording, engine physics.Engine) (ticks int, err error) {
 	differs := false
 	p, err := NewPlayer(recording, PlayOptions{Engine: engine, OnHash: func(hash client.Hash) {
 		if differs = differs || !hash.Matches; !differs {
@@ -25,7 +27,7 @@ func Verify(recording *Recording, engine physics.Engine) (ticks int, err error) 
 	}
 	defer p.Close()
 	for !p.Ended() && p.Mismatch == nil {
-		if err := p.Step(); err != nil {
+		if err := cmp.Or(p.Step(), ctx.Err()); err != nil {
 			return ticks, err
 		}
 	}
