@@ -39,6 +39,7 @@ type App struct {
 	HoldControls bool // the pawn gets no input
 	HoldZoom     bool // the wheel and the zoom keys leave Camera alone
 	Quiet        bool // no hint, prompt, pointers or help for play
+	HideKeysStub bool // nothing stands in for a hidden help panel
 	Paused       bool // animation stands still
 	// Eye, if set, is the place that the status line tells of, in place of the focus's.
 	Eye anchor.Anchor
@@ -95,15 +96,17 @@ func newApp(ctx context.Context, options Options) (*App, error) {
 
 // Show makes a client the one that is drawn. Call it before the client's first drawn frame.
 func (a *App) Show(c *client.Client) error {
-	scene, err := view.New(render.NewAtlas())
-	if err != nil {
-		return err
+	if a.Scene == nil {
+		var err error
+		if a.Scene, err = view.New(render.NewAtlas()); err != nil {
+			return err
+		}
 	}
 	a.detach()
-	a.Client, a.Scene, c.Dresser = c, scene, scene
+	a.Client, c.Dresser = c, a.Scene
 	a.Rig = anchor.New(c.World.Frames, anchor.Settings{})
 	a.tuneRig()
-	a.Pane = scene.NewPane(a.Rig)
+	a.Pane = a.Scene.NewPane(a.Rig)
 	zoom := a.Camera.Zoom()
 	a.Camera = view.Camera{Centred: a.Camera.Centred}
 	if a.options.Drive != nil {

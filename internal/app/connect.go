@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -15,7 +16,8 @@ import (
 type connection struct {
 	ctx     context.Context
 	attempt *attempt
-	failure error // why there is no game
+	failure error              // why there is no game
+	own     *scenario.Scenario // what the embedded server last ran
 	watcher *scenario.Watcher
 	played  time.Duration // in sessions before this one
 	last    client.Stats  // of the session before this one
@@ -47,6 +49,12 @@ func (a *App) start() {
 
 // Reconnect joins the same server again, or starts the embedded one afresh.
 func (a *App) Reconnect() { a.connect(a.options.Session, false) }
+
+func (a *App) playAlone() {
+	options := a.options.Session
+	options.Scenario, options.Dial = a.own, nil
+	a.connect(options, false)
+}
 
 // Failure says why there is no game. It is nil during one, and during an attempt to connect.
 func (a *App) Failure() error {
@@ -132,6 +140,7 @@ func (a *App) adopt(try *attempt) error {
 		a.Toast("Reloaded " + a.options.ScenarioFile)
 	}
 	a.hangUp()
+	a.own = cmp.Or(try.options.Scenario, a.own)
 	a.Session, a.options.Session, a.failure = try.session, try.options, nil
 	return a.Show(a.Session.Client)
 }

@@ -72,7 +72,8 @@ func (a *App) readKeys() {
 	if a.Session != nil && !a.Client.Loading() && in.Pressed("watch") {
 		a.watchNext()
 	}
-	if in.Pressed("menu") {
+	// Escape always works, or a slip in rebinding could lock the player out of the menu.
+	if in.Pressed("menu") || in.KeyPressed(ebiten.KeyEscape) {
 		a.Open((&menu{}).draw)
 	}
 }

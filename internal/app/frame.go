@@ -20,7 +20,7 @@ func (a *App) update() error {
 	}
 	start := time.Now()
 	a.HoldControls, a.HoldZoom, a.Quiet, a.Paused = a.screen != nil, a.screen != nil, false, false
-	a.Eye, a.Distance = anchor.Anchor{}, nil
+	a.Eye, a.Distance, a.HideKeysStub = anchor.Anchor{}, nil, false
 	if a.screen == nil {
 		a.readKeys()
 	}

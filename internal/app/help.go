@@ -5,7 +5,9 @@ import "github.com/orrery/orrery/internal/ui"
 func (a *App) drawHelp() {
 	s := a.Client.Stage
 	if !a.settings.Window.ShowHelp {
-		a.Kit.Panel("keys", ui.Left, 116, func(p *ui.Panel) { p.Keys("Keys", "help") })
+		if !a.HideKeysStub {
+			a.Kit.Panel("keys", ui.Left, 116, func(p *ui.Panel) { p.Keys("Keys", "help") })
+		}
 		return
 	}
 	a.Kit.Panel("help", ui.Left, 196, func(p *ui.Panel) {

@@ -164,7 +164,11 @@ func (h *hud) drawPlugins(k *ui.Kit) {
 	if len(h.lines) == 0 {
 		return
 	}
-	k.Panel("plugins", ui.Foot, 520, func(p *ui.Panel) {
+	width := 0.0
+	for _, line := range h.lines {
+		width = max(width, k.TextWidth(ui.Body(ui.Ink), line.Text))
+	}
+	k.Panel("plugins", ui.Foot, min(width+24, 640), func(p *ui.Panel) {
 		for _, line := range h.lines {
 			style, parts := ui.Body(ui.Ink), strings.Split(strings.ReplaceAll(line.Text, "\t", "  "), "\n")
 			if line.Warning {
@@ -197,6 +201,7 @@ func (h *hud) labelGizmos(a *App) {
 		at := a.Pane.View.ToScreen(g.In, frames.Pose{Position: g.From})
 		box := render.Rect{X: at[0], Y: at[1] - 20, W: a.Kit.TextWidth(style, g.Label), H: style.LineHeight()}
 		if a.Kit.Screen().Contains(at) && !a.Kit.Covers(box) {
+			a.Kit.Overlay.Panel(render.Rect{X: box.X - 3, Y: box.Y, W: box.W + 6, H: box.H}, 3, ui.Shade())
 			a.Kit.Text(render.Point{box.X, box.Y}, style, g.Label)
 		}
 	}

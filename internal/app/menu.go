@@ -84,6 +84,10 @@ func (m *menu) main(a *App, p *ui.Panel) {
 		m.page = closedPage
 		a.Reconnect()
 	}
+	if a.options.Session.Dial != nil && a.own != nil && p.Button("Leave, and play alone", "") {
+		m.page = closedPage
+		a.playAlone()
+	}
 	if on := a.settings.Window.Fullscreen; p.Toggle("Full screen", on) {
 		m.keep(a, "window.fullscreen="+strconv.FormatBool(!on))
 	}
@@ -168,7 +172,7 @@ func (m *menu) keys(a *App, p *ui.Panel) {
 	for _, action := range a.actions {
 		var labels []string
 		for _, key := range a.Input.Keymap[action.Name].Keys {
-			labels = append(labels, ui.KeyLabel(key))
+			labels = append(labels, a.Input.KeyLabel(key))
 		}
 		note := strings.Join(labels, ", ")
 		if m.binding == action.Name {
@@ -206,7 +210,7 @@ func (m *menu) takeKey(a *App) {
 		for _, action := range a.actions {
 			if keys := in.Keymap[action.Name].Keys; action.Name != m.binding && slices.Contains(keys, key) {
 				m.keep(a, bindAssignment(action.Name, slices.DeleteFunc(slices.Clone(keys), func(k ebiten.Key) bool { return k == key })))
-				a.Toast(actionLabel(action.Name) + " no longer has " + ui.KeyLabel(key) + ".")
+				a.Toast(actionLabel(action.Name) + " no longer has " + a.Input.KeyLabel(key) + ".")
 			}
 		}
 		m.keep(a, bindAssignment(m.binding, []ebiten.Key{key}))
@@ -219,7 +223,7 @@ func (m *menu) join(a *App, p *ui.Panel) {
 	p.Title("Join a server", "")
 	p.Text(ui.Body(ui.Faint), "Paste the invite that the server printed, with Ctrl+V.")
 	p.Row(6)
-	m.invite.Hint = "orrery://…"
+	m.invite.Hint, m.invite.Secret = "orrery://…", true
 	entered := p.Field(&m.invite)
 	if p.Button("Paste", "") {
 		m.invite.Text = ""

@@ -82,7 +82,7 @@ func (h *hud) drawStatus(a *App) {
 		cell(56, ui.Faint, fmt.Sprintf("%.0f fps", 1/max(h.frameTime, 1e-4)))
 		if focus := a.subject(); focus != nil {
 			distance := mgl64.Vec2(frames.ConvertShown(focus.State.Pose, focus.Where, s.World.Frames.Root()).Point()).Len()
-			cell(132, ui.Faint, ui.Distance(*cmp.Or(a.Distance, &distance))+" from origin")
+			cell(140, ui.Faint, ui.Distance(*cmp.Or(a.Distance, &distance))+" from origin")
 			_, state := outside(s, focus)
 			cell(76, ui.Ink, ui.Speed(state.Velocity.Len()))
 			if height, found := altitude(s, focus); found {

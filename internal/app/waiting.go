@@ -47,6 +47,9 @@ func (a *App) drawFailure() {
 		if a.options.Join != nil && p.Button("Join with another invite", "") {
 			a.Open((&menu{page: joinPage}).draw)
 		}
+		if a.options.Session.Dial != nil && a.own != nil && p.Button("Play alone", "") {
+			a.playAlone()
+		}
 		if !a.options.NoQuit && p.Button("Quit", "") {
 			a.Quit()
 		}

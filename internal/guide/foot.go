@@ -101,6 +101,8 @@ func (g *Guide) sit(step Step) Advice {
 		advice.Now = "It is on a lower deck: find the gap in the floor"
 	case way[1] > 2:
 		advice.Now = "It is on a higher deck: fly up with {up}"
+	case math.Abs(way[0]) < 4:
+		advice.Now = "Tap " + pick(way[0], "{left}", "{right}") + " to step up to it"
 	default:
 		advice.Now += g.jumpHint()
 	}

@@ -65,6 +65,9 @@ func (g *Guide) Advise(s *stage.Stage, welcome *wire.Welcome) Advice {
 	}
 	g.stage, g.pawn = s, s.Pawn
 	g.look(welcome.Route)
+	if g.ship != nil && len(g.berths) > 0 && g.reached != Disembark {
+		g.progress()
+	}
 	var advice Advice
 	switch {
 	case g.ship == nil:
@@ -159,5 +162,5 @@ func travelHint(welcome *wire.Welcome) string {
 	if len(welcome.Spawns) < 2 {
 		return ""
 	}
-	return "{travel} travels on, {arrivals} graphs what arrives, and {budget} switches its budget"
+	return "{travel} travels, {arrivals} graphs arrivals, {budget} flips their budget"
 }

@@ -6,7 +6,6 @@ import (
 )
 
 func (g *Guide) tour() Advice {
-	g.progress()
 	ship := g.ship.Name
 	switch {
 	case g.reached == Dock && g.seated():
@@ -42,7 +41,7 @@ func (g *Guide) tour() Advice {
 // progress notes what has been done. Reaching the station counts for all that comes before it.
 func (g *Guide) progress() {
 	distance := g.markThing(g.station, false).Distance
-	g.near = distance < dockingRange || g.near && distance < dockingRange+50
+	g.near = distance < dockingRange || g.near && distance < 0.9*stationRange
 	state := g.ship.State
 	switch {
 	case g.pawn.Where == g.station.Frame:

@@ -27,11 +27,12 @@ type Input struct {
 	Wheel        float64      // notches away from the player
 	OnPad        bool         // the last thing touched was a gamepad
 
-	pad       PadState
-	padStruck [pads]bool
-	ids       []ebiten.GamepadID
-	steady    time.Duration // since anything was pressed
-	repeats   bool
+	pad              PadState
+	padStruck        [pads]bool
+	ids              []ebiten.GamepadID
+	steady           time.Duration // since anything was pressed
+	repeats, focused bool
+	letters          map[ebiten.Key]string // what the keyboard's layout prints on them; read each time the focus comes
 }
 
 // Sample reads the devices. Nothing is held while the window lacks the focus.
@@ -42,7 +43,11 @@ func (in *Input) Sample(scale float64, elapsed time.Duration) {
 	in.Moved, in.Cursor, in.Down, in.Drag = cursor != in.Cursor, cursor, in.Down[:0], false
 	if !ebiten.IsFocused() {
 		in.SetPad(PadState{})
+		in.focused = false
 		return
+	}
+	if !in.focused {
+		in.focused, in.letters = true, readLetters()
 	}
 	in.Down, in.Struck = inpututil.AppendPressedKeys(in.Down), inpututil.AppendJustPressedKeys(in.Struck)
 	in.Typed = ebiten.AppendInputChars(in.Typed)
@@ -128,7 +133,7 @@ func (in *Input) Label(action string) string {
 	case in.OnPad && bound.Pad != 0:
 		return bound.Pad.String()
 	case len(bound.Keys) > 0:
-		return KeyLabel(bound.Keys[0])
+		return in.KeyLabel(bound.Keys[0])
 	}
 	return "unbound"
 }

@@ -62,8 +62,22 @@ func keyNames() (names []string) {
 	return names
 }
 
+// readLetters names the letter keys, which are bound by their place: W is Z on a French keyboard.
+func readLetters() map[ebiten.Key]string {
+	letters := map[ebiten.Key]string{}
+	for key := ebiten.KeyA; key <= ebiten.KeyZ; key++ {
+		if name := ebiten.KeyName(key); len(name) == 1 {
+			letters[key] = strings.ToUpper(name)
+		}
+	}
+	return letters
+}
+
 // KeyLabel returns a key's short name for the screen.
-func KeyLabel(key ebiten.Key) string {
+func (in *Input) KeyLabel(key ebiten.Key) string {
+	if letter, found := in.letters[key]; found {
+		return letter
+	}
 	switch key {
 	case ebiten.KeyEscape:
 		return "Esc"

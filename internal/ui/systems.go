@@ -30,7 +30,7 @@ func (s *Systems) Draw(k *Kit, list []systems.Info, hasServer bool, set func(nam
 			}
 			server = p.Choice(lit, "Client", "Embedded server") == 1
 		}
-		about := "Point at a system to see what it does."
+		aboutRow, about := p.Row(32), "Point at a system to see what it does, and click it to switch it off or on."
 		for i, info := range list {
 			if i == 0 || info.Phase != list[i-1].Phase {
 				k.Label(p.Row(17), Small(Sky), info.Phase.String())
@@ -45,10 +45,11 @@ func (s *Systems) Draw(k *Kit, list []systems.Info, hasServer bool, set func(nam
 				set(info.Name, !info.Enabled)
 			}
 		}
-		p.Row(4)
-		lines := append(k.Wrap(Small(Faint), about, p.Width()), "")
-		k.Label(p.Row(15), Small(Faint), lines[0])
-		k.Label(p.Row(15), Small(Faint), strings.Join(lines[1:], " "))
+		lines := k.Wrap(Small(Faint), about, p.Width())
+		aboutRow.H /= 2
+		k.Label(aboutRow, Small(Faint), lines[0])
+		aboutRow.Y += aboutRow.H - 1
+		k.Label(aboutRow, Small(Faint), strings.Join(lines[1:], " "))
 		s.Server = server
 	})
 }

@@ -109,11 +109,15 @@ func (p *Panel) Bar(share float64, color uint32) {
 	}
 }
 
+// secretShown is how many characters of a secret show: of an invite, less than all that precedes its token.
+const secretShown = 40
+
 // Field is a line of text that the player types in a Middle panel.
 type Field struct {
 	Text    string
 	Hint    string // shown while it is empty
 	Limit   int    // characters; zero is 1,000
+	Secret  bool   // only its start is shown
 	Problem string // why the last paste failed
 }
 
@@ -126,6 +130,9 @@ func (p *Panel) Field(f *Field) (entered bool) {
 	}
 	k.Overlay.Panel(row.Inset(2), 3, render.RGB(Paper))
 	k.Border(row.Inset(2), 3, 1, wash(0.3))
+	if letters := []rune(text); f.Secret && len(letters) > secretShown {
+		text = string(letters[:secretShown]) + strings.Repeat("•", (len(letters)-secretShown+3)/4)
+	}
 	row.X, row.W = row.X+8, row.W-18
 	for letters := []rune(text); len(letters) > 0 && k.TextWidth(style, text) > row.W; {
 		letters = letters[max(len(letters)/32, 1):]
