@@ -27,7 +27,7 @@ type gait struct {
 }
 
 func suitColor(id game.ID) render.Color {
-	suits := [...]uint32{0xff8a3d, 0x4fc3f7, 0xf56fa1, 0xa5e05a, 0xffd54a, 0xb08cff, 0x3fe0c5, 0xf25555}
+	suits := [...]uint32{0xffd54a, 0xff8a3d, 0x4fc3f7, 0xf77fb0, 0xb5e655, 0xf25555, 0x5ff0d0}
 	return render.RGB(suits[int(id)%len(suits)])
 }
 
