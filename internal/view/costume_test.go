@@ -31,14 +31,14 @@ func TestLargeShipIsHungInSlicesAndAppearsWhole(t *testing.T) {
 		scene.Update(st, fadeIn/4)
 		pane.Draw(wholeWindow(4))
 	}
-	slices := 1
-	for ; !costume.Wear(ship.Frame); slices++ {
+	calls := 1
+	for ; !costume.Wear(ship.Frame); calls++ {
 		if step(); pane.View.Stats().Stills > 0 {
-			t.Fatalf("it shows after %d slices", slices)
+			t.Fatalf("it shows after %d slices", calls)
 		}
 	}
-	if slices < 3 {
-		t.Errorf("it took only %d slices", slices)
+	if calls < 3 {
+		t.Errorf("it took only %d slices", calls)
 	}
 	for _, want := range []float32{0.25, 0.5, 0.75, 1, 1} {
 		step()

@@ -38,14 +38,16 @@ func (r *relief) at(angle, spacing float64) float64 {
 	return height * r.scale
 }
 
-// lowest returns a height that the surface, on a ring of a radius, stays above within a reach of a bearing.
-func (r *relief) lowest(bearing, radius, reach float64) float64 {
+// span returns heights that the surface, on a ring of a radius, stays between while it is in view from a bearing.
+func (r *relief) span(bearing, radius float64) (lowest, highest float64) {
 	const samples = 24 // to each side
-	step, lowest := min(reach/radius, math.Pi)/samples, math.Inf(1)
+	step, lowest, highest := min(backdropRadius/radius, math.Pi)/samples, math.Inf(1), math.Inf(-1)
 	for i := -samples; i <= samples; i++ {
-		lowest = min(lowest, r.at(bearing+float64(i)*step, 6/radius))
+		height := r.at(bearing+float64(i)*step, 6/radius)
+		lowest, highest = min(lowest, height), max(highest, height)
 	}
-	return lowest - 0.6*step*radius // what a slope can lose between samples
+	slack := 0.6 * step * radius // what a slope can do between samples
+	return lowest - slack, highest + slack
 }
 
 func (r *relief) ring() render.Ring {
@@ -82,10 +84,10 @@ func (p *Pane) drawFarGround(t *stage.Thing) {
 	stop(depth, 1, deep)
 	// Strata at doubling depths give every zoom something to see.
 	for i, seam := 0, 48.0; seam < t.Size/2; i, seam = i+1, 2*seam {
-		if clear := art.Smoothstep(1.05*depth, 2*depth, seam); clear > 0 && seam*p.zoom < 1e5 {
+		if distinct := art.Smoothstep(1.05*depth, 2*depth, seam); distinct > 0 && seam*p.zoom < 1e5 {
 			follow := 0.35 + 0.65*art.Smoothstep(12*t.Relief+1, 0, seam)
-			stop(seam, follow, deep.Mix(render.RGB(0x23234a), clear))
-			stop(seam+1.5*pixel, follow, deep.Mix(render.RGB([...]uint32{0x3d3660, 0x2f3a62, 0x43345c}[i%3]), clear))
+			stop(seam, follow, deep.Mix(render.RGB(0x23234a), distinct))
+			stop(seam+1.5*pixel, follow, deep.Mix(render.RGB([...]uint32{0x3d3660, 0x2f3a62, 0x43345c}[i%3]), distinct))
 		}
 	}
 	stop(t.Size, 0, deep)

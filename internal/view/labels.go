@@ -61,7 +61,7 @@ func (l *labels) dot(at render.Point, radius float64, color render.Color) {
 
 // drawScale draws a bar of a round length, at zooms where nothing familiar gives the size.
 func (l *labels) drawScale(zoom float64) {
-	opacity := art.Smoothstep(1.6, 2.3, math.Abs(math.Log(zoom/DefaultZoom)))
+	opacity := art.Smoothstep(1.8, 2, math.Abs(math.Log(zoom/DefaultZoom)))
 	if l.hidden || opacity <= 0 {
 		return
 	}

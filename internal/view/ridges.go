@@ -59,7 +59,8 @@ func (p *planet) findCover() {
 	// A layer covers those behind it out to its own lowest point in view. The gap
 	// between two centres is only a shift down the screen, to within the sag of the arcs.
 	cover := func(behind int, centre frames.Pose, radius float64) {
-		low := radius + p.relief.lowest(p.bearing, radius, backdropRadius)
+		low, _ := p.relief.span(p.bearing, radius)
+		low += radius
 		edge := mgl64.Vec2(standing(centre, p.bearing+min(backdropRadius/radius, 1), low).Point())
 		middle := mgl64.Vec2(standing(centre, p.bearing, low).Point())
 		for i, c := range centres[:behind] {
@@ -89,7 +90,11 @@ func (p *planet) drawRidge(r ridge, covered, opacity float64) {
 	}
 	// Only the slopes need a ring of many spokes. What lies below them is round.
 	slopes := max(90*metres*shape.scale, 30)
-	level := radius - slopes + shape.lowest(p.bearing, radius, backdropRadius)
+	lowest, highest := shape.span(p.bearing, radius)
+	if covered > radius+highest {
+		return
+	}
+	level := radius - slopes + lowest
 	if level > covered {
 		mist := min(level, radius-slopes-p.thing.Relief*shape.scale-30)
 		dusk := foot.Mix(render.RGB(0x2f5f80).Fade(opacity), 0.6)
@@ -100,9 +105,6 @@ func (p *planet) drawRidge(r ridge, covered, opacity float64) {
 			}
 		}
 		p.pen.Ring(centre, render.Ring{Stops: shape.stops})
-	}
-	if covered > radius+(p.thing.Relief+2*shape.ridges)*shape.scale {
-		return
 	}
 	shape.stops = append(shape.stops[:0], render.Stop{Radius: max(level, 0), Color: foot},
 		render.Stop{Radius: max(radius-slopes, 0), Follow: 1, Color: foot}, render.Stop{Radius: radius, Follow: 1, Color: crest})

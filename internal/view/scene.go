@@ -23,7 +23,10 @@ const (
 	layerFarGround render.Layer = iota
 	layerFlora
 	layerRooms
-	layerDoors render.Layer = layerRooms + 2*hullRanks + iota - 3
+)
+
+const (
+	layerDoors = layerRooms + 2*hullRanks + iota
 	layerFlames
 	layerPlates
 	layerTrim

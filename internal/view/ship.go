@@ -42,6 +42,9 @@ func (p *Pane) drawShip(t *stage.Thing) {
 		p.drawDoors(t, c.opacity)
 		p.drawProps(t.Frame)
 	}
+	if host := p.scene.stage.World.Owner(t.Where); host != nil && host.Hull != nil {
+		return // the hangar's name stands for what is docked in it
+	}
 	if opacity := art.Smoothstep(110, 70, pixels) * p.scene.presence(t); opacity > 0 {
 		at, color := p.View.Probe(t.Frame, frames.Pose{}, false), render.RGB(art.Ivory)
 		if p.labels.add(at, max(pixels*0.6, 8), t.Name, color.Fade(opacity)) || pixels > 0.02 {
