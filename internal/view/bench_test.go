@@ -20,6 +20,7 @@ func BenchmarkDrawTour(b *testing.B) {
 	p := startPlay(b, "tour")
 	for _, zoom := range []float64{DefaultZoom, 5, 0.05, 1e-9} {
 		b.Run(fmt.Sprint("zoom=", zoom), func(b *testing.B) {
+			p.draw(zoom) // grows the buffers
 			b.ReportAllocs()
 			for b.Loop() {
 				p.draw(zoom)
