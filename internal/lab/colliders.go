@@ -34,7 +34,7 @@ func (l *Lab) drawColliders(v *render.View) {
 }
 
 func (l *Lab) outline(pen render.Pen, pose frames.Pose, body *frames.Body) {
-	color := colliderGizmo.color().Mix(render.White(), 0.2)
+	color := colliderGizmo.color().Mix(render.White(), 0.45)
 	l.shapes = body.AppendShapes(l.shapes[:0])
 	for _, s := range l.shapes {
 		switch s.Geometry {

@@ -13,7 +13,7 @@ func modeColor(mode int) render.Color {
 }
 
 // The heat map runs between these powers of ten, in pixels.
-const coolest, hottest = -3, 2
+const coolest, hottest = -3, 1
 
 // heat follows viridis from its blue on, since a tint darkens what it falls on.
 func heat(errorPx float64) render.Color {
@@ -24,6 +24,12 @@ func heat(errorPx float64) render.Color {
 	}
 	i := min(int(at), len(stops)-2)
 	return render.RGB(stops[i]).Mix(render.RGB(stops[i+1]), at-float64(i))
+}
+
+// heatTint is brighter than the scale, since most of the art is darker than white.
+func heatTint(errorPx float64) render.Color {
+	const gain = 2.2
+	return heat(errorPx).Times(render.Color{R: gain, G: gain, B: gain, A: 1})
 }
 
 func text(font render.Font, size float64, color uint32) render.TextStyle {

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -52,7 +53,7 @@ type placedThing struct {
 	state frames.State
 }
 
-// apply puts the anchor at a distance from the root's origin, and with it all
+// apply puts the anchor at a distance, give or take a metre or so, from the root's origin, and with it all
 // within reach metres of it. An empty frame on the way out, such as a star system,
 // is centred near the anchor: its own large numbers would hide the effect.
 func (d *displacement) apply(st *stage.Stage, a anchor.Anchor, distance, reach float64) {
@@ -71,6 +72,18 @@ func (d *displacement) apply(st *stage.Stage, a anchor.Anchor, distance, reach f
 	d.moveContent(st, f, eye, frames.Local{0.6 * distance, 0.8 * distance}, reach)
 }
 
+// destination is near target and a whole number of strides from eye, so that a scene
+// that moves goes on sweeping through the steps of each mode's numbers, as it would out there.
+func destination(eye frames.Pose, target frames.Local) (to frames.Pose) {
+	const stride = 2 // m; a multiple of every step that is narrower than a picture
+	var within mgl64.Vec2
+	for i := range target {
+		to.Position[i] = math.Round(target[i]/stride) * stride
+		within[i] = math.Remainder(math.Remainder(eye.Position[i], stride)+eye.Fine[i], stride)
+	}
+	return to.Moved(within)
+}
+
 func (d *displacement) hasGround(f *frames.Frame, eye frames.Pose, reach float64) bool {
 	low, high := boxAbout(eye, reach)
 	d.bodies = f.AppendInBox(d.bodies[:0], low, high, game.GroupGround)
@@ -79,7 +92,7 @@ func (d *displacement) hasGround(f *frames.Frame, eye frames.Pose, reach float64
 
 // moveContent moves what stands directly in a frame by the offset that takes eye to target.
 func (d *displacement) moveContent(st *stage.Stage, f *frames.Frame, eye frames.Pose, target frames.Local, reach float64) (offset frames.Pose) {
-	offset = shifted(frames.Pose{Position: target}, negated(eye))
+	offset = shifted(destination(eye, target), negated(eye))
 	if d.offsets == nil {
 		d.offsets = map[*frames.Frame]frames.Pose{}
 	}

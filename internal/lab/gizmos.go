@@ -43,7 +43,6 @@ func (l *Lab) drawGizmos(dst *ebiten.Image, p *pane, camera render.Camera) {
 	}
 	v := l.truth
 	v.Begin(camera)
-	l.labels = l.labels[:0]
 	if l.shows(anchorGizmo) {
 		drawAnchor(l.overlay, p.box.Centre(), 9)
 	}
@@ -78,18 +77,20 @@ func (l *Lab) drawFrameGizmos(v *render.View, p *pane, f *frames.Frame) {
 	}
 	watched := f == l.watchedFrame()
 	if l.shows(floatingGizmo) {
-		l.landmark(v, f, l.displacement.moved(f, frames.Pose{Position: f.Origin()}), floatingGizmo, "floating origin", watched)
+		l.landmark(v, f, l.displacement.moved(f, frames.Pose{Position: f.Origin()}), floatingGizmo, frameName(f)+": floating origin", watched)
 	}
 	if origin, has := p.rig.Placement(f).Origin(); l.shows(originGizmo) && p.mode.UsesOrigins() && (watched || has && slices.Contains(l.peopled, f)) {
 		scaled, color := p.rig.Scaled(), originGizmo.color()
 		if watched {
 			drawGrid(v, f, origin, scaled.Step, color.Fade(0.35))
+		} else {
+			color = color.Fade(0.4)
 		}
 		if !math.IsInf(scaled.Threshold, 1) {
 			pen.Circle(origin, scaled.Threshold, 2, color)
 		}
 		if has {
-			l.landmark(v, f, origin, originGizmo, "render origin", watched)
+			l.landmark(v, f, origin, originGizmo, frameName(f)+": render origin", watched)
 		}
 	}
 }
@@ -98,9 +99,11 @@ func (l *Lab) drawFrameGizmos(v *render.View, p *pane, f *frames.Frame) {
 func (l *Lab) landmark(v *render.View, f *frames.Frame, pose frames.Pose, g gizmo, name string, matters bool) {
 	box, at := v.Camera().Viewport, v.ToScreen(f, pose)
 	switch {
-	case box.Contains(at):
+	case box.Contains(at) && at[1] > box.Y+headHeight:
 		drawMark(l.overlay, at, g)
-		l.label(at, g.color(), name)
+		if pose != (frames.Pose{}) || !l.shows(axesGizmo) { // the frame's name is there already
+			l.label(at, g.color(), name)
+		}
 	case matters:
 		room := render.Rect{X: box.X + 6, Y: box.Y + headHeight + 6, W: box.W - 12, H: box.H - headHeight - 12}
 		distance := fmath.Len(fmath.Sub(at, box.Centre())) / v.Camera().Zoom

@@ -34,7 +34,7 @@ func (l *Lab) inspectPage(p *ui.Panel) {
 		row.X += 56
 		p.Kit.Label(row, ui.Small(ui.Faint), lost.String())
 	}
-	caption(p, "The frame tree, and its place in each frame, in m")
+	caption(p, "Frames: its place (m) and the steps of numbers there")
 	l.listFrame(p, l.client.World.Frames.Root())
 }
 

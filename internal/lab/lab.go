@@ -203,7 +203,12 @@ func (l *Lab) survey(seconds float64) {
 		l.peopled = append(l.peopled, p.frame)
 	}
 	for _, p := range l.panes {
-		p.loss = worstLoss(p.picture.View, l.probes[0])
+		p.loss = loss{}
+		for _, probe := range l.probes {
+			if lost := worstLoss(p.picture.View, probe); lost.step > p.loss.step {
+				p.loss = lost
+			}
+		}
 	}
 
 	now := conditions{setup{l.site, l.tuner.Settings().Anchor}, l.client.Stage.Seconds, l.camera.anchor, l.camera.zoom}

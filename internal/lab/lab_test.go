@@ -55,7 +55,7 @@ func TestMeterAgreesWithTheStep(t *testing.T) {
 	if step := p.lab.camera.zoom; crude.error < step/2 || crude.error > math.Sqrt2*step || crude.jitter < step/2 {
 		t.Errorf("float64: %+v at %v px/m", crude, step)
 	}
-	if lost.step != 1 || lost.String() != "float64 sum in the root" {
+	if lost.step != 1 || lost.String() != "float64 sum in Space" {
 		t.Errorf("float64 loses most at %v, by %v", lost, lost.step)
 	}
 	if best := p.lab.meter.worst(modes - 1); best.error == 0 || best.error > 0.01 || best.jitter > 0.01 {
@@ -80,7 +80,7 @@ func TestMovedSceneIsAtItsDistanceAndKeepsItsShape(t *testing.T) {
 		for _, s := range sites() {
 			d.apply(st, a, s.metres, 30)
 			eye := d.moved(a.Frame, a.Pose)
-			if got := fmath.Len(precision.InRoot(a.Frame, eye).Pose().Point()); math.Abs(got-s.metres) > 1e-6+s.metres*1e-15 {
+			if got := fmath.Len(precision.InRoot(a.Frame, eye).Pose().Point()); math.Abs(got-s.metres) > 1.5+s.metres*1e-15 {
 				t.Errorf("%s: the anchor is %v m out", s.name, got)
 			}
 			for i, now := range seen(eye) {
@@ -90,6 +90,15 @@ func TestMovedSceneIsAtItsDistanceAndKeepsItsShape(t *testing.T) {
 			}
 			d.restore(st)
 		}
+	}
+}
+
+// The planet sweeps through float32's half-metre steps out there, and the ground jumps by a whole one.
+func TestMovedSceneKeepsMoving(t *testing.T) {
+	p := start(t, load(t, "tour"), false)
+	p.lab.site = 3
+	if p.run(30); p.lab.meter.worst(0).jitter < 0.4*p.camera.Zoom() {
+		t.Errorf("float32 at 10,000 km: %+v", p.lab.meter.worst(0))
 	}
 }
 
@@ -128,7 +137,7 @@ func TestClickInspectsAThing(t *testing.T) {
 	for _, link := range p.lab.inspection.chain {
 		chain = append(chain, frameName(link.frame))
 	}
-	if want := []string{"Kestrel", "Tern", "Tern orbit", "Vesper", "the root"}; p.lab.picked.thing != crate || !slices.Equal(chain, want) {
+	if want := []string{"Kestrel", "Tern", "Tern orbit", "Vesper", "Space"}; p.lab.picked.thing != crate || !slices.Equal(chain, want) {
 		t.Fatalf("picked %q, in %q", p.lab.picked.name, chain)
 	}
 	if lost := p.lab.inspection.losses[2]; lost.step != 1.0/64 || lost.String() != "float32 sum in Tern" {

@@ -70,13 +70,13 @@ func (l *Lab) aimLens(p *pane, camera render.Camera) render.Camera {
 
 func (l *Lab) drawLens(dst *ebiten.Image, p *pane, camera render.Camera) {
 	box, power := l.lensBox(p), l.powerFor(p)
-	p.lens.View.Heat = p.picture.View.Heat
 	p.lens.Draw(l.aimLens(p, camera))
-	p.lens.Submit(within(dst, box, camera.Scale))
+	l.wash(dst, box, camera.Scale, render.RGB(0x27324d)) // the sky is in perspective, and would not grow with the rest
+	p.lens.View.Submit(within(dst, box, camera.Scale))
 
 	o := l.overlay
 	o.Begin(box, camera.Scale)
-	o.Fill(box, render.RGB(ui.Paper).Fade(0.55))
+	o.Fill(box, render.RGB(ui.Paper).Fade(0.5))
 	o.Circle(box.Centre(), l.beadRadius()*power, 1, render.White().Fade(0.6))
 	l.drawTrail(p, box.Centre(), power)
 	bead := p.lens.View.Probe(l.probes[0].frame, l.probes[0].pose, false)

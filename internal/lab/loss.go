@@ -24,7 +24,7 @@ func (l loss) String() string {
 func worstLoss(v *render.View, p probe) loss {
 	rig := v.Rig()
 	mode, eye := rig.Scaled().Mode, rig.Anchor()
-	worst := loss{"float32 pixels", nil, step32(frames.Local(v.ToScreen(p.frame, p.pose))) / v.Camera().Zoom}
+	worst := loss{"float32 on the screen", nil, step32(frames.Local(v.ToScreen(p.frame, p.pose))) / v.Camera().Zoom}
 	consider := func(stage string, in *frames.Frame, step float64) {
 		if step > worst.step {
 			worst = loss{stage, in, step}

@@ -6,6 +6,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/orrery/orrery/anchor"
+	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/ui"
 	"github.com/orrery/orrery/internal/view"
 	"github.com/orrery/orrery/render"
@@ -25,7 +26,7 @@ type pane struct {
 	picture, lens *view.Pane
 	box           render.Rect
 	shown         bool
-	loss          loss // the bead's
+	loss          loss // the worst of any probe
 }
 
 func (l *Lab) newPane(index int) *pane {
@@ -70,19 +71,31 @@ func (l *Lab) paneAt(at render.Point) *pane {
 func (l *Lab) drawPane(dst *ebiten.Image, p *pane, camera render.Camera) {
 	v := p.picture.View
 	if v.Heat = nil; l.heat {
-		v.Heat = heat
+		v.Heat = heatTint
 	}
+	p.picture.Bare = l.gizmosOn || l.magnifier && p.box.W < 460 // or their labels would collide
 	if p.picture.Draw(camera); l.decorate != nil {
 		l.decorate(v)
 	}
 	if l.magnifier {
 		v.In(l.probes[0].frame, view.LayerTop).Disc(l.probes[0].pose, 2/camera.Zoom, render.White())
 	}
-	p.picture.Submit(dst)
+	if p.picture.Submit(dst); l.heat { // the backdrop takes no tint, so it steps back
+		l.wash(dst, p.box, camera.Scale, render.RGB(0x14161c).Fade(0.85))
+		v.Submit(dst)
+	} else if l.gizmosOn {
+		l.wash(dst, p.box, camera.Scale, render.RGB(ui.Paper).Fade(0.35))
+	}
 
 	o := l.overlay
 	o.Begin(p.box, camera.Scale)
+	l.labels = l.labels[:0]
 	l.drawGizmos(dst, p, camera)
+	for _, marker := range l.probes {
+		if p.picture.Bare && marker.thing != nil && marker.thing.Kind == game.KindMarker {
+			l.label(v.ToScreen(marker.frame, marker.pose), render.RGB(ui.Ink), marker.thing.Name)
+		}
+	}
 	l.drawFlashes(v)
 	l.markPicked(v)
 	if l.magnifier {
@@ -93,6 +106,12 @@ func (l *Lab) drawPane(dst *ebiten.Image, p *pane, camera render.Camera) {
 	if l.magnifier {
 		l.drawLens(dst, p, camera)
 	}
+}
+
+func (l *Lab) wash(dst *ebiten.Image, box render.Rect, scale float64, color render.Color) {
+	l.overlay.Begin(box, scale)
+	l.overlay.Fill(box, color)
+	l.overlay.Submit(dst)
 }
 
 // verdict says in a word or two how a pane is doing.

@@ -20,12 +20,16 @@ type Tuner interface {
 }
 
 func (l *Lab) tunePage(p *ui.Panel) {
-	about := "Halve anchor.threshold a few times and walk, to watch the render origin snap."
+	about, last := "Halve the threshold a few times and walk, to watch the render origin snap.", ""
 	for _, option := range settings.Options() {
 		group, _, _ := strings.Cut(option.Key, ".")
 		if group != "anchor" && (group != "prediction" || l.recorded) {
 			continue
 		}
+		if group != last {
+			caption(p, ui.Sentence(group)[:len(group)])
+		}
+		last = group
 		row := p.Row(0)
 		if l.tune(p, option); p.Hover(render.Rect{X: row.X, Y: row.Y, W: row.W, H: p.Row(0).Y - row.Y}) {
 			about = option.Key + ": " + option.Description + "."
@@ -59,12 +63,11 @@ func (l *Lab) tune(p *ui.Panel, option settings.Option) {
 	name = strings.ReplaceAll(strings.TrimSuffix(ui.Sentence(name), "."), "_", " ")
 	way := 0
 	if option.Kind != settings.Switch {
-		if option.Kind == settings.Number && value != "inf" {
-			metres, _ := strconv.ParseFloat(value, 64)
+		if metres, err := strconv.ParseFloat(strings.TrimSpace(strings.TrimSuffix(value, option.Unit)), 64); option.Unit == "m" && err == nil {
 			value = length(metres)
 		}
 		way = p.Stepper(name, value)
-	} else if p.Toggle(name, value == "true") {
+	} else if p.Toggle(name, value == "on") {
 		way = 1
 	}
 	if way == 0 {

@@ -77,7 +77,7 @@ func step64(p frames.Local) float64 {
 
 func frameName(f *frames.Frame) string {
 	if f.Parent() == nil && !f.Gone() {
-		return "the root"
+		return "Space" // as the status line has it
 	}
 	return f.Name()
 }
