@@ -71,3 +71,25 @@ func (c *camera) zoomAbout(at mgl64.Vec2, factor float64) {
 func (c *camera) ride(f *frames.Frame) {
 	c.kind, c.anchor = free, anchor.Anchor{Frame: f, Pose: frames.ConvertShown(c.anchor.Pose, c.anchor.Frame, f)}
 }
+
+// bookmark is the camera and the picked thing by their ids, for another client of the same world.
+type bookmark struct {
+	camera        camera
+	frame, picked game.ID
+}
+
+func (l *Lab) bookmark() *bookmark {
+	b := &bookmark{camera: l.camera, frame: l.client.World.FrameID(l.camera.anchor.Frame)}
+	if l.picked.thing != nil {
+		b.picked = l.picked.thing.ID
+	}
+	return b
+}
+
+func (l *Lab) recall(b bookmark) {
+	l.camera = b.camera
+	l.camera.anchor.Frame = l.client.World.Frame(b.frame)
+	if t := l.client.Stage.Thing(b.picked); t != nil {
+		l.picked = selection{thing: t, name: thingName(t)}
+	}
+}

@@ -28,7 +28,7 @@ func caption(p *ui.Panel, words string) {
 
 // fillPanel lays out the controls, and acts on them.
 func (l *Lab) fillPanel(p *ui.Panel) {
-	p.Title("Precision lab", p.Kit.Input.Label(openAction)+" closes")
+	p.Title("Precision lab", p.Kit.Input.Label("help")+" lists keys, "+p.Kit.Input.Label(openAction)+" closes")
 	var names []string
 	for _, mode := range anchor.Modes() {
 		names = append(names, mode.String())

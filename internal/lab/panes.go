@@ -139,7 +139,7 @@ func method(mode anchor.Mode) string {
 // drawHead names a pane's mode, and says whether it shakes and why.
 func (l *Lab) drawHead(p *pane) {
 	o, b := l.overlay, p.box
-	o.Fill(render.Rect{X: b.X, Y: b.Y, W: b.W, H: headHeight}, render.RGB(ui.Paper).Fade(0.72))
+	o.Fill(render.Rect{X: b.X, Y: b.Y, W: b.W, H: headHeight}, render.RGB(ui.Paper).Fade(0.84))
 	o.Fill(render.Rect{X: b.X, Y: b.Y, W: 4, H: headHeight}, modeColor(p.index))
 	o.Text(render.Point{b.X + 12, b.Y + 4}, text(render.Bold, 16, ui.Ink), p.mode.String())
 

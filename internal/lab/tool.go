@@ -22,17 +22,21 @@ type tool struct {
 	open    bool
 	lab     *Lab // nil while closed or loading
 	choices Choices
+	kept    *bookmark // from the client before a seek in a recording
 	area    render.Rect
 	hidHelp bool
 	centred bool // as the game's camera was
 }
 
-// Tool returns the lab for an app. If it is nil, time gives the embedded server's clock.
+// Tool returns the lab for an app. With a nil time it uses the embedded server's clock, if there is one.
 func Tool(time func(*app.App) Time) app.Tool {
-	t := &tool{time: time, choices: firstChoices()}
 	if time == nil {
-		t.time = embeddedTime
+		time = embeddedTime
 	}
+	return (&tool{time: time, choices: firstChoices()}).hooks()
+}
+
+func (t *tool) hooks() app.Tool {
 	actions := []ui.Action{{Name: openAction, Help: "Precision lab", Keys: []ebiten.Key{ebiten.KeyF2}}}
 	for _, c := range commands() {
 		actions = append(actions, ui.Action{Name: c.action, Keys: []ebiten.Key{c.key}})
@@ -56,7 +60,9 @@ func (t *tool) update(a *app.App) {
 	}
 	if t.lab == nil {
 		t.lab = New(Options{Client: a.Client, Scene: a.Scene, Tuner: a, Time: t.time(a), Recorded: a.Session == nil, Decorate: a.DrawGizmos})
-		t.lab.Choices = t.choices
+		if t.lab.Choices = t.choices; t.kept != nil {
+			t.lab.recall(*t.kept)
+		}
 	}
 	l := t.lab
 	l.readKeys(a.Input)
@@ -89,20 +95,25 @@ func (t *tool) toggle(a *app.App) {
 		t.lab.Close()
 	}
 	t.detach(a)
+	t.kept = nil
 }
 
 // detach lets go of a client. The lab opens again on the next, if it is open.
 func (t *tool) detach(*app.App) {
-	if t.lab != nil {
-		t.choices, t.lab = t.lab.Choices, nil
+	if t.lab == nil {
+		return
 	}
+	if t.lab.recorded { // where ids mean the same in every client
+		t.kept = t.lab.bookmark()
+	}
+	t.choices, t.lab = t.lab.Choices, nil
 }
 
 func (t *tool) stepped(a *app.App) {
 	if t.lab == nil {
 		return
 	}
-	a.Quiet = true
+	a.Quiet, a.HideKeysStub = true, true
 	t.lab.camera.update(a.Client, a.Camera.Anchor(), a.Camera.Zoom())
 	if eye, set := t.lab.Explicit(); set {
 		a.Eye = eye
@@ -117,7 +128,7 @@ func (t *tool) paint(a *app.App, screen *ebiten.Image) bool {
 		return false
 	}
 	// Behind a menu the other panels go, and the panes stay as they were.
-	if free := a.Kit.Free(); t.area.W == 0 || free.X > a.Kit.Screen().X+panelWidth/2 {
+	if free := a.Kit.Free(); t.area.W == 0 || free.W < a.Kit.Screen().W-panelWidth/2 {
 		t.area = free
 	}
 	t.lab.Draw(screen, Shot{
@@ -129,7 +140,7 @@ func (t *tool) paint(a *app.App, screen *ebiten.Image) bool {
 
 func (t *tool) panels(a *app.App) {
 	if t.lab != nil {
-		a.Kit.Panel("lab", ui.Left, panelWidth, t.lab.fillPanel)
+		a.Kit.Panel("lab", ui.Right, panelWidth, t.lab.fillPanel)
 	}
 }
 
