@@ -13,7 +13,7 @@ import (
 
 type flags struct {
 	Scenario   string   `default:"tour" placeholder:"NAME|FILE" help:"A built-in scenario, or a TOML file."`
-	Listen     string   `default:"127.0.0.1:0" placeholder:"ADDR" help:"The UDP address to serve on, such as :4242; port 0 picks one. Only this machine can reach the default."`
+	Listen     string   `default:"127.0.0.1:0" placeholder:"ADDR" help:"The UDP address to serve on, such as :7460; port 0 picks one. Only this machine can reach the default."`
 	PublicHost string   `placeholder:"HOST" help:"The name or address by which players reach this machine, for the invite and the link."`
 	InviteFile string   `placeholder:"FILE" help:"Also write the invite here."`
 	Seconds    *float64 `placeholder:"N" help:"Stop after this much game time."`

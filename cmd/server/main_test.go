@@ -142,7 +142,7 @@ func TestExitCodesAndCauses(t *testing.T) {
 		{"--version", 0, runtime.GOOS + "/" + runtime.GOARCH},
 		{"--seconds=-1", 2, "--seconds"},
 		{"--seconds=NaN", 2, "--seconds"},
-		{"--listen=4242", 2, "HOST:PORT"},
+		{"--listen=7460", 2, "HOST:PORT"},
 		{"--listen=127.0.0.1:70000", 2, "65535"},
 		{"--public-host=localhost:80", 2, "--public-host"},
 		{"--scenario=tuor", 2, "tour"},

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/app"
+	"github.com/orrery/orrery/internal/lab"
+	"github.com/orrery/orrery/internal/replay/bugkey"
 	"github.com/orrery/orrery/net/transport"
 )
 
@@ -39,7 +41,8 @@ func Run() {
 }
 
 func (t *tab) run() error {
-	options := app.Options{NoQuit: true, Save: t.saveSettings, Tools: []app.Tool{{Drawn: t.drawn}}}
+	options := app.Options{NoQuit: true, Save: t.saveSettings}
+	options.Tools = []app.Tool{lab.Tool(nil), bugkey.Tool(bugkey.Options{Save: t.download}), {Drawn: t.drawn}}
 	options.Session.Dial = t.dial
 	options.Session.Settings, t.warning = t.loadSettings()
 	if err := options.Session.Settings.Set("player.name=" + t.page.Get("name").String()); err != nil {

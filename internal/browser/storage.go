@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"syscall/js"
 
 	"github.com/orrery/orrery/internal/settings"
 )
@@ -33,4 +34,12 @@ func (t *tab) saveSettings(assignments ...string) error {
 		return errors.New("settings not saved: this browser does not let the page store anything")
 	}
 	return nil
+}
+
+// download offers a file to the player.
+func (t *tab) download(name string, data []byte) (where string, _ error) {
+	bytes := js.Global().Get("Uint8Array").New(len(data))
+	js.CopyBytesToJS(bytes, data)
+	t.page.Call("offer", name, bytes)
+	return name + ", in your downloads", nil
 }

@@ -16,7 +16,7 @@ import (
 // writeLicences gathers the notices of all that is linked into some commands,
 // as most licences ask of whoever hands out a binary.
 func writeLicences(ctx context.Context, folder string, target build.Target, commands ...string) error {
-	arguments := []string{"list", "-deps", "-f", "{{with .Module}}{{.Path}} {{.Dir}}{{else}}Go {{.Root}}{{end}}"}
+	arguments := []string{"list", "-deps", "-f", "{{if .Standard}}Go {{.Root}}{{else if .Module}}{{.Module.Path}} {{.Module.Dir}}{{else}}{{.ImportPath}} {{.Root}}{{end}}"}
 	for _, command := range commands {
 		arguments = append(arguments, build.Module+"/cmd/"+command)
 	}
@@ -26,8 +26,13 @@ func writeLicences(ctx context.Context, folder string, target build.Target, comm
 	}
 	var text bytes.Buffer
 	notice := regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)(\.txt|\.md)?$`)
-	for _, line := range slices.Compact(slices.Sorted(strings.SplitSeq(listed, "\n"))) {
+	seen := map[string]bool{}
+	for _, line := range slices.Sorted(strings.SplitSeq(listed, "\n")) {
 		module, source, _ := strings.Cut(line, " ")
+		if seen[source] {
+			continue
+		}
+		seen[source] = true
 		entries, err := os.ReadDir(source)
 		if err != nil {
 			return fmt.Errorf("the licence of %s: %w", module, err)

@@ -1,6 +1,7 @@
 package serve_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -8,9 +9,11 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
+	"github.com/orrery/orrery/internal/replay"
 	"github.com/orrery/orrery/internal/server"
 	"github.com/orrery/orrery/internal/web"
 	"github.com/orrery/orrery/net/transport"
+	"github.com/orrery/orrery/physics"
 )
 
 const visitor = "Zoë"
@@ -54,6 +57,12 @@ func TestABrowserPlays(t *testing.T) {
 	tab.do(chromedp.WaitNotVisible("#cover"))
 	walk(r, tab, "KeyD", +1)
 
+	t.Log("a setting is kept")
+	tab.tap("KeyH")
+	r.until("the setting", func() bool {
+		return strings.Contains(tab.text(`localStorage.getItem("orrery.settings") ?? ""`), "show_help = false")
+	})
+
 	t.Log("a hidden tab lets go of its keys, and plays on when it is shown")
 	tab.key("KeyA", input.DispatchKeyEventTypeKeyDown)
 	r.until("the held key", func() bool { return r.pawn(visitor).input.X < 0 })
@@ -78,6 +87,28 @@ func TestABrowserPlays(t *testing.T) {
 	walk(r, tab, "KeyA", -1)
 	if got := r.pawn(visitor).id; got != pawn {
 		t.Errorf("the browser had pawn %d, and now has %d", pawn, got)
+	}
+
+	t.Log("the bug key downloads a bundle, whose every tick this processor repeats")
+	reportBug(r, tab)
+}
+
+func reportBug(r *rig, tab chromium) {
+	downloads := tab.downloads()
+	tab.tap("F8")
+	var files []string
+	r.until("the download", func() bool {
+		tab.tap("Enter")
+		files, _ = filepath.Glob(filepath.Join(downloads, "orrery-bug-*.zip")) // the pattern is sound
+		return len(files) > 0
+	})
+	recording, err := replay.Open(files[0])
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	defer recording.Close()
+	if ticks, err := replay.Verify(r.t.Context(), recording, physics.Builtin{}); err != nil || ticks == 0 {
+		r.t.Errorf("verified %d ticks: %v", ticks, err)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"testing"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
@@ -91,4 +92,25 @@ func (c chromium) hide() (show func()) {
 			c.t.Fatal(err)
 		}
 	}
+}
+
+// tap presses a key, and waits until the page has drawn with it down.
+func (c chromium) tap(code string) {
+	c.t.Helper()
+	c.key(code, input.DispatchKeyEventTypeKeyDown)
+	const twoFrames = `new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))`
+	if _, err := chromedp.Run(c.ctx, chromedp.Evaluate[bool](twoFrames, chromedp.EvalAwaitPromise)); err != nil {
+		c.t.Fatal(err)
+	}
+	c.key(code, input.DispatchKeyEventTypeKeyUp)
+}
+
+// downloads returns the folder that the browser saves files in from now on.
+func (c chromium) downloads() string {
+	c.t.Helper()
+	to := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: c.t.TempDir()}
+	if _, err := chromedp.CallBrowser(c.ctx, browser.SetDownloadBehavior, to); err != nil {
+		c.t.Fatal(err)
+	}
+	return to.DownloadPath
 }

@@ -123,7 +123,7 @@ func (s *Service) announce() error {
 		}
 	}
 	if host, _, _ := net.SplitHostPort(s.Invite.Address); net.ParseIP(host).IsLoopback() {
-		text.WriteString("Only this machine can reach that address. To let others in, use --listen :4242.\n")
+		text.WriteString("Only this machine can reach that address. To let others in, use --listen :7460.\n")
 	}
 	_, err := io.WriteString(s.options.Out, text.String())
 	return err
