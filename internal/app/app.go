@@ -25,7 +25,7 @@ import (
 // App is a running client. It belongs to the loop's goroutine.
 type App struct {
 	Session *session.Session // nil while connecting, and under Options.Drive
-	Client  *client.Client   // nil while connecting; the next four change with it
+	Client  *client.Client   // nil while connecting; Rig, Pane and Camera are made anew with it
 	Scene   *view.Scene
 	Rig     *anchor.Rig
 	Pane    *view.Pane
@@ -175,7 +175,7 @@ func (a *App) Set(assignment string) error {
 }
 
 // keep is Set, and also saves the change.
-func (a *App) keep(assignments ...string) (err error) {
+func (a *App) keep(assignments ...string) error {
 	for _, assignment := range assignments {
 		if err := a.Set(assignment); err != nil {
 			return err

@@ -39,6 +39,9 @@ func (a *App) runWindow(ctx context.Context) error {
 	if err != nil && !w.opened {
 		return fmt.Errorf("cannot open a window (%s): use --headless where there is no display", strings.Join(strings.Fields(err.Error()), " "))
 	}
+	if !w.lastDrawn && a.options.Screenshot != "" {
+		err = errors.Join(err, errors.New("cannot save the screenshot: the window was not being drawn"))
+	}
 	if err == nil && w.err == nil {
 		return a.failure
 	}

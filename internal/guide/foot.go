@@ -53,9 +53,9 @@ func (g *Guide) board(step Step, goal string) Advice {
 	case !door.open && g.canUse(game.OpenDoor):
 		advice.Now = "Press {use} to open the door"
 	case g.markThing(g.ship, false).Distance > 5000:
-		advice.Now = "It is far away. Follow the pointer, or open the menu with {menu}"
+		advice.Now = "It is far away. Follow the pointer, or see the menu with {menu}"
 	case !landed:
-		advice.Now = g.jetToDoor(door, pawn)
+		advice.Goal, advice.Now = "Fly the jetpack to the door of "+g.ship.Name, g.jetToDoor(door, pawn)
 	case way[0]*door.outward > 1.5:
 		advice.Now = "The door is at the other end: fly over with {up} " + pick(across, "{left}", "{right}")
 	case mark.Distance < 4:
@@ -85,7 +85,7 @@ func (g *Guide) jetToDoor(door doorway, pawn frames.State) string {
 	if at.Len() < game.JetRange && velocity.Len() > 2*wanted.Len()+4 {
 		return "Hold {brake} to match its speed"
 	}
-	return g.thrust(fmath.Rotate(wanted.Sub(velocity), -pawn.Angle), 1.5, 6, "Drift to the door")
+	return g.thrust(fmath.Rotate(wanted.Sub(velocity), -pawn.Angle), 1.5, 10, "Drift to the door")
 }
 
 func (g *Guide) sit(step Step) Advice {
