@@ -9,7 +9,6 @@ import (
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/client"
-	"github.com/orrery/orrery/internal/settings"
 	"github.com/orrery/orrery/internal/stage"
 	"github.com/orrery/orrery/internal/view"
 	"github.com/orrery/orrery/physics"
@@ -96,20 +95,6 @@ type Lab struct {
 	shapes []physics.Shape
 }
 
-// conditions are those of a measurement. While they stay the same there is nothing new to measure.
-type conditions struct {
-	setup   setup
-	seconds float64
-	anchor  anchor.Anchor
-	zoom    float64
-}
-
-// setup is that part of the conditions whose change makes older readings void.
-type setup struct {
-	site     int
-	settings settings.Anchor
-}
-
 func firstChoices() Choices {
 	return Choices{sideBySide: true, mode: modes - 1, magnifier: true, power: 3}
 }
@@ -181,60 +166,4 @@ func (l *Lab) Draw(dst *ebiten.Image, shot Shot) {
 			}
 		}
 	})
-}
-
-// survey finds out all that the panes and the panel say, while the scene stands where it is drawn.
-func (l *Lab) survey(seconds float64) {
-	var views [modes]*render.View
-	for i, p := range l.panes {
-		views[i] = p.picture.View
-	}
-	exact := views[modes-1]
-	l.findInSight(exact)
-	if l.click != nil {
-		if p := l.paneAt(*l.click); p != nil {
-			l.picked = l.pick(p.picture.View, *l.click)
-		}
-		l.click = nil
-	}
-	l.gatherProbes(exact)
-	l.peopled = l.peopled[:0]
-	for _, p := range l.probes {
-		l.peopled = append(l.peopled, p.frame)
-	}
-	for _, p := range l.panes {
-		p.loss = loss{}
-		for _, probe := range l.probes {
-			if lost := worstLoss(p.picture.View, probe); lost.step > p.loss.step {
-				p.loss = lost
-			}
-		}
-	}
-
-	now := conditions{setup{l.site, l.tuner.Settings().Anchor}, l.client.Stage.Seconds, l.camera.anchor, l.camera.zoom}
-	if now.setup != l.measured.setup {
-		l.meter.reset()
-	}
-	if now != l.measured || len(l.meter.history) == 0 {
-		l.meter.measure(views, l.probes, l.subject, min(seconds, 0.25), now.seconds)
-	}
-	if l.measured = now; l.watch(seconds) {
-		l.meter.history[len(l.meter.history)-1].flashed = true
-	}
-	l.inspect()
-	l.originMap = l.mapOrigin()
-}
-
-// watchedFrame returns the frame whose origins are shown in full: that of what was
-// clicked, or else the innermost about the anchor that is large enough to need one.
-func (l *Lab) watchedFrame() *frames.Frame {
-	if p, found := l.picked.probe(l); found {
-		return p.frame
-	}
-	rig := l.panes[modes-1].rig
-	f := rig.Anchor().Frame
-	for f.Parent() != nil && !f.Bounds().IsZero() && f.Bounds().Reach() < rig.Scaled().Threshold && f.Carrier() != nil {
-		f = f.Parent()
-	}
-	return f
 }

@@ -89,7 +89,8 @@ func (l *Lab) drawPane(dst *ebiten.Image, p *pane, camera render.Camera) {
 
 	o := l.overlay
 	o.Begin(p.box, camera.Scale)
-	l.labels = l.labels[:0]
+	middle := p.box.Centre()
+	l.labels = append(l.labels[:0], render.Rect{X: middle[0] - 8, Y: middle[1] - 30, W: 16, H: 60}) // kept clear for the focus
 	l.drawGizmos(dst, p, camera)
 	for _, marker := range l.probes {
 		if p.picture.Bare && marker.thing != nil && marker.thing.Kind == game.KindMarker {
@@ -131,7 +132,7 @@ func method(mode anchor.Mode) string {
 	return map[anchor.Mode]string{
 		anchor.Float32: "Adds up world positions in float32",
 		anchor.Float64: "Adds up world positions in float64",
-		anchor.Origin:  "Subtracts a nearby origin, after rounding",
+		anchor.Origin:  "Rounds, then subtracts a nearby origin",
 		anchor.Shifted: "Subtracts a nearby origin, then rounds",
 	}[mode]
 }
