@@ -16,6 +16,9 @@ const (
 	ShipBoost  = 8.0  // times ShipThrust
 	RollThrust = 0.9  // rad/s²
 
+	// StationRange is how near a station must be, in metres, for the brake to keep pace with it.
+	StationRange = 500.0
+
 	fastestRoll = 1.0 // rad/s
 )
 
@@ -79,7 +82,7 @@ func (w *World) flyShips(step systems.Step) {
 		switch {
 		case ship.Pilot != 0:
 			ship.Flying = ship.Flying || ship.Controls.Y > 0 || ship.Controls.Brake && fmath.Len(state.Velocity) > 1
-			thrust, spin = steer(ship.Controls, state, gravity, step.Delta)
+			thrust, spin = steer(ship.Controls, state, w.restOf(e, state, gravity, step.Tick), step.Delta)
 			lifts = ship.Flying
 		case e.Manoeuvre > 0:
 			thrust, spin = weave(e, w.Time(step.Tick))
@@ -98,9 +101,30 @@ func (w *World) flyShips(step systems.Step) {
 	})
 }
 
+// restOf returns the motion that a ship's brake aims for: turning with a station
+// that is near, so that it can dock, or else still and level in its frame.
+func (w *World) restOf(e *Entity, state physics.State, gravity mgl64.Vec2, tick uint64) physics.State {
+	rest := physics.State{Angle: state.Angle}
+	if fmath.Len(gravity) > 0.05 {
+		rest.Angle = UpAngle(gravity)
+	}
+	point, nearest := e.Body.State().Point(), StationRange
+	w.eachShip(func(other *Entity, _ *Ship) {
+		if !other.Station || other.In() != e.In() {
+			return
+		}
+		station := other.Script.At(w.Time(tick - 1))
+		if lever := mgl64.Vec2(fmath.Sub(point, station.Point())); fmath.Len(lever) < nearest {
+			velocity := fmath.AddScaled(station.Velocity, fmath.Perp(lever), station.Spin)
+			rest, nearest = physics.State{Angle: station.Angle, Velocity: velocity, Spin: station.Spin}, fmath.Len(lever)
+		}
+	})
+	return rest
+}
+
 // steer returns the acceleration, in the enclosing frame's axes, and the spin
-// that a pilot's controls ask for. The brake stops the ship and levels it.
-func steer(controls Input, state physics.State, gravity mgl64.Vec2, dt float64) (thrust mgl64.Vec2, spin float64) {
+// that a pilot's controls ask for. The brake brings the ship to rest.
+func steer(controls Input, state, rest physics.State, dt float64) (thrust mgl64.Vec2, spin float64) {
 	power := ShipThrust
 	if controls.Boost {
 		power *= ShipBoost
@@ -114,11 +138,8 @@ func steer(controls Input, state physics.State, gravity mgl64.Vec2, dt float64) 
 	if !controls.Brake {
 		return thrust, spin
 	}
-	wanted := 0.0
-	if fmath.Len(gravity) > 0.05 {
-		wanted = fmath.Clamp(1.5*fmath.Wrap(UpAngle(gravity)-state.Angle), -0.6, 0.6)
-	}
-	braking := fmath.Limit(fmath.Scale(state.Velocity, -0.1/dt), ShipThrust*ShipBoost)
+	wanted := rest.Spin + fmath.Clamp(1.5*fmath.Wrap(rest.Angle-state.Angle), -0.6, 0.6)
+	braking := fmath.Limit(fmath.Scale(fmath.Sub(rest.Velocity, state.Velocity), 0.1/dt), ShipThrust*ShipBoost)
 	return fmath.Add(thrust, braking), spin + fmath.Clamp(wanted-spin, -2*most, 2*most)
 }
 

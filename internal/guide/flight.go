@@ -13,10 +13,9 @@ import (
 )
 
 const (
-	stationRange = 500.0            // m within which the brake keeps pace with a station
-	dockingRange = stationRange / 2 // m
-	cruiseSpeed  = 1800.0           // m/s
-	reaction     = 0.8              // s that a player is given to act on advice
+	dockingRange = game.StationRange / 2 // m
+	cruiseSpeed  = 1800.0                // m/s
+	reaction     = 0.8                   // s that a player is given to act on advice
 )
 
 // cruise leads to the station in legs of thrust, coasting and a full stop, each shorter than the last.
@@ -30,7 +29,7 @@ func (g *Guide) cruise() Advice {
 	stopping := closing*closing/(2*game.ShipThrust*game.ShipBoost) + closing*reaction
 	own := g.ship.State
 	switch {
-	case way.Len() < stationRange: // here the brake turns the ship with the station, and so never stops it
+	case way.Len() < game.StationRange: // here the brake turns the ship with the station, and so never stops it
 		g.braking = stopping > distance && closing > 30
 	case closing > 0 && stopping > distance, math.Abs(own.Spin) > 0.05:
 		g.braking = true

@@ -3,6 +3,8 @@ package guide
 import (
 	"fmt"
 	"math"
+
+	"github.com/orrery/orrery/internal/game"
 )
 
 func (g *Guide) tour() Advice {
@@ -41,7 +43,7 @@ func (g *Guide) tour() Advice {
 // progress notes what has been done. Reaching the station counts for all that comes before it.
 func (g *Guide) progress() {
 	distance := g.markThing(g.station, false).Distance
-	g.near = distance < dockingRange || g.near && distance < 0.9*stationRange
+	g.near = distance < dockingRange || g.near && distance < 0.9*game.StationRange
 	state := g.ship.State
 	switch {
 	case g.pawn.Where == g.station.Frame:
