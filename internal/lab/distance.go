@@ -25,8 +25,8 @@ type site struct {
 }
 
 // sites begins with the one that leaves the scene where its scenario put it.
-func sites() [6]site {
-	return [...]site{{"As is", 0}, {"0", 0}, {"20 km", 2e4}, {"10,000 km", 1e7}, {"1 AU", astronomicalUnit}, {"1 ly", lightYear}}
+func sites() []site {
+	return []site{{"As is", 0}, {"0", 0}, {"20 km", 2e4}, {"10,000 km", 1e7}, {"1 AU", astronomicalUnit}, {"1 ly", lightYear}}
 }
 
 // displacement moves a stage for the length of one drawing. It touches only

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/client"
 	"github.com/orrery/orrery/internal/fmath"
 	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/precision"
@@ -149,6 +149,11 @@ func TestClickInspectsAThing(t *testing.T) {
 	if pawns, other := p.lab.holding(p.Client.Stage.Pawn.Where), p.lab.holding(p.Client.World.FrameNamed("Vesper")); pawns != "held, 2 moves" || other != "not held" {
 		t.Errorf("the pawn's frame is %q, and the star system %q", pawns, other)
 	}
+	p.lab.goToInspected()
+	p.run(1)
+	if a := p.lab.camera.anchor; a.Frame != ship || a.Pose.From(crate.State.Pose).Len() > 1e-3 {
+		t.Errorf("going to it put the camera at %v in %s", a.Pose, a.Frame.Name())
+	}
 }
 
 func TestFreeCameraZoomsAboutThePointer(t *testing.T) {
@@ -189,9 +194,14 @@ func TestSnapsAndCrossingsFlash(t *testing.T) {
 func TestStepRunsOneTickAndCloseGivesTimeBack(t *testing.T) {
 	p := start(t, parse(t, drift), false)
 	p.run(120)
-	before := p.Clock.Now()
-	if p.lab.clock.step(p.Client.World.Delta); (p.Clock.Now() - before - drawnFrame).Abs() > time.Microsecond {
-		t.Errorf("a step took %v", p.Clock.Now()-before)
+	before := p.Client.Tick()
+	for range 10 {
+		p.lab.clock.step(p.Client.World.Delta)
+		p.Advance(0)
+		p.Client.Frame(client.Controls{})
+	}
+	if ran := p.Client.Tick() - before; ran != 10 {
+		t.Errorf("10 steps ran %d ticks", ran)
 	}
 	p.Clock.SetRate(1)
 	c := clock{Time: &p.Clock}

@@ -63,9 +63,9 @@ func (l *Lab) timeControls(p *ui.Panel) {
 	const step = 1
 	rates := [...]float64{0, -1, speeds()[0], speeds()[1], speeds()[2]}
 	lit := slices.Index(rates[:], l.clock.Rate())
-	switch chosen := p.Choice(lit, "Pause", "Step", "1/16", "1/4", "Full"); {
-	case chosen == lit:
-	case chosen == step:
+	switch chosen := p.Choice(lit, "Pause", "Step", "1/16", "1/4", "Full"); chosen {
+	case lit:
+	case step:
 		l.clock.step(l.client.World.Delta)
 	default:
 		l.clock.set(rates[chosen])
