@@ -87,7 +87,7 @@ func (b *Bundle) members(description *[]byte) []member {
 		{"bug.json", description, maxText, zip.Deflate, false},
 		{"settings.toml", &b.Settings, maxText, zip.Deflate, true},
 		{"screenshot.png", &b.Screenshot, maxScreenshot, zip.Store, true},
-		{"recording.rec", &b.Recording, maxBundle, zip.Store, false},
+		{"recording.orec", &b.Recording, maxBundle, zip.Store, false},
 	}
 }
 
@@ -98,11 +98,14 @@ func (b Bundle) Encode() ([]byte, error) {
 	for i := range b.Plugins {
 		b.Plugins[i].Source, b.Plugins[i].Cause = Scrub(b.Plugins[i].Source), Scrub(b.Plugins[i].Cause)
 	}
-	description, err := json.MarshalIndent(b, "", "  ")
-	if err != nil {
+	var text, out bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(b); err != nil {
 		return nil, err
 	}
-	var out bytes.Buffer
+	description := text.Bytes()
 	archive := zip.NewWriter(&out)
 	for _, m := range b.members(&description) {
 		if len(*m.data) == 0 {
@@ -116,7 +119,7 @@ func (b Bundle) Encode() ([]byte, error) {
 			return nil, err
 		}
 	}
-	err = archive.Close()
+	err := archive.Close()
 	return out.Bytes(), err
 }
 

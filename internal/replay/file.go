@@ -127,8 +127,9 @@ func (f *file) run() {
 		}
 		data := f.queue[0]
 		f.queue[0], f.queue, f.unwritten = nil, f.queue[1:], f.unwritten-len(data)
+		out := f.out
 		f.mutex.Unlock()
-		_, err := f.out.Write(data)
+		_, err := out.Write(data)
 		if f.mutex.Lock(); err != nil {
 			f.fail(err)
 		}

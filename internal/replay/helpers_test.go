@@ -27,22 +27,28 @@ type take struct {
 
 func record(t testing.TB, world, link string, settings ...string) *take {
 	t.Helper()
-	k := &take{Bed: testbed.New(t, world, settings...), path: filepath.Join(t.TempDir(), "game.rec")}
-	k.recorder = NewRecorder(Options{Path: k.path, Build: "test", Engine: "builtin"})
+	k := start(t, world, settings...)
 	k.join(link)
+	return k
+}
+
+func start(t testing.TB, world string, settings ...string) *take {
+	t.Helper()
+	k := &take{Bed: testbed.New(t, world, settings...), path: filepath.Join(t.TempDir(), "game.orec")}
+	k.recorder = NewRecorder(Options{Path: k.path, Build: "test", Engine: "builtin"})
 	return k
 }
 
 // join starts a client whose stopwatch jumps about, so that the budget cuts
 // admissions and teardowns off at points that no replay could guess.
-func (k *take) join(link string) {
+func (k *take) join(link string, edits ...func(*client.Options)) {
 	noise, now := rand.New(rand.NewPCG(1, 2)), time.Duration(0)
-	k.player = k.Join("Zoë", link, func(o *client.Options) {
+	k.player = k.Join("Zoë", link, append(edits, func(o *client.Options) {
 		o.Stopwatch = func() time.Duration {
 			now += time.Duration(noise.IntN(40)) * time.Microsecond
 			return now
 		}
-	})
+	})...)
 	k.player.Dresser = slowDresser{}
 	k.recorder.Attach(k.player.Client)
 }
@@ -77,7 +83,7 @@ func (c *slowCostume) Wear(*frames.Frame) bool {
 
 func read(t testing.TB, data []byte) *Recording {
 	t.Helper()
-	r, err := Read("game.rec", bytes.NewReader(data), int64(len(data)))
+	r, err := Read("game.orec", bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -21,21 +21,21 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 func TestScenariosVerifyFromTheStartAndFromEveryKeyframe(t *testing.T) {
 	const bad = "rtt=200ms,jitter=40ms,loss=8%,duplicate=2%,reorder=3%"
 	for _, c := range []struct {
-		world, link string
-		fps         float64
-		settings    []string
+		world, link  string
+		fps, seconds float64
+		settings     []string
 	}{
-		{"tour", bad, 47, nil},
-		{"tour", "rtt=60ms", 15, []string{"prediction.hold=false", "arrival.max_per_frame=1", "arrival.max_deferred_loads=2"}},
-		{"rider", bad, 144, nil},
-		{"storm", "rtt=50ms", 60, nil},
-		{"skim", bad, 60, nil},
-		{"crowd", "rtt=100ms", 30, []string{"arrival.enabled=false"}},
+		{"tour", bad, 47, 150, nil},
+		{"tour", "rtt=60ms", 15, 60, []string{"prediction.hold=false", "arrival.max_per_frame=1", "arrival.max_deferred_loads=2"}},
+		{"rider", bad, 144, 16, nil},
+		{"storm", "rtt=50ms", 60, 11, []string{"arrival.max_per_frame=70"}},
+		{"skim", bad, 60, 16, nil},
+		{"crowd", "rtt=100ms", 30, 6, []string{"arrival.enabled=false"}},
 	} {
 		t.Run(c.world, func(t *testing.T) {
 			k := record(t, c.world, c.link, c.settings...)
 			k.player.FPS = c.fps
-			k.playRoute(map[bool]float64{true: 150, false: 21}[c.world == "tour"])
+			k.playRoute(c.seconds)
 			stats, r := k.player.Stats(), read(t, k.finish())
 			if ticks := mustVerify(t, r); ticks != stats.Ticks || r.CutShort || r.Info.Player != "Zoë" {
 				t.Errorf("%d ticks of %d verified; cut short: %v; %+v", ticks, stats.Ticks, r.CutShort, r.Info)

@@ -64,9 +64,9 @@ func Moments(frames []replay.Frame) []Moment {
 	f.loss()
 	f.jitter()
 	f.backlogs()
-	f.corrections()
-	f.latency()
 	f.lowRate()
+	f.latency()
+	f.corrections()
 	f.shakes()
 	for i := range f.found {
 		if m := &f.found[i]; m.corrections > 0 {

@@ -72,12 +72,12 @@ func WriteHTML(w io.Writer, players []Player) error {
 
 func ticks(start, end time.Duration) (list []tick) {
 	step := 100 * time.Hour
-	for _, seconds := range []time.Duration{36000, 7200, 3600, 1800, 600, 300, 120, 60, 30, 15, 10, 5, 2, 1} {
-		if (end-start)/(seconds*time.Second) < 12 {
-			step = seconds * time.Second
+	for _, seconds := range []int{36000, 7200, 3600, 1800, 600, 300, 120, 60, 30, 15, 10, 5, 2, 1} {
+		if shorter := time.Duration(seconds) * time.Second; end-start < 12*shorter {
+			step = shorter
 		}
 	}
-	for at := (start + step - 1) / step * step; at <= end; at += step {
+	for at := (start + step - 1).Truncate(step); at <= end; at += step {
 		list = append(list, tick{at, Clock(at, 0)})
 	}
 	return list

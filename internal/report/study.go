@@ -164,14 +164,14 @@ func graphs(frames []replay.Frame) []Graph {
 		loss[slot] = 100 * part / max(whole, 1)
 	}
 	return []Graph{
-		{"Frame time", "ms", "from one drawn frame to the next; darker, the client's own work", Client,
+		{"Frame time", "ms", "darker: the client's own work", Client,
 			peakTime(frameTime), peakTime(func(f *replay.Frame) client.Micros { return f.Cost }), 50},
-		{"Jitter", "px", "of the picture, against float64 arithmetic", Client, peak(shake), nil, visibleShake},
-		{"Corrections", "", "times that the server overruled the prediction", "", corrections, nil, 5},
+		{"Jitter", "px", "of the picture", Client, peak(shake), nil, visibleShake},
+		{"Corrections", "", "of the prediction", "", corrections, nil, 5},
 		{"Round trip", "ms", "to the server and back", Network, peakTime(roundTrip), nil, 100},
 		{"Loss", "%", "of snapshots, over two seconds", Network, loss, nil, 10},
-		{"Arrival jitter", "ms", "how far out of step snapshots came", Network, peakTime(func(f *replay.Frame) client.Micros { return f.Jitter }), nil, 50},
-		{"Server tick", "ms", "the longest that one took, or started late", Server, peakTime(func(f *replay.Frame) client.Micros { return f.ServerTick }), nil, 50},
-		{"Backlog", "", "entities and chunks still to come in", Streaming, peak(func(f *replay.Frame) float64 { return float64(f.Backlog) }), nil, 100},
+		{"Arrival jitter", "ms", "of snapshots", Network, peakTime(func(f *replay.Frame) client.Micros { return f.Jitter }), nil, 50},
+		{"Server tick", "ms", "its length, or its delay", Server, peakTime(func(f *replay.Frame) client.Micros { return f.ServerTick }), nil, 50},
+		{"Backlog", "", "entities and chunks to come", Streaming, peak(func(f *replay.Frame) float64 { return float64(f.Backlog) }), nil, 100},
 	}
 }

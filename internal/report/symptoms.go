@@ -112,7 +112,7 @@ func lossOf(frames []replay.Frame) (share float64, lost int) {
 }
 
 func (f *finder) loss() {
-	for _, r := range f.runs(5*time.Second, f.calm(func(f *replay.Frame) float64 { return float64(f.Lost) })) {
+	for _, r := range f.runs(8*time.Second, f.calm(func(f *replay.Frame) float64 { return float64(f.Lost) })) {
 		if share, _ := lossOf(r.frames); share >= highLoss && r.sum >= 3 {
 			f.found = append(f.found, r.moment(Network, min(1200*share, 10*r.sum), "%.0f%% of snapshots were lost", 100*share))
 		}
@@ -121,7 +121,9 @@ func (f *finder) loss() {
 
 func (f *finder) jitter() {
 	for _, r := range f.runs(3*time.Second, f.calm(func(f *replay.Frame) float64 { return over(f.Jitter, highJitter) })) {
-		f.found = append(f.found, r.moment(Network, r.peak/2, "Snapshots came up to %s out of step", millis(r.peak)))
+		if r.count >= 3 { // a change of route makes one or two
+			f.found = append(f.found, r.moment(Network, r.peak/2, "Snapshots came up to %s out of step", millis(r.peak)))
+		}
 	}
 }
 
@@ -162,8 +164,8 @@ func (f *finder) corrections() {
 			frame := &r.frames[i]
 			slip, late, backlog = max(slip, float64(frame.Slip)/1e6), late+int(frame.LateInputs), backlog || frame.Backlog > 0
 		}
-		// Inputs are repeated, so a bad link corrects the pawn only by making some late.
-		fits := func(m *Moment) bool { return m.Spike || m.Cause != Network || late > 0 }
+		// Inputs are repeated, so a bad link or a low frame rate corrects the pawn only by making some late.
+		fits := func(m *Moment) bool { return m.Spike || m.Cause == Streaming || late > 0 }
 		if m := nearest(f.found[:known], r.from(), r.to(), fits); m != nil {
 			m.corrections += int(r.sum)
 			continue

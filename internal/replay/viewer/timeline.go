@@ -30,7 +30,7 @@ func (v *Viewer) drawPanels(a *app.App) {
 			} else {
 				p.Text(ui.Body(ui.Ink), cmp.Or(brief(b.Note), "It has no note."))
 			}
-			p.Text(ui.Small(ui.Faint), brief(v.recording.Info.Player+", build "+b.Build))
+			p.Text(ui.Small(ui.Faint), brief(v.recording.Info.Player+", with "+b.Build))
 		})
 	}
 	if m := v.player.Mismatch; m != nil && v.player.At() >= m.At {

@@ -80,6 +80,7 @@ func help(a *app.App, p *ui.Panel) {
 	if a.Quiet {
 		return
 	}
+	p.Row(6)
 	p.Title("Replay", "")
 	p.Keys("Play, pause", "replay_pause")
 	p.Keys("Skip 5 s", "replay_back", "replay_forward")

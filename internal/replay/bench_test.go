@@ -1,0 +1,102 @@
+package replay
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/orrery/orrery/internal/testbed"
+)
+
+// timedRecorder notes how long the client takes between being asked for a keyframe and handing it over.
+type timedRecorder struct {
+	*Recorder
+	asked     time.Time
+	keyframes []time.Duration
+}
+
+func (r *timedRecorder) KeyframeDue(settled bool) bool {
+	due := r.Recorder.KeyframeDue(settled)
+	if due {
+		r.asked = time.Now()
+	}
+	return due
+}
+
+func (r *timedRecorder) Keyframe(head []byte, fresh bool) {
+	if r.Recorder.Keyframe(head, fresh); !fresh {
+		r.keyframes = append(r.keyframes, time.Since(r.asked))
+	}
+}
+
+func median(times []time.Duration) float64 {
+	slices.Sort(times)
+	return float64(times[len(times)/2].Nanoseconds()) / 1000
+}
+
+// BenchmarkRecording has two clients walk side by side among some number of
+// entities, and one of them record. Give it -benchtime 1x.
+func BenchmarkRecording(b *testing.B) {
+	for _, entities := range []int{200, 20_000, 200_000} {
+		b.Run(fmt.Sprint(entities), func(b *testing.B) {
+			for b.Loop() {
+				benchmarkRecording(b, entities)
+			}
+		})
+	}
+}
+
+func benchmarkRecording(b *testing.B, entities int) {
+	bed := testbed.New(b, fmt.Sprintf(`
+[interest]
+radius = 2000
+[[ship]]
+name = "deck"
+station = true
+tiles = '''
+################
+#..............#
+#..............#
+#..............#
+################
+'''
+[[spawn]]
+frame = "deck"
+[[prop]]
+kind = "rock"
+position = [0, 700]
+count = %d
+spread = [1200, 1200]
+asleep = true`, entities))
+	plain, recorded := bed.Join("plain", "rtt=100ms"), bed.Join("recorded", "rtt=100ms")
+	recorder := &timedRecorder{Recorder: NewRecorder(Options{})}
+	defer recorder.Close()
+	recorder.client = recorded.Client
+	recorded.Record(recorder)
+	bed.Until("all has arrived", 600, func() bool { return min(plain.Stats().Entities, recorded.Stats().Entities) > entities })
+	bed.Run(6)
+	recorder.keyframes = nil
+
+	var times [2][]time.Duration
+	plain.Stalled, recorded.Stalled = true, true
+	for frame := range 31 * 60 {
+		bed.Run(1.0/60 - 1e-6)
+		for i, p := range []*testbed.Player{plain, recorded} {
+			p.Controls.X = float64(frame/60%2*2 - 1)
+			start := time.Now()
+			p.Frame(p.Controls)
+			times[i] = append(times[i], time.Since(start))
+		}
+	}
+	b.ReportMetric(median(times[0]), "µs/plain-frame")
+	b.ReportMetric(median(times[1]), "µs/recorded-frame")
+	b.ReportMetric(median(recorder.keyframes), "µs/keyframe")
+
+	data := recorder.Recent()()
+	r := read(b, data)
+	p, start := play(b, r, PlayOptions{Start: len(r.Frames) - 1}), time.Now()
+	bed.Check(p.Seek(r.End() - 10*time.Second))
+	b.ReportMetric(time.Since(start).Seconds()*1000, "ms/seek")
+	b.ReportMetric(float64(len(data))/1000, "kB/30s")
+}

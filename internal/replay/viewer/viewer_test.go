@@ -1,0 +1,110 @@
+package viewer
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/orrery/orrery/internal/app"
+	"github.com/orrery/orrery/internal/lab"
+	"github.com/orrery/orrery/internal/replay"
+	"github.com/orrery/orrery/internal/session"
+	"github.com/orrery/orrery/internal/settings"
+	"github.com/orrery/orrery/internal/wire"
+	"github.com/orrery/orrery/render"
+)
+
+// watch runs a script of input against the real loop, at 20 drawn frames a second. Its frame function waits for one.
+func watch(t *testing.T, extension string, at *time.Duration, script func(v *Viewer, a *app.App, frame func(...ebiten.Key))) {
+	r, err := replay.Open(fmt.Sprintf("../testdata/format%d-protocol%d%s", replay.Version, wire.Protocol, extension))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	v := New(r, nil, at)
+	var resume func() (struct{}, bool)
+	hands := app.Tool{Update: func(a *app.App) {
+		if resume == nil {
+			resume, _ = iter.Pull(func(yield func(struct{}) bool) {
+				script(v, a, func(keys ...ebiten.Key) {
+					a.Input.Struck = keys
+					yield(struct{}{})
+				})
+			})
+		}
+		if _, more := resume(); !more {
+			a.Quit()
+		}
+	}}
+	_, err = app.Run(t.Context(), app.Options{
+		Session: session.Options{Settings: settings.Default()}, Headless: true, FPS: 20, Drive: v.Drive,
+		Tools: []app.Tool{hands, v.Tool(), lab.Tool(func(*app.App) lab.Time { return v })},
+	})
+	if err != nil || v.player.Mismatch != nil {
+		t.Errorf("%v; %v", err, v.player.Mismatch)
+	}
+}
+
+func TestKeysAndMouse(t *testing.T) {
+	start := 7 * time.Second
+	watch(t, ".orec", &start, func(v *Viewer, a *app.App, frame func(...ebiten.Key)) {
+		want := func(what string, seconds float64) {
+			if at := v.player.At().Seconds(); at < seconds-0.03 || at > seconds+0.03 {
+				t.Errorf("after %s it is at %v, not %v", what, at, seconds)
+			}
+		}
+		frame()
+		want("opening", 7)
+		frame(ebiten.KeyPeriod)
+		want("a step", 7.05)
+		frame(ebiten.KeyComma)
+		frame(ebiten.KeyComma)
+		want("two steps back", 6.95)
+		frame(ebiten.KeyArrowLeft)
+		want("a skip back", 1.95)
+		frame(ebiten.KeyArrowUp)
+		frame(ebiten.KeyArrowUp)
+		frame(ebiten.KeySpace)
+		frame()
+		frame(ebiten.KeySpace)
+		want("two frames at four times", 2.35)
+
+		crossed := slices.IndexFunc(v.recording.Frames, func(f replay.Frame) bool { return f.Crossings > 0 })
+		for range v.marks {
+			if v.player.Index() < crossed {
+				frame(ebiten.KeyBracketRight)
+			}
+		}
+		if v.player.Index() != crossed || a.Client.Stats().Crossings != 1 {
+			t.Errorf("the marks lead to frame %d, and the crossing is at %d", v.player.Index(), crossed)
+		}
+
+		frame(ebiten.KeyF2)
+		frame(ebiten.KeyEnd)
+		frame(ebiten.KeyArrowLeft)
+		frame(ebiten.KeyN)
+		want("the lab's step", v.recording.End().Seconds()-5+1.0/60)
+
+		screen := a.Kit.Screen()
+		a.Input.Cursor, a.Input.Click, a.Input.Drag = render.Point{screen.W * 0.8, screen.H - 62}, true, true
+		frame()
+		a.Input.Drag = false
+		frame()
+		if at := v.player.At().Seconds(); at < 7.8 || at > 8.3 {
+			t.Errorf("a click four fifths along the timeline leads to %v", at)
+		}
+	})
+}
+
+func TestABundleOpensBeforeItsMoment(t *testing.T) {
+	watch(t, ".zip", nil, func(v *Viewer, _ *app.App, frame func(...ebiten.Key)) {
+		moment := v.recording.Bundle.Moment()
+		if frame(); !v.paused || v.player.At() < moment-leadIn-time.Second || v.player.At() > moment-time.Second {
+			t.Errorf("it opens at %v, and the moment is %v", v.player.At(), moment)
+		}
+	})
+}
