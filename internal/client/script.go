@@ -123,10 +123,11 @@ func (s *Script) Read(data []byte) error {
 func (s *Script) AlterInput(alter func(packed uint64) uint64) (tick uint64, found bool) {
 	tick = s.plan.First
 	for i, e := range s.events {
-		if e.kind == newInput {
+		switch e.kind {
+		case newInput:
 			s.events[i].number = alter(e.number)
 			return tick, true
-		} else if e.kind == tickHash {
+		case tickHash:
 			tick++
 		}
 	}

@@ -3,6 +3,7 @@ package serve
 import (
 	"cmp"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -65,7 +66,7 @@ func openSite(options Options, listener *transport.Listener) (*site, error) {
 		IdleTimeout: 30 * time.Second, MaxHeaderBytes: 32 << 10, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}}
 	s.running.Go(func() {
-		if err := s.server.Serve(socket); err != http.ErrServerClosed { //nolint:errorlint // Serve returns it unwrapped.
+		if err := s.server.Serve(socket); !errors.Is(err, http.ErrServerClosed) {
 			log.Error("browsers can no longer join", "cause", err)
 		}
 	})

@@ -24,7 +24,8 @@ const (
 // predictedBy lists what a player's client should simulate, the most needed
 // first: the pawn, the ships around it and near it, and what those may touch.
 func (s *Server) predictedBy(p *player) []*game.Entity {
-	list := append(s.scratch.predicted[:0], p.pawn)
+	list := s.scratch.predicted[:0]
+	list = append(list, p.pawn)
 	for frame := p.pawn.In(); frame != nil; frame = frame.Parent() {
 		if carrier := frame.Carrier(); carrier != nil {
 			list = append(list, s.World.Of(carrier))

@@ -58,8 +58,9 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 		}
 	}
 	for s.rank(); len(s.queue) > 0; {
-		id, ready := s.queue.pop(), false
-		if s.words, ready = source.AppendCoarse(s.words[:0], id); ready && !s.write(&w, room, Record{ID: id, Words: s.words}) {
+		id := s.queue.pop()
+		words, ready := source.AppendCoarse(s.words[:0], id)
+		if s.words = words; ready && !s.write(&w, room, Record{ID: id, Words: s.words}) {
 			break
 		}
 	}
