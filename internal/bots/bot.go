@@ -27,7 +27,7 @@ type bot struct {
 	helloAt time.Duration
 	err     error
 
-	delta    float64
+	rate     int
 	clock    *prediction.Clock
 	receiver replica.Receiver
 	header   wire.Header
@@ -63,11 +63,12 @@ func (b *bot) poll(now time.Duration) {
 }
 
 func (b *bot) sendInput(tick uint64, now time.Duration) {
-	input := autopilot.Wander(float64(tick)*b.delta+b.phase, b.delta).Apply(b.inputs[0])
+	delta := 1 / float64(b.rate)
+	input := autopilot.Wander(float64(tick)*delta+b.phase, delta).Apply(b.inputs[0])
 	copy(b.inputs[1:], b.inputs[:])
 	b.inputs[0], b.recent = input, min(b.recent+1, len(b.inputs))
 	b.packet = wire.Inputs{
-		Tick: tick, Inputs: b.inputs[:b.recent], Ack: b.receiver.Ack(), Stamp: wire.StampAt(now),
+		Tick: tick, Inputs: b.inputs[:b.recent], Ack: b.receiver.Ack(), Stamp: wire.StampAt(now), Lapses: b.header.Lapses,
 		Spawns: b.spawns, SpawnLimit: b.spawns + spawnCredit, ChunkLimit: b.chunks + chunkCredit,
 	}.Append(b.packet[:0])
 	_ = b.conn.Send(transport.Datagram, b.packet) // the next poll finds an ended connection
@@ -78,7 +79,7 @@ func (b *bot) read(message transport.Message, now time.Duration) error {
 	case transport.Control:
 		notice, err := wire.ReadNotice(message.Data)
 		if welcome := notice.Welcome; welcome != nil {
-			b.delta, b.clock = 1/float64(welcome.Rate), prediction.NewClock(welcome.Rate, welcome.Tick, b.helloAt, now)
+			b.rate, b.clock = welcome.Rate, prediction.NewClock(welcome.Rate, welcome.Tick, b.helloAt, now)
 		}
 		return err
 	case transport.Spawns:
@@ -91,7 +92,7 @@ func (b *bot) read(message transport.Message, now time.Duration) error {
 		return err
 	case transport.Datagram:
 	}
-	return b.readSnapshot(message.Data)
+	return b.readSnapshot(message.Data, now)
 }
 
 func (b *bot) readSpawns(data []byte) error {
@@ -107,7 +108,7 @@ func (b *bot) readSpawns(data []byte) error {
 	return nil
 }
 
-func (b *bot) readSnapshot(data []byte) error {
+func (b *bot) readSnapshot(data []byte, now time.Duration) error {
 	header, body, err := wire.ReadHeader(data)
 	if err != nil || b.clock == nil {
 		return err
@@ -116,6 +117,9 @@ func (b *bot) readSnapshot(data []byte) error {
 		return nil
 	} else if err != nil {
 		return err
+	}
+	if header.Lapses != b.header.Lapses {
+		b.clock, b.recent = prediction.NewClock(b.rate, header.Tick, now, now), 0
 	}
 	b.header = header
 	b.snapshots++

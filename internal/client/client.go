@@ -63,6 +63,7 @@ type Client struct {
 	playback *prediction.Playback
 	receiver replica.Receiver
 	header   wire.Header // of the newest snapshot
+	lapses   uint32      // the server's, as of when the clocks were set
 
 	controls game.Input
 	inputs   prediction.History[game.Input]
@@ -157,7 +158,23 @@ func (c *Client) Frame(controls Controls) {
 			return
 		}
 	}
-	c.run(Plan{now, c.clock.Advance(now), c.playback.Advance(now)})
+	lapsed := c.header.Lapses != c.lapses
+	if lapsed {
+		c.resetClocks(now)
+	}
+	plan := Plan{now, c.clock.Advance(now), c.playback.Advance(now)}
+	plan.Resync = plan.Resync || lapsed
+	c.run(plan)
+}
+
+// resetClocks takes the newest snapshot as a handshake.
+func (c *Client) resetClocks(now time.Duration) {
+	const longestTrip = time.Second // a longer one has measured the stall itself
+	arrived := c.counters.snapshotAt
+	c.clock = prediction.NewClock(c.Welcome.Rate, c.header.Tick, arrived-min(c.counters.roundTrip, longestTrip), now)
+	c.playback = prediction.NewPlayback(c.Welcome.Rate, wire.SnapshotInterval)
+	c.playback.Observe(c.header.Tick, arrived)
+	c.lapses = c.header.Lapses
 }
 
 func (c *Client) run(plan Plan) {

@@ -66,7 +66,7 @@ func (c *Client) sendInputs(step systems.Step) {
 	var buffer [wire.RepeatedInputs]game.Input
 	offers, loads := c.queue.Room()
 	in := wire.Inputs{
-		Tick: step.Tick, Inputs: buffer[:0], Ack: c.receiver.Ack(), Stamp: wire.StampAt(c.plan.Now),
+		Tick: step.Tick, Inputs: buffer[:0], Ack: c.receiver.Ack(), Stamp: wire.StampAt(c.plan.Now), Lapses: c.lapses,
 		Spawns: c.spawnsRead, SpawnLimit: c.spawnsRead + uint32(offers), ChunkLimit: c.chunksRead + uint32(loads),
 	}
 	for age := range min(wire.RepeatedInputs, step.Tick) {

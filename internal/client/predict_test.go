@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/client"
 	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/testbed"
 	"github.com/orrery/orrery/systems"
@@ -165,6 +166,31 @@ func TestAStallWithAKeyHeld(t *testing.T) {
 	b.Run(1)
 	if p.Stats().Resyncs != 1 || steps > 150 || p.OnServer().Body.State().Velocity[0] > -4.9 || p.Stage.Pawn.State.Velocity[0] > -4.9 {
 		t.Errorf("%d resyncs and %d steps; the pawn does %v", p.Stats().Resyncs, steps, p.Stage.Pawn.State.Velocity)
+	}
+}
+
+func TestControlComesBackAfterTheServerStalls(t *testing.T) {
+	for _, seconds := range []float64{1.5, 9, 60} {
+		for _, clientToo := range []bool{false, true} {
+			b := testbed.New(t, plain)
+			p, jumps := b.Play("one", "rtt=100ms"), 0
+			b.Server.World.Jumped.Subscribe(func(*game.Entity) { jumps++ })
+			p.Controls = client.Controls{X: 1, Jump: true}
+			b.Run(2)
+			p.Stalled = clientToo
+			b.StallServer(seconds)
+			p.Stalled, p.Controls.X = false, -1
+			b.Run(1)
+			server, drawn := p.OnServer().Body.State(), p.Stage.Pawn.State
+			if server.Velocity[0] > -4.9 || drawn.From(server.Pose).Len() > 1 || jumps != 1 {
+				t.Errorf("1 s after %v s: the server has %+v and %d jumps, and the client draws %+v", seconds, server, jumps, drawn)
+			}
+			before := p.Stats()
+			b.Run(3)
+			if after := p.Stats(); after.Corrections != before.Corrections || after.LateInputs != before.LateInputs || after.Resyncs != before.Resyncs {
+				t.Errorf("after %v s the stats went on from %+v to %+v", seconds, before, after)
+			}
+		}
 	}
 }
 

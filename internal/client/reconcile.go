@@ -122,6 +122,7 @@ func (c *Client) stopPredictingAll() {
 func (c *Client) resync() {
 	c.counters.resyncs++
 	c.stopPredictingAll()
+	c.inputs.Clear() // after a lapse, the same ticks come round again
 	c.pending = nil
 }
 

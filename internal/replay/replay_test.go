@@ -176,6 +176,7 @@ func TestWhatThePlayerChangesIsRepeated(t *testing.T) {
 		func() { k.player.Stalled = true },
 		func() {},
 		func() { k.player.Stalled, k.player.Controls.Travel = false, true },
+		func() { k.StallServer(12) },
 		other.Leave,
 		func() { k.Server.Close("good night") },
 	} {
@@ -187,7 +188,7 @@ func TestWhatThePlayerChangesIsRepeated(t *testing.T) {
 	verifyKeyframes(t, r)
 	p := play(t, r, PlayOptions{})
 	k.Check(p.Seek(r.End()))
-	if got := p.Client.Stats(); p.Client.Settings().Prediction.Hold || got.Corrections != want.Corrections || got.Resyncs != 1 || want.Corrections == 0 {
+	if got := p.Client.Stats(); p.Client.Settings().Prediction.Hold || got.Corrections != want.Corrections || got.Resyncs != 2 || want.Corrections == 0 {
 		t.Errorf("%d corrections and %d resyncs, against %d and %d", got.Corrections, got.Resyncs, want.Corrections, want.Resyncs)
 	}
 	if err := p.Client.Err(); err == nil || !strings.Contains(err.Error(), "good night") {

@@ -88,7 +88,7 @@ func (s *Server) readInputs(p *player, message transport.Message) error {
 	}
 	p.heard = s.tick
 	p.sender.Ack(in.Ack)
-	if in.Tick <= p.newestInput || in.Tick >= s.tick+prediction.HistoryTicks || len(in.Inputs) == 0 {
+	if in.Lapses != p.header.Lapses || in.Tick <= p.newestInput || in.Tick >= s.tick+prediction.HistoryTicks || len(in.Inputs) == 0 {
 		return nil
 	}
 	p.spawnsRead, p.spawnLimit, p.chunkLimit = in.Spawns, in.SpawnLimit, in.ChunkLimit

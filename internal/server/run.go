@@ -17,6 +17,7 @@ func (s *Server) Run(ctx context.Context, limit time.Duration, between func()) {
 		wait := start + s.Due(s.tick+1) - s.options.Clock()
 		if wait < -mostBehind {
 			start -= wait
+			s.Lapse()
 		}
 		timer.Reset(wait)
 		select {
@@ -34,4 +35,13 @@ func (s *Server) Run(ctx context.Context, limit time.Duration, between func()) {
 			s.runInbox()
 		}
 	}
+}
+
+// Lapse tells the clients that the server has let time go, and drops the inputs that they sent for it.
+func (s *Server) Lapse() {
+	s.eachPlaying(func(p *player) {
+		p.inputs.Clear()
+		p.firstInput, p.newestInput, p.header.WorstInput = 0, 0, 0
+		p.header.Lapses++
+	})
 }

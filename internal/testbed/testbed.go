@@ -26,6 +26,7 @@ type Bed struct {
 	t        testing.TB
 	settings settings.Settings
 	joined   uint64
+	lost     time.Duration // to the server's stalls
 }
 
 // Player is a client, and the hands on its controls.
@@ -141,9 +142,17 @@ func (b *Bed) Until(what string, seconds float64, so func() bool) {
 	}
 }
 
+// StallServer lets the clients run for some seconds that the server does not make up.
+func (b *Bed) StallServer(seconds float64) {
+	stall := time.Duration(seconds * float64(time.Second))
+	b.lost += stall
+	b.Server.Do((*server.Server).Lapse)
+	b.Run(seconds)
+}
+
 // Step runs whatever is due next: a server tick, or one client's drawn frame.
 func (b *Bed) Step() {
-	due := b.Server.Due(b.Server.Ticks() + 1)
+	due := b.lost + b.Server.Due(b.Server.Ticks()+1)
 	var next *Player
 	for _, p := range b.Players {
 		if p.nextFrame < due {

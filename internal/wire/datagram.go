@@ -18,6 +18,7 @@ type Inputs struct {
 	Inputs []game.Input // of consecutive ticks, the newest first
 	Ack    replica.Ack
 	Stamp  Stamp
+	Lapses uint32 // the server's, as of when the client last set its clock
 
 	// Spawns is how many the client has read. The limits are its credit: the
 	// totals, since joining, that the server may send up to.
@@ -32,7 +33,7 @@ func StampAt(now time.Duration) Stamp { return Stamp(now.Microseconds()) }
 
 // Append appends the datagram.
 func (in Inputs) Append(dst []byte) []byte {
-	dst = appendNumbers(dst, in.Tick, uint64(in.Ack.Latest), uint64(^in.Ack.Before), uint64(in.Stamp),
+	dst = appendNumbers(dst, in.Tick, uint64(in.Ack.Latest), uint64(^in.Ack.Before), uint64(in.Stamp), uint64(in.Lapses),
 		uint64(in.Spawns), uint64(in.SpawnLimit), uint64(in.ChunkLimit), uint64(len(in.Inputs)))
 	var newer uint64
 	for _, input := range in.Inputs {
@@ -45,7 +46,7 @@ func (in Inputs) Append(dst []byte) []byte {
 func ReadInputs(data []byte, buffer *[RepeatedInputs]game.Input) (Inputs, error) {
 	r := reader{data: data}
 	in := Inputs{
-		Tick: r.upTo(maxTick), Ack: replica.Ack{Latest: r.uint32(), Before: ^r.uint32()}, Stamp: Stamp(r.uint32()),
+		Tick: r.upTo(maxTick), Ack: replica.Ack{Latest: r.uint32(), Before: ^r.uint32()}, Stamp: Stamp(r.uint32()), Lapses: r.uint32(),
 		Spawns: r.uint32(), SpawnLimit: r.uint32(), ChunkLimit: r.uint32(),
 	}
 	in.Inputs = buffer[:r.upTo(min(RepeatedInputs, in.Tick))]
@@ -65,6 +66,9 @@ type Header struct {
 	WorstInput uint64
 	Early      int
 	LateInputs uint32 // since joining
+	// Lapses counts the stalls, since joining, whose time the server has let go.
+	// Each leaves the client's clock too far ahead to steer back, so it is set afresh.
+	Lapses uint32
 
 	Echo     Stamp         // of the newest input datagram
 	Held     time.Duration // since that arrived
@@ -77,7 +81,8 @@ type Header struct {
 // Append appends the header.
 func (h Header) Append(dst []byte) []byte {
 	micros := func(d time.Duration) uint64 { return uint64(min(max(d.Microseconds(), 0), math.MaxUint32)) }
-	dst = appendNumbers(dst, h.Tick, h.WorstInput, uint64(h.LateInputs), uint64(h.Echo), micros(h.Held), micros(h.TickTime), uint64(h.Spawns), uint64(h.Chunks))
+	dst = appendNumbers(dst, h.Tick, h.WorstInput, uint64(h.LateInputs), uint64(h.Lapses), uint64(h.Echo),
+		micros(h.Held), micros(h.TickTime), uint64(h.Spawns), uint64(h.Chunks))
 	return binary.AppendVarint(dst, int64(h.Early))
 }
 
@@ -85,7 +90,7 @@ func (h Header) Append(dst []byte) []byte {
 func ReadHeader(data []byte) (Header, []byte, error) {
 	r := reader{data: data}
 	h := Header{
-		Tick: r.upTo(maxTick), WorstInput: r.upTo(maxTick), LateInputs: r.uint32(), Echo: Stamp(r.uint32()),
+		Tick: r.upTo(maxTick), WorstInput: r.upTo(maxTick), LateInputs: r.uint32(), Lapses: r.uint32(), Echo: Stamp(r.uint32()),
 		Held: time.Duration(r.uint32()) * time.Microsecond, TickTime: time.Duration(r.uint32()) * time.Microsecond,
 		Spawns: r.uint32(), Chunks: r.uint32(), Early: int(min(max(r.signed(), -1<<20), 1<<20)),
 	}

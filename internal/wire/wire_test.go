@@ -16,13 +16,13 @@ import (
 
 func sampleInputs() wire.Inputs {
 	return wire.Inputs{
-		Tick: 1 << 33, Ack: replica.Ack{Latest: 9, Before: 5}, Stamp: 77, Spawns: 1, SpawnLimit: 2, ChunkLimit: 3,
+		Tick: 1 << 33, Ack: replica.Ack{Latest: 9, Before: 5}, Stamp: 77, Lapses: 4, Spawns: 1, SpawnLimit: 2, ChunkLimit: 3,
 		Inputs: []game.Input{{X: -127, Y: 5, Roll: 127, Boost: true, Jumps: 15}, {Brake: true, Uses: 3, Travels: 1}},
 	}
 }
 
 func sampleHeader() wire.Header {
-	return wire.Header{Tick: 1 << 33, WorstInput: 8, Early: -3, LateInputs: 4, Echo: 5, Held: time.Millisecond, TickTime: time.Second, Spawns: 6, Chunks: 7}
+	return wire.Header{Tick: 1 << 33, WorstInput: 8, Early: -3, LateInputs: 4, Lapses: 2, Echo: 5, Held: time.Millisecond, TickTime: time.Second, Spawns: 6, Chunks: 7}
 }
 
 func sampleSpawn(size float64) []byte {
