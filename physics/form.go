@@ -62,6 +62,7 @@ func (f *form) appendPieces(dst []piece, index int, shape Shape) []piece {
 		add(0, geom.NewHull(shape.Points, shape.Radius))
 		return dst
 	}
+	dst = slices.Grow(dst, len(shape.Points)-3)
 	for i := range len(shape.Points) - 3 {
 		p := shape.Points[i : i+4]
 		hull := geom.NewHull(p[1:3], 0)

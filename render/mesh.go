@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -69,6 +70,11 @@ func (m *Mesh) AddSprite(s Sprite) {
 		corners[i] = Vertex{fmath.Add(offset, s.Pose.Point()), uv, s.Color}
 	}
 	m.AddPolygon(s.Region, corners[:]...)
+}
+
+// Grow makes room for that many more vertices and indices, so that adding them copies nothing.
+func (m *Mesh) Grow(vertices, indices int) {
+	m.vertices, m.indices = slices.Grow(m.vertices, vertices), slices.Grow(m.indices, indices)
 }
 
 // Reset empties a mesh that is built anew for each drawn frame, and keeps its memory.

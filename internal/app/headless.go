@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"runtime"
 	"time"
 )
 
@@ -26,6 +27,7 @@ func (a *App) runHeadless(ctx context.Context) error {
 		a.Elapsed = at(frame) - at(frame-1)
 		if a.Session != nil && a.Session.Server != nil {
 			a.Session.Advance(a.Elapsed)
+			runtime.Gosched() // a window rests here; without a rest, Go interrupts the loop every 10 ms
 		} else if a.Session != nil {
 			a.Elapsed = pace.wait(ctx, fps)
 		}

@@ -29,7 +29,8 @@ func corner(picture *art.Picture, at, shows mgl64.Vec2, color render.Color) rend
 func (b *builder) polygon(picture *art.Picture, corners ...render.Vertex) {
 	i := slices.IndexFunc(b.groups, func(g group) bool { return g.picture == picture })
 	if i < 0 {
-		i, b.groups = len(b.groups), append(b.groups, group{picture: picture})
+		i, b.groups = len(b.groups), slices.Grow(b.groups, 1)[:len(b.groups)+1]
+		b.groups[i] = group{picture, b.groups[i].vertices[:0], b.groups[i].indices[:0]}
 	}
 	g := &b.groups[i]
 	first := uint32(len(g.vertices))
@@ -62,13 +63,22 @@ func (b *builder) strip(picture *art.Picture, from, to section, low, high float6
 	b.polygon(picture, at(from, low), at(to, low), at(to, high), at(from, high))
 }
 
-// mesh returns what was gathered, or nil for nothing.
-func (b *builder) mesh() *render.Mesh {
-	if len(b.groups) == 0 {
+// mesh returns what was gathered here and then in others, or nil for nothing.
+// That empties the builders, which keep their memory.
+func (b *builder) mesh(others ...*builder) *render.Mesh {
+	var groups []group
+	for _, from := range append([]*builder{b}, others...) {
+		groups, from.groups = append(groups, from.groups...), from.groups[:0]
+	}
+	if len(groups) == 0 {
 		return nil
 	}
-	mesh := &render.Mesh{}
-	for _, g := range b.groups {
+	mesh, vertices, indices := &render.Mesh{}, 0, 0
+	for _, g := range groups {
+		vertices, indices = vertices+len(g.vertices), indices+len(g.indices)
+	}
+	mesh.Grow(vertices, indices)
+	for _, g := range groups {
 		mesh.AddTriangles(g.picture.Region, g.vertices, g.indices)
 	}
 	return mesh

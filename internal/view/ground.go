@@ -40,8 +40,8 @@ func (s *Scene) Ground(key terrain.Key, ground *terrain.Ground) stage.Costume {
 	c := &groundCostume{scene: s, key: groundKey{Key: key}, body: groundBody(s.art, key, ground.Mesh)}
 	c.coarse = coarseBody(ground.Mesh)
 	c.asteroid = slices.ContainsFunc(ground.Mesh.Vertices, func(v terrain.Vertex) bool { return v.Material == terrain.Regolith })
-	if c.barren = newSurface(s.art, key, ground, false); !c.asteroid {
-		c.green = newSurface(s.art, key, ground, true)
+	if c.barren = s.newSurface(key, ground, false); !c.asteroid {
+		c.green = s.newSurface(key, ground, true)
 	}
 	return c
 }

@@ -61,6 +61,8 @@ type Scene struct {
 	dust     dust
 	slip     slipstream
 	stopDust func()
+
+	gardeners sync.Pool // for the workers, whose garbage would otherwise hasten collections
 }
 
 // New paints the art into an atlas.

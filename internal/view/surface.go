@@ -25,14 +25,19 @@ type gardener struct {
 	fringe        builder
 }
 
-func newSurface(set *art.Set, key terrain.Key, ground *terrain.Ground, green bool) surface {
-	g := gardener{art: set, key: key, dice: art.DiceAt(7, key.X, key.Y), green: green}
+func (s *Scene) newSurface(key terrain.Key, ground *terrain.Ground, green bool) surface {
+	g, _ := s.gardeners.Get().(*gardener)
+	if g == nil {
+		g = &gardener{art: s.art}
+	}
+	g.key, g.dice, g.green = key, art.DiceAt(7, key.X, key.Y), green
 	g.bury(ground.Mesh)
 	for _, chain := range ground.Shapes {
 		g.edge(chain.Points)
 	}
-	g.trees.groups = append(g.trees.groups, g.plants.groups...)
-	return surface{g.trees.mesh(), g.fringe.mesh()}
+	made := surface{g.trees.mesh(&g.plants), g.fringe.mesh()}
+	s.gardeners.Put(g)
+	return made
 }
 
 // edge lays a whole number of copies of a strip along a chain, so that it meets
