@@ -36,6 +36,7 @@ type form struct {
 	depth      float64 // m from surface to centre in the thinnest piece
 	widest     float64 // the greatest girth of a piece, in metres
 	shapeCount int
+	categories Category // of all the pieces
 	hasSensor  bool
 }
 
@@ -97,7 +98,7 @@ func (f *form) fit() {
 	*f = form{pieces: f.pieces, shapeCount: f.shapeCount, depth: math.Inf(1)}
 	for i := range f.pieces {
 		p := &f.pieces[i]
-		if i == 0 {
+		if f.categories |= p.category; i == 0 {
 			f.bounds = p.box
 		}
 		f.bounds = f.bounds.Union(p.box)

@@ -76,6 +76,12 @@ func (s *scene) AppendInBox(dst []Key, low, high mgl64.Vec2, mask Category) []Ke
 		if !b.path.Overlaps(&box) {
 			continue
 		}
+		if box.Holds(&b.path) {
+			if b.categories&mask != 0 {
+				dst = append(dst, b.key)
+			}
+			continue
+		}
 		overlaps := func(p *piece) bool {
 			placed.Place(&p.Hull, geom.Pose{At: b.position, Rot: b.rot})
 			bounds := placed.Bounds()

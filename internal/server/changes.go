@@ -1,10 +1,10 @@
 package server
 
 import (
+	"math"
 	"slices"
 
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/fmath"
 	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/wire"
 	"github.com/orrery/orrery/net/replica"
@@ -18,12 +18,14 @@ const snapshotRing = wire.SnapshotInterval
 type changes struct {
 	published map[game.ID]*published
 	recent    [snapshotRing][]change
+	live      []change // the newest of each entity in recent
 	crossed   []*game.Entity
 	words     []uint64
 }
 
 type published struct {
 	words     []uint64
+	frame     game.ID
 	changedAt uint64
 	index     int // in that tick's list
 }
@@ -67,6 +69,19 @@ func (s *Server) noteChanges() {
 			s.noteChange(e)
 		}
 	}
+	c.gather()
+}
+
+func (c *changes) gather() {
+	clear(c.live)
+	c.live = c.live[:0]
+	for _, list := range c.recent {
+		for _, change := range list {
+			if change.frame != nil {
+				c.live = append(c.live, change)
+			}
+		}
+	}
 }
 
 func (s *Server) noteChange(e *game.Entity) {
@@ -82,7 +97,7 @@ func (s *Server) noteChange(e *game.Entity) {
 	if c.words = s.appendCoarse(c.words[:0], e); slices.Equal(c.words, record.words) {
 		return
 	}
-	record.words = append(record.words[:0], c.words...)
+	record.words, record.frame = append(record.words[:0], c.words...), s.World.FrameID(e.In())
 	if record.changedAt != 0 && s.tick-record.changedAt < snapshotRing {
 		c.recent[record.changedAt%snapshotRing][record.index].frame = nil
 	}
@@ -112,15 +127,16 @@ func (c *changes) touch(p *player) {
 		frame *frames.Frame
 		from  frames.Local
 	)
-	for _, list := range c.recent {
-		for _, change := range list {
-			if change.frame == nil || change.frame.Gone() {
+	for i := range c.live {
+		change := &c.live[i]
+		if change.frame != frame {
+			if change.frame.Gone() {
 				continue
 			}
-			if change.frame != frame {
-				frame, from = change.frame, frames.ConvertPoint(eye.Body.State().Point(), eye.In(), change.frame)
-			}
-			p.sender.Touch(change.id, change.weight/(nearby+fmath.Len(fmath.Sub(from, change.point))))
+			frame, from = change.frame, frames.ConvertPoint(eye.Body.State().Point(), eye.In(), change.frame)
 		}
+		// Written out, since arrays of two go through memory and this loop is the server's hottest.
+		x, y := from[0]-change.point[0], from[1]-change.point[1]
+		p.sender.Touch(change.id, change.weight/(nearby+math.Sqrt(float64(x*x)+float64(y*y))))
 	}
 }

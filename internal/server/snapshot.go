@@ -20,6 +20,7 @@ const leastRoom = 500
 type scratch struct {
 	inputs        [wire.RepeatedInputs]game.Input
 	words         []uint64
+	exactWords    []uint64
 	bytes         []byte
 	keys          []terrain.Key
 	bodies        []*frames.Body
@@ -62,7 +63,7 @@ func (s *Server) sendSnapshot(p *player) {
 func (s *Server) exactRecords(p *player) []replica.Record {
 	t := &s.scratch
 	t.records = t.records[:0]
-	var words []uint64
+	words := t.exactWords[:0]
 	for _, e := range s.predictedBy(p) {
 		frame := s.World.FrameID(e.In())
 		if !s.sendSpawn(p, e) {
@@ -79,11 +80,15 @@ func (s *Server) exactRecords(p *player) []replica.Record {
 		words = t.exact.AppendWords(words)
 		t.records = append(t.records, replica.Record{ID: replica.ID(e.ID), Words: words[start:]})
 	}
+	t.exactWords = words
 	return t.records
 }
 
 // AppendCoarse implements replica.Source for the player whose snapshot is being written.
 func (v viewer) AppendCoarse(dst []uint64, id replica.ID) ([]uint64, bool) {
+	if record := v.server.changes.published[game.ID(id)]; record != nil && record.changedAt == v.server.tick {
+		return append(dst, record.words...), v.player.has(game.ID(id)) && v.player.has(record.frame)
+	}
 	e := v.server.World.Entity(game.ID(id))
 	if !v.player.has(e.ID) || !v.player.has(v.server.World.FrameID(e.In())) {
 		return dst, false

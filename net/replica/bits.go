@@ -1,6 +1,9 @@
 package replica
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // bitWriter appends bits to a buffer, from the lowest of each byte.
 type bitWriter struct {
@@ -9,15 +12,13 @@ type bitWriter struct {
 }
 
 func (w *bitWriter) write(value uint64, count int) {
-	for count > 0 {
-		used := w.length % 8
-		if used == 0 {
-			w.buffer = append(w.buffer, 0)
-		}
-		taken := min(8-used, count)
-		w.buffer[len(w.buffer)-1] |= byte(value&(1<<taken-1)) << used
-		value, count, w.length = value>>taken, count-taken, w.length+taken
+	value &= 1<<uint(count) - 1
+	if used := uint(w.length) % 8; used != 0 {
+		w.buffer[len(w.buffer)-1] |= byte(value << used)
+		value >>= 8 - used
 	}
+	w.length += count
+	w.buffer = binary.LittleEndian.AppendUint64(w.buffer, value)[:uint(w.length+7)/8]
 }
 
 func (w *bitWriter) flag(set bool) {
@@ -30,11 +31,13 @@ func (w *bitWriter) flag(set bool) {
 
 // number writes zero as one bit, and any other as its length and then its bits below the top one.
 func (w *bitWriter) number(value uint64) {
-	if w.flag(value != 0); value != 0 {
-		below := bits.Len64(value) - 1
-		w.write(uint64(below), 6)
-		w.write(value, below)
+	if value == 0 {
+		w.write(0, 1)
+		return
 	}
+	below := bits.Len64(value) - 1
+	w.write(1|uint64(below)<<1, 7)
+	w.write(value, below)
 }
 
 func (w *bitWriter) truncate(length int) {

@@ -44,7 +44,9 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 	if s.sequence > remembered {
 		s.settle(s.sequence-remembered, Ack{})
 	}
-	s.sent[s.sequence%remembered].reset(s.sequence)
+	current, last := &s.sent[s.sequence%remembered], &s.sent[(s.sequence-1)%remembered]
+	current.reset(s.sequence)
+	current.reserve(len(last.records), len(last.words))
 	w := bitWriter{dst, 8 * len(dst)}
 	w.write(uint64(s.sequence), 32)
 	room := 8*limit - 1 // the last bit ends the list
