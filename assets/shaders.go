@@ -7,6 +7,8 @@ var (
 	flatShader string
 	//go:embed shaders/pattern.kage
 	patternShader string
+	//go:embed shaders/speck.kage
+	speckShader string
 )
 
 // FlatShader returns the Kage source that fills triangles with their vertex colours.
@@ -14,3 +16,6 @@ func FlatShader() []byte { return []byte(flatShader) }
 
 // PatternShader returns the Kage source that repeats one cell of an atlas.
 func PatternShader() []byte { return []byte(patternShader) }
+
+// SpeckShader returns the Kage source that paints a small sprite with one triangle.
+func SpeckShader() []byte { return []byte(speckShader) }

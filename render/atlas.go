@@ -21,8 +21,8 @@ const (
 // its own chain of half-sized copies. Any number of views and overlays share one.
 // It touches the GPU only when something is submitted.
 type Atlas struct {
-	sheet         *sheet
-	flat, pattern *ebiten.Shader
+	sheet   *sheet
+	shaders [shadings]*ebiten.Shader
 }
 
 // NewAtlas returns an empty atlas.
@@ -130,11 +130,9 @@ func copyWithBorder(dst *image.RGBA, box image.Rectangle, src *image.RGBA, wrap 
 }
 
 func (a *Atlas) shader(kind shading) *ebiten.Shader {
-	shader, source := &a.flat, assets.FlatShader
-	if kind == patterned {
-		shader, source = &a.pattern, assets.PatternShader
-	}
+	shader := &a.shaders[kind]
 	if *shader == nil {
+		source := [shadings]func() []byte{flat: assets.FlatShader, patterned: assets.PatternShader, speckled: assets.SpeckShader}[kind]
 		var err error
 		if *shader, err = ebiten.NewShader(source()); err != nil {
 			panic(fmt.Sprintf("render: a built-in shader does not compile: %v", err))

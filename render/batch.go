@@ -17,6 +17,8 @@ const (
 	flat shading = iota
 	textured
 	patterned
+	speckled // sprites of one triangle each
+	shadings
 )
 
 // material is what a run of triangles is filled with. A change of it costs a draw call.
@@ -36,7 +38,16 @@ type quad struct {
 type run struct {
 	material
 	isQuads             bool
-	vertex, index, quad int // where it starts in its batch
+	vertex, index, quad int     // where it starts in its batch
+	reach               float64 // device pixels from centre to corner, of its largest quad
+}
+
+// specks reports whether a run's quads go to Ebitengine as one triangle each, of
+// twice their area. That saves a quarter of the vertices, whose copying is most of
+// the cost of a sprite. It pays for a draw call only when they are many and small.
+func (r *run) specks(quads []quad) bool {
+	const mostReach = 8
+	return len(quads) >= slabQuads && r.reach <= mostReach
 }
 
 // batch holds triangles in the order in which they are painted.
@@ -59,7 +70,7 @@ func (b *batch) open(m material, isQuads bool) uint32 {
 			return uint32(next)
 		}
 	}
-	b.runs = append(b.runs, run{m, isQuads, len(b.vertices), len(b.indices), len(b.quads)})
+	b.runs = append(b.runs, run{m, isQuads, len(b.vertices), len(b.indices), len(b.quads), 0})
 	return 0
 }
 

@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -115,11 +116,15 @@ func BenchmarkSprites(b *testing.B) {
 	}
 	var vertices []ebiten.Vertex
 	var indices []uint32
-	for quad := f.view.AppendTriangles(nil, 0); len(quad) > 0; quad = quad[6:] {
+	for speck := range slices.Chunk(f.view.AppendTriangles(nil, 0), 3) {
 		n := uint32(len(vertices))
-		vertices, indices = append(vertices, quad[0], quad[1], quad[2], quad[4]), append(indices, n, n+1, n+2, n+1, n+3, n+2)
-		for i := range uint32(4) {
-			vertices[n+i].SrcX, vertices[n+i].SrcY = float32(i%2*spriteTexels), float32(i/2*spriteTexels)
+		indices = append(indices, n, n+1, n+2, n+1, n+3, n+2)
+		for i := range 4 {
+			v, right, down := speck[0], float32(i%2), float32(i/2)
+			v.DstX += (right*(speck[1].DstX-v.DstX) + down*(speck[2].DstX-v.DstX)) / 2
+			v.DstY += (right*(speck[1].DstY-v.DstY) + down*(speck[2].DstY-v.DstY)) / 2
+			v.SrcX, v.SrcY = right*spriteTexels, down*spriteTexels
+			vertices = append(vertices, v)
 		}
 	}
 	b.Run("orrery", func(b *testing.B) { timeFrames(b, f.move, f.draw) })

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -102,7 +103,7 @@ func TestTwentyThousandQuadsInOneBatch(t *testing.T) {
 		sprites[i] = render.Sprite{Pose: at(float64(x)-99.5, 49.5-float64(y)), Size: mgl64.Vec2{1, 1}, Color: render.RGB(uint32(x<<16 | y<<8))}
 		mesh.AddSprite(sprites[i])
 	}
-	for _, draw := range []func(){
+	for way, draw := range []func(){
 		func() { s.view.In(s.world.Root(), 0).Sprites(sprites) },
 		func() { s.scenery.Add(render.Still{Frame: s.world.Root(), Mesh: &mesh}); s.view.Scenery(&s.scenery) },
 	} {
@@ -114,8 +115,47 @@ func TestTwentyThousandQuadsInOneBatch(t *testing.T) {
 				t.Fatalf("pixel (%d, %d) is %v", x, y, pixels.RGBAAt(x, y))
 			}
 		}
-		if got := s.view.Stats(); got.DrawCalls != 1 || got.Triangles != 40_000 {
-			t.Errorf("%+v, want 40,000 triangles in one call", got)
+		if got := s.view.Stats(); got.DrawCalls != 1 || got.Triangles != 20_000*(1+way) {
+			t.Errorf("%+v, want one call, with a triangle for each sprite or two for each of a mesh's", got)
+		}
+	}
+}
+
+// Many small sprites are drawn with a triangle each, and a large one among them makes them all quads.
+func TestSpecksLookLikeQuadsAndLeaveNoCracks(t *testing.T) {
+	s := newScene(t, 7.3)
+	s.camera.Viewport = render.Rect{W: 160, H: 160}
+	region := s.region(blob(1))
+	sprites := make([]render.Sprite, 32*32)
+	for i := range sprites {
+		sprites[i] = render.Sprite{Pose: at(float64(i%32)-15.5, float64(i/32)-15.5), Size: mgl64.Vec2{float64(i%2*2 - 1), 1}, Region: region, Color: render.White()}
+		if i%3 == 0 {
+			sprites[i].Region, sprites[i].Color = render.Region{}, render.RGB(0x004000)
+		}
+	}
+	shoot := func(angle float64, sprites []render.Sprite) (*image.RGBA, int) {
+		s.look(s.world.Root(), turned(at(0.03, 0.07), angle))
+		s.view.In(s.world.Root(), 0).Sprites(sprites)
+		return s.shoot(color.Black, s.view.Submit), s.view.Stats().Triangles - s.view.Stats().Sprites
+	}
+	for angle := 0.0; angle < 6; angle += 0.37 {
+		specks, extra := shoot(angle, sprites)
+		quads, moreExtra := shoot(angle, append(sprites, render.Sprite{Size: mgl64.Vec2{9, 9}}))
+		differing := 0
+		for i, got := range specks.Pix {
+			if math.Abs(float64(got)-float64(quads.Pix[i])) > 2 {
+				differing++ // a pixel on the very edge may go to either tile
+			}
+		}
+		if extra != 0 || moreExtra < 512 || differing > 160*160/100 {
+			t.Errorf("at %.2f: %d and %d second triangles, and %d pixels differ", angle, extra, moreExtra, differing)
+		}
+		plain := slices.Clone(sprites)
+		for i := range plain {
+			plain[i].Region, plain[i].Color = render.Region{}, render.White()
+		}
+		if white, _ := shoot(angle, plain); slices.Min(white.Pix) != 255 {
+			t.Errorf("at %.2f the background shows between tiles", angle)
 		}
 	}
 }

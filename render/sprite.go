@@ -45,6 +45,7 @@ func (p Pen) appendQuads(sprites []Sprite) (taken int) {
 	half, count := v.perMetre/2, len(to.quads)
 	quads := slices.Grow(to.quads, len(sprites))[:count+len(sprites)]
 	halfWidth, halfHeight := v.shape.visible.max.Sub(v.centre).Elem()
+	largest := &to.runs[len(to.runs)-1].reach
 	for ; taken < len(sprites); taken++ {
 		s := &sprites[taken]
 		dx := (s.Pose.Position[0] - eye.Position[0]) + (s.Pose.Fine[0] - eye.Fine[0])
@@ -57,6 +58,9 @@ func (p Pen) appendQuads(sprites []Sprite) (taken int) {
 		}
 		if !(reach < guardBand/2 && angle*angle < maxTableAngle*maxTableAngle) {
 			break
+		}
+		if reach > *largest {
+			*largest = reach
 		}
 		q := &quads[count]
 		q.color, q.cell = s.Color, s.Region.cellFor(math.Abs(4*w*h))

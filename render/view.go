@@ -99,7 +99,9 @@ func (v *View) Stats() Stats {
 }
 
 // AppendTriangles appends the vertices that Submit hands to Ebitengine for one
-// layer, three for each triangle.
+// layer, three for each triangle. A sprite is two triangles. Hundreds of small
+// ones in a row are one each, across which SrcX and SrcY run from 0 to 2, and
+// the sprite is the part from 0 to 1.
 func (v *View) AppendTriangles(dst []ebiten.Vertex, layer Layer) []ebiten.Vertex {
 	return v.layer(layer).appendTriangles(dst)
 }

@@ -83,17 +83,22 @@ func measure(s *scenario.Scenario, modes []anchor.Mode, count int, trace tracer)
 	return results, nil
 }
 
-// read finds each marker's centre: the mean of the corners of its two triangles.
+// read finds each marker's centre: the mean of the corners of its two triangles,
+// or a quarter of the way along the sides of its one.
 func (m *meter) read() {
-	const corners = 6
 	clear(m.centres)
 	m.vertices = m.view.AppendTriangles(m.vertices[:0], 0)
-	for quad := m.vertices; len(quad) >= corners; quad = quad[corners:] {
-		var total render.Point
-		for _, v := range quad[:corners] {
-			total = render.Point{total[0] + float64(v.DstX), total[1] + float64(v.DstY)}
+	for rest := m.vertices; len(rest) > 0; {
+		weights := []float64{1, 1, 1, 1, 1, 1}
+		if rest[0].SrcX == 0 && rest[1].SrcX == 2 {
+			weights = []float64{3, 1.5, 1.5}
 		}
-		m.centres[int(quad[0].ColorR)] = sighting{render.Point{total[0] / corners, total[1] / corners}, true}
+		var total render.Point
+		for i, weight := range weights {
+			total = render.Point{total[0] + weight*float64(rest[i].DstX), total[1] + weight*float64(rest[i].DstY)}
+		}
+		m.centres[int(rest[0].ColorR)] = sighting{render.Point{total[0] / 6, total[1] / 6}, true}
+		rest = rest[len(weights):]
 	}
 }
 

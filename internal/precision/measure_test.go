@@ -172,3 +172,22 @@ func TestTheRootItselfIsSteadyALightYearOut(t *testing.T) {
 		}
 	}
 }
+
+// So many moving markers are drawn with one triangle each.
+func TestHundredsOfMovingMarkersAreSteady(t *testing.T) {
+	text := "[camera]\nposition = [1e9, 0]\n"
+	for i := range 600 {
+		text += fmt.Sprintf("[[marker]]\nname = 'm%d'\nposition = [%f, %f]\nvelocity = [0.013, 0.007]\nspin = 0.3\n", i, 1e9+float64(i%30)/2-7, float64(i/30)/3-3)
+	}
+	s, err := scenario.Parse("many.toml", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	results, err := measure(s, []anchor.Mode{anchor.Shifted}, 12, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if worst := results[0].worst(); worst.error > 0.0005 || worst.pairs != 600*11 {
+		t.Errorf("%+v", worst)
+	}
+}
