@@ -133,11 +133,13 @@ func (a *App) adopt(try *attempt) error {
 		a.refuseReload(try.err)
 		return nil
 	case try.err != nil:
-		a.Warn("Could not join: " + try.err.Error())
+		a.tellOfWorld("Could not join: "+try.err.Error(), true)
 		return nil
 	case try.reload:
 		a.log.Info("reloaded the scenario", "file", a.options.ScenarioFile)
-		a.Toast("Reloaded " + a.options.ScenarioFile)
+		a.tellOfWorld("Reloaded "+a.options.ScenarioFile, false)
+	default:
+		a.tellOfWorld("", false)
 	}
 	a.hangUp()
 	a.own = cmp.Or(try.options.Scenario, a.own)
@@ -147,8 +149,11 @@ func (a *App) adopt(try *attempt) error {
 
 func (a *App) refuseReload(cause error) {
 	a.log.Warn("kept the old world", "cause", cause)
-	a.Warn("Kept the old world. " + cause.Error())
+	a.tellOfWorld("Kept the old world. "+cause.Error(), true)
 }
+
+// tellOfWorld shows the latest news of joining or reloading, and takes the earlier news away.
+func (a *App) tellOfWorld(text string, warning bool) { a.hud.toasts.Replace("world", text, warning) }
 
 func (a *App) hangUp() {
 	if a.Session == nil {

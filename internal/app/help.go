@@ -1,6 +1,9 @@
 package app
 
-import "github.com/orrery/orrery/internal/ui"
+import (
+	"github.com/orrery/orrery/internal/ui"
+	"github.com/orrery/orrery/internal/view"
+)
 
 func (a *App) drawHelp() {
 	s := a.Client.Stage
@@ -32,8 +35,12 @@ func (a *App) drawHelp() {
 			p.Row(6)
 		}
 		p.Keys("Zoom, or the wheel", "zoom_in", "zoom_out")
+		if zoom := a.Camera.Zoom() / view.DefaultZoom; !a.HoldZoom && (zoom < 0.25 || zoom > 4) {
+			p.Keys("Usual zoom", "zoom_reset")
+		}
 		if a.Session != nil && len(a.Client.Welcome.Spawns) > 1 {
 			p.Keys("Travel", "travel")
+			p.Keys("Arrival budget", "budget")
 		}
 		if a.Session != nil && len(a.Client.Players) > 1 {
 			p.Keys("Watch a player", "watch")

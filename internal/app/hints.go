@@ -25,6 +25,21 @@ func (h *hud) advise(a *App) {
 	}
 }
 
+// frameStorm widens the view while the player is where a storm came, so that it can be seen to arrive.
+func (h *hud) frameStorm(a *App) {
+	const storm = 10 * stormBacklog
+	pawn := a.Client.Stage.Pawn
+	switch {
+	case pawn == nil || a.HoldZoom:
+	case h.stormIn == nil && h.gauges.Awaited >= storm:
+		h.stormIn = pawn.In()
+		a.Camera.ZoomTo(min(view.DefaultZoom/8, a.Camera.Zoom()))
+	case h.stormIn != nil && h.stormIn != pawn.In() && h.gauges.Awaited < storm:
+		h.stormIn = nil
+		a.Camera.ZoomTo(view.DefaultZoom)
+	}
+}
+
 func (h *hud) drawHints(a *App) {
 	s, advice := a.Client.Stage, h.advice
 	switch {
@@ -100,6 +115,9 @@ func (h *hud) drawMark(a *App, mark guide.Mark) {
 	radius := mark.Radius * a.Camera.Zoom()
 	if radius > 30 && k.Screen().Inset(-radius/2).Contains(render.Point(point)) {
 		return // it is plain to see
+	}
+	if mark.Radius > 0 && mark.Distance*a.Camera.Zoom() < 40 {
+		return // on a map it is where the pawn is, and would hide the map's own labels
 	}
 	inward := mgl64.Vec2{0, -1}
 	if area.Contains(render.Point(point)) {

@@ -33,9 +33,10 @@ type hud struct {
 	players   []wire.Player
 	frameTime float64 // a moving mean, in seconds
 
-	guide  guide.Guide
-	advice guide.Advice
-	labels []render.Rect // over the world, in this drawn frame
+	guide   guide.Guide
+	advice  guide.Advice
+	stormIn *frames.Frame // where the view was widened for a storm
+	labels  []render.Rect // over the world, in this drawn frame
 
 	gizmos        []client.Gizmo
 	lines         []client.PluginLine
@@ -46,7 +47,7 @@ type hud struct {
 func (h *hud) attach() {
 	h.net, h.arrivals = ui.NetGraph{Open: h.net.Open}, ui.Arrivals{Open: h.arrivals.Open}
 	h.gauges, h.players, h.gizmos = client.Gauges{}, nil, nil
-	h.guide, h.advice = guide.Guide{}, guide.Advice{}
+	h.guide, h.advice, h.stormIn = guide.Guide{}, guide.Advice{}, nil
 	h.serverSystems.Store(&[]systems.Info{})
 }
 
@@ -70,6 +71,7 @@ func (h *hud) observe(a *App) {
 	}
 	if a.Session != nil {
 		h.advise(a)
+		h.frameStorm(a)
 		h.gizmos, h.lines = a.Session.AppendGizmos(h.gizmos[:0]), a.Session.AppendPluginLines(h.lines[:0])
 	}
 }

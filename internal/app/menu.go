@@ -226,7 +226,7 @@ func (m *menu) join(a *App, p *ui.Panel) {
 	m.invite.Hint, m.invite.Secret = "orrery://…", true
 	entered := p.Field(&m.invite)
 	if p.Button("Paste", "") {
-		m.invite.Text = ""
+		m.invite.Selected = true
 		m.invite.PasteFrom(a.Kit)
 	}
 	if p.Button("Join", "") || entered {
@@ -240,7 +240,7 @@ func (m *menu) join(a *App, p *ui.Panel) {
 func (m *menu) dial(a *App) {
 	dialer, err := a.options.Join(m.invite.Text)
 	if err != nil {
-		m.invite.Problem = ui.Sentence(err.Error())
+		m.invite.Problem, m.invite.Selected = ui.Sentence(err.Error()), true
 		return
 	}
 	options := a.options.Session
@@ -248,7 +248,7 @@ func (m *menu) dial(a *App) {
 	if a.Session == nil {
 		a.options.Session = options
 	} else {
-		a.Toast("Connecting to the server…")
+		a.tellOfWorld("Connecting to the server…", false)
 	}
 	a.connect(options, false)
 }

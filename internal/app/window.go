@@ -29,7 +29,7 @@ type window struct {
 func (a *App) runWindow(ctx context.Context) error {
 	w := &window{app: a, ctx: ctx}
 	ebiten.SetWindowTitle("Orrery")
-	ebiten.SetWindowSize(defaultWidth, defaultHeight)
+	ebiten.SetWindowSize(firstSize())
 	ebiten.SetWindowSizeLimits(400, 300, -1, -1)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	ebiten.SetWindowClosingHandled(true)
@@ -46,6 +46,18 @@ func (a *App) runWindow(ctx context.Context) error {
 		return a.failure
 	}
 	return errors.Join(err, w.err)
+}
+
+// firstSize returns the usual size, or less where that leaves no room for a title bar and a task bar.
+func firstSize() (width, height int) {
+	const bars = 80
+	width, height = defaultWidth, defaultHeight
+	if monitor := ebiten.Monitor(); monitor != nil {
+		if w, h := monitor.Size(); w > 0 && h > 4*bars {
+			width, height = min(width, w), min(height, h-bars)
+		}
+	}
+	return width, height
 }
 
 // Update implements ebiten.Game. The app ends only after one more Draw, which the screenshot needs.

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -143,9 +144,9 @@ func (c *commands) Draw(g plugin.Gizmo) {
 	}
 }
 
-func (c *commands) Log(text string) {
+func (c *commands) Log(level slog.Level, text string) {
 	for line := range strings.SplitSeq(text, "\n") {
-		c.log.Info(line)
+		c.log.Log(context.Background(), level, line)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/fmath"
 	"github.com/orrery/orrery/internal/scenario"
 )
 
@@ -15,6 +16,9 @@ func (w *World) Create(def Def, birth Birth) (*Entity, error) {
 	def.ID = w.lastID
 	return w.Spawn(def, birth)
 }
+
+// goldenAngle turns each copy of a rock from the last, so that no two look alike.
+const goldenAngle = 2.399963229728653
 
 // Populate fills an empty world with a checked scenario's things.
 func (w *World) Populate(s *scenario.Scenario) error {
@@ -38,9 +42,11 @@ func (w *World) Populate(s *scenario.Scenario) error {
 		p.addShips(ship)
 	}
 	for i, prop := range s.Props {
-		for _, position := range prop.Positions(prop.Position, prop.Size*1.5, s.Seed+int64(i)) {
+		for n, position := range prop.Positions(prop.Position, prop.Size*1.5, s.Seed+int64(i)) {
 			motion := prop.Motion
-			motion.Position = position
+			if motion.Position = position; prop.Kind == scenario.Rock {
+				motion.Angle += fmath.Wrap(float64(float64(n) * goldenAngle))
+			}
 			p.add(prop.Frame, Def{Kind: KindProp, Prop: prop.Kind, Size: prop.Size, Inertial: prop.Inertial}, motion, prop.Asleep)
 		}
 	}

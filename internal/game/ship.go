@@ -20,6 +20,8 @@ const (
 	StationRange = 500.0
 
 	fastestRoll = 1.0 // rad/s
+	// openRoll is what a ship with no pilot and an open door slows to. Any faster, and nobody gets back in.
+	openRoll = 0.25
 )
 
 // Ship is the state of a ship's controls and doors.
@@ -87,6 +89,9 @@ func (w *World) flyShips(step systems.Step) {
 		case e.Manoeuvre > 0:
 			thrust, spin = weave(e, w.Time(step.Tick))
 			lifts = true
+		case ship.Opening != 0:
+			most := float64(RollThrust * step.Delta)
+			spin += fmath.Clamp(fmath.Clamp(spin, -openRoll, openRoll)-spin, -most, most)
 		}
 		shown := fmath.Rotate(thrust, -state.Angle)
 		for i := range shown {

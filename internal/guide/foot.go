@@ -59,9 +59,9 @@ func (g *Guide) board(step Step, goal string) Advice {
 	case way[0]*door.outward > 1.5:
 		advice.Now = "The door is at the other end: fly over with {up} " + pick(across, "{left}", "{right}")
 	case mark.Distance < 4:
-		advice.Now = walk(-door.outward)
+		advice.Now = walk(-door.outward) + g.jumpHint()
 	default:
-		advice.Now = walk(across)
+		advice.Now = walk(across) + g.jumpHint()
 	}
 	return advice
 }
@@ -76,13 +76,14 @@ func (g *Guide) jetToDoor(door doorway, pawn frames.State) string {
 	if out := offset[0] * door.outward; out > -1 && at.Len() < radius+4 && math.Abs(offset[1]) < 1.2+out/3 {
 		way = mgl64.Vec2{-door.outward * 3, -2 * offset[1]}
 	}
-	velocity := pawn.Velocity
-	// From afar, keeping up with the ship's roll would be a chase in circles.
+	// The brake matches the ship's middle, and not its roll.
+	velocity, drift := pawn.Velocity, pawn.Velocity.Add(fmath.Perp(at).Mul(g.ship.State.Spin))
+	// From afar, keeping up with the roll would be a chase in circles.
 	if at.Len() > 2*radius {
-		velocity = velocity.Add(fmath.Perp(at).Mul(g.ship.State.Spin))
+		velocity = drift
 	}
 	wanted := fmath.Unit(way).Mul(max(pace, min(at.Len()/10, 25)))
-	if at.Len() < game.JetRange && velocity.Len() > 2*wanted.Len()+4 {
+	if at.Len() < game.JetRange && drift.Len() > 2*wanted.Len()+4 {
 		return "Hold {brake} to match its speed"
 	}
 	return g.thrust(fmath.Rotate(wanted.Sub(velocity), -pawn.Angle), 1.5, 10, "Drift to the door")

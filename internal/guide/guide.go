@@ -78,7 +78,7 @@ func (g *Guide) Advise(s *stage.Stage, welcome *wire.Welcome) Advice {
 		advice = g.tour()
 	}
 	if g.ship != nil && !g.ship.Frame.Contains(g.pawn.Where) && advice.Marks == nil {
-		advice.Marks = append(advice.Marks, g.markThing(g.ship, false))
+		advice.Marks = append(advice.Marks, g.markThing(g.ship, advice.Step == Board || advice.Step == Return))
 	}
 	if g.station != nil && g.ship != nil && !g.inStation(g.pawn) && advice.Step != Dock && (advice.Step == 0 || advice.Step >= Climb) {
 		advice.Marks = append(advice.Marks, g.markThing(g.station, advice.Step == Travel))

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/guide"
 	"github.com/orrery/orrery/internal/scenario"
 	"github.com/orrery/orrery/internal/session"
@@ -92,6 +93,33 @@ func TestHintsAloneLeadThroughTheTour(t *testing.T) {
 				t.Errorf("the tour goes on after its end: %+v", r.advice)
 			}
 		})
+	}
+}
+
+func TestHintsLeadBackToAShipThatRollsFast(t *testing.T) {
+	for _, roll := range []time.Duration{600 * time.Millisecond, 2 * time.Second} {
+		r := newReader(t, "tour", 300*time.Millisecond)
+		until := func(what string, done func() bool, act func()) {
+			for end := r.Clock.Now() + 2*time.Minute; !done(); act() {
+				if r.Clock.Now() > end {
+					t.Fatalf("after a roll of %v, never %s: %+v", roll, what, r.advice)
+				}
+			}
+		}
+		until("flew", func() bool { return r.advice.Step == guide.Roll }, r.obey)
+		for range roll / frame {
+			r.press(client.Controls{Roll: 1})
+		}
+		r.press(client.Controls{Use: true})
+		pawn := r.Client.Stage.Pawn
+		outside := func() bool { return pawn.Where.Name() != "Kestrel" }
+		until("got out", outside, func() {
+			r.press(client.Controls{X: -1, Jump: pawn.State.Velocity.Len() < 1, Use: r.Client.World.Usable(pawn.Entity).Verb == game.OpenDoor})
+		})
+		for range 3 * time.Second / frame {
+			r.press(client.Controls{})
+		}
+		until("got back", func() bool { return !outside() }, r.obey)
 	}
 }
 

@@ -18,8 +18,6 @@ func (g *Guide) tour() Advice {
 		return g.board(Return, "Get back aboard "+ship)
 	case !g.aboard():
 		return g.board(Board, "Board "+ship)
-	case g.reached == Roll && g.seated() && math.Abs(g.ship.State.Spin) > 0.35:
-		return Advice{Step: Roll, Goal: "That roll is too fast for a spacewalk", Now: "Tap " + pick(g.ship.State.Spin, "{roll_left}", "{roll_right}") + " to slow it"}
 	case g.reached == Roll && g.seated():
 		return Advice{Step: StepOut, Goal: "Take a walk while the ship rolls", Now: "Press {use} to stand up"}
 	case g.reached == Roll:

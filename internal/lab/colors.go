@@ -15,9 +15,9 @@ func modeColor(mode int) render.Color {
 // The heat map runs between these powers of ten, in pixels.
 const coolest, hottest = -3, 1
 
-// heat follows viridis from its blue on, since a tint darkens what it falls on.
+// heat runs from blue through magenta to yellow. It has no green, which elsewhere means steady.
 func heat(errorPx float64) render.Color {
-	stops := [...]uint32{0x414487, 0x2a788e, 0x22a884, 0x7ad151, 0xfde725}
+	stops := [...]uint32{0x3b4a9c, 0x7a3aa8, 0xcc4778, 0xf89540, 0xf0f921}
 	at := fmath.Clamp((math.Log10(errorPx)-coolest)/(hottest-coolest), 0, 1) * float64(len(stops)-1)
 	if math.IsNaN(at) {
 		return render.RGB(stops[len(stops)-1])

@@ -18,7 +18,7 @@ func (l *Lab) inspectPage(p *ui.Panel) {
 		return
 	}
 	p.Text(ui.Heading(13), in.name)
-	switch p.Choice(-1, "Go to it", "Ride its frame", "Let go") {
+	switch p.Choice(-1, "Go to it", "Move with it", "Let go") {
 	case 0:
 		l.goToInspected()
 	case 1:

@@ -39,6 +39,7 @@ type meter struct {
 	now     float64 // s; stands still while nothing is measured
 	history []sample
 	trail   []trace
+	radius  float64 // m, of the circle that the trail was laid on
 
 	errors, lastErrors map[probeKey][modes]mgl64.Vec2 // m
 	inRoot             map[*frames.Frame]precision.Exact

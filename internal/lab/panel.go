@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/orrery/orrery/anchor"
+	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/ui"
 	"github.com/orrery/orrery/render"
 )
@@ -29,6 +30,8 @@ func caption(p *ui.Panel, words string) {
 // fillPanel lays out the controls, and acts on them.
 func (l *Lab) fillPanel(p *ui.Panel) {
 	p.Title("Precision lab", p.Kit.Input.Label("help")+" lists keys, "+p.Kit.Input.Label(openAction)+" closes")
+	p.Text(ui.Small(ui.Ink), "Big numbers are rounded coarsely, so what is far from zero shakes. Each mode draws the same scene with other arithmetic.")
+	p.Row(4)
 	var names []string
 	for _, mode := range anchor.Modes() {
 		names = append(names, mode.String())
@@ -43,6 +46,9 @@ func (l *Lab) fillPanel(p *ui.Panel) {
 	if l.site != 0 && l.displacement.stranded {
 		p.Text(ui.Small(ui.Orange), "Ground that lies directly in the root cannot be moved, and is left behind.")
 	}
+	if l.site != 0 && l.groundIsFarther(all[l.site].metres) {
+		caption(p, "The planet's own size counts too, so its ground shakes even here.")
+	}
 	l.timeControls(p)
 	caption(p, "Camera: drag to pan, click to inspect")
 	if kind := cameraKind(p.Choice(int(l.camera.kind), l.cameraNames()...)); kind != l.camera.kind {
@@ -52,6 +58,16 @@ func (l *Lab) fillPanel(p *ui.Panel) {
 	p.Row(6)
 	l.tabBar(p)
 	[...]func(*ui.Panel){l.meterPage, l.showPage, l.inspectPage, l.tunePage}[l.tab](p)
+}
+
+// groundIsFarther reports whether the anchor is on a planet whose radius is more than a distance.
+func (l *Lab) groundIsFarther(metres float64) bool {
+	for f := l.camera.anchor.Frame; f != nil; f = f.Parent() {
+		if owner := l.client.World.Owner(f); owner != nil && owner.Kind == game.KindPlanet && owner.Size > max(metres, 2e4) {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *Lab) timeControls(p *ui.Panel) {
@@ -111,11 +127,15 @@ func (l *Lab) meterPage(p *ui.Panel) {
 		p.Row(4)
 	}
 	ends := []float64{0.385, 0.59, 0.795, 1}
-	columns(p, ui.Small(ui.Faint), "", ends, "jitter px", "mm", "error px", "mm")
+	columns(p, ui.Small(ui.Faint), "", ends, "jitter", "jitter", "error", "error")
+	columns(p, ui.Small(ui.Faint), "", ends, "px", "mm", "px", "mm")
 	for i, pane := range l.panes {
 		r, millimetres := l.meter.worst(i), 1000/l.camera.zoom
-		swatch(p, columns(p, ui.Small(ui.Ink), pane.mode.String(), ends,
-			brief(r.jitter), brief(r.jitter*millimetres), brief(r.error), brief(r.error*millimetres)), i)
+		cells := []string{brief(r.jitter), brief(r.jitter * millimetres), brief(r.error), brief(r.error * millimetres)}
+		if words, _ := l.verdict(pane); words == collapsed {
+			cells[0], cells[1] = "stuck", "stuck" // a low figure would pass for steadiness
+		}
+		swatch(p, columns(p, ui.Small(ui.Ink), pane.mode.String(), ends, cells...), i)
 	}
 	caption(p, "Jitter: the jump between drawn frames, px")
 	l.meter.drawGraph(p.Kit.Overlay, p.Row(64), func(r reading) float64 { return r.jitter })

@@ -130,10 +130,10 @@ func (l *Lab) verdict(p *pane) (words string, color uint32) {
 
 func method(mode anchor.Mode) string {
 	return map[anchor.Mode]string{
-		anchor.Float32: "Adds up world positions in float32",
-		anchor.Float64: "Adds up world positions in float64",
-		anchor.Origin:  "Rounds, then subtracts a nearby origin",
-		anchor.Shifted: "Subtracts a nearby origin, then rounds",
+		anchor.Float32: "Adds up positions from the world's origin, in float32",
+		anchor.Float64: "Adds up positions from the world's origin, in float64",
+		anchor.Origin:  "Rounds to float32, then subtracts a point near the camera",
+		anchor.Shifted: "Subtracts a point near the camera, then rounds. The game's own way",
 	}[mode]
 }
 
@@ -157,7 +157,7 @@ func (l *Lab) drawHead(p *pane) {
 	small := text(render.Regular, 12, ui.Faint)
 	effect := ", which is " + figure(p.loss.step*l.camera.zoom) + " px"
 	if words == collapsed {
-		effect = ", so all lands on one spot"
+		effect = ", which is wider than the picture"
 	}
 	if o.TextWidth(small, why+effect) < b.W-18 {
 		why += effect

@@ -64,6 +64,9 @@ func (l *Lab) survey(seconds float64) {
 	if now.setup != l.measured.setup {
 		l.meter.reset()
 	}
+	if radius := l.beadRadius() / l.camera.zoom; math.Abs(radius/l.meter.radius-1) > 0.02 {
+		l.meter.trail, l.meter.radius = l.meter.trail[:0], radius
+	}
 	if now.differ(l.measured) || len(l.meter.history) == 0 {
 		l.measured = now
 		l.meter.measure(views, l.probes, l.subject, min(seconds, 0.25), now.seconds)

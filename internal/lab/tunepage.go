@@ -20,7 +20,7 @@ type Tuner interface {
 }
 
 func (l *Lab) tunePage(p *ui.Panel) {
-	about, last := "Halve the threshold a few times and walk, to watch the render origin snap.", ""
+	about, last := "The render origin is the point near the camera that is subtracted. Halve the threshold a few times and walk, to watch it snap. Changes last for this run.", ""
 	for _, option := range settings.Options() {
 		group, _, _ := strings.Cut(option.Key, ".")
 		if group != "anchor" && (group != "prediction" || l.recorded) {
@@ -74,9 +74,13 @@ func (l *Lab) tune(p *ui.Panel, option settings.Option) {
 		return
 	}
 	next.Step(option.Key, way > 0)
-	value, _ = next.Get(option.Key)
-	if err := l.tuner.Set(option.Key + "=" + value); err != nil {
-		panic(fmt.Errorf("lab: a setting's own next notch was refused: %w", err))
+	if option.Key == "anchor.threshold" && next.Anchor.Step > next.Anchor.Threshold/2 {
+		next.Step("anchor.step", false) // or each snap would land where the last did
+	}
+	for _, change := range next.Changes(l.tuner.Settings()) {
+		if err := l.tuner.Set(change); err != nil {
+			panic(fmt.Errorf("lab: a setting's own next notch was refused: %w", err))
+		}
 	}
 	if option.Key == "anchor.shift_children" { // which is the choice between these two
 		if l.chooseView(slices.Index(anchorModes(), anchor.Origin)); next.Anchor.ShiftChildren {

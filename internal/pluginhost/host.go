@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"sync"
 	"time"
 
@@ -21,7 +22,7 @@ type Commands interface {
 	Push(entity ecs.ID, change [2]float64) error
 	SetGravity(frame systems.FrameID, gravity plugin.Gravity) error
 	Draw(gizmo plugin.Gizmo)
-	Log(line string)
+	Log(level slog.Level, line string)
 	// SetCrossingPolicy is given nil when no plugin has a policy.
 	SetCrossingPolicy(policy func(systems.Crossed) plugin.Verdict)
 }

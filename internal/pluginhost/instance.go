@@ -3,6 +3,7 @@ package pluginhost
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 	"unicode"
@@ -165,7 +166,7 @@ func (in *instance) release() {
 }
 
 func (in *instance) log(text string) {
-	in.host.options.Commands.Log(fmt.Sprintf("%s (%v): %s", in.name, in.host.options.Side, printable(text)))
+	in.host.options.Commands.Log(slog.LevelInfo, fmt.Sprintf("%s (%v): %s", in.name, in.host.options.Side, printable(text)))
 }
 
 // warn logs a mistake once for each key, since a system would repeat it every tick.

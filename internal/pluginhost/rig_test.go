@@ -5,6 +5,7 @@ package pluginhost
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"strings"
 	"sync"
 	"testing"
@@ -68,7 +69,7 @@ func newRig(t testing.TB, inWorker bool) *rig {
 	world.Flush()
 	r.Registry.MustAdd(systems.System{Name: "n:pre", Phase: systems.PreTick, Run: r.Scheduler.Run})
 	for _, name := range []string{"a", "b"} {
-		r.Registry.MustAdd(systems.System{Name: "n:" + name, Predicted: name == "a", Run: func(systems.Step) { r.Log(name) }})
+		r.Registry.MustAdd(systems.System{Name: "n:" + name, Predicted: name == "a", Run: func(systems.Step) { r.Log(slog.LevelInfo, name) }})
 	}
 	r.Host = New(r.Options)
 	t.Cleanup(r.Close)
@@ -141,12 +142,12 @@ func (r *rig) want(got, want string) {
 	}
 }
 
-func (r *rig) Log(line string) {
+func (r *rig) Log(_ slog.Level, line string) {
 	r.lines = append(r.lines, strings.TrimPrefix(line, "Probe (server): "))
 }
 
 func (r *rig) note(command string, args ...any) error {
-	r.Log(fmt.Sprint(command, args))
+	r.Log(slog.LevelInfo, fmt.Sprint(command, args))
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package pluginhost
 
 import (
+	"log/slog"
 	"strings"
 	"unicode"
 )
@@ -53,7 +54,11 @@ func (h *Host) AppendStatus(dst []Status) []Status {
 
 func (h *Host) report(s *slot, state State, cause string) {
 	s.status.Side, s.status.State, s.status.Cause = h.options.Side.String(), state, printable(cause)
-	h.options.Commands.Log("plugin " + s.status.String())
+	level := slog.LevelInfo
+	if cause != "" {
+		level = slog.LevelWarn
+	}
+	h.options.Commands.Log(level, "plugin "+s.status.String())
 }
 
 // printable makes a plugin's text fit for a terminal or the screen.

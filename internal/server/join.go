@@ -14,6 +14,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/fmath"
 	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/scenario"
 	"github.com/orrery/orrery/internal/wire"
@@ -117,6 +118,13 @@ func (s *Server) spawnPoint(index, nth int) (*frames.Frame, frames.State) {
 	// Steps of the golden ratio spread any number of pawns evenly, with the first in the middle.
 	_, share := math.Modf(0.5 + float64(nth)*(math.Phi-1))
 	position := mgl64.Vec2{spawn.Position[0] + float64((share-0.5)*spawn.Spread), spawn.Position[1]}
+	if owner := s.World.Owner(frame); owner != nil && owner.Kind == game.KindPlanet {
+		// Ground is solid only at its surface, and nobody can tell from the file how high a hill is.
+		angle := fmath.Atan2(position[1], position[0])
+		if ground := owner.Planet().Height(angle, 0); fmath.Len(position) < ground+0.5 {
+			position = fmath.Rotate(mgl64.Vec2{ground + 3, 0}, angle)
+		}
+	}
 	return frame, frames.State{Pose: frames.Pose{Position: frames.Local(position), Angle: game.UpAngle(frame.Gravity().At(position))}}
 }
 

@@ -5,7 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl64"
 	"github.com/orrery/orrery/frames"
+
 	"github.com/orrery/orrery/internal/client"
 	"github.com/orrery/orrery/internal/testbed"
 	"github.com/orrery/orrery/internal/wire"
@@ -128,5 +130,16 @@ func TestSnapshotsKeepUnderTheBandwidthCap(t *testing.T) {
 	p := b.Play("one", "rtt=50ms")
 	if b.Run(6); p.Stats().BytesInPerS > 12000*1.02 || p.Stats().BytesInPerS < 10000 {
 		t.Errorf("%v bytes a second", p.Stats().BytesInPerS)
+	}
+}
+
+func TestASpawnPointUnderTheGroundIsLiftedOntoIt(t *testing.T) {
+	for _, position := range []string{"[0, 30]", "[0, 0]", "[-150, -140]"} {
+		b := testbed.New(t, "[[planet]]\nname = 'P'\nradius = 300\nrelief = 20\n[[spawn]]\nframe = 'P'\nposition = "+position)
+		p := b.Play("one", "")
+		pawn := p.OnServer()
+		if height := mgl64.Vec2(pawn.Body.State().Point()).Len() - 300; math.Abs(height) > 25 || !b.Server.World.Pawns.Get(pawn.Handle).Grounded {
+			t.Errorf("from %s the pawn is %v m up, and not standing", position, height)
+		}
 	}
 }

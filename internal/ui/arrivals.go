@@ -43,8 +43,8 @@ func (a *Arrivals) Draw(k *Kit, budget settings.Arrival) (flipped bool) {
 		p.Title("Arrivals", "last 10 s; dashes are the budget")
 		p.Graphs(Graph{Series: &a.Backlog, Name: "Backlog", Value: strconv.Itoa(a.last.Awaited), Color: Sky, Least: 100})
 		p.Graphs(
-			Graph{Series: &a.Admitted, Name: "Admitted a frame", Value: fmt.Sprintf("peak %.0f", a.Admitted.Peak()), Color: Green, Mark: float64(budget.MaxPerFrame)},
-			Graph{Series: &a.Time, Name: "ms a frame", Value: "peak " + Figure(a.Time.Peak()), Color: Orange, Mark: limit})
+			Graph{Series: &a.Admitted, Name: "Admitted", Value: fmt.Sprintf("peak %.0f", a.Admitted.Peak()), Color: Green, Mark: float64(budget.MaxPerFrame)},
+			Graph{Series: &a.Time, Name: "Time, ms", Value: "peak " + Figure(a.Time.Peak()), Color: Orange, Mark: limit})
 		p.Text(Small(Faint), fmt.Sprintf("%d admitted · %d cancelled · %d failed · %d inline", stats.Admitted, stats.Cancelled, stats.Failed, stats.Inline))
 		flipped = p.Toggle(fmt.Sprintf("Budget of %d or %.3g ms (%s)", budget.MaxPerFrame, limit, k.Input.Label("budget")), budget.Enabled)
 	})

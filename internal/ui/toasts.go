@@ -15,23 +15,29 @@ type Toasts struct {
 }
 
 type toast struct {
-	id, text string
-	warning  bool
-	left     time.Duration
+	id, topic, text string
+	warning         bool
+	left            time.Duration
 }
 
 // Add shows a message, or keeps it longer if it is showing.
-func (t *Toasts) Add(text string, warning bool) {
+func (t *Toasts) Add(text string, warning bool) { t.Replace(text, text, warning) }
+
+// Replace shows a message in place of the last one on its topic. An empty one only takes that away.
+func (t *Toasts) Replace(topic, text string, warning bool) {
 	life := 4 * time.Second
 	if warning {
 		life = 12 * time.Second
 	}
-	if i := slices.IndexFunc(t.shown, func(old toast) bool { return old.text == text }); i >= 0 {
-		t.shown[i].left = life
-		return
+	switch i := slices.IndexFunc(t.shown, func(old toast) bool { return old.topic == topic }); {
+	case i >= 0 && text == "":
+		t.shown = slices.Delete(t.shown, i, i+1)
+	case i >= 0:
+		t.shown[i] = toast{t.shown[i].id, topic, text, warning, life}
+	case text != "":
+		t.count++
+		t.shown = append(t.shown[max(len(t.shown)+1-mostToasts, 0):], toast{"toast " + strconv.Itoa(t.count), topic, text, warning, life})
 	}
-	t.count++
-	t.shown = append(t.shown[max(len(t.shown)+1-mostToasts, 0):], toast{"toast " + strconv.Itoa(t.count), text, warning, life})
 }
 
 // Clear takes all messages away.

@@ -119,6 +119,8 @@ type Field struct {
 	Limit   int    // characters; zero is 1,000
 	Secret  bool   // only its start is shown
 	Problem string // why the last paste failed
+	// Selected says that what is typed or pasted next takes the text's place.
+	Selected bool
 }
 
 // Field adds a text field, and reports whether the player pressed Enter in it.
@@ -141,6 +143,9 @@ func (p *Panel) Field(f *Field) (entered bool) {
 	if text == "" {
 		k.Label(render.Rect{X: row.X + 4, Y: row.Y, W: row.W, H: row.H}, Body(Faint), f.Hint)
 	}
+	if f.Selected {
+		k.Fill(render.Rect{X: row.X, Y: row.Y + 5, W: k.TextWidth(style, text), H: row.H - 10}, render.RGB(Sky).Fade(0.35))
+	}
 	if width := k.Label(row, style, text); focused {
 		k.Fill(render.Rect{X: row.X + width + 1, Y: row.Y + 6, W: 1.5, H: row.H - 12}, render.RGB(Sky))
 	}
@@ -156,8 +161,10 @@ func (f *Field) edit(k *Kit) {
 	switch letters := []rune(f.Text); {
 	case command && in.KeyPressed(ebiten.KeyV):
 		f.PasteFrom(k)
-	case command && in.KeyPressed(ebiten.KeyBackspace):
-		f.Text = ""
+	case command && in.KeyPressed(ebiten.KeyA):
+		f.Selected = true
+	case (command || f.Selected) && in.KeyPressed(ebiten.KeyBackspace), f.Selected && in.KeyPressed(ebiten.KeyDelete):
+		f.Text, f.Problem, f.Selected = "", "", false
 	case in.stepped(ebiten.KeyBackspace, 0) && len(letters) > 0:
 		f.Text, f.Problem = string(letters[:len(letters)-1]), ""
 	case len(in.Typed) > 0:
@@ -177,6 +184,9 @@ func (f *Field) PasteFrom(k *Kit) {
 }
 
 func (f *Field) add(text string) {
+	if f.Selected {
+		f.Text, f.Selected = "", false
+	}
 	letters, limit := []rune(f.Text), f.Limit
 	if limit == 0 {
 		limit = 1000
