@@ -30,7 +30,7 @@ func caption(p *ui.Panel, words string) {
 // fillPanel lays out the controls, and acts on them.
 func (l *Lab) fillPanel(p *ui.Panel) {
 	p.Title("Precision lab", p.Kit.Input.Label("help")+" lists keys, "+p.Kit.Input.Label(openAction)+" closes")
-	p.Text(ui.Small(ui.Ink), "Big numbers are rounded coarsely, so what is far from zero shakes. Each mode draws the same scene with other arithmetic.")
+	p.Text(ui.Small(ui.Ink), "Big numbers are rounded coarsely, so what is far from zero shakes. Each mode draws the same scene with other arithmetic. The game uses shifted.")
 	p.Row(4)
 	var names []string
 	for _, mode := range anchor.Modes() {

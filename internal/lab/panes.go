@@ -133,7 +133,7 @@ func method(mode anchor.Mode) string {
 		anchor.Float32: "Adds up positions from the world's origin, in float32",
 		anchor.Float64: "Adds up positions from the world's origin, in float64",
 		anchor.Origin:  "Rounds to float32, then subtracts a point near the camera",
-		anchor.Shifted: "Subtracts a point near the camera, then rounds. The game's own way",
+		anchor.Shifted: "Subtracts a point near the camera, then rounds",
 	}[mode]
 }
 
