@@ -44,7 +44,7 @@ func (a *App) step() error {
 		return a.options.Drive(a)
 	}
 	if a.Session != nil {
-		a.Client.Frame(a.controls())
+		a.Session.Frame(a.controls())
 	}
 	return nil
 }

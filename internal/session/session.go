@@ -4,8 +4,11 @@ package session
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
+	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/orrery/orrery/internal/autopilot"
@@ -51,6 +54,7 @@ type Session struct {
 
 	stop    context.CancelFunc
 	running sync.WaitGroup
+	crash   atomic.Pointer[string]
 	gizmos  []game.Gizmo
 }
 
@@ -62,7 +66,7 @@ func DialInvite(invite transport.Invite) Dialer {
 	}
 }
 
-// Start connects, which may take seconds. Then call Client.Frame once a drawn frame, and Close at the end.
+// Start connects, which may take seconds. Then call Frame once a drawn frame, and Close at the end.
 func Start(ctx context.Context, options Options) (*Session, error) {
 	s := &Session{}
 	if options.Dial == nil {
@@ -90,9 +94,28 @@ func Start(ctx context.Context, options Options) (*Session, error) {
 	if s.Server != nil && !options.Virtual {
 		s.Clock.SetRate(1)
 		ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
-		s.running.Go(func() { s.Server.Run(ctx, 0, s.Link.Flush) })
+		s.running.Go(func() { s.serve(ctx) })
 	}
 	return s, nil
+}
+
+func (s *Session) serve(ctx context.Context) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			text := fmt.Sprintf("in the embedded server: %v\n\n%s", cause, debug.Stack())
+			s.crash.Store(&text)
+		}
+	}()
+	s.Server.Run(ctx, 0, s.Link.Flush)
+}
+
+// Frame runs the client's drawn frame. It first raises a panic of the embedded
+// server again, on the goroutine that can write a bug report.
+func (s *Session) Frame(controls client.Controls) {
+	if crash := s.crash.Load(); crash != nil {
+		panic(*crash)
+	}
+	s.Client.Frame(controls)
 }
 
 func (s *Session) embed(options Options) Dialer {

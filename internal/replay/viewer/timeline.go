@@ -21,7 +21,7 @@ func (v *Viewer) drawPanels(a *app.App) {
 		hint := v.drawTrack(p, p.Row(3*laneHeight+6))
 		v.drawControls(p, controls, hint)
 	})
-	if b := v.recording.Bundle; b != nil {
+	if b := v.recording.Bundle; b != nil && !a.Quiet { // the lab needs the room
 		a.Kit.Panel("note", ui.Right, 310, func(p *ui.Panel) {
 			cause, _, _ := strings.Cut(b.Panic, "\n")
 			p.Title("Bug report", "at "+report.Clock(b.Moment(), 1))
