@@ -42,14 +42,6 @@ type run struct {
 	reach               float64 // device pixels from centre to corner, of its largest quad
 }
 
-// specks reports whether a run's quads go to Ebitengine as one triangle each, of
-// twice their area. That saves a quarter of the vertices, whose copying is most of
-// the cost of a sprite. It pays for a draw call only when they are many and small.
-func (r *run) specks(quads []quad) bool {
-	const mostReach = 8
-	return len(quads) >= slabQuads && r.reach <= mostReach
-}
-
 // batch holds triangles in the order in which they are painted.
 type batch struct {
 	vertices []ebiten.Vertex

@@ -134,6 +134,8 @@ func BenchmarkSprites(b *testing.B) {
 		timeFrames(b, f.move, func(dst *ebiten.Image) { dst.DrawTriangles32(vertices, indices, img, &options) })
 	})
 	b.Run("headless", func(b *testing.B) { timeFrames(b, f.move, func(*ebiten.Image) { f.draw(nil) }) })
+	f.sprites[0][0].Size = mgl64.Vec2{9, 9} // one large sprite makes its whole run quads
+	b.Run("quads", func(b *testing.B) { timeFrames(b, f.move, f.draw) })
 }
 
 // field has 10,000 stills in view, and more on the same grid all round them.

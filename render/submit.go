@@ -9,15 +9,15 @@ import (
 
 // submitter turns batches into Ebitengine's vertices and hands them over.
 type submitter struct {
-	atlas        *Atlas
-	slab         [4 * slabQuads]ebiten.Vertex
-	slabIndices  [6 * slabQuads]uint32
-	speckIndices [3 * slabQuads]uint32
-	options      ebiten.DrawTrianglesOptions
-	shaded       ebiten.DrawTrianglesShaderOptions
-	last         material
-	triangles    int
-	drawCalls    int
+	atlas       *Atlas
+	slab        [4 * slabQuads]ebiten.Vertex
+	slabIndices [6 * slabQuads]uint32
+	specks      *speckSlab // nil until needed
+	options     ebiten.DrawTrianglesOptions
+	shaded      ebiten.DrawTrianglesShaderOptions
+	last        material
+	triangles   int
+	drawCalls   int
 }
 
 func newSubmitter(atlas *Atlas) *submitter {
@@ -29,9 +29,6 @@ func newSubmitter(atlas *Atlas) *submitter {
 	corners := quadIndices()
 	for i := range s.slabIndices {
 		s.slabIndices[i] = uint32(i/6*4) + corners[i%6]
-	}
-	for i := range s.speckIndices {
-		s.speckIndices[i] = uint32(i)
 	}
 	return s
 }
@@ -54,8 +51,10 @@ func (s *submitter) submit(dst *ebiten.Image, box image.Rectangle, batches []bat
 			s.draw(dst, r.material, vertices, indices)
 			for slab := range slices.Chunk(quads, slabQuads) {
 				if n := len(slab); r.specks(quads) {
-					expandSpecks(s.slab[:], slab)
-					s.draw(dst, material{speckled, r.sheet}, s.slab[:3*n], s.speckIndices[:3*n])
+					if s.specks == nil {
+						s.specks = newSpeckSlab()
+					}
+					s.draw(dst, material{speckled, r.sheet}, s.specks.fill(slab), s.specks.indices[:3*n])
 				} else {
 					expand(s.slab[:], slab)
 					s.draw(dst, r.material, s.slab[:4*n], s.slabIndices[:6*n])
@@ -99,21 +98,6 @@ func expand(vertices []ebiten.Vertex, quads []quad) {
 	}
 }
 
-// expandSpecks writes three vertices for each quad: its top and left sides, at twice their length.
-func expandSpecks(vertices []ebiten.Vertex, quads []quad) {
-	for i := range quads {
-		q, v := &quads[i], (*[3]ebiten.Vertex)(vertices[3*i:])
-		x, y := q.corners[0][0], q.corners[0][1]
-		setVertex(&v[0], x, y, 0, 0, q.color)
-		setVertex(&v[1], 2*q.corners[1][0]-x, 2*q.corners[1][1]-y, 2, 0, q.color)
-		setVertex(&v[2], 2*q.corners[2][0]-x, 2*q.corners[2][1]-y, 0, 2, q.color)
-		left, top, w, h := q.cell.extent()
-		v[0].Custom0, v[0].Custom1, v[0].Custom2, v[0].Custom3 = left, top, w, h
-		v[1].Custom0, v[1].Custom1, v[1].Custom2, v[1].Custom3 = left, top, w, h
-		v[2].Custom0, v[2].Custom1, v[2].Custom2, v[2].Custom3 = left, top, w, h
-	}
-}
-
 func setVertex(v *ebiten.Vertex, x, y, srcX, srcY float32, c Color) {
 	v.DstX, v.DstY, v.SrcX, v.SrcY = x, y, srcX, srcY
 	v.ColorR, v.ColorG, v.ColorB, v.ColorA = c.R, c.G, c.B, c.A
@@ -129,7 +113,8 @@ func (b *batch) appendTriangles(dst []ebiten.Vertex) []ebiten.Vertex {
 		for j := range quads {
 			var corners [4]ebiten.Vertex
 			if b.runs[i].specks(quads) {
-				expandSpecks(corners[:], quads[j:j+1])
+				dressSpeck((*[3]ebiten.Vertex)(corners[:]), &quads[j])
+				placeSpeck((*[3]ebiten.Vertex)(corners[:]), &quads[j])
 				dst = append(dst, corners[:3]...)
 				continue
 			}
