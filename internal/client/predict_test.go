@@ -129,6 +129,25 @@ func TestPushedCratesArePredicted(t *testing.T) {
 	wantCorrections(t, p, 0)
 }
 
+// Ships are predicted from farther away than ground is sent.
+func TestAShipBeyondTheGroundIsNotPredictedToFall(t *testing.T) {
+	b := testbed.New(t, `
+interest = {ground = 60}
+planet = [{name = "planet", radius = 205000, plain = 50000}]
+spawn = [{frame = "planet", position = [0, 205001]}]
+ship = [{name = "far", parent = "planet", position = [280, 205001.5], tiles = "####\n#..#\n####"}]
+`)
+	p := b.Play("one", "rtt=300ms")
+	ship := shipOf(b, "far")
+	for range 300 {
+		b.Check(ship.Body.SetSimState(ship.Body.SimState())) // keeps it awake
+		b.Run(1.0 / 60)
+		if off := p.Stage.Thing(ship.ID).State.From(ship.Body.State().Pose).Len(); off > 0.001 {
+			t.Fatalf("the ship is drawn %v m from where it stands", off)
+		}
+	}
+}
+
 func TestAJumpFiresOnceThroughReplays(t *testing.T) {
 	b := testbed.New(t, plain)
 	p, jumps, replayed := b.Play("one", "rtt=300ms"), 0, map[uint64]int{}

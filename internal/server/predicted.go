@@ -32,7 +32,7 @@ func (s *Server) predictedBy(p *player) []*game.Entity {
 		}
 	}
 	chain := len(list)
-	list = s.appendNearestShips(list, list[:chain])
+	list = s.appendNearestShips(p, list, list[:chain])
 	for i := 0; i < len(list) && len(list) < mostPredicted; i++ {
 		if e := list[i]; i < chain || e.Kind == game.KindProp {
 			list = s.appendNeighbours(list, e)
@@ -42,12 +42,12 @@ func (s *Server) predictedBy(p *player) []*game.Entity {
 	return list[:min(len(list), mostPredicted)]
 }
 
-func (s *Server) appendNearestShips(list, around []*game.Entity) []*game.Entity {
+func (s *Server) appendNearestShips(p *player, list, around []*game.Entity) []*game.Entity {
 	for _, e := range around {
 		start := len(list)
 		s.scratch.frames = e.In().AppendChildren(s.scratch.frames[:0])
 		for _, child := range s.scratch.frames {
-			if ship := s.World.Owner(child); ship != e && ship.Hull != nil && gap(e, ship) < 1.2*game.JetRange {
+			if ship := s.World.Owner(child); ship != e && ship.Hull != nil && gap(e, ship) < 1.2*game.JetRange && s.hasGroundUnder(p, ship) {
 				list = append(list, ship)
 			}
 		}
@@ -55,6 +55,17 @@ func (s *Server) appendNearestShips(list, around []*game.Entity) []*game.Entity 
 		list = list[:min(len(list), start+nearestShips)]
 	}
 	return list
+}
+
+// hasGroundUnder reports whether a client has been sent all the ground that an entity
+// may touch. Ships are predicted from farther than that goes, and would fall through.
+func (s *Server) hasGroundUnder(p *player, e *game.Entity) bool {
+	for key := range s.World.GroundNear(e) {
+		if claim := p.chunks[key]; s.World.HasGround(key) && (claim == nil || !claim.sent) {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *Server) appendNeighbours(list []*game.Entity, e *game.Entity) []*game.Entity {

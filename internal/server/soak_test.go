@@ -5,12 +5,14 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 
 	"github.com/orrery/orrery/internal/client"
 	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/testbed"
+	"github.com/orrery/orrery/systems"
 	"github.com/orrery/orrery/systems/ecs"
 )
 
@@ -68,8 +70,16 @@ func TestAnHourWithEightClients(t *testing.T) {
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	b, random := testbed.New(t, soakWorld), rand.New(rand.NewPCG(8, 60))
 	links := []string{"", "rtt=80ms,jitter=10ms", "rtt=300ms,jitter=50ms,loss=10%", "rtt=120ms,loss=8%,burst=5,duplicate=5%,reorder=10%", "rtt=60ms,bandwidth=16kB/s"}
+	// A real stopwatch, or a worker that may or may not finish within its tick, would make each run different.
+	waitFor := func(workers func()) systems.System {
+		return systems.System{Name: "test:wait", Phase: systems.NetworkSend, Run: func(systems.Step) { workers() }}
+	}
+	b.Server.Registry.MustAdd(waitFor(b.Server.Wait))
+	stopped := func(o *client.Options) { o.Stopwatch = func() time.Duration { return 0 } }
 	join := func(name string) {
-		b.Join(name, links[random.IntN(len(links))]).FPS = []float64{10, 20, 30}[random.IntN(3)]
+		p := b.Join(name, links[random.IntN(len(links))], stopped)
+		p.FPS = []float64{10, 20, 30}[random.IntN(3)]
+		p.Registry.MustAdd(waitFor(p.Wait))
 	}
 	for i := range 8 {
 		join(fmt.Sprint("player ", i))
