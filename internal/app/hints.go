@@ -165,7 +165,7 @@ func (h *hud) labelMark(k *ui.Kit, mark guide.Mark, point, side mgl64.Vec2, colo
 	box.X = max(min(point[0]+side[0]*away-box.W/2, free.X+free.W-box.W), free.X)
 	box.Y = max(min(point[1]+side[1]*away-box.H/2, free.Y+free.H-box.H), free.Y)
 	for _, other := range h.labels {
-		if ui.Overlap(box, other) {
+		if box.Overlaps(other) {
 			box.Y = other.Y + math.Copysign(box.H+4, free.Centre()[1]-other.Y)
 		}
 	}

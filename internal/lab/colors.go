@@ -36,18 +36,6 @@ func text(font render.Font, size float64, color uint32) render.TextStyle {
 	return render.TextStyle{Font: font, Size: size, Color: render.RGB(color)}
 }
 
-// fitted cuts a line to a width.
-func fitted(o *render.Overlay, style render.TextStyle, line string, width float64) string {
-	if o.TextWidth(style, line) <= width {
-		return line
-	}
-	runes := []rune(line)
-	for len(runes) > 0 && o.TextWidth(style, string(runes)+"…") > width {
-		runes = runes[:len(runes)-1]
-	}
-	return string(runes) + "…"
-}
-
 // tag draws a label on a dark plate, from its top left corner.
 func tag(o *render.Overlay, at render.Point, color render.Color, label string) {
 	style := render.TextStyle{Size: 11, Color: color}

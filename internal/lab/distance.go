@@ -13,11 +13,6 @@ import (
 	"github.com/orrery/orrery/internal/stage"
 )
 
-const (
-	astronomicalUnit = 1.495978707e11     // m
-	lightYear        = 9.4607304725808e15 // m
-)
-
 // site is a distance from the root's origin at which the scene can be drawn.
 type site struct {
 	name   string
@@ -26,7 +21,7 @@ type site struct {
 
 // sites begins with the one that leaves the scene where its scenario put it.
 func sites() []site {
-	return []site{{"As is", 0}, {"0", 0}, {"20 km", 2e4}, {"10,000 km", 1e7}, {"1 AU", astronomicalUnit}, {"1 ly", lightYear}}
+	return []site{{"As is", 0}, {"0", 0}, {"20 km", 2e4}, {"10,000 km", 1e7}, {"1 AU", game.AstronomicalUnit}, {"1 ly", game.LightYear}}
 }
 
 // displacement moves a stage for the length of one drawing. It touches only

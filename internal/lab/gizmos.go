@@ -119,20 +119,16 @@ func (l *Lab) label(at render.Point, color render.Color, words string) {
 	box.X = fmath.Clamp(at[0]+10, screen.X+18, screen.X+screen.W-box.W-18)
 	for _, down := range [...]float64{6, -22, 23, -39, 40, -56} {
 		box.Y = at[1] + down
-		if l.magnifier && overlap(box, lens) {
+		if l.magnifier && box.Overlaps(lens) {
 			box.X = max(lens.X-box.W-4, screen.X)
 		}
 		inside := box.Y >= screen.Y+headHeight && box.Y+box.H <= screen.Y+screen.H
-		if inside && !slices.ContainsFunc(l.labels, func(other render.Rect) bool { return overlap(box, other) }) {
+		if inside && !slices.ContainsFunc(l.labels, box.Overlaps) {
 			l.labels = append(l.labels, box)
 			tag(o, render.Point{box.X, box.Y}, color, words)
 			return
 		}
 	}
-}
-
-func overlap(a, b render.Rect) bool {
-	return a.X < b.X+b.W && b.X < a.X+a.W && a.Y < b.Y+b.H && b.Y < a.Y+a.H
 }
 
 // drawMark is a diamond for a floating origin, and a ringed dot for a render origin.

@@ -143,7 +143,7 @@ func TestClickInspectsAThing(t *testing.T) {
 	if lost := p.lab.inspection.losses[2]; lost.step != 1.0/64 || lost.String() != "float32 sum in Tern" {
 		t.Errorf("origin loses most at %v, by %v", lost, lost.step)
 	}
-	if out := fmath.Len(p.lab.inspection.chain[4].at); math.Abs(out-astronomicalUnit) > 100 {
+	if out := fmath.Len(p.lab.inspection.chain[4].at); math.Abs(out-game.AstronomicalUnit) > 100 {
 		t.Errorf("it is %v m from the root's origin", out)
 	}
 	if pawns, other := p.lab.holding(p.Client.Stage.Pawn.Where), p.lab.holding(p.Client.World.FrameNamed("Vesper")); pawns != "held, 2 moves" || other != "not held" {
@@ -218,7 +218,7 @@ func TestStepRunsOneTickAndCloseGivesTimeBack(t *testing.T) {
 
 func TestUnits(t *testing.T) {
 	for metres, want := range map[float64]string{
-		0: "0 m", 1.0 / 64: "16 mm", 1: "1 m", 0.99999: "1 m", 1 << 29: "536,871 km", lightYear: "1 ly", 3e-7: "300 nm", 1e-3: "1 mm",
+		0: "0 m", 1.0 / 64: "16 mm", 1: "1 m", 0.99999: "1 m", 1 << 29: "536,871 km", game.LightYear: "1 ly", 3e-7: "300 nm", 1e-3: "1 mm",
 	} {
 		if got := length(metres); got != want {
 			t.Errorf("%v m is written %q, not %q", metres, got, want)

@@ -162,6 +162,6 @@ func (l *Lab) drawHead(p *pane) {
 	if o.TextWidth(small, why+effect) < b.W-18 {
 		why += effect
 	}
-	o.Text(render.Point{b.X + 12, b.Y + 27}, text(render.Regular, 12, ui.Ink), fitted(o, small, method(p.mode), b.W-18))
-	o.Text(render.Point{b.X + 12, b.Y + 43}, small, fitted(o, small, why, b.W-18))
+	o.Text(render.Point{b.X + 12, b.Y + 27}, text(render.Regular, 12, ui.Ink), ui.Shortened(o, small, method(p.mode), b.W-18))
+	o.Text(render.Point{b.X + 12, b.Y + 43}, small, ui.Shortened(o, small, why, b.W-18))
 }

@@ -46,7 +46,7 @@ func length(metres float64) string {
 		name       string
 		size, from float64
 	}{
-		{"ly", lightYear, lightYear / 10}, {"AU", astronomicalUnit, astronomicalUnit / 10}, {"km", 1e3, 1e3}, {"m", 1, 1},
+		{"ly", game.LightYear, game.LightYear / 10}, {"AU", game.AstronomicalUnit, game.AstronomicalUnit / 10}, {"km", 1e3, 1e3}, {"m", 1, 1},
 		{"mm", 1e-3, 1e-3}, {"µm", 1e-6, 1e-6}, {"nm", 1e-9, 1e-9}, {"pm", 1e-12, 1e-12}, {"fm", 1e-15, 1e-17},
 	} {
 		if metres >= unit.from*0.9995 {

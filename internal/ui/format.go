@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/orrery/orrery/internal/game"
 )
 
 // Figure returns a number with about three digits.
@@ -21,16 +23,15 @@ func Figure(value float64) string {
 
 // Distance returns metres in a unit that suits them.
 func Distance(metres float64) string {
-	const astronomicalUnit, lightYear = 1.495978707e11, 9.4607304725808e15
 	switch size := math.Abs(metres); {
 	case size < 999.5:
 		return strconv.Itoa(int(math.Round(metres))) + " m"
-	case size < astronomicalUnit/100:
+	case size < game.AstronomicalUnit/100:
 		return Figure(metres/1000) + " km"
-	case size < lightYear/100:
-		return Figure(metres/astronomicalUnit) + " AU"
+	case size < game.LightYear/100:
+		return Figure(metres/game.AstronomicalUnit) + " AU"
 	}
-	return Figure(metres/lightYear) + " ly"
+	return Figure(metres/game.LightYear) + " ly"
 }
 
 // Speed returns metres a second in a unit that suits them.

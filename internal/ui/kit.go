@@ -68,12 +68,7 @@ func (k *Kit) Hovered() bool {
 
 // Covers reports whether any panel reaches into a box.
 func (k *Kit) Covers(box render.Rect) bool {
-	return slices.ContainsFunc(k.last, func(s *slot) bool { return Overlap(s.box, box) })
-}
-
-// Overlap reports whether two boxes share any area.
-func Overlap(a, b render.Rect) bool {
-	return a.X < b.X+b.W && b.X < a.X+a.W && a.Y < b.Y+b.H && b.Y < a.Y+a.H
+	return slices.ContainsFunc(k.last, func(s *slot) bool { return s.box.Overlaps(box) })
 }
 
 // Panel docks a panel of a width, and calls fill to put rows in it. The id keeps

@@ -24,11 +24,11 @@ func TestPanelsNeverOverlapOrLeaveTheScreen(t *testing.T) {
 			if b := s.box; b.H > 0 && (b.X < 0 || b.Y < 0 || b.X+b.W > screen.W || b.Y+b.H > screen.H) {
 				t.Fatalf("%+v is off the screen", s)
 			}
-			if s.box.H > 0 && free.W > 0 && free.H > 0 && Overlap(s.box, free) {
+			if s.box.H > 0 && free.W > 0 && free.H > 0 && s.box.Overlaps(free) {
 				t.Fatalf("%+v is in the free space %+v", s, free)
 			}
 			for _, other := range slots[:i] {
-				if s.box.H > 0 && other.box.H > 0 && Overlap(s.box, other.box) {
+				if s.box.H > 0 && other.box.H > 0 && s.box.Overlaps(other.box) {
 					t.Fatalf("%+v overlaps %+v", s, other)
 				}
 			}

@@ -10,16 +10,22 @@ import (
 
 // Label draws one line in the middle of a box's height, shortened if it is too wide.
 func (k *Kit) Label(box render.Rect, style render.TextStyle, text string) (width float64) {
-	if k.TextWidth(style, text) > box.W {
-		text = text[:k.fitting(style, text, box.W-k.TextWidth(style, "…"))] + "…"
-	}
+	text = Shortened(k.Overlay, style, text, box.W)
 	return k.Text(render.Point{box.X + box.W*float64(style.Align)/2, box.Y + (box.H-style.LineHeight())/2}, style, text)
 }
 
+// Shortened cuts a line to a width, with an ellipsis.
+func Shortened(o *render.Overlay, style render.TextStyle, text string, width float64) string {
+	if o.TextWidth(style, text) <= width {
+		return text
+	}
+	return text[:fitting(o, style, text, width-o.TextWidth(style, "…"))] + "…"
+}
+
 // fitting returns how many bytes of a line fit in a width.
-func (k *Kit) fitting(style render.TextStyle, text string, width float64) int {
+func fitting(o *render.Overlay, style render.TextStyle, text string, width float64) int {
 	for i, r := range text {
-		if width -= k.TextWidth(style, string(r)); width < 0 {
+		if width -= o.TextWidth(style, string(r)); width < 0 {
 			return i
 		}
 	}
@@ -31,7 +37,7 @@ func (k *Kit) Wrap(style render.TextStyle, text string, width float64) (lines []
 	for line := range strings.SplitSeq(text, "\n") {
 		for line != "" && k.TextWidth(style, line) > width {
 			_, first := utf8.DecodeRuneInString(line)
-			end := max(k.fitting(style, line, width), first)
+			end := max(fitting(k.Overlay, style, line, width), first)
 			if space := strings.LastIndexByte(line[:min(end+1, len(line))], ' '); space > 0 {
 				end = space
 			}

@@ -2,8 +2,10 @@ package view
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
+	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/view/art"
 	"github.com/orrery/orrery/render"
 )
@@ -33,10 +35,8 @@ func (l *labels) add(at render.Point, above float64, name string, color render.C
 	style := render.TextStyle{Font: render.Bold, Size: 13, Align: render.Centre, Glide: true}
 	width, height := l.overlay.TextWidth(style, name)+16, style.LineHeight()
 	box := render.Rect{X: at[0] - width/2, Y: at[1] - above - height - 2, W: width, H: height}
-	for _, other := range l.taken {
-		if box.X < other.X+other.W && other.X < box.X+box.W && box.Y < other.Y+other.H && other.Y < box.Y+box.H {
-			return false
-		}
+	if slices.ContainsFunc(l.taken, box.Overlaps) {
+		return false
 	}
 	l.taken = append(l.taken, box)
 	l.write(box, style, name, color)
@@ -85,7 +85,7 @@ func roundLength(most float64) (metres, unit float64, name string) {
 	for _, u := range [...]struct {
 		from, metres float64
 		name         string
-	}{{1e-3, 1e-3, "mm"}, {1e-2, 1e-2, "cm"}, {1, 1, "m"}, {1e3, 1e3, "km"}, {1e9, 1e9, "million km"}, {7.5e10, 1.495978707e11, "AU"}, {1e15, 9.4607304725808e15, "light-years"}} {
+	}{{1e-3, 1e-3, "mm"}, {1e-2, 1e-2, "cm"}, {1, 1, "m"}, {1e3, 1e3, "km"}, {1e9, 1e9, "million km"}, {7.5e10, game.AstronomicalUnit, "AU"}, {1e15, game.LightYear, "light-years"}} {
 		if most >= u.from {
 			unit, name = u.metres, u.name
 		}
