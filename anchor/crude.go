@@ -3,8 +3,8 @@ package anchor
 import (
 	"math"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/fmath"
 )
 
 // crude is what only the modes that shake need.

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/orrery/orrery/anchor"
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/fmath"
 )
 
 func at(x, y float64) frames.Pose { return frames.Pose{Position: frames.Local{x, y}} }

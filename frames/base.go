@@ -1,6 +1,6 @@
 package frames
 
-import "github.com/orrery/orrery/internal/fmath"
+import "github.com/orrery/orrery/fmath"
 
 // Base is the transform that a frame's content hangs from: it puts the point
 // Pivot at At, and turns the rest about it by Angle.

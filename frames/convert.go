@@ -3,7 +3,7 @@ package frames
 import (
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/orrery/orrery/internal/fmath"
+	"github.com/orrery/orrery/fmath"
 )
 
 // Shared returns the innermost frame that holds both a and b. Conversions go

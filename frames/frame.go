@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/orrery/orrery/internal/fmath"
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/physics"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/orrery/orrery/internal/fmath"
+	"github.com/orrery/orrery/fmath"
 )
 
 // Shift says that a frame's floating origin moved by Delta, so that every

@@ -3,7 +3,7 @@ package frames
 import (
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/orrery/orrery/internal/fmath"
+	"github.com/orrery/orrery/fmath"
 )
 
 // Local is a point in a frame's own coordinates: metres, y up.

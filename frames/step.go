@@ -1,7 +1,7 @@
 package frames
 
 import (
-	"github.com/orrery/orrery/internal/fmath"
+	"github.com/orrery/orrery/fmath"
 )
 
 // Step advances every scene by dt seconds, outermost first, and moves scripted

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/orrery/orrery/internal/fmath"
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/physics"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/orrery/orrery/internal/fmath"
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/physics"
 )
 

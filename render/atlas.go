@@ -8,7 +8,7 @@ import (
 	"golang.org/x/image/draw"
 
 	"github.com/orrery/orrery/assets"
-	"github.com/orrery/orrery/internal/fmath"
+	"github.com/orrery/orrery/fmath"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/orrery/orrery/anchor"
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/fmath"
 )
 
 const (

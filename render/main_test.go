@@ -13,7 +13,7 @@ import (
 
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/windowtest"
+	"github.com/orrery/orrery/internal/tools/windowtest"
 	"github.com/orrery/orrery/render"
 )
 

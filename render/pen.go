@@ -4,8 +4,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/anchor"
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/fmath"
 )
 
 // Pen draws things that move or change, in one frame and layer. Each is placed in

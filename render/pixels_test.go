@@ -11,9 +11,9 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/orrery/orrery/anchor"
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/fmath"
-	"github.com/orrery/orrery/internal/windowtest"
+	"github.com/orrery/orrery/internal/tools/windowtest"
 	"github.com/orrery/orrery/render"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/fmath"
 )
 
 // Still is a mesh that stands still in a frame. Many stills may share one mesh.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/precision"
+	"github.com/orrery/orrery/internal/tools/precision"
 	"github.com/orrery/orrery/render"
 )
 

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/orrery/orrery/internal/bots"
 	"github.com/orrery/orrery/internal/cli"
+	"github.com/orrery/orrery/internal/tools/bots"
 	"github.com/orrery/orrery/net/transport"
 )
 

@@ -3,7 +3,7 @@ package main
 import (
 	"os"
 
-	"github.com/orrery/orrery/internal/scenario"
+	"github.com/orrery/orrery/internal/game/scenario"
 )
 
 type checkCommand struct {

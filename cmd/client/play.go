@@ -8,12 +8,12 @@ import (
 	"log/slog"
 	"os"
 
-	"github.com/orrery/orrery/internal/app"
 	"github.com/orrery/orrery/internal/cli"
-	"github.com/orrery/orrery/internal/lab"
+	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/internal/replay/bugkey"
-	"github.com/orrery/orrery/internal/scenario"
 	"github.com/orrery/orrery/internal/session"
+	"github.com/orrery/orrery/internal/tools/app"
+	"github.com/orrery/orrery/internal/tools/lab"
 	"github.com/orrery/orrery/net/transport"
 )
 

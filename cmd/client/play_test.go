@@ -10,10 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orrery/orrery/internal/scenario"
-	"github.com/orrery/orrery/internal/serve"
+	"github.com/orrery/orrery/internal/engine/serve"
+	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/internal/server"
-	"github.com/orrery/orrery/internal/settings"
 	"github.com/orrery/orrery/net/transport"
 )
 

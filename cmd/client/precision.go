@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/orrery/orrery/internal/cli"
-	"github.com/orrery/orrery/internal/precision"
+	"github.com/orrery/orrery/internal/tools/precision"
 )
 
 type precisionCommand struct {

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/orrery/orrery/internal/app"
 	"github.com/orrery/orrery/internal/cli"
-	"github.com/orrery/orrery/internal/lab"
 	"github.com/orrery/orrery/internal/replay"
 	"github.com/orrery/orrery/internal/replay/viewer"
-	"github.com/orrery/orrery/internal/report"
+	"github.com/orrery/orrery/internal/tools/app"
+	"github.com/orrery/orrery/internal/tools/lab"
+	"github.com/orrery/orrery/internal/tools/report"
 	"github.com/orrery/orrery/physics"
 )
 

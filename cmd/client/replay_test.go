@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/replay"
-	"github.com/orrery/orrery/internal/windowtest"
+	"github.com/orrery/orrery/internal/tools/windowtest"
 )
 
 func command(t *testing.T, dir, arguments string) *process {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/orrery/orrery/internal/cli"
 	"github.com/orrery/orrery/internal/replay"
-	"github.com/orrery/orrery/internal/report"
+	"github.com/orrery/orrery/internal/tools/report"
 )
 
 type reportCommand struct {

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/orrery/orrery/internal/windowtest"
+	"github.com/orrery/orrery/internal/tools/windowtest"
 )
 
 // cabin has one spawn point in a frame and one outside it, so each press of the travel key is a crossing.

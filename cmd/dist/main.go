@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/orrery/orrery/internal/cli"
-	"github.com/orrery/orrery/internal/dist"
+	"github.com/orrery/orrery/internal/tools/dist"
 )
 
 type flags struct {

@@ -7,10 +7,10 @@ import (
 	"os"
 
 	"github.com/orrery/orrery/internal/cli"
-	"github.com/orrery/orrery/internal/scenario"
-	"github.com/orrery/orrery/internal/serve"
+	"github.com/orrery/orrery/internal/engine/serve"
+	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/internal/server"
-	"github.com/orrery/orrery/internal/settings"
 )
 
 func main() {

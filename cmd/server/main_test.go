@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/server"
 	"github.com/orrery/orrery/internal/session"
-	"github.com/orrery/orrery/internal/settings"
 	"github.com/orrery/orrery/net/transport"
 )
 

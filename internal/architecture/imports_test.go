@@ -36,12 +36,12 @@ func arrows() graph {
 		"assets":           {},
 		"physics":          {},
 		"systems":          {},
-		"internal/fmath":   {},
+		"fmath":            {},
 		"internal/suggest": {},
 	}
 }
 
-func isLeaf(layer string) bool { return layer == "internal/fmath" || layer == "internal/suggest" }
+func isLeaf(layer string) bool { return layer == "fmath" || layer == "internal/suggest" }
 
 // graph maps a package or a layer to what it imports.
 type graph map[string][]string
@@ -148,7 +148,7 @@ func TestViolationsAreFound(t *testing.T) {
 	source := fstest.MapFS{}
 	for name, imported := range map[string]string{
 		"anchor/a.go":          module + "physics",
-		"physics/a.go":         module + "internal/fmath",
+		"physics/a.go":         module + "fmath",
 		"physics/a_test.go":    module + "render",
 		"physics/a_windows.go": module + "frames",
 		"net/a.go":             "fmt",

@@ -6,11 +6,11 @@ import (
 	"math"
 	"time"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/fmath"
 	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/game/terrain"
 	"github.com/orrery/orrery/internal/stage"
-	"github.com/orrery/orrery/internal/terrain"
 	"github.com/orrery/orrery/internal/wire"
 	"github.com/orrery/orrery/net/arrival"
 	"github.com/orrery/orrery/prediction"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/orrery/orrery/internal/client"
 	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/terrain"
+	"github.com/orrery/orrery/internal/game/terrain"
 	"github.com/orrery/orrery/internal/testbed"
 	"github.com/orrery/orrery/internal/wire"
 	"github.com/orrery/orrery/net/transport"

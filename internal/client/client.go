@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/settings"
+	"github.com/orrery/orrery/internal/game/terrain"
 	"github.com/orrery/orrery/internal/stage"
-	"github.com/orrery/orrery/internal/terrain"
 	"github.com/orrery/orrery/internal/wire"
 	"github.com/orrery/orrery/net/arrival"
 	"github.com/orrery/orrery/net/replica"

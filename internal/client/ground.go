@@ -5,10 +5,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/orrery/orrery/internal/fmath"
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/game/terrain"
 	"github.com/orrery/orrery/internal/stage"
-	"github.com/orrery/orrery/internal/terrain"
 	"github.com/orrery/orrery/internal/wire"
 	"github.com/orrery/orrery/net/arrival"
 )

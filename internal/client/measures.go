@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/orrery/orrery/internal/fmath"
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/internal/wire"
 )
 

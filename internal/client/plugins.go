@@ -3,8 +3,8 @@ package client
 import (
 	"slices"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/fmath"
 	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/systems/plugin"
 )

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/fmath"
 	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/net/replica"
 	"github.com/orrery/orrery/prediction"

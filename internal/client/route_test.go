@@ -3,8 +3,8 @@ package client_test
 import (
 	"testing"
 
-	"github.com/orrery/orrery/internal/autopilot"
 	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/game/autopilot"
 	"github.com/orrery/orrery/internal/testbed"
 )
 

@@ -3,8 +3,8 @@ package client
 import (
 	"time"
 
+	"github.com/orrery/orrery/internal/engine/meter"
 	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/meter"
 	"github.com/orrery/orrery/internal/wire"
 	"github.com/orrery/orrery/net/arrival"
 )

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/replay/coder"
-	"github.com/orrery/orrery/internal/settings"
 	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/systems"
 )

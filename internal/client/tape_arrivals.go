@@ -6,8 +6,8 @@ import (
 
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/game/terrain"
 	"github.com/orrery/orrery/internal/stage"
-	"github.com/orrery/orrery/internal/terrain"
 	"github.com/orrery/orrery/internal/wire"
 	"github.com/orrery/orrery/net/arrival"
 )

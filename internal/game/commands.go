@@ -8,9 +8,9 @@ import (
 	"math"
 	"strings"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/fmath"
-	"github.com/orrery/orrery/internal/scenario"
+	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/systems"
 	"github.com/orrery/orrery/systems/ecs"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/orrery/orrery/internal/pluginhost"
+	"github.com/orrery/orrery/internal/engine/pluginhost"
 	"github.com/orrery/orrery/systems"
 	"github.com/orrery/orrery/systems/ecs"
 	"github.com/orrery/orrery/systems/plugin"

@@ -3,8 +3,8 @@ package game
 import (
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/orrery/orrery/internal/fmath"
-	"github.com/orrery/orrery/internal/scenario"
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/systems"
 	"github.com/orrery/orrery/systems/ecs"

@@ -1,8 +1,8 @@
 package game
 
 import (
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/fmath"
 	"github.com/orrery/orrery/systems"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/settings"
+	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/systems"
 	"github.com/orrery/orrery/systems/ecs"

@@ -12,7 +12,7 @@ import (
 
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/client"
-	"github.com/orrery/orrery/internal/pluginhost"
+	"github.com/orrery/orrery/internal/engine/pluginhost"
 )
 
 // BundleVersion is that of the bundles that this release writes. It reads every earlier one too.

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/client"
-	"github.com/orrery/orrery/internal/pluginhost"
+	"github.com/orrery/orrery/internal/engine/pluginhost"
 	"github.com/orrery/orrery/internal/testbed"
 	"github.com/orrery/orrery/net/transport"
 )

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/autopilot"
 	"github.com/orrery/orrery/internal/client"
 	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/game/autopilot"
+	"github.com/orrery/orrery/internal/game/terrain"
 	"github.com/orrery/orrery/internal/stage"
-	"github.com/orrery/orrery/internal/terrain"
 	"github.com/orrery/orrery/internal/testbed"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/orrery/orrery/internal/settings"
+	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/wire"
 )
 

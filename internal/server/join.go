@@ -13,10 +13,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/fmath"
 	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/scenario"
+	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/internal/wire"
 	"github.com/orrery/orrery/net/replica"
 	"github.com/orrery/orrery/net/transport"

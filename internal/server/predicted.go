@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/fmath"
 	"github.com/orrery/orrery/internal/game"
 )
 

@@ -3,9 +3,9 @@ package server
 import (
 	"time"
 
+	"github.com/orrery/orrery/internal/engine/meter"
+	"github.com/orrery/orrery/internal/engine/pluginhost"
 	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/meter"
-	"github.com/orrery/orrery/internal/pluginhost"
 )
 
 // Stats is what --stats writes for a server.

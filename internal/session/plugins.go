@@ -2,7 +2,7 @@ package session
 
 import (
 	"github.com/orrery/orrery/internal/client"
-	"github.com/orrery/orrery/internal/pluginhost"
+	"github.com/orrery/orrery/internal/engine/pluginhost"
 )
 
 // AppendPluginStatus appends the status and hash of the client's plugins, then of the embedded server's.

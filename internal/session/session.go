@@ -11,12 +11,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/orrery/orrery/internal/autopilot"
 	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/scenario"
+	"github.com/orrery/orrery/internal/game/autopilot"
+	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/internal/server"
-	"github.com/orrery/orrery/internal/settings"
 	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/physics"
 )

@@ -7,7 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/terrain"
+	"github.com/orrery/orrery/internal/game/terrain"
 )
 
 // grid finds one frame's props by the chunk that holds each.

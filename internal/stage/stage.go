@@ -8,7 +8,7 @@ import (
 
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/terrain"
+	"github.com/orrery/orrery/internal/game/terrain"
 )
 
 // Thing is an entity as it is drawn.

@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/scenario"
+	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/internal/server"
 	"github.com/orrery/orrery/internal/session"
-	"github.com/orrery/orrery/internal/settings"
 	"github.com/orrery/orrery/net/transport"
 )
 

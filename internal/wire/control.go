@@ -8,7 +8,7 @@ import (
 	"fmt"
 
 	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/scenario"
+	"github.com/orrery/orrery/internal/game/scenario"
 )
 
 // Protocol is the version of these messages and of the rules behind them.

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/terrain"
+	"github.com/orrery/orrery/internal/game/terrain"
 )
 
 // Chunk is a message of the ground stream: a chunk to load or, with no data, to unload.

@@ -7,9 +7,9 @@ import (
 	"errors"
 	"math"
 
-	"github.com/orrery/orrery/internal/fmath"
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/scenario"
+	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/net/replica"
 )
 

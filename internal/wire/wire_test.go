@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/scenario"
-	"github.com/orrery/orrery/internal/terrain"
+	"github.com/orrery/orrery/internal/game/scenario"
+	"github.com/orrery/orrery/internal/game/terrain"
 	"github.com/orrery/orrery/internal/wire"
 	"github.com/orrery/orrery/net/replica"
 )

@@ -6,8 +6,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/fmath"
 )
 
 // Coarse positions are multiples of 2^-13 m, or 0.12 mm: under 0.01 px at 64 px/m.

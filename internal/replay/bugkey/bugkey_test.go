@@ -8,11 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/orrery/orrery/internal/app"
+	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/internal/replay"
-	"github.com/orrery/orrery/internal/scenario"
 	"github.com/orrery/orrery/internal/session"
-	"github.com/orrery/orrery/internal/settings"
+	"github.com/orrery/orrery/internal/tools/app"
 )
 
 func options(t *testing.T, tools ...app.Tool) app.Options {

@@ -3,9 +3,9 @@ package bugkey
 import (
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/app"
-	"github.com/orrery/orrery/internal/fmath"
+	"github.com/orrery/orrery/internal/tools/app"
 	"github.com/orrery/orrery/render"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/orrery/orrery/internal/replay"
-	"github.com/orrery/orrery/internal/report"
-	"github.com/orrery/orrery/internal/ui"
+	"github.com/orrery/orrery/internal/tools/report"
+	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/render"
 )
 

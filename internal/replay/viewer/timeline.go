@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/orrery/orrery/internal/app"
-	"github.com/orrery/orrery/internal/report"
-	"github.com/orrery/orrery/internal/ui"
+	"github.com/orrery/orrery/internal/tools/app"
+	"github.com/orrery/orrery/internal/tools/report"
+	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/render"
 )
 

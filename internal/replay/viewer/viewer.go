@@ -8,10 +8,10 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/orrery/orrery/internal/app"
 	"github.com/orrery/orrery/internal/client"
 	"github.com/orrery/orrery/internal/replay"
-	"github.com/orrery/orrery/internal/ui"
+	"github.com/orrery/orrery/internal/tools/app"
+	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/physics"
 )
 

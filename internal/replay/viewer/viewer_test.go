@@ -9,11 +9,11 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/orrery/orrery/internal/app"
-	"github.com/orrery/orrery/internal/lab"
+	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/replay"
 	"github.com/orrery/orrery/internal/session"
-	"github.com/orrery/orrery/internal/settings"
+	"github.com/orrery/orrery/internal/tools/app"
+	"github.com/orrery/orrery/internal/tools/lab"
 	"github.com/orrery/orrery/internal/wire"
 	"github.com/orrery/orrery/render"
 )

@@ -6,7 +6,7 @@ package geom
 import (
 	"math"
 
-	"github.com/orrery/orrery/internal/fmath"
+	"github.com/orrery/orrery/fmath"
 )
 
 // Vec is a point or a direction. It is a struct because the compiler keeps

@@ -1,0 +1,166 @@
+package serve_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/engine/serve"
+	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/game/scenario"
+	"github.com/orrery/orrery/internal/server"
+	"github.com/orrery/orrery/internal/session"
+	"github.com/orrery/orrery/internal/tools/web"
+	"github.com/orrery/orrery/net/transport"
+	"github.com/orrery/orrery/systems/ecs"
+)
+
+// patience only ends a test that would hang. It measures nothing.
+const patience = 2 * time.Minute
+
+// rig is a server on loopback, and the clients that a test has joined to it.
+type rig struct {
+	*serve.Service
+	t       *testing.T
+	players []*session.Session
+	stop    func() server.Stats
+}
+
+func sandbox(t *testing.T) serve.Options {
+	t.Helper()
+	world, err := scenario.Load("sandbox")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return serve.Options{Server: server.Options{Scenario: world, Settings: settings.Default()}, Listen: "127.0.0.1:0", Out: io.Discard}
+}
+
+func start(t *testing.T, options serve.Options) *rig {
+	t.Helper()
+	service, err := serve.Open(options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	result := make(chan server.Stats)
+	go func() { result <- service.Run(ctx) }()
+	r := &rig{Service: service, t: t, stop: sync.OnceValue(func() server.Stats { cancel(); return <-result })}
+	t.Cleanup(func() { r.leave(); r.stop() })
+	return r
+}
+
+func (r *rig) page() string {
+	page, _, _ := strings.Cut(r.Link, "#")
+	return page
+}
+
+func (r *rig) overQUIC() session.Dialer { return session.DialInvite(r.Invite) }
+
+func (r *rig) overWebSocket() session.Dialer {
+	return func(ctx context.Context, clock transport.Clock) (transport.Conn, string, error) {
+		page, token, _ := strings.Cut(r.Link, "#")
+		conn, err := transport.DialWebSocket(ctx, page+web.SocketPath, clock)
+		return conn, token, err
+	}
+}
+
+// join returns once the server has taken the client, or turned it away.
+func (r *rig) join(name string, dial session.Dialer) *client.Client {
+	r.t.Helper()
+	config := settings.Default()
+	config.Player.Name = name
+	player, err := session.Start(r.t.Context(), session.Options{Dial: dial, Settings: config})
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	r.players = append(r.players, player)
+	r.until("an answer for "+name, func() bool { return player.Client.Stage.Pawn != nil || player.Client.Err() != nil })
+	return player.Client
+}
+
+func (r *rig) leave() {
+	for _, player := range r.players {
+		player.Close()
+	}
+	r.players = nil
+}
+
+// until runs the clients until something holds.
+func (r *rig) until(what string, holds func() bool) {
+	r.t.Helper()
+	for began := time.Now(); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Since(began) > patience {
+			r.t.Fatal("waited in vain for", what)
+		}
+		for _, player := range r.players {
+			player.Client.Frame(client.Controls{})
+		}
+	}
+}
+
+// pawn is what the server holds of one player.
+type pawn struct {
+	id    game.ID // zero if there is none
+	x     float64
+	input game.Input
+}
+
+func (r *rig) pawn(name string) pawn {
+	return ask(r, func(s *server.Server) pawn {
+		for chunk := range ecs.Query2(s.World.Entities, s.World.Pawns) {
+			for i, e := range chunk.A {
+				if e.Name == name {
+					return pawn{e.ID, e.Body.State().Position[0], chunk.B[i].Input}
+				}
+			}
+		}
+		return pawn{}
+	})
+}
+
+func (r *rig) clients() int { return ask(r, func(s *server.Server) int { return s.Stats().Clients }) }
+
+// ask reads the server on its own goroutine.
+func ask[T any](r *rig, read func(*server.Server) T) T {
+	result := make(chan T)
+	r.Server.Do(func(s *server.Server) { result <- read(s) })
+	return <-result
+}
+
+// seen returns where a client draws a pawn, by its name.
+func seen(c *client.Client, name string) (x float64, found bool) {
+	for _, thing := range c.Stage.Notables() {
+		if thing.Kind == game.KindPawn && thing.Name == name {
+			return thing.State.Position[0], true
+		}
+	}
+	return 0, false
+}
+
+// mockBuild makes a browser build whose files hold their own names.
+func mockBuild(t *testing.T) string {
+	t.Helper()
+	var program bytes.Buffer
+	packer := gzip.NewWriter(&program)
+	_, _ = io.WriteString(packer, "client.wasm") // a buffer takes it all
+	_ = packer.Close()
+	folder, files := t.TempDir(), map[string][]byte{"client.wasm.gz": program.Bytes()}
+	for _, name := range []string{"index.html", "page.js", "page.css", "icon.svg", "wasm_exec.js", "private.txt"} {
+		files[name] = []byte(name)
+	}
+	for name, data := range files {
+		if err := os.WriteFile(filepath.Join(folder, name), data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return folder
+}

@@ -1,0 +1,125 @@
+package view
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/game/terrain"
+	"github.com/orrery/orrery/internal/game/view/art"
+	"github.com/orrery/orrery/render"
+)
+
+// surface is what dresses a chunk: flora stands behind the ground, and the fringe lies on it.
+type surface struct{ flora, fringe *render.Mesh }
+
+type gardener struct {
+	art           *art.Set
+	key           terrain.Key
+	dice          art.Dice
+	green         bool
+	trees, plants builder
+	fringe        builder
+}
+
+func (s *Scene) newSurface(key terrain.Key, ground *terrain.Ground, green bool) surface {
+	g, _ := s.gardeners.Get().(*gardener)
+	if g == nil {
+		g = &gardener{art: s.art}
+	}
+	g.key, g.dice, g.green = key, art.DiceAt(7, key.X, key.Y), green
+	g.bury(ground.Mesh)
+	for _, chain := range ground.Shapes {
+		g.edge(chain.Points)
+	}
+	made := surface{g.trees.mesh(&g.plants), g.fringe.mesh()}
+	s.gardeners.Put(g)
+	return made
+}
+
+// edge lays a whole number of copies of a strip along a chain, so that it meets
+// the next chunk's. The chain's end points are that chunk's, and give the joint its angle.
+func (g *gardener) edge(chain []mgl64.Vec2) {
+	picture := &g.art.Crust
+	if g.green {
+		picture = &g.art.Turf
+	}
+	length, width := 0.0, picture.Size()[0]
+	for i := 1; i < len(chain)-2; i++ {
+		length += fmath.Len(chain[i+1].Sub(chain[i]))
+	}
+	stretch := max(math.Round(length/width), 1) * width / length
+	along, nextPlant := 0.0, g.dice.Between(0, 1)
+	for i := 1; i < len(chain)-2; i++ {
+		a, b := chain[i], chain[i+1]
+		side := b.Sub(a)
+		outA, outB, span := mitre(a.Sub(chain[i-1]), side), mitre(side, chain[i+2].Sub(b)), fmath.Len(side)
+		cut := func(t, along float64) section {
+			return section{a.Add(side.Mul(t)), outA.Add(outB.Sub(outA).Mul(t)), along}
+		}
+		for t := 0.0; t < 1; {
+			end := min(1, t+(width-along)/(span*stretch))
+			reached := min(along+(end-t)*span*stretch, width)
+			g.fringe.strip(picture, cut(t, along), cut(end, reached), picture.Low[1], picture.High[1], render.White())
+			if t, along = end, reached; along > width-1e-6 {
+				along = 0
+			}
+		}
+		for ; nextPlant < span; nextPlant += g.dice.Between(0.5, 2.2) {
+			g.plant(a.Add(side.Mul(nextPlant/span)), outward(side))
+		}
+		nextPlant -= span
+	}
+}
+
+func (g *gardener) plant(at, normal mgl64.Vec2) {
+	d := &g.dice
+	size, mirror, slope := d.Between(0.7, 1.15), float64(2*d.Pick(2)-1), game.UpAngle(normal.Mul(-1))
+	switch roll := d.Roll(); {
+	case roll < 0.12 || !g.green && roll < 0.35:
+		size *= d.Between(0.3, 0.9)
+		g.plants.stamp(&g.art.Stones[d.Pick(len(g.art.Stones))], at.Add(normal.Mul(0.12*size)), slope, mirror*size, size, render.RGB(0xb3a9c4))
+	case !g.green:
+		if roll > 0.96 {
+			g.plants.stamp(&g.art.Crystal, at.Add(normal.Mul(0.2)), slope, 1.3*mirror*size, 1.3*size, render.White())
+		}
+	case roll < 0.23:
+		size *= d.Between(0.9, 1.25)
+		up := game.UpAngle(g.key.Corner().Add(at).Mul(-1))
+		g.trees.stamp(&g.art.Trees[d.Pick(len(g.art.Trees))], at, up, mirror*size, size, shaded(render.White(), d.Between(0.85, 1)))
+	default:
+		kind := max(d.Pick(len(g.art.Plants)+2)-2, 0) // mostly grass
+		g.plants.stamp(&g.art.Plants[kind], at, slope, mirror*size, size, render.White())
+	}
+}
+
+// bury sets crystals in ore, and stones in soil: thickly where it meets the rock, which hides the voxels' steps.
+func (g *gardener) bury(mesh terrain.Mesh) {
+	border := make([]bool, len(mesh.Vertices))
+	for triangle := range slices.Chunk(mesh.Indices, 3) {
+		for k, i := range triangle {
+			if stony(mesh.Vertices[i].Material) && !stony(mesh.Vertices[triangle[(k+1)%3]].Material) {
+				border[i] = true
+			}
+		}
+	}
+	for i, v := range mesh.Vertices {
+		if v.Depth < 1.3 || v.X == terrain.ChunkSize || v.Y == terrain.ChunkSize {
+			continue
+		}
+		d := &g.dice
+		at, size := mgl64.Vec2{float64(v.X) + d.Between(-0.4, 0.4), float64(v.Y) + d.Between(-0.4, 0.4)}, d.Between(0.6, 1.3)
+		stone, tint := &g.art.Stones[d.Pick(len(g.art.Stones))], shaded(groundColor(terrain.Rock, float64(v.Depth)), 1.45)
+		switch roll := d.Roll(); {
+		case v.Material == terrain.Ore && roll < 0.45:
+			g.fringe.stamp(&g.art.Crystal, at, d.Between(-1, 1), 1.2*size, 1.2*size, render.White())
+		case border[i] && roll < 0.8:
+			g.fringe.stamp(stone, at, d.Between(-0.5, 0.5), 1.2*size, 1.2*size, tint)
+		case !stony(v.Material) && roll < 0.08:
+			g.fringe.stamp(stone, at, d.Between(-0.5, 0.5), 0.6*size, 0.6*size, tint)
+		}
+	}
+}

@@ -1,0 +1,206 @@
+// Package app is the client's loop, in a window or headless: it turns input
+// into controls, runs the client, and draws the world and the panels over it.
+//
+// Call Run. A Tool adds keys, panels or its own way of drawing.
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/orrery/orrery/anchor"
+	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/game/view"
+	"github.com/orrery/orrery/internal/session"
+	"github.com/orrery/orrery/internal/tools/ui"
+	"github.com/orrery/orrery/render"
+	"github.com/orrery/orrery/systems"
+)
+
+// App is a running client. It belongs to the loop's goroutine.
+type App struct {
+	Session *session.Session // nil while connecting, and under Options.Drive
+	Client  *client.Client   // nil while connecting; Rig, Pane and Camera are made anew with it
+	Scene   *view.Scene
+	Rig     *anchor.Rig
+	Pane    *view.Pane
+	Camera  view.Camera
+
+	Kit     *ui.Kit
+	Input   *ui.Input
+	Elapsed time.Duration // real time since the last drawn frame; game time when headless
+
+	// These last one drawn frame, and are for a tool's Update to set.
+	HoldControls bool // the pawn gets no input
+	HoldZoom     bool // the wheel and the zoom keys leave Camera alone
+	Quiet        bool // no hint, prompt, pointers or help for play
+	HideKeysStub bool // nothing stands in for a hidden help panel
+	Paused       bool // animation stands still
+	// Eye, if set, is the place that the status line tells of, in place of the focus's.
+	Eye anchor.Anchor
+	// Distance, if set, is the metres from the world's origin that the status line gives.
+	Distance *float64
+
+	options  Options
+	settings settings.Settings
+	log      *slog.Logger
+	actions  []ui.Action
+	done     bool
+
+	connection
+	player
+	hud    hud
+	screen Screen
+
+	pose, draw *systems.Stage
+	cost       time.Duration // of this drawn frame so far
+}
+
+// Screen draws a Middle panel in place of all others, and reports whether it stays open.
+type Screen func(*App) (open bool)
+
+// Run plays until the player quits, ctx ends or the options say so. It returns the stats even with an error.
+func Run(ctx context.Context, options Options) (client.Stats, error) {
+	a, err := newApp(ctx, options)
+	if err != nil {
+		return client.Stats{}, err
+	}
+	if options.Headless {
+		err = a.runHeadless(ctx)
+	} else {
+		err = a.runWindow(ctx)
+	}
+	stats := a.stats()
+	return stats, errors.Join(err, a.close())
+}
+
+func newApp(ctx context.Context, options Options) (*App, error) {
+	a := &App{options: options, settings: options.Session.Settings, Input: &ui.Input{}, actions: playActions()}
+	a.ctx, a.log = ctx, cmp.Or(options.Session.Log, slog.New(slog.DiscardHandler))
+	a.Kit = ui.NewKit(a.Input)
+	a.Kit.Paste = options.Paste
+	for _, tool := range options.Tools {
+		a.actions = append(a.actions, tool.Actions...)
+	}
+	var err error
+	if a.Input.Keymap, err = ui.NewKeymap(a.actions, a.settings.Keys); err != nil {
+		return nil, err
+	}
+	return a, a.Input.Keymap.CheckNames(a.settings.Keys)
+}
+
+// Show makes a client the one that is drawn. Call it before the client's first drawn frame.
+func (a *App) Show(c *client.Client) error {
+	if a.Scene == nil {
+		var err error
+		if a.Scene, err = view.New(render.NewAtlas()); err != nil {
+			return err
+		}
+	}
+	a.detach()
+	a.Client, c.Dresser = c, a.Scene
+	a.Rig = anchor.New(c.World.Frames, anchor.Settings{})
+	a.tuneRig()
+	a.Pane = a.Scene.NewPane(a.Rig)
+	zoom := a.Camera.Zoom()
+	a.Camera = view.Camera{Centred: a.Camera.Centred}
+	if a.options.Drive != nil {
+		a.Camera.SetZoom(zoom)
+	}
+	a.pose = c.Registry.AddStage("orrery:pose", "places each frame about the render anchor, outermost first")
+	a.draw = c.Registry.AddStage("orrery:draw", "fills the vertex buffers of the world and the panels")
+	a.player = player{}
+	a.hud.attach()
+	a.eachTool(func(t Tool) func(*App) { return t.Attach })
+	return nil
+}
+
+func (a *App) detach() {
+	if a.Client != nil {
+		a.eachTool(func(t Tool) func(*App) { return t.Detach })
+		a.Client = nil
+	}
+}
+
+func (a *App) eachTool(hook func(Tool) func(*App)) {
+	for _, tool := range a.options.Tools {
+		if call := hook(tool); call != nil {
+			call(a)
+		}
+	}
+}
+
+// Open shows a screen until it closes. Meanwhile the pawn gets no input, and an embedded server is paused.
+func (a *App) Open(screen Screen) {
+	a.screen = screen
+	a.Input.Forget()
+}
+
+// Quit ends the run after this drawn frame.
+func (a *App) Quit() { a.done = true }
+
+// Toast shows a message for a few seconds.
+func (a *App) Toast(text string) { a.hud.toasts.Add(text, false) }
+
+// Warn shows a problem for somewhat longer.
+func (a *App) Warn(text string) { a.hud.toasts.Add(text, true) }
+
+// Settings returns the settings in force.
+func (a *App) Settings() settings.Settings { return a.settings }
+
+// Set applies "KEY=VALUE" for the rest of this run.
+func (a *App) Set(assignment string) error {
+	next := a.settings
+	if err := next.Set(assignment); err != nil {
+		return err
+	}
+	keymap, err := ui.NewKeymap(a.actions, next.Keys)
+	if err != nil {
+		return err
+	}
+	anchorChanged := next.Anchor != a.settings.Anchor
+	a.settings, a.Input.Keymap = next, keymap
+	if a.Session != nil {
+		a.Client.SetSettings(next)
+	}
+	if anchorChanged && a.Rig != nil {
+		a.tuneRig()
+	}
+	return nil
+}
+
+// keep is Set, and also saves the change.
+func (a *App) keep(assignments ...string) error {
+	for _, assignment := range assignments {
+		if err := a.Set(assignment); err != nil {
+			return err
+		}
+	}
+	if a.options.Save == nil {
+		return nil
+	}
+	return a.options.Save(assignments...)
+}
+
+func (a *App) tuneRig() {
+	s := a.settings.Anchor
+	a.Rig.Settings = anchor.Settings{Threshold: s.Threshold, Step: s.Step}
+	if !s.ShiftChildren {
+		a.Rig.Settings.Mode = anchor.Origin
+	}
+}
+
+func (a *App) close() (err error) {
+	a.disconnect()
+	for _, tool := range slices.Backward(a.options.Tools) {
+		if tool.Close != nil {
+			err = errors.Join(err, tool.Close(a))
+		}
+	}
+	return err
+}

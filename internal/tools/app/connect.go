@@ -1,0 +1,215 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/game/scenario"
+	"github.com/orrery/orrery/internal/session"
+)
+
+// connection is how the app stands with its server.
+type connection struct {
+	ctx     context.Context
+	attempt *attempt
+	failure error              // why there is no game
+	own     *scenario.Scenario // what the embedded server last ran
+	watcher *scenario.Watcher
+	played  time.Duration // in sessions before this one
+	last    client.Stats  // of the session before this one
+	resume  float64       // the clock's rate before a screen paused it
+}
+
+// attempt is a session that is starting on another goroutine.
+type attempt struct {
+	options session.Options
+	reload  bool
+	cancel  context.CancelFunc
+	done    chan struct{}
+	session *session.Session
+	err     error
+}
+
+func (a *App) start() {
+	if a.options.Drive != nil {
+		return
+	}
+	a.connect(a.options.Session, false)
+	if a.options.ScenarioFile != "" {
+		var err error
+		if a.watcher, err = scenario.Watch(a.options.ScenarioFile); err != nil {
+			a.Warn("Saving the scenario will not reload it: " + err.Error())
+		}
+	}
+}
+
+// Reconnect joins the same server again, or starts the embedded one afresh.
+func (a *App) Reconnect() { a.connect(a.options.Session, false) }
+
+func (a *App) playAlone() {
+	options := a.options.Session
+	options.Scenario, options.Dial = a.own, nil
+	a.connect(options, false)
+}
+
+// Failure says why there is no game. It is nil during one, and during an attempt to connect.
+func (a *App) Failure() error {
+	if a.attempt != nil {
+		return nil
+	}
+	return a.failure
+}
+
+// connect starts a session. The present one goes on until that has worked.
+func (a *App) connect(options session.Options, reload bool) {
+	a.abandon()
+	options.Settings, options.Virtual = a.settings, a.options.Headless
+	if a.Session != nil {
+		options.Link = a.Session.Link.Conditions()
+	}
+	if seed := a.options.Seed; seed != nil {
+		if options.Seed = uint64(*seed); options.Scenario != nil {
+			options.Scenario.Seed = *seed
+		}
+	}
+	ctx, cancel := context.WithCancel(a.ctx)
+	try := &attempt{options: options, reload: reload, cancel: cancel, done: make(chan struct{})}
+	a.attempt = try
+	go func() {
+		defer close(try.done)
+		try.session, try.err = session.Start(ctx, options)
+	}()
+}
+
+func (a *App) abandon() {
+	if try := a.attempt; try != nil {
+		a.attempt = nil
+		try.cancel()
+		if <-try.done; try.err == nil {
+			try.session.Close()
+		}
+	}
+}
+
+// tend takes in a session that has started, a saved scenario, and the end of a connection.
+func (a *App) tend() error {
+	if world, err := a.watcher.Poll(); err != nil {
+		a.refuseReload(err)
+	} else if options := a.options.Session; world != nil && options.Dial == nil {
+		options.Scenario = world
+		a.connect(options, true)
+	}
+	if try := a.attempt; try != nil && (a.options.Headless || closed(try.done)) {
+		<-try.done
+		if err := a.adopt(try); err != nil {
+			return err
+		}
+	}
+	if a.Session != nil && a.Client.Err() != nil {
+		a.failure = a.Client.Err()
+		a.hangUp()
+	}
+	unattended := a.options.Headless || a.options.Limit > 0 || a.options.Session.Autopilot
+	if a.ctx.Err() == nil && (unattended || errors.Is(a.failure, game.ErrBadPlugin)) {
+		return a.failure
+	}
+	return nil
+}
+
+func (a *App) adopt(try *attempt) error {
+	a.attempt = nil
+	try.cancel()
+	switch {
+	case try.err != nil && a.Session == nil:
+		if a.ctx.Err() == nil {
+			a.failure = try.err
+		}
+		return nil
+	case try.err != nil && try.reload:
+		a.refuseReload(try.err)
+		return nil
+	case try.err != nil:
+		a.tellOfWorld("Could not join: "+try.err.Error(), true)
+		return nil
+	case try.reload:
+		a.log.Info("reloaded the scenario", "file", a.options.ScenarioFile)
+		a.tellOfWorld("Reloaded "+a.options.ScenarioFile, false)
+	default:
+		a.tellOfWorld("", false)
+	}
+	a.hangUp()
+	a.own = cmp.Or(try.options.Scenario, a.own)
+	a.Session, a.options.Session, a.failure = try.session, try.options, nil
+	return a.Show(a.Session.Client)
+}
+
+func (a *App) refuseReload(cause error) {
+	a.log.Warn("kept the old world", "cause", cause)
+	a.tellOfWorld("Kept the old world. "+cause.Error(), true)
+}
+
+// tellOfWorld shows the latest news of joining or reloading, and takes the earlier news away.
+func (a *App) tellOfWorld(text string, warning bool) { a.hud.toasts.Replace("world", text, warning) }
+
+func (a *App) hangUp() {
+	if a.Session == nil {
+		return
+	}
+	a.last, a.played = a.Session.Stats(), a.gameTime()
+	a.options.Session.Link = a.Session.Link.Conditions()
+	a.detach()
+	a.Session.Close()
+	a.Session, a.resume = nil, 0
+}
+
+func (a *App) disconnect() {
+	a.abandon()
+	a.hangUp()
+	a.detach()
+	a.watcher.Close()
+}
+
+// pauseBehindScreen stops an embedded server's clock while a screen is open.
+func (a *App) pauseBehindScreen() {
+	if a.Session == nil || a.Session.Server == nil {
+		return
+	}
+	switch clock := &a.Session.Clock; {
+	case a.screen != nil && clock.Rate() != 0:
+		a.resume = clock.Rate()
+		clock.SetRate(0)
+	case a.screen == nil && a.resume != 0:
+		clock.SetRate(a.resume)
+		a.resume = 0
+	}
+}
+
+func (a *App) gameTime() time.Duration {
+	if a.Session == nil {
+		return a.played
+	}
+	return a.played + a.Session.Clock.Now()
+}
+
+func (a *App) stats() client.Stats {
+	switch {
+	case a.Session != nil:
+		return a.Session.Stats()
+	case a.Client != nil:
+		return a.Client.Stats()
+	}
+	return a.last
+}
+
+func closed(signal <-chan struct{}) bool {
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
+	}
+}

@@ -1,0 +1,156 @@
+package app
+
+import (
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/orrery/orrery/anchor"
+	"github.com/orrery/orrery/internal/tools/ui"
+	"github.com/orrery/orrery/render"
+)
+
+// update is the first half of a drawn frame: input, fixed steps, and the camera.
+func (a *App) update() error {
+	defer a.reportPanic()
+	if err := a.tend(); err != nil {
+		return err
+	}
+	start := time.Now()
+	a.HoldControls, a.HoldZoom, a.Quiet, a.Paused = a.screen != nil, a.screen != nil, false, false
+	a.Eye, a.Distance, a.HideKeysStub = anchor.Anchor{}, nil, false
+	if a.screen == nil {
+		a.readKeys()
+	}
+	if a.screen == nil && a.Client != nil {
+		a.eachTool(func(t Tool) func(*App) { return t.Update })
+	}
+	a.pauseBehindScreen()
+	if err := a.step(); err != nil {
+		return err
+	}
+	if a.Client != nil {
+		a.follow()
+	}
+	a.cost = time.Since(start)
+	return a.checkEnd()
+}
+
+func (a *App) step() error {
+	if a.options.Drive != nil {
+		a.played += a.Elapsed
+		return a.options.Drive(a)
+	}
+	if a.Session != nil {
+		a.Session.Frame(a.controls())
+	}
+	return nil
+}
+
+func (a *App) follow() {
+	seconds := a.Elapsed.Seconds()
+	animated := seconds
+	if a.Paused {
+		animated = 0
+	} else if a.Session != nil && !a.options.Headless {
+		animated *= a.Session.Clock.Rate()
+	}
+	a.zoom()
+	a.Scene.Update(a.Client.Stage, animated)
+	a.Camera.Update(a.Client.Stage, seconds)
+	a.Rig.SetContent(a.Camera.Anchor())
+	a.hud.observe(a)
+	a.eachTool(func(t Tool) func(*App) { return t.Stepped })
+}
+
+func (a *App) checkEnd() error {
+	if limit := a.options.Limit; limit > 0 && a.gameTime() >= limit {
+		a.Quit()
+	}
+	if a.Session == nil || a.Session.Autopilot == nil {
+		return nil
+	}
+	if a.options.Limit == 0 && a.Session.Autopilot.Done() {
+		a.Quit()
+	}
+	return a.Session.Autopilot.Err()
+}
+
+// paint is the second half: the world, and the panels over it. With a nil screen it only fills the vertices.
+func (a *App) paint(screen *ebiten.Image) {
+	defer a.reportPanic()
+	start := time.Now()
+	if a.Client == nil || a.Client.Loading() {
+		a.drawPanels(screen)
+	} else {
+		a.pose.Run(func() { a.Rig.Pose(a.Camera.Zoom()) })
+		a.draw.Run(func() {
+			a.drawWorld(screen)
+			a.drawPanels(screen)
+		})
+	}
+	if a.Session != nil {
+		a.Client.CountFrameTime(a.cost + time.Since(start))
+	}
+	for _, tool := range a.options.Tools {
+		if tool.Drawn != nil {
+			tool.Drawn(a, screen)
+		}
+	}
+	a.Input.Forget()
+}
+
+// Viewport returns the camera that fills the screen.
+func (a *App) Viewport() render.Camera {
+	return render.Camera{Zoom: a.Camera.Zoom(), Viewport: a.Kit.Screen(), Scale: a.Kit.Scale()}
+}
+
+func (a *App) drawWorld(screen *ebiten.Image) {
+	for _, tool := range a.options.Tools {
+		if tool.Paint != nil && tool.Paint(a, screen) {
+			a.hud.paneShown = false
+			return
+		}
+	}
+	a.hud.paneShown = true
+	a.Rig.Draw(func() {
+		a.Pane.Draw(a.Viewport())
+		a.DrawGizmos(a.Pane.View)
+		a.Pane.Submit(screen)
+	})
+}
+
+func (a *App) drawPanels(screen *ebiten.Image) {
+	waiting := a.Client == nil || a.Client.Loading()
+	if waiting {
+		a.Kit.Gradient(a.Kit.Screen(), render.RGB(0x05070f), render.RGB(0x16213f))
+	}
+	switch {
+	case a.screen != nil:
+		a.Kit.Fill(a.Kit.Screen(), ui.Shade())
+		if !a.screen(a) {
+			a.screen = nil
+		}
+	case waiting:
+		a.drawWaiting()
+	default:
+		a.hud.draw(a)
+	}
+	a.hud.toasts.Draw(a.Kit, a.Elapsed)
+	a.Kit.End(screen)
+}
+
+func (a *App) reportPanic() {
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	for _, tool := range a.options.Tools {
+		if tool.Panicked != nil {
+			tool.Panicked(a, fmt.Sprint(cause), debug.Stack())
+		}
+	}
+	panic(cause)
+}

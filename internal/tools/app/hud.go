@@ -1,0 +1,210 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/game/guide"
+	"github.com/orrery/orrery/internal/game/view"
+	"github.com/orrery/orrery/internal/server"
+	"github.com/orrery/orrery/internal/tools/ui"
+	"github.com/orrery/orrery/internal/wire"
+	"github.com/orrery/orrery/render"
+	"github.com/orrery/orrery/systems"
+)
+
+// hud is all that is drawn over the world.
+type hud struct {
+	toasts   ui.Toasts
+	net      ui.NetGraph
+	arrivals ui.Arrivals
+	systems  ui.Systems
+	opened   []string // the overlays' actions, oldest first
+
+	paneShown bool // App.Pane fills the screen, so marks on it line up
+	gauges    client.Gauges
+	players   []wire.Player
+	frameTime float64 // a moving mean, in seconds
+
+	guide   guide.Guide
+	advice  guide.Advice
+	stormIn *frames.Frame // where the view was widened for a storm
+	labels  []render.Rect // over the world, in this drawn frame
+
+	gizmos        []client.Gizmo
+	lines         []client.PluginLine
+	clientSystems []systems.Info
+	serverSystems atomic.Pointer[[]systems.Info] // written by the server's goroutine
+}
+
+func (h *hud) attach() {
+	h.net, h.arrivals = ui.NetGraph{Open: h.net.Open}, ui.Arrivals{Open: h.arrivals.Open}
+	h.gauges, h.players, h.gizmos = client.Gauges{}, nil, nil
+	h.guide, h.advice, h.stormIn = guide.Guide{}, guide.Advice{}, nil
+	h.serverSystems.Store(&[]systems.Info{})
+}
+
+func (h *hud) observe(a *App) {
+	c, before := a.Client, h.gauges
+	h.gauges = c.Gauges()
+	if h.frameTime == 0 {
+		h.frameTime = a.Elapsed.Seconds()
+	}
+	h.frameTime += (a.Elapsed.Seconds() - h.frameTime) * min(0.02+2*a.Elapsed.Seconds(), 1)
+	if c.Loading() {
+		return
+	}
+	h.net.Observe(c.Stage.Now, h.gauges)
+	h.arrivals.Observe(c.Stage.Now, h.gauges)
+	if h.gauges.Arrivals.Failed > before.Arrivals.Failed {
+		a.Warn("Something failed to arrive: " + h.gauges.LastFailure)
+	}
+	if !slices.Equal(h.players, c.Players) {
+		h.announcePlayers(a)
+	}
+	if a.Session != nil {
+		h.advise(a)
+		h.frameStorm(a)
+		h.gizmos, h.lines = a.Session.AppendGizmos(h.gizmos[:0]), a.Session.AppendPluginLines(h.lines[:0])
+	}
+}
+
+func (h *hud) announcePlayers(a *App) {
+	now := a.Client.Players
+	for _, p := range now {
+		if h.players != nil && !slices.Contains(h.players, p) {
+			a.Toast(p.Name + " joined.")
+		}
+	}
+	for _, p := range h.players {
+		if slices.Contains(now, p) {
+			continue
+		}
+		if a.Toast(p.Name + " left."); p.Pawn == a.watching {
+			a.watching = 0
+			a.Client.Watch(0)
+		}
+	}
+	h.players = slices.Clone(now)
+}
+
+func (h *hud) draw(a *App) {
+	h.drawStatus(a)
+	a.drawHelp()
+	h.drawPlugins(a.Kit)
+	a.eachTool(func(t Tool) func(*App) { return t.Panels })
+	if a.Client == nil {
+		return
+	}
+	h.drawOverlays(a)
+	h.drawHints(a)
+	if silence := h.gauges.Silence; silence > time.Second {
+		a.Kit.Panel("silence", ui.Top, 340, func(p *ui.Panel) {
+			p.Prose(ui.Body(ui.Orange), fmt.Sprintf("Nothing from the server for %.0f s", silence.Seconds()))
+		})
+	}
+	h.labelGizmos(a)
+}
+
+// switchOverlays opens and closes the overlays. Where there is no room for all, the oldest gives way.
+func (h *hud) switchOverlays(k *ui.Kit) {
+	if len(h.opened) > 1 && k.Cramped(ui.Right) {
+		h.opened = h.opened[1:]
+	}
+	for _, name := range [...]string{"net_graph", "arrivals", "systems"} {
+		if i := slices.Index(h.opened, name); k.Input.Pressed(name) && i >= 0 {
+			h.opened = slices.Delete(h.opened, i, i+1)
+		} else if k.Input.Pressed(name) {
+			h.opened = append(h.opened, name)
+		}
+	}
+	h.net.Open, h.arrivals.Open = slices.Contains(h.opened, "net_graph"), slices.Contains(h.opened, "arrivals")
+	h.systems.Open = slices.Contains(h.opened, "systems")
+}
+
+func (h *hud) drawOverlays(a *App) {
+	tick := time.Duration(a.Client.World.Delta * float64(time.Second))
+	if a.Session == nil {
+		h.net.Draw(a.Kit, nil, tick)
+	} else {
+		h.net.Draw(a.Kit, a.Session.Link, tick)
+	}
+	if h.arrivals.Draw(a.Kit, a.Client.Settings().Arrival) && a.Session != nil {
+		a.switchBudget()
+	}
+	if !h.systems.Open {
+		return
+	}
+	embedded := a.Session != nil && a.Session.Server != nil
+	if embedded && h.systems.Server {
+		a.Session.Server.Do(func(s *server.Server) {
+			list := s.Registry.AppendInfo(nil)
+			h.serverSystems.Store(&list)
+		})
+		h.systems.Draw(a.Kit, *h.serverSystems.Load(), true, func(name string, on bool) {
+			a.Session.Server.Do(func(s *server.Server) { s.Registry.SetEnabled(name, on) })
+		})
+		return
+	}
+	h.clientSystems = a.Client.Registry.AppendInfo(h.clientSystems[:0])
+	h.systems.Draw(a.Kit, h.clientSystems, embedded, func(name string, on bool) {
+		if a.Session != nil {
+			a.Client.Registry.SetEnabled(name, on)
+		}
+	})
+}
+
+func (h *hud) drawPlugins(k *ui.Kit) {
+	const mostLines = 8
+	if len(h.lines) == 0 {
+		return
+	}
+	width := 0.0
+	for _, line := range h.lines {
+		width = max(width, k.TextWidth(ui.Body(ui.Ink), line.Text))
+	}
+	k.Panel("plugins", ui.Foot, min(width+24, 640), func(p *ui.Panel) {
+		for _, line := range h.lines {
+			style, parts := ui.Body(ui.Ink), strings.Split(strings.ReplaceAll(line.Text, "\t", "  "), "\n")
+			if line.Warning {
+				style = ui.Body(ui.Orange)
+			}
+			p.Text(style, strings.Join(parts[:min(len(parts), mostLines)], "\n"))
+		}
+	})
+}
+
+// DrawGizmos adds the plugins' lines and circles to a view, between its pane's Draw and Submit.
+func (a *App) DrawGizmos(v *render.View) {
+	for _, g := range a.hud.gizmos {
+		pen, at, color := v.In(g.In, view.LayerTop), frames.Pose{Position: g.From}, render.ColorOf(g.Color)
+		if g.From != g.To {
+			pen.Line(at, 3, color, mgl64.Vec2{}, mgl64.Vec2(g.To).Sub(g.From))
+		}
+		if g.Radius > 0 {
+			pen.Circle(at, g.Radius, 2, color)
+		}
+	}
+}
+
+func (h *hud) labelGizmos(a *App) {
+	for _, g := range h.gizmos {
+		if g.Label == "" || !h.paneShown {
+			continue
+		}
+		style := render.TextStyle{Size: 12, Color: render.ColorOf(g.Color), Glide: true}
+		at := a.Pane.View.ToScreen(g.In, frames.Pose{Position: g.From})
+		box := render.Rect{X: at[0], Y: at[1] - 20, W: a.Kit.TextWidth(style, g.Label), H: style.LineHeight()}
+		if a.Kit.Screen().Contains(at) && !a.Kit.Covers(box) {
+			a.Kit.Overlay.Panel(render.Rect{X: box.X - 3, Y: box.Y, W: box.W + 6, H: box.H}, 3, ui.Shade())
+			a.Kit.Text(render.Point{box.X, box.Y}, style, g.Label)
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package app
+
+import (
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/session"
+	"github.com/orrery/orrery/internal/tools/ui"
+	"github.com/orrery/orrery/net/transport"
+)
+
+// Options says what to play, and how.
+type Options struct {
+	Session      session.Options
+	ScenarioFile string // reloaded when it is saved
+	Seed         *int64 // replaces the scenario's, and seeds the link
+
+	Headless   bool
+	FPS        float64       // zero is 60 when headless, and the display's rate in a window
+	Limit      time.Duration // game time after which to stop; zero is never
+	Screenshot string        // file for the last drawn frame
+
+	Tools []Tool
+	// Drive, if set, takes the place of the session: it is called once a drawn
+	// frame to move a client on, and names that client with App.Show.
+	Drive func(*App) error
+	// Join turns what a player pastes in the menu into a Dialer. Without it the menu does not offer to join.
+	Join func(invite string) (session.Dialer, error)
+	// Save keeps the player's changes to settings, each as "KEY=VALUE". Without it they last for this run.
+	Save func(assignments ...string) error
+	// Paste returns the clipboard's text. It may be nil.
+	Paste func() (string, error)
+	// NoQuit leaves quitting out of the menus, for a browser.
+	NoQuit bool
+}
+
+// Tool extends the app. Any field may be nil. The functions are in the order of their calls.
+type Tool struct {
+	// Actions can be rebound in the menu, and the help panel lists those that have a Help.
+	Actions []ui.Action
+	// Attach is called for each new App.Client, before its first drawn frame.
+	Attach func(*App)
+	// Update is called once a drawn frame, before the client runs, unless a screen is open.
+	Update func(*App)
+	// Stepped is called once the client has run and the camera has followed it.
+	Stepped func(*App)
+	// Paint may pose and draw the world on screen, which is nil when headless, and then returns true.
+	Paint func(a *App, screen *ebiten.Image) bool
+	// Help adds rows to the help panel.
+	Help func(*App, *ui.Panel)
+	// Panels draws with App.Kit, unless a screen is open.
+	Panels func(*App)
+	// Drawn gets the finished picture, or nil when headless.
+	Drawn func(a *App, screen *ebiten.Image)
+	// Detach is called before App.Client is closed or replaced.
+	Detach func(*App)
+	// Panicked is called as a panic leaves a drawn frame. The panic then goes on.
+	Panicked func(a *App, cause string, stack []byte)
+	// Close is called at the end, and its error fails the run.
+	Close func(*App) error
+}
+
+// LoadSettings reads a settings file, and applies assignments for this run. With
+// no file named, a window uses the user's own, and saves the menu's changes there.
+func (o *Options) LoadSettings(file string, assignments []string) (err error) {
+	if o.Session.Settings, err = settings.Resolve(file, nil); err != nil {
+		return err
+	}
+	if own, missing := settings.DefaultPath(); file == "" && !o.Headless && missing == nil {
+		o.Save = func(changes ...string) error { return settings.Update(own, changes...) }
+		if o.Session.Settings, err = settings.LoadIfPresent(own); err != nil {
+			return err
+		}
+	}
+	for _, assignment := range assignments {
+		if err := o.Session.Settings.Set(assignment); err != nil {
+			return err
+		}
+	}
+	_, err = ui.NewKeymap(nil, o.Session.Settings.Keys)
+	return err
+}
+
+// JoinByInvite is the Join of a desktop.
+func JoinByInvite(text string) (session.Dialer, error) {
+	invite, err := transport.ParseInvite(text)
+	if err != nil {
+		return nil, err
+	}
+	return session.DialInvite(invite), nil
+}

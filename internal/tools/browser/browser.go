@@ -1,0 +1,71 @@
+//go:build js
+
+// Package browser runs the client inside the page of internal/tools/web.
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"syscall/js"
+	"time"
+
+	"github.com/orrery/orrery/internal/replay/bugkey"
+	"github.com/orrery/orrery/internal/tools/app"
+	"github.com/orrery/orrery/internal/tools/lab"
+	"github.com/orrery/orrery/net/transport"
+)
+
+const (
+	// A pause this long between drawn frames means that the tab was hidden, or the machine asleep.
+	awayAfter = time.Second
+	// A connection that is found dead this soon after such a pause died during it.
+	rejoinWithin = 15 * time.Second
+)
+
+// tab is the client's side of the page.
+type tab struct {
+	page    js.Value // what page.js offers
+	playing bool     // a server has let the player in
+	drawnAt time.Time
+	backAt  time.Time
+	warning error // shown once there is a game
+}
+
+// Run joins the server that the page came from, and plays until the page is closed.
+func Run() {
+	t := &tab{page: js.Global().Get("orrery")}
+	if err := t.run(); err != nil {
+		t.page.Call("fail", err.Error())
+	}
+}
+
+func (t *tab) run() error {
+	options := app.Options{NoQuit: true, Save: t.saveSettings}
+	options.Tools = []app.Tool{lab.Tool(nil), bugkey.Tool(bugkey.Options{Save: t.download}), {Drawn: t.drawn}}
+	options.Session.Dial = t.dial
+	options.Session.Settings, t.warning = t.loadSettings()
+	if err := options.Session.Settings.Set("player.name=" + t.page.Get("name").String()); err != nil {
+		return err
+	}
+	_, err := app.Run(context.Background(), options)
+	if err != nil && t.drawnAt.IsZero() && len(options.Session.Settings.Keys) > 0 {
+		// Keys that another build stored must not lock a player out, who has no file to mend.
+		options.Session.Settings.Keys, t.warning = nil, cmp.Or(t.warning, err)
+		_, err = app.Run(context.Background(), options)
+	}
+	return err
+}
+
+func (t *tab) dial(ctx context.Context, clock transport.Clock) (transport.Conn, string, error) {
+	token, err := transport.ParseToken(t.page.Get("token").String())
+	if err != nil {
+		return nil, "", errors.New("this link is cut short or damaged: open the whole link that the host sent you")
+	}
+	conn, err := transport.DialWebSocket(ctx, t.page.Get("socket").String(), clock)
+	if err != nil {
+		// A browser keeps the cause from the page.
+		return nil, "", errors.New("the server cannot be reached: it may have stopped, or may not take players from this page's address")
+	}
+	return conn, token.String(), nil
+}

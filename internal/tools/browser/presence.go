@@ -1,0 +1,37 @@
+//go:build js
+
+package browser
+
+import (
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/orrery/orrery/internal/tools/app"
+	"github.com/orrery/orrery/internal/tools/ui"
+)
+
+// drawn takes over from the page once the server has answered, and joins again after a drop that the player did not see.
+func (t *tab) drawn(a *app.App, _ *ebiten.Image) {
+	now := time.Now()
+	if t.playing && now.Sub(t.drawnAt) > awayAfter {
+		t.backAt = now
+	}
+	t.drawnAt = now
+	switch failure := a.Failure(); {
+	case failure != nil && !t.playing:
+		t.page.Call("fail", failure.Error())
+		a.Quit()
+	case failure != nil && now.Sub(t.backAt) < rejoinWithin:
+		t.backAt = time.Time{}
+		a.Reconnect()
+	case !t.playing && a.Client != nil && a.Client.Welcome != nil:
+		t.playing = true
+		t.page.Call("uncover")
+		// The pawn is kept under the name that the server gave, which may have a number added.
+		_ = a.Set("player.name=" + a.Client.Welcome.Name) // if that is too long, the typed name stays
+		if t.warning != nil {
+			a.Warn(ui.Sentence(t.warning.Error()))
+		}
+	}
+}

@@ -1,0 +1,95 @@
+package lab
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/anchor"
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/game/scenario"
+	"github.com/orrery/orrery/internal/game/view"
+)
+
+type cameraKind uint8
+
+const (
+	following cameraKind = iota // the game's own camera
+	free
+	scripted // a precision case's
+)
+
+// camera is the explicit anchor, and the zoom that goes with it.
+type camera struct {
+	kind   cameraKind
+	anchor anchor.Anchor // in the scene as it is, not as the lab moves it
+	zoom   float64       // px/m
+}
+
+// update takes the game's anchor and zoom while following, so that a free camera starts from them.
+func (c *camera) update(cl *client.Client, content anchor.Anchor, zoom float64) {
+	if script := scriptOf(cl); c.kind == scripted && script != nil {
+		if f := cl.World.FrameNamed(script.Frame); f != nil {
+			c.anchor = anchor.Anchor{Frame: f, Pose: game.Script{Motion: script.Motion}.At(cl.Stage.Seconds).Pose}
+			return
+		}
+	}
+	if c.kind == free && c.anchor.Frame != nil && !c.anchor.Frame.Gone() {
+		return
+	}
+	if c.anchor = content; content.Frame == nil || content.Frame.Gone() {
+		c.anchor = anchor.Anchor{Frame: cl.World.Frames.Root()}
+	}
+	if c.kind != scripted {
+		c.kind, c.zoom = following, zoom
+	}
+}
+
+func scriptOf(c *client.Client) *scenario.Camera {
+	if c.Welcome == nil {
+		return nil
+	}
+	return c.Welcome.Camera
+}
+
+// pan drags the picture by some pixels, y down.
+func (c *camera) pan(by mgl64.Vec2) {
+	c.kind = free
+	c.anchor.Pose = c.anchor.Pose.Moved(fmath.Rotate(mgl64.Vec2{-by[0] / c.zoom, by[1] / c.zoom}, c.anchor.Pose.Angle))
+}
+
+// zoomAbout keeps still what a free camera shows at some pixels from the centre.
+func (c *camera) zoomAbout(at mgl64.Vec2, factor float64) {
+	before := c.zoom
+	if c.zoom = fmath.Clamp(before*factor, min(before, view.MinZoom), max(before, view.MaxZoom)); c.kind == free {
+		c.pan(at.Mul(1 - c.zoom/before))
+	}
+}
+
+// ride fixes a free camera in a frame, with the picture as it is.
+func (c *camera) ride(f *frames.Frame) {
+	c.kind, c.anchor = free, anchor.Anchor{Frame: f, Pose: frames.ConvertShown(c.anchor.Pose, c.anchor.Frame, f)}
+}
+
+// bookmark is the camera and the picked thing by their ids, for another client of the same world.
+type bookmark struct {
+	camera        camera
+	frame, picked game.ID
+}
+
+func (l *Lab) bookmark() *bookmark {
+	b := &bookmark{camera: l.camera, frame: l.client.World.FrameID(l.camera.anchor.Frame)}
+	if l.picked.thing != nil {
+		b.picked = l.picked.thing.ID
+	}
+	return b
+}
+
+func (l *Lab) recall(b bookmark) {
+	l.camera = b.camera
+	l.camera.anchor.Frame = l.client.World.Frame(b.frame)
+	if t := l.client.Stage.Thing(b.picked); t != nil {
+		l.picked = selection{thing: t, name: thingName(t)}
+	}
+}

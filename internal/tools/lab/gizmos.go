@@ -1,0 +1,165 @@
+package lab
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/tools/ui"
+	"github.com/orrery/orrery/render"
+)
+
+type gizmo uint8
+
+const (
+	axesGizmo gizmo = iota
+	boundsGizmo
+	floatingGizmo
+	originGizmo
+	anchorGizmo
+	colliderGizmo
+	flashGizmo
+	gizmoKinds
+)
+
+func (g gizmo) String() string {
+	return [...]string{"Frame axes", "Frame bounds", "Floating origins", "Render origins, grid, ring", "Anchor", "Colliders", "Snap and crossing flashes"}[g]
+}
+
+func (g gizmo) color() render.Color {
+	return render.RGB([...]uint32{ui.Vermilion, ui.Sky, ui.Purple, ui.Yellow, ui.Ink, ui.Green, ui.Orange}[g])
+}
+
+func (l *Lab) shows(g gizmo) bool { return l.gizmosOn && !l.hidden[g] }
+
+// drawGizmos draws where things truly are, whatever the pane's mode. Only the render origins are the pane's own.
+func (l *Lab) drawGizmos(dst *ebiten.Image, p *pane, camera render.Camera) {
+	if !l.gizmosOn {
+		return
+	}
+	v := l.truth
+	v.Begin(camera)
+	if l.shows(anchorGizmo) {
+		drawAnchor(l.overlay, p.box.Centre(), 9)
+	}
+	if l.shows(colliderGizmo) {
+		l.drawColliders(v)
+	}
+	for _, f := range l.frames {
+		l.drawFrameGizmos(v, p, f)
+	}
+	v.Submit(dst)
+}
+
+func (l *Lab) drawFrameGizmos(v *render.View, p *pane, f *frames.Frame) {
+	const arm = 36 // px
+	pen, zoom, bounds := v.In(f, 0), v.Camera().Zoom, f.Bounds()
+	if !bounds.IsZero() && bounds.Reach()*zoom < 8 {
+		return
+	}
+	if l.shows(boundsGizmo) && !bounds.IsZero() {
+		roundedBox(pen, frames.Pose{Position: bounds.Centre}, bounds.HalfSize, bounds.Radius, boundsGizmo.color())
+	}
+	if at := v.ToScreen(f, frames.Pose{}); l.shows(axesGizmo) && p.box.Inset(-arm).Contains(at) {
+		for i, name := range [...]string{"x", "y"} {
+			var tip frames.Local
+			tip[i] = arm / zoom
+			color := render.RGB([...]uint32{ui.Vermilion, ui.Sky}[i])
+			pen.Line(frames.Pose{}, 2, color, mgl64.Vec2{}, mgl64.Vec2(tip))
+			end := v.ToScreen(f, frames.Pose{Position: fmath.Scale(tip, 1.2)})
+			l.overlay.Text(render.Point{end[0], end[1] - 8}, render.TextStyle{Font: render.Bold, Size: 12, Color: color, Align: render.Centre}, name)
+		}
+		l.label(at, render.RGB(ui.Ink), frameName(f))
+	}
+	watched := f == l.watchedFrame()
+	if l.shows(floatingGizmo) {
+		l.landmark(v, f, l.displacement.moved(f, frames.Pose{Position: f.Origin()}), floatingGizmo, frameName(f)+": floating origin", watched)
+	}
+	if origin, has := p.rig.Placement(f).Origin(); l.shows(originGizmo) && p.mode.UsesOrigins() && (watched || has && slices.Contains(l.peopled, f)) {
+		scaled, color := p.rig.Scaled(), originGizmo.color()
+		if watched {
+			drawGrid(v, f, origin, scaled.Step, color.Fade(0.35))
+		} else {
+			color = color.Fade(0.4)
+		}
+		if !math.IsInf(scaled.Threshold, 1) {
+			pen.Circle(origin, scaled.Threshold, 2, color)
+		}
+		if has {
+			l.landmark(v, f, origin, originGizmo, frameName(f)+": render origin", watched)
+		}
+	}
+}
+
+// landmark marks a point. If it is out of view and matters, an arrow shows the way.
+func (l *Lab) landmark(v *render.View, f *frames.Frame, pose frames.Pose, g gizmo, name string, matters bool) {
+	box, at := v.Camera().Viewport, v.ToScreen(f, pose)
+	switch {
+	case box.Contains(at) && at[1] > box.Y+headHeight:
+		drawMark(l.overlay, at, g)
+		if pose != (frames.Pose{}) || !l.shows(axesGizmo) { // the frame's name is there already
+			l.label(at, g.color(), name)
+		}
+	case matters:
+		room := render.Rect{X: box.X + 6, Y: box.Y + headHeight + 6, W: box.W - 12, H: box.H - headHeight - 12}
+		distance := fmath.Len(fmath.Sub(at, box.Centre())) / v.Camera().Zoom
+		l.label(pointAt(l.overlay, room, at, g.color()), g.color(), name+" "+length(distance))
+	}
+}
+
+// label writes beside a point, clear of the pane's edges, its magnifier and the labels before it.
+func (l *Lab) label(at render.Point, color render.Color, words string) {
+	o := l.overlay
+	screen, lens := o.Screen(), l.lensBox(&pane{box: o.Screen()})
+	box := render.Rect{W: o.TextWidth(render.TextStyle{Size: 11}, words) + 8, H: 16}
+	box.X = fmath.Clamp(at[0]+10, screen.X+18, screen.X+screen.W-box.W-18)
+	for _, down := range [...]float64{6, -22, 23, -39, 40, -56} {
+		box.Y = at[1] + down
+		if l.magnifier && box.Overlaps(lens) {
+			box.X = max(lens.X-box.W-4, screen.X)
+		}
+		inside := box.Y >= screen.Y+headHeight && box.Y+box.H <= screen.Y+screen.H
+		if inside && !slices.ContainsFunc(l.labels, box.Overlaps) {
+			l.labels = append(l.labels, box)
+			tag(o, render.Point{box.X, box.Y}, color, words)
+			return
+		}
+	}
+}
+
+// drawMark is a diamond for a floating origin, and a ringed dot for a render origin.
+func drawMark(o *render.Overlay, at render.Point, g gizmo) {
+	if x, y := at[0], at[1]; g == floatingGizmo {
+		o.Polygon(g.color(), render.Point{x - 6, y}, render.Point{x, y - 6}, render.Point{x + 6, y}, render.Point{x, y + 6})
+		return
+	}
+	o.Disc(at, 2.5, g.color())
+	o.Circle(at, 6, 1.5, g.color())
+}
+
+func drawAnchor(o *render.Overlay, at render.Point, arm float64) {
+	o.Line(1.5, anchorGizmo.color(), render.Point{at[0] - arm, at[1]}, render.Point{at[0] + arm, at[1]})
+	o.Line(1.5, anchorGizmo.color(), render.Point{at[0], at[1] - arm}, render.Point{at[0], at[1] + arm})
+}
+
+// drawGrid draws the lines to whose crossings a render origin snaps.
+func drawGrid(v *render.View, f *frames.Frame, origin frames.Pose, step float64, color render.Color) {
+	c := v.Camera()
+	if step*c.Zoom < 8 {
+		return
+	}
+	eye := v.Rig().Placement(f).Eye()
+	reach, from := math.Hypot(c.Viewport.W, c.Viewport.H)/2/c.Zoom, eye.From(origin)
+	eye.Angle = 0
+	for axis := range 2 {
+		for along := -reach - math.Mod(from[axis]-reach, step); along <= reach; along += step {
+			var a, z mgl64.Vec2
+			a[axis], a[1-axis], z[axis], z[1-axis] = along, -reach, along, reach
+			v.In(f, 0).Line(eye, 1, color, a, z)
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package lab
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/stage"
+	"github.com/orrery/orrery/internal/tools/ui"
+	"github.com/orrery/orrery/render"
+)
+
+// selection is what was clicked: a thing, or a point fixed in a frame.
+type selection struct {
+	thing *stage.Thing
+	frame *frames.Frame
+	pose  frames.Pose // in the unmoved scene
+	name  string
+}
+
+func (s selection) probe(l *Lab) (p probe, found bool) {
+	switch {
+	case s.thing != nil:
+		return probeOf(s.thing), l.client.Stage.Thing(s.thing.ID) == s.thing && !s.thing.Where.Gone()
+	case s.frame != nil && !s.frame.Gone():
+		p = pinned(s.frame, l.displacement.moved(s.frame, s.pose))
+		p.pin = s.pose.Position
+		return p, true
+	}
+	return p, false
+}
+
+// pick returns the smallest thing at a point of the screen, or else that point in the innermost frame that holds it.
+func (l *Lab) pick(v *render.View, at render.Point) selection {
+	const slack = 8 // px
+	var best *stage.Thing
+	nearest, zoom := math.Inf(1), v.Camera().Zoom
+	for _, t := range slices.Concat(l.inSight, l.client.Stage.Notables()) {
+		if t.Where.Gone() || t.Kind == game.KindPlace || t.Frame != nil && t.Reach()*zoom > 4*slack {
+			continue
+		}
+		distance := fmath.Len(fmath.Sub(v.ToScreen(t.Where, t.State.Pose), at))
+		if distance <= max(t.Reach()*zoom, slack) && distance < nearest {
+			best, nearest = t, distance
+		}
+	}
+	if best != nil {
+		return selection{thing: best, name: thingName(best)}
+	}
+	in := v.Rig().Anchor().Frame
+	for in.Parent() != nil && !in.Bounds().IsZero() && !l.holds(v, in, at) {
+		in = in.Parent()
+	}
+	for _, f := range l.frames {
+		if f.Depth() > in.Depth() && l.holds(v, f, at) {
+			in = f
+		}
+	}
+	pose := v.ToLocal(in, at)
+	pose.Angle = 0
+	return selection{frame: in, pose: l.displacement.unmoved(in, pose), name: "A point in " + frameName(in)}
+}
+
+// holds goes by a ship's tiles, since its bounds are those of its rooms.
+func (l *Lab) holds(v *render.View, f *frames.Frame, at render.Point) bool {
+	point := v.ToLocal(f, at).Point()
+	if owner := l.client.World.Owner(f); owner != nil && owner.Hull != nil {
+		low, high := owner.Hull.TileCorner(0, 0), owner.Hull.TileCorner(owner.Hull.Grid.Width, owner.Hull.Grid.Height)
+		return point[0] >= low[0] && point[0] <= high[0] && point[1] >= low[1] && point[1] <= high[1]
+	}
+	return !f.Bounds().IsZero() && f.Bounds().Clamp(point) == point
+}
+
+// inspection is what the inspector says of one point.
+type inspection struct {
+	name   string
+	chain  []link // from its own frame out to the root
+	losses [modes]loss
+}
+
+type link struct {
+	frame *frames.Frame
+	at    frames.Local
+}
+
+// inspect looks at what was clicked, or else at what the magnifier shows.
+func (l *Lab) inspect() {
+	p, found := l.picked.probe(l)
+	name := l.picked.name
+	if !found {
+		if l.picked, p, name = (selection{}), l.subject, "The anchor"; p.thing != nil {
+			p, name = probeOf(p.thing), thingName(p.thing)
+		}
+	}
+	l.inspection = inspection{name: name, chain: l.inspection.chain[:0]}
+	for f, pose := p.frame, p.pose; f != nil; f, pose = f.Parent(), f.Shown().Compose(pose) {
+		l.inspection.chain = append(l.inspection.chain, link{f, pose.Point()})
+	}
+	for i, pane := range l.panes {
+		l.inspection.losses[i] = worstLoss(pane.picture.View, p)
+	}
+}
+
+// holding says what prediction did with a frame in the last drawn frame that ran a step.
+func (l *Lab) holding(f *frames.Frame) string {
+	switch moves := l.watcher.frames[f].stepMoves; {
+	case f.Stance() == frames.Held:
+		return "held now"
+	case moves == 0:
+		return "not held"
+	case l.client.Settings().Prediction.Hold:
+		return fmt.Sprintf("held, %d moves", moves)
+	default:
+		return fmt.Sprintf("not held, %d moves", moves)
+	}
+}
+
+func (l *Lab) markPicked(v *render.View) {
+	if p, found := l.picked.probe(l); found && inView(v, p) {
+		radius := 10.0
+		if p.thing != nil {
+			radius = fmath.Clamp(p.thing.Reach()*v.Camera().Zoom+3, radius, 80)
+		}
+		l.overlay.Circle(v.ToScreen(p.frame, p.pose), radius, 2, render.RGB(ui.Yellow))
+	}
+}

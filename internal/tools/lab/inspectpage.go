@@ -1,0 +1,104 @@
+package lab
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/tools/ui"
+	"github.com/orrery/orrery/render"
+)
+
+const mostSiblings = 12 // listed in the tree, beside those of the chain
+
+func (l *Lab) inspectPage(p *ui.Panel) {
+	in := &l.inspection
+	if len(in.chain) == 0 {
+		return
+	}
+	p.Text(ui.Heading(13), in.name)
+	switch p.Choice(-1, "Go to it", "Move with it", "Let go") {
+	case 0:
+		l.goToInspected()
+	case 1:
+		l.camera.ride(in.chain[0].frame)
+	case 2:
+		l.picked = selection{}
+	}
+	caption(p, "The stage that loses most, and its step")
+	for i, lost := range in.losses {
+		row := columns(p, ui.Small(ui.Ink), l.panes[i].mode.String(), nil)
+		swatch(p, row, i)
+		row.W -= p.Kit.Label(row, ui.Aligned(ui.Small(ui.Ink), render.Right), length(lost.step)) + 56 + 4
+		row.X += 56
+		p.Kit.Label(row, ui.Small(ui.Faint), lost.String())
+	}
+	caption(p, "Frames: its place (m) and the steps of numbers there")
+	l.listFrame(p, l.client.World.Frames.Root())
+}
+
+func (l *Lab) goToInspected() {
+	at, found := l.picked.probe(l)
+	if focus := l.client.Stage.Focus; !found && focus != nil {
+		at, found = probeOf(focus), true
+	}
+	if found {
+		l.camera.ride(at.frame)
+		l.camera.anchor.Pose.Position, l.camera.anchor.Pose.Fine = at.pose.Position, at.pose.Fine
+	}
+}
+
+// listFrame adds a frame and those inside it. The frames that hold what is inspected are lit, and give its place.
+func (l *Lab) listFrame(p *ui.Panel, f *frames.Frame) {
+	link, inChain := l.inspection.in(f)
+	k, indent, height := p.Kit, 8*float64(min(f.Depth(), 5)), 18.0
+	if inChain {
+		height += 28
+	}
+	box := p.Row(height + 2)
+	box.X, box.W, box.H = box.X+indent, box.W-indent, height
+	line := render.Rect{X: box.X + 6, Y: box.Y, W: box.W - 10, H: 18}
+	style := text(render.Regular, 12, ui.Faint)
+	if p.Hover(box) {
+		k.Fill(box, render.White().Fade(0.08))
+	}
+	if inChain {
+		style = ui.Heading(12)
+		k.Fill(box, render.RGB(ui.Blue).Fade(0.28))
+		k.Fill(render.Rect{X: box.X, Y: box.Y, W: 2, H: box.H}, render.RGB(ui.Sky))
+		detail := render.Rect{X: line.X, Y: line.Y + 16, W: line.W, H: 14}
+		k.Label(detail, ui.Small(ui.Ink), "x "+coordinate(link.at[0])+"   y "+coordinate(link.at[1]))
+		detail.Y += 14
+		k.Label(detail, ui.Small(ui.Faint), "float32 "+length(step32(link.at))+", float64 "+length(step64(link.at)))
+	}
+	if holding := l.holding(f); strings.HasPrefix(holding, "held") {
+		line.W -= k.Label(line, ui.Aligned(ui.Small(ui.Orange), render.Right), holding) + 4
+	} else if inChain || strings.Contains(holding, ",") {
+		line.W -= k.Label(line, ui.Aligned(ui.Small(ui.Faint), render.Right), holding) + 4
+	}
+	if k.Label(line, style, frameName(f)); p.Clicked(box) {
+		l.picked = selection{frame: f, name: "The origin of " + frameName(f)}
+	}
+
+	unlisted := 0
+	for i, child := range f.AppendChildren(nil) {
+		if _, inChain := l.inspection.in(child); inChain || i < mostSiblings {
+			l.listFrame(p, child)
+		} else {
+			unlisted++
+		}
+	}
+	if unlisted > 0 {
+		row := p.Row(16)
+		row.X += indent + 14
+		k.Label(row, ui.Small(ui.Faint), fmt.Sprint("and ", unlisted, " more"))
+	}
+}
+
+func (in *inspection) in(f *frames.Frame) (l link, found bool) {
+	if i := slices.IndexFunc(in.chain, func(l link) bool { return l.frame == f }); i >= 0 {
+		return in.chain[i], true
+	}
+	return link{}, false
+}

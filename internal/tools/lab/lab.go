@@ -1,0 +1,169 @@
+package lab
+
+import (
+	"math"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/orrery/orrery/anchor"
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/game/view"
+	"github.com/orrery/orrery/internal/stage"
+	"github.com/orrery/orrery/physics"
+	"github.com/orrery/orrery/render"
+)
+
+// Time is game time that can be paused, slowed and stepped.
+type Time interface {
+	// Rate is the game seconds that pass in a real one. Zero is paused.
+	Rate() float64
+	SetRate(rate float64)
+	// Add moves paused time on.
+	Add(d time.Duration)
+}
+
+// Options sets up a Lab.
+type Options struct {
+	Client *client.Client
+	Scene  *view.Scene
+	Tuner  Tuner
+	Time   Time // nil if it is not ours to change
+	// Recorded says that the client follows a recording, so that its prediction cannot be tuned.
+	Recorded bool
+	// Decorate, if set, draws more in each pane.
+	Decorate func(*render.View)
+}
+
+// Shot is what the game would have drawn.
+type Shot struct {
+	Screen, Area render.Rect // all that is painted, and the part for the panes
+	Scale        float64     // device pixels to a logical one
+	Content      anchor.Anchor
+	Zoom         float64 // px/m
+	Seconds      float64 // of real time since the last drawn frame
+}
+
+// Choices is what the user has chosen. It outlasts a Lab, so that the next opens as the last was left.
+type Choices struct {
+	sideBySide bool
+	mode       int // in anchor.Modes, when not side by side
+	magnifier  bool
+	power      int // in powers
+	heat       bool
+	gizmosOn   bool
+	hidden     [gizmoKinds]bool
+	site       int // in sites
+	tab        tab
+}
+
+// Lab draws a client's stage in up to four modes at once. It changes nothing that is simulated.
+type Lab struct {
+	Choices
+
+	client   *client.Client
+	scene    *view.Scene
+	tuner    Tuner
+	clock    clock
+	recorded bool
+	decorate func(*render.View)
+
+	panes   [modes]*pane
+	truth   *render.View // for gizmos
+	overlay *render.Overlay
+
+	camera       camera
+	displacement displacement
+	meter        *meter
+	measured     conditions
+	watcher      watcher
+	picked       selection
+	click        *render.Point // to be picked in the next drawn frame
+	drag         drag
+
+	// Found afresh in each drawn frame.
+	frames, peopled []*frames.Frame // all, and those with a probe
+	inSight         []*stage.Thing
+	subject         probe
+	probes          []probe // the bead first
+	inspection      inspection
+	originMap       originMap
+
+	labels []render.Rect
+	bodies []*frames.Body
+	shapes []physics.Shape
+}
+
+func firstChoices() Choices {
+	return Choices{sideBySide: true, mode: modes - 1, magnifier: true, power: 3}
+}
+
+// New opens a lab with four panes and their magnifiers.
+func New(options Options) *Lab {
+	atlas := render.NewAtlas()
+	l := &Lab{
+		Choices: firstChoices(), tuner: options.Tuner, recorded: options.Recorded, decorate: options.Decorate,
+		client: options.Client, scene: options.Scene, clock: clock{Time: options.Time},
+		truth:   render.NewView(atlas, anchor.New(options.Client.World.Frames, anchor.Settings{})),
+		overlay: render.NewOverlay(atlas), meter: newMeter(), watcher: newWatcher(),
+	}
+	for i := range l.panes {
+		l.panes[i] = l.newPane(i)
+	}
+	l.camera.zoom = view.DefaultZoom
+	l.useScript()
+	return l
+}
+
+// useScript takes a precision case's own view, if the scenario has one.
+func (l *Lab) useScript() {
+	if script := scriptOf(l.client); script != nil {
+		l.camera.kind, l.camera.zoom = scripted, script.Zoom
+	}
+}
+
+// Close gives time back as it was found.
+func (l *Lab) Close() { l.clock.restore() }
+
+// Explicit returns the lab's own anchor, unless it follows the game's camera.
+func (l *Lab) Explicit() (a anchor.Anchor, set bool) {
+	return l.camera.anchor, l.camera.kind != following
+}
+
+// Distance returns how far from the root's origin the anchor is drawn, if the scene has been moved.
+func (l *Lab) Distance() (metres float64, moved bool) { return sites()[l.site].metres, l.site != 0 }
+
+// Draw measures and paints the panes. With a nil dst it needs no window. Even
+// if it panics, it leaves the stage as it found it.
+func (l *Lab) Draw(dst *ebiten.Image, shot Shot) {
+	shot.Area.W, shot.Area.H = max(shot.Area.W, 1), max(shot.Area.H, 1)
+	l.arrange(shot.Area)
+	l.camera.update(l.client, shot.Content, shot.Zoom)
+	eye, st := l.camera.anchor, l.client.Stage
+	defer l.displacement.restore(st)
+	if distance, moved := l.Distance(); moved {
+		l.displacement.apply(st, eye, distance, math.Hypot(shot.Area.W, shot.Area.H)/2/l.camera.zoom)
+	}
+	eye.Pose = l.displacement.moved(eye.Frame, eye.Pose)
+	cameraOf := func(p *pane) render.Camera {
+		return render.Camera{Zoom: l.camera.zoom, Viewport: p.box, Scale: shot.Scale}
+	}
+
+	tuning := l.tuner.Settings().Anchor
+	l.truth.Rig().SetExplicit(eye)
+	for _, p := range l.panes {
+		p.rig.Settings = anchor.Settings{Threshold: tuning.Threshold, Step: tuning.Step, Mode: p.mode}
+		p.rig.SetExplicit(eye)
+		p.picture.View.Begin(cameraOf(p))
+	}
+	l.survey(shot.Seconds)
+	l.truth.Rig().Draw(func() {
+		l.fillMargins(dst, shot)
+		for _, p := range l.panes {
+			if p.shown {
+				l.drawPane(dst, p, cameraOf(p))
+			}
+		}
+	})
+}

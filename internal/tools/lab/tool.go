@@ -1,0 +1,154 @@
+package lab
+
+import (
+	"strconv"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/orrery/orrery/internal/game/view"
+	"github.com/orrery/orrery/internal/tools/app"
+	"github.com/orrery/orrery/internal/tools/ui"
+	"github.com/orrery/orrery/render"
+)
+
+const (
+	openAction = "lab"
+	roomyWidth = 1200 // of a screen that has room for the help panel beside the lab's
+)
+
+// tool opens and closes the lab in an app.
+type tool struct {
+	time    func(*app.App) Time
+	open    bool
+	lab     *Lab // nil while closed or loading
+	choices Choices
+	kept    *bookmark // from the client before a seek in a recording
+	area    render.Rect
+	hidHelp bool
+	centred bool // as the game's camera was
+}
+
+// Tool returns the lab for an app. With a nil time it uses the embedded server's clock, if there is one.
+func Tool(time func(*app.App) Time) app.Tool {
+	if time == nil {
+		time = embeddedTime
+	}
+	return (&tool{time: time, choices: firstChoices()}).hooks()
+}
+
+func (t *tool) hooks() app.Tool {
+	actions := []ui.Action{{Name: openAction, Help: "Precision lab", Keys: []ebiten.Key{ebiten.KeyF2}}}
+	for _, c := range commands() {
+		actions = append(actions, ui.Action{Name: c.action, Keys: []ebiten.Key{c.key}})
+	}
+	return app.Tool{Actions: actions, Update: t.update, Stepped: t.stepped, Paint: t.paint, Panels: t.panels, Help: t.help, Detach: t.detach}
+}
+
+func embeddedTime(a *app.App) Time {
+	if a.Session == nil || a.Session.Server == nil {
+		return nil
+	}
+	return &a.Session.Clock
+}
+
+func (t *tool) update(a *app.App) {
+	if a.Input.Pressed(openAction) {
+		t.toggle(a)
+	}
+	if !t.open || a.Client.Loading() {
+		return
+	}
+	if t.lab == nil {
+		t.lab = New(Options{Client: a.Client, Scene: a.Scene, Tuner: a, Time: t.time(a), Recorded: a.Session == nil, Decorate: a.DrawGizmos})
+		if t.lab.Choices = t.choices; t.kept != nil {
+			t.lab.recall(*t.kept)
+		}
+	}
+	l := t.lab
+	l.readKeys(a.Input)
+	l.point(a.Input, a.Kit.Hovered())
+	if a.HoldZoom = l.camera.kind != following; a.HoldZoom {
+		l.zoomAt(a.Input.Cursor, a.ZoomFactor())
+		if a.Input.Pressed("zoom_reset") {
+			l.camera.zoom = view.DefaultZoom
+		}
+	}
+}
+
+func (t *tool) toggle(a *app.App) {
+	showHelp := func(show bool) {
+		if err := a.Set("window.show_help=" + strconv.FormatBool(show)); err != nil {
+			a.Warn(err.Error())
+		}
+	}
+	if t.open = !t.open; t.open {
+		t.centred, a.Camera.Centred = a.Camera.Centred, true
+		if t.hidHelp = a.Settings().Window.ShowHelp && a.Kit.Screen().W < roomyWidth; t.hidHelp {
+			showHelp(false)
+		}
+		return
+	}
+	if a.Camera.Centred = t.centred; t.hidHelp {
+		showHelp(true)
+	}
+	if t.lab != nil {
+		t.lab.Close()
+	}
+	t.detach(a)
+	t.kept = nil
+}
+
+// detach lets go of a client. The lab opens again on the next, if it is open.
+func (t *tool) detach(*app.App) {
+	if t.lab == nil {
+		return
+	}
+	if t.lab.recorded { // where ids mean the same in every client
+		t.kept = t.lab.bookmark()
+	}
+	t.choices, t.lab = t.lab.Choices, nil
+}
+
+func (t *tool) stepped(a *app.App) {
+	if t.lab == nil {
+		return
+	}
+	a.Quiet, a.HideKeysStub = true, true
+	t.lab.camera.update(a.Client, a.Camera.Anchor(), a.Camera.Zoom())
+	if eye, set := t.lab.Explicit(); set {
+		a.Eye = eye
+	}
+	if metres, moved := t.lab.Distance(); moved {
+		a.Distance = &metres
+	}
+}
+
+func (t *tool) paint(a *app.App, screen *ebiten.Image) bool {
+	if t.lab == nil {
+		return false
+	}
+	// Behind a menu the other panels go, and the panes stay as they were.
+	if free := a.Kit.Free(); t.area.W == 0 || free.W < a.Kit.Screen().W-panelWidth/2 {
+		t.area = free
+	}
+	t.lab.Draw(screen, Shot{
+		Screen: a.Kit.Screen(), Area: t.area, Scale: a.Kit.Scale(),
+		Content: a.Camera.Anchor(), Zoom: a.Camera.Zoom(), Seconds: a.Elapsed.Seconds(),
+	})
+	return true
+}
+
+func (t *tool) panels(a *app.App) {
+	if t.lab != nil {
+		a.Kit.Panel("lab", ui.Right, panelWidth, t.lab.fillPanel)
+	}
+}
+
+func (t *tool) help(_ *app.App, p *ui.Panel) {
+	if t.lab != nil {
+		p.Row(6)
+		p.Title("In the lab", "")
+		listKeys(p)
+		p.Row(6)
+	}
+}

@@ -1,0 +1,64 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/orrery/orrery/internal/tools/build"
+)
+
+//go:embed page
+var page embed.FS
+
+// Build compiles the browser client and writes it, with its page, to a folder
+// that does not hold one yet. The working directory must be inside the project.
+func Build(ctx context.Context, folder, release string) error {
+	files, err := fs.Sub(page, "page")
+	if err != nil {
+		return err
+	}
+	if err := os.CopyFS(folder, files); err != nil {
+		return err
+	}
+	// The loader must be that of the compiler that makes the program.
+	root, err := build.Go(ctx, build.Browser(), "env", "GOROOT")
+	if err != nil {
+		return err
+	}
+	loader, err := os.ReadFile(filepath.Join(root, "lib", "wasm", loaderFile))
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(folder, loaderFile), loader, 0o644); err != nil {
+		return err
+	}
+	program := filepath.Join(folder, "client.wasm")
+	if err := build.Compile(ctx, build.Browser(), release, program, "web"); err != nil {
+		return err
+	}
+	return errors.Join(pack(program, filepath.Join(folder, programFile)), os.Remove(program))
+}
+
+func pack(from, to string) error {
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	var packed bytes.Buffer
+	writer, err := gzip.NewWriterLevel(&packed, 7) // the levels above take much longer, and save little
+	if err != nil {
+		return err
+	}
+	_, err = writer.Write(data)
+	if err := errors.Join(err, writer.Close()); err != nil {
+		return err
+	}
+	return os.WriteFile(to, packed.Bytes(), 0o644)
+}
