@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/physics"
 )
 
@@ -18,6 +19,8 @@ type Body struct {
 	def     physics.BodyDef
 	sim     physics.State
 	carried *Frame
+	last    State // once it is gone
+	reach   float64
 
 	before     mgl64.Vec2 // scene position at the start of the step numbered movedIn
 	movedIn    uint64
@@ -41,7 +44,7 @@ func (f *Frame) Spawn(def physics.BodyDef) (*Body, error) {
 	if err != nil {
 		return nil, fmt.Errorf("frame %q: %w", f.name, err)
 	}
-	b := &Body{def: def}
+	b := &Body{def: def, reach: reachOf(def.Shapes)}
 	b.def.Asleep = false
 	b.enter(f, id)
 	w.bodies[def.Key] = b
@@ -66,11 +69,27 @@ func (b *Body) Carried() *Frame { return b.carried }
 // AppendShapes appends the body's colliders. Their points are not to be changed.
 func (b *Body) AppendShapes(dst []physics.Shape) []physics.Shape { return append(dst, b.def.Shapes...) }
 
+// Reach returns the radius about the body's origin that holds its shapes, in metres.
+func (b *Body) Reach() float64 { return b.reach }
+
+func reachOf(shapes []physics.Shape) (radius float64) {
+	for _, shape := range shapes {
+		for _, point := range shape.Points {
+			radius = max(radius, fmath.Len(point)+shape.Radius)
+		}
+	}
+	return radius
+}
+
 // Asleep reports whether a dynamic body has come to rest.
 func (b *Body) Asleep() bool { return b.scene().Asleep(b.id) }
 
 // State returns the body's pose and velocity in its frame's own coordinates.
+// A body that is gone keeps its last.
 func (b *Body) State() State {
+	if b.frame == nil {
+		return b.last
+	}
 	pose := b.frame.fromSim(Sim(b.sim.Position))
 	pose.Angle = b.sim.Angle
 	return State{pose, b.sim.Velocity, b.sim.Spin}
@@ -120,7 +139,8 @@ func (b *Body) SetShape(index int, shape physics.Shape) error {
 		return err
 	}
 	b.def.Shapes[index], b.frame.stirred = shape, true
-	if b.carried != nil {
+	b.reach = reachOf(b.def.Shapes)
+	if b.carried != nil && !b.carried.deck {
 		b.carried.stirred = true
 		return b.carried.scene.SetShape(b.carried.interior, index, shape)
 	}
@@ -141,6 +161,7 @@ func (b *Body) remove(removeCarried func(*Frame)) {
 	}
 	if b.frame != nil {
 		delete(b.frame.world.bodies, b.def.Key)
+		b.last = b.State()
 		b.leave()
 	}
 }

@@ -8,7 +8,8 @@ import (
 
 // Carry adds a frame that moves with the body and shares its coordinates. The
 // body's colliders are copied into it as a kinematic body, so that walls and
-// doors work from both sides and riders never push their carrier.
+// doors work from both sides and riders never push their carrier. A
+// deck has the colliders of FrameDef.Interior instead.
 func (b *Body) Carry(def FrameDef) (*Frame, error) {
 	b.scene()
 	if b.carried != nil {
@@ -18,14 +19,18 @@ func (b *Body) Carry(def FrameDef) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
+	shapes := b.def.Shapes
+	if def.Deck {
+		shapes = def.Interior
+	}
 	// The copy has its source's key, which is how a hit on it finds the source.
-	f.interior, err = f.scene.Add(physics.BodyDef{Key: b.def.Key, Kind: physics.Kinematic, Shapes: b.def.Shapes})
+	f.interior, err = f.scene.Add(physics.BodyDef{Key: b.def.Key, Kind: physics.Kinematic, Shapes: shapes})
 	if err != nil {
 		f.detach()
 		f.world.returnScene(f.scene)
 		return nil, fmt.Errorf("frame %q: %w", def.Name, err)
 	}
-	f.carrier, b.carried = b, f
+	f.carrier, b.carried, f.deck = b, f, def.Deck
 	f.world.created.fire(f)
 	return f, nil
 }

@@ -21,6 +21,12 @@ type FrameDef struct {
 	// scripted one. A carried frame reads neither.
 	Pose   Pose
 	Script Script
+	// Deck says that a carried frame lies on top of its carrier, as a boat's
+	// deck does when seen from above. The carrier's colliders are not copied
+	// in, and its riders pass over them.
+	Deck bool
+	// Interior is a deck's own colliders, such as rails.
+	Interior []physics.Shape
 }
 
 // Frame is a place with its own physics scene, in which it stands still.
@@ -45,7 +51,8 @@ type Frame struct {
 
 	script   Script
 	carrier  *Body
-	interior physics.BodyID // the copy of the carrier's colliders
+	interior physics.BodyID // the copy of the carrier's colliders, or a deck's own
+	deck     bool
 
 	state        State
 	before       Pose // at the start of the last step

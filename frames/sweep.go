@@ -147,7 +147,7 @@ func (b *Body) stoppedIn(to *Frame, start Local, fraction float64) State {
 	state := Convert(b.State(), b.frame, to)
 	entry := fmath.AddScaled(start, fmath.Sub(state.Point(), start), fraction)
 	way := fmath.Sub(state.Point(), entry)
-	length, size := fmath.Len(way), b.reach()
+	length, size := fmath.Len(way), b.reach
 	if length <= size {
 		return state
 	}
@@ -159,14 +159,4 @@ func (b *Body) stoppedIn(to *Frame, start Local, fraction float64) State {
 		state.Position, state.Fine = fmath.AddScaled(entry, way, max(hit.Fraction-size/length, 0)), mgl64.Vec2{}
 	}
 	return state
-}
-
-// reach returns the radius about the body's origin that holds its shapes.
-func (b *Body) reach() (radius float64) {
-	for _, shape := range b.def.Shapes {
-		for _, point := range shape.Points {
-			radius = max(radius, fmath.Len(point)+shape.Radius)
-		}
-	}
-	return radius
 }

@@ -16,6 +16,9 @@ var (
 
 // NewFrame adds a fixed or scripted frame inside this one.
 func (f *Frame) NewFrame(def FrameDef) (*Frame, error) {
+	if def.Deck {
+		return nil, fmt.Errorf("frame %q: a deck needs a carrier", def.Name)
+	}
 	state := State{Pose: def.Pose}
 	if def.Script != nil {
 		state = def.Script(f.world.now)
@@ -37,7 +40,9 @@ func (f *Frame) newChild(def FrameDef, state State) (*Frame, error) {
 	case !state.finite():
 		return nil, fmt.Errorf("frame %q: its pose and velocity must be finite", def.Name)
 	case !def.Bounds.valid():
-		return nil, fmt.Errorf("frame %q: its bounds must be finite and not negative", def.Name)
+		return nil, fmt.Errorf("frame %q: its bounds must be finite and not negative, and a polygon needs 3 corners", def.Name)
+	case len(def.Interior) > 0 && !def.Deck:
+		return nil, fmt.Errorf("frame %q: only a deck has an interior of its own", def.Name)
 	}
 	child := &Frame{world: f.world, name: def.Name, bounds: def.Bounds, reach: def.Bounds.Reach(), scene: f.world.takeScene()}
 	if err := child.SetGravity(def.Gravity); err != nil {

@@ -38,7 +38,7 @@ type World struct {
 	policy  Policy
 	now     float64 // s
 	steps   uint64
-	lastKey physics.Key
+	lastKey uint32
 	drawing bool
 
 	created   listeners[*Frame]
@@ -100,11 +100,13 @@ func (w *World) returnScene(scene physics.Scene) {
 	}
 }
 
-// freeKey counts down from the top, away from the keys that callers choose.
+// freeKey counts down from the largest key that fits 32 bits, as an id on the
+// wire does, away from the keys that callers choose.
 func (w *World) freeKey() physics.Key {
 	for {
-		if w.lastKey--; w.bodies[w.lastKey] == nil {
-			return w.lastKey
+		w.lastKey--
+		if key := physics.Key(w.lastKey); key != 0 && w.bodies[key] == nil {
+			return key
 		}
 	}
 }

@@ -18,7 +18,7 @@ const keepFactor = 1.25
 type Interest struct {
 	Radius        float64          // m within which a body is of interest
 	CarrierRadius float64          // the same for one that carries a frame, if that is more
-	Mask          physics.Category // the bodies to consider
+	Mask          physics.Category // the bodies to consider; zero means all
 
 	known   map[physics.Key]uint32 // the last update that found each
 	update  uint32
@@ -43,7 +43,7 @@ func (in *Interest) Len() int { return len(in.known) }
 // Update looks round from some bodies, such as a player's pawn. It returns the
 // bodies that have come into the set, outermost frame first and then nearest
 // first, and the keys of those that have left it or gone. The carriers around
-// a body are in the set with it.
+// a body are in the set with it. An eye that has gone sees nothing.
 func (in *Interest) Update(eyes ...*frames.Body) (entered []*frames.Body, left []physics.Key) {
 	if in.known == nil {
 		in.known = map[physics.Key]uint32{}
@@ -79,7 +79,7 @@ func (in *Interest) Update(eyes ...*frames.Body) (entered []*frames.Body, left [
 
 func (in *Interest) lookAtBodies(frame *frames.Frame, eye frames.Pose) {
 	far := frames.Local{keepFactor * in.Radius, keepFactor * in.Radius}
-	in.bodies = frame.AppendInBox(in.bodies[:0], fmath.Sub(eye.Point(), far), fmath.Add(eye.Point(), far), in.Mask)
+	in.bodies = frame.AppendInBox(in.bodies[:0], fmath.Sub(eye.Point(), far), fmath.Add(eye.Point(), far), cmp.Or(in.Mask, physics.All))
 	for _, body := range in.bodies {
 		if body.Carried() == nil {
 			in.consider(body, fmath.Len(body.State().From(eye)), in.Radius)
