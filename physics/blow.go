@@ -19,6 +19,7 @@ const (
 // each substep from nothing.
 type blow struct {
 	constraint
+	touch       touch
 	fraction    float64
 	restitution float64
 	speeds      [2]float64 // m/s of closing, as the step began
@@ -37,7 +38,7 @@ type echo struct {
 }
 
 func (v *solver) addBlow(t *touch) (index int32) {
-	b := blow{fraction: t.fraction, restitution: t.pieceA.restitution * t.pieceB.restitution}
+	b := blow{touch: *t, fraction: t.fraction, restitution: t.pieceA.restitution * t.pieceB.restitution}
 	b.set(t)
 	for i := range t.count {
 		b.speeds[i] = t.points[i].closing / v.dt
@@ -186,6 +187,12 @@ func (v *solver) bounce() {
 			if b := &v.blows[index]; b.restitution > 0 && b.pushed() {
 				b.solve(v.motions, &spring{perSecond: 1, pushRate: 1, maxSpeed: math.Inf(1)})
 			}
+		}
+	}
+	for i := range v.blows {
+		b := &v.blows[i]
+		if b.pushed() {
+			b.total = [2]float64{b.points[0].push, b.points[1].push}
 		}
 	}
 }

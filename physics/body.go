@@ -1,6 +1,10 @@
 package physics
 
-import "github.com/go-gl/mathgl/mgl64"
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
 
 // Key is the caller's name for a body, unique in a scene and not zero. The
 // built-in solver works in the order of keys, so two scenes that hold the same
@@ -19,7 +23,7 @@ const (
 	Static
 )
 
-// State is a body's pose and velocity. A body's origin is its centre of mass.
+// State is the pose and velocity of a body's origin, wherever its centre of mass is.
 type State struct {
 	Position mgl64.Vec2 // m
 	Angle    float64    // rad
@@ -32,12 +36,18 @@ type BodyDef struct {
 	Key  Key
 	Kind Kind
 	State
-	Mass          float64 // kg; a dynamic body needs one
-	Inertia       float64 // kg m²; zero spreads Mass evenly over the shapes
+	Mass          float64 // kg; zero takes mass and centre from the shapes' densities
+	Inertia       float64 // kg m² about the centre of mass; zero takes it from the shapes
 	FixedRotation bool    // contacts do not turn it
 	NeverSleeps   bool
 	Asleep        bool // it starts at rest, and stays so until something wakes it
 	Shapes        []Shape
+
+	Centre mgl64.Vec2 // of Mass, in the body's coordinates
+	// Velocity and spin die away at these rates, in 1/s.
+	LinearDamping, AngularDamping float64
+	GravityScale                  float64 // multiplies gravity; zero means 1
+	Weightless                    bool    // gravity does not pull it
 }
 
 // Category is a set of up to 32 collision groups.
@@ -73,6 +83,24 @@ type Shape struct {
 	Sensor      bool     // reports contacts, and stops nothing
 	Category    Category // zero means the first group
 	Ignores     Category // groups that it passes through
+
+	Density float64 // kg/m², for a body whose Mass is zero
+	// RollingResistance brakes circles and capsules with a torque of up to so
+	// many radii times the contact's force. Of two shapes the greater counts.
+	RollingResistance float64
+	// SurfaceSpeed, in m/s, runs the surface clockwise like a belt, so that its top moves right.
+	SurfaceSpeed float64
+	// OneWay, unless zero, points to the only side from which the shape stops
+	// bodies and casts: {0, 1} is a platform to jump up through.
+	OneWay mgl64.Vec2
+	// Depth, in metres, makes the ground behind a chain solid: a body that is in
+	// it, no deeper than this, is brought to the nearest surface.
+	Depth float64
+}
+
+func (s Shape) clone() Shape {
+	s.Points = slices.Clone(s.Points)
+	return s
 }
 
 // NewCircle returns a circle about centre.

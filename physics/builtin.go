@@ -2,7 +2,6 @@ package physics
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -29,6 +28,7 @@ type scene struct {
 	free    int32 // one more than the first free slot
 	issued  uint32
 	byKey   map[Key]int32
+	joints  map[Key]*joint
 	tree    tree.Tree
 	gravity Gravity
 
@@ -37,6 +37,8 @@ type scene struct {
 	unsorted bool
 
 	events  []Contact // of the last step
+	impacts []Impact
+	broken  []Key
 	pending []Contact // ended by Remove, for the next step to report
 
 	work *workspace
@@ -52,6 +54,7 @@ type workspace struct {
 	found    []int32
 	pieces   []*piece
 	pair     pair
+	probe    geom.Hull
 	touches  []touch
 	impulses []Impulse
 	earlier  []Impulse // the active bodies' impulses, end to end
@@ -129,7 +132,10 @@ func (s *scene) enter(b *body) {
 func (s *scene) Remove(id BodyID) {
 	b := s.body(id)
 	s.wakeAround(b, everyShape)
-	s.endTouches(b)
+	s.endTouches(b, everyShape)
+	for len(b.joints) > 0 {
+		s.RemoveJoint(b.joints[len(b.joints)-1].Key)
+	}
 	s.deactivate(b)
 	s.tree.Remove(int32(id.Index))
 	b.inTree, b.near = false, nil
@@ -140,31 +146,6 @@ func (s *scene) Remove(id BodyID) {
 
 func (s *scene) Clear() { *s = scene{issued: s.issued} }
 
-func (s *scene) SetShape(id BodyID, index int, shape Shape) error {
-	b := s.body(id)
-	if index < 0 || index >= b.shapeCount {
-		return fmt.Errorf("physics: body %d has %d shapes, and no shape %d", b.key, b.shapeCount, index)
-	}
-	if err := shape.Validate(b.kind); err != nil {
-		return fmt.Errorf("physics: body %d: shape %d: %w", b.key, index, err)
-	}
-	var room [1]piece
-	pieces := b.appendPieces(room[:0], index, shape)
-	start, end := b.span(index)
-	if slices.EqualFunc(b.pieces[start:end], pieces, samePiece) {
-		return nil
-	}
-	s.wakeAround(b, index)
-	b.pieces = slices.Replace(b.pieces, start, end, pieces...)
-	b.fit()
-	s.place(b)
-	s.wakeAround(b, index)
-	if b.kind == Dynamic {
-		s.wake(b)
-	}
-	return nil
-}
-
 func (s *scene) State(id BodyID) State { return s.body(id).state() }
 
 func (s *scene) Asleep(id BodyID) bool { return s.body(id).asleep }
@@ -174,13 +155,16 @@ func (s *scene) SetState(id BodyID, state State) error {
 	if err := state.Validate(); err != nil {
 		return fmt.Errorf("physics: body %d: %w", b.key, err)
 	}
-	moved := geom.From(state.Position) != b.position || state.Angle != b.angle
+	moved := geom.From(state.Position) != b.origin || state.Angle != b.angle
 	if moved && b.kind != Static {
 		s.wakeAround(b, everyShape)
 	}
 	b.setState(state)
 	if moved {
 		s.place(b)
+		for _, j := range b.joints {
+			s.wakeEnds(j)
+		}
 	}
 	switch {
 	case b.kind == Dynamic:
@@ -203,7 +187,7 @@ func (s *scene) SetGravity(gravity Gravity) error {
 	}
 	s.gravity = gravity
 	for i := range s.slots.Len() {
-		if b := s.at(i); b != nil && b.asleep && len(b.impulses) > 0 {
+		if b := s.at(i); b != nil && b.asleep && len(b.impulses)+len(b.joints) > 0 {
 			s.wake(b)
 		}
 	}
@@ -222,7 +206,8 @@ func (s *scene) Shift(delta mgl64.Vec2) {
 	s.tree.Move(move)
 	for i := range s.slots.Len() {
 		if b := s.at(i); b != nil {
-			b.position, b.fat = b.position.Add(move), b.fat.Move(move)
+			b.origin, b.fat = b.origin.Add(move), b.fat.Move(move)
+			b.findCentre()
 			s.place(b)
 		}
 	}

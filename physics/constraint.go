@@ -10,6 +10,7 @@ type constraint struct {
 	points         [2]constraintPoint // the second is zero if unused
 	coupling       float64            // m/s at one point for each N s at the other
 	friction       float64
+	belt           float64 // m/s at which the surfaces run past each other
 	slideA, slideB float64 // m: the lever of a drag about each body's origin
 	dragMass       float64 // kg
 	drag           float64 // N s in this substep, to the normal's left
@@ -26,6 +27,7 @@ func (c *constraint) set(t *touch) {
 	a, b := t.a, t.b
 	c.a, c.b, c.count = a.listed, b.listed, int32(t.count)
 	c.normal, c.friction, c.drag = t.normal, t.pieceA.friction*t.pieceB.friction, 0
+	c.belt = t.pieceA.belt + t.pieceB.belt
 	yield := func(leversA, leversB float64) float64 {
 		return a.invMass + b.invMass + float64(a.invInertia*leversA) + float64(b.invInertia*leversB)
 	}
@@ -109,7 +111,7 @@ func (c *constraint) solve(motions []motion, spring *spring) {
 	// Friction would hold on to the sideways speed that springs lend, and heaps would creep.
 	if spring.softness == 0 {
 		// Both points lie on one line across the normal, so one drag serves them.
-		sliding := c.normal.Cross(relative) + (float64(spinB*c.slideB) - float64(spinA*c.slideA))
+		sliding := c.belt + c.normal.Cross(relative) + (float64(spinB*c.slideB) - float64(spinA*c.slideA))
 		limit := float64(c.friction * (p.push + q.push))
 		drag := max(min(c.drag-float64(c.dragMass*sliding), limit), -limit)
 		change := drag - c.drag

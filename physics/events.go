@@ -60,10 +60,10 @@ func samePieces(a, b []Impulse) bool {
 		if comparePieces(first, &b[0]) != 0 {
 			return false
 		}
-		if a = a[1:]; len(a) > 0 && comparePieces(first, &a[0]) == 0 {
+		for len(a) > 0 && comparePieces(first, &a[0]) == 0 {
 			a = a[1:]
 		}
-		if b = b[1:]; len(b) > 0 && comparePieces(first, &b[0]) == 0 {
+		for len(b) > 0 && comparePieces(first, &b[0]) == 0 {
 			b = b[1:]
 		}
 	}
@@ -137,31 +137,34 @@ func (s *scene) mirror(b *body, pair shapePair, began bool) {
 	}
 }
 
-// endTouches ends the contacts of a body that is about to be removed.
-func (s *scene) endTouches(b *body) {
-	w := s.workspace()
-	for _, pair := range b.sensed {
-		s.pending = append(s.pending, pair.contact(b, false, true))
-		s.mirror(b, pair, false)
-	}
-	w.before = s.shapePairs(w.before, b, b.impulses)
-	for _, pair := range w.before {
-		s.pending = append(s.pending, pair.contact(b, false, false))
-	}
-	against := func(impulse Impulse) bool { return impulse.Other == b.key }
+// endTouches ends the contacts of a shape that is about to be removed, or of all a body's.
+func (s *scene) endTouches(b *body, shape int) {
+	ends := func(index int) bool { return shape == everyShape || index == shape }
+	b.sensed = slices.DeleteFunc(b.sensed, func(pair shapePair) bool {
+		if ends(pair.shape) {
+			s.pending = append(s.pending, pair.contact(b, false, true))
+			s.mirror(b, pair, false)
+		}
+		return ends(pair.shape)
+	})
+	s.dropImpulses(b, func(i Impulse) bool { return ends(b.shapeOf(i.Piece)) })
 	for _, index := range s.inBox(b.fat) {
-		other := s.at(index)
-		if !slices.ContainsFunc(other.impulses, against) {
-			continue
-		}
-		w.before = s.shapePairs(w.before, other, other.impulses)
-		for _, pair := range w.before {
-			if pair.other == b.key {
-				s.pending = append(s.pending, pair.contact(other, false, false))
-			}
-		}
-		other.impulses = slices.DeleteFunc(other.impulses, against)
+		s.dropImpulses(s.at(index), func(i Impulse) bool { return i.Other == b.key && ends(b.shapeOf(i.OtherPiece)) })
 	}
+}
+
+// dropImpulses ends some of the contacts that a body owns.
+func (s *scene) dropImpulses(b *body, drops func(Impulse) bool) {
+	if !slices.ContainsFunc(b.impulses, drops) {
+		return
+	}
+	w := s.work
+	w.before = s.shapePairs(w.before, b, b.impulses)
+	b.impulses = slices.DeleteFunc(b.impulses, drops)
+	w.after = s.shapePairs(w.after, b, b.impulses)
+	eachChange(w.before, w.after, func(pair shapePair, _ bool) {
+		s.pending = append(s.pending, pair.contact(b, false, false))
+	})
 }
 
 func (s *scene) AppendContacts(dst []Contact) []Contact { return append(dst, s.events...) }

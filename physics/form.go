@@ -13,26 +13,51 @@ const groupSize = 8
 // piece is a convex part of a body: a shape, or one segment of a chain.
 type piece struct {
 	geom.Hull
-	box                   geom.Box
-	centre                geom.Vec
-	spread                float64 // m from centre to the farthest corner
+	box    geom.Box
+	centre geom.Vec
+	spread float64 // m from centre to the farthest corner
+	id     uint32  // segment × the body's shape count + shape
+	shape  int32
+	surface
+}
+
+// surface is what a piece takes from its shape, apart from the outline.
+type surface struct {
 	friction, restitution float64
+	rolling, belt         float64
+	oneWay                geom.Vec // of length one, or zero
+	ground                float64  // m of solid behind a chain
 	category, ignores     Category
-	id                    uint32 // segment × the body's shape count + shape
-	shape                 int32
 	sensor                bool
+}
+
+func newSurface(shape *Shape) surface {
+	s := surface{
+		friction: shape.Friction, restitution: shape.Restitution, rolling: shape.RollingResistance, belt: shape.SurfaceSpeed,
+		ground: shape.Depth, category: max(shape.Category, 1), ignores: shape.Ignores, sensor: shape.Sensor,
+	}
+	if oneWay := geom.From(shape.OneWay); oneWay != (geom.Vec{}) {
+		s.oneWay = oneWay.Unit()
+	}
+	return s
+}
+
+// stops reports whether the surface is solid where it has an outward normal.
+func (s *surface) stops(normal geom.Vec) bool {
+	return s.oneWay == geom.Vec{} || s.oneWay.Dot(normal) > 0.5
 }
 
 func (p *piece) meets(other *piece) bool {
 	return p.category&other.ignores == 0 && other.category&p.ignores == 0
 }
 
-// form is all of a body's pieces, in the body's coordinates.
+// form is all of a body's pieces, in the body's directions and about its centre of mass.
 type form struct {
+	centre     geom.Vec // of mass, from the body's origin
 	pieces     []piece
 	groups     [][]geom.Box // boxes around runs of pieces, then around runs of those
 	bounds     geom.Box
-	reach      float64 // m from the origin to the farthest point
+	reach      float64 // m from the centre to the farthest point
 	depth      float64 // m from surface to centre in the thinnest piece
 	widest     float64 // the greatest girth of a piece, in metres
 	shapeCount int
@@ -40,8 +65,8 @@ type form struct {
 	hasSensor  bool
 }
 
-func newForm(shapes []Shape) form {
-	f := form{shapeCount: len(shapes), pieces: make([]piece, 0, len(shapes))}
+func newForm(shapes []Shape, centre geom.Vec) form {
+	f := form{centre: centre, shapeCount: len(shapes), pieces: make([]piece, 0, len(shapes))}
 	for i, shape := range shapes {
 		f.pieces = f.appendPieces(f.pieces, i, shape)
 	}
@@ -51,12 +76,11 @@ func newForm(shapes []Shape) form {
 
 func (f *form) appendPieces(dst []piece, index int, shape Shape) []piece {
 	add := func(segment int, hull geom.Hull) {
+		hull.Place(&hull, geom.Pose{At: f.centre.Neg(), Rot: geom.Rot{Cos: 1}})
 		centre := hull.Centre()
 		dst = append(dst, piece{
 			Hull: hull, box: hull.Bounds(), centre: centre, spread: hull.Spread(centre),
-			friction: shape.Friction, restitution: shape.Restitution,
-			category: max(shape.Category, 1), ignores: shape.Ignores,
-			id: uint32(segment*f.shapeCount + index), shape: int32(index), sensor: shape.Sensor,
+			id: uint32(segment*f.shapeCount + index), shape: int32(index), surface: newSurface(&shape),
 		})
 	}
 	if shape.Geometry != Chain {
@@ -89,13 +113,12 @@ func (f *form) span(shape int) (start, end int) {
 func samePiece(a, b piece) bool {
 	return slices.Equal(a.Corners, b.Corners) && a.Radius == b.Radius &&
 		(a.Link == b.Link || a.Link != nil && b.Link != nil && *a.Link == *b.Link) &&
-		a.friction == b.friction && a.restitution == b.restitution &&
-		a.category == b.category && a.ignores == b.ignores && a.sensor == b.sensor
+		a.surface == b.surface
 }
 
 // fit works out all that follows from the pieces.
 func (f *form) fit() {
-	*f = form{pieces: f.pieces, shapeCount: f.shapeCount, depth: math.Inf(1)}
+	*f = form{centre: f.centre, pieces: f.pieces, shapeCount: f.shapeCount, depth: math.Inf(1)}
 	for i := range f.pieces {
 		p := &f.pieces[i]
 		if f.categories |= p.category; i == 0 {

@@ -1,6 +1,7 @@
 package physics_test
 
 import (
+	"errors"
 	"math"
 	"testing"
 
@@ -33,9 +34,10 @@ type fataler interface {
 // stage is a scene that fails the test on an error and numbers its bodies.
 type stage struct {
 	physics.Scene
-	t    fataler
-	defs []physics.BodyDef
-	ids  []physics.BodyID
+	t      fataler
+	defs   []physics.BodyDef
+	ids    []physics.BodyID
+	joints []physics.JointDef
 }
 
 func newStage(t fataler, engine physics.Engine, gravity float64) *stage {
@@ -65,7 +67,7 @@ func (s *stage) add(def physics.BodyDef) physics.BodyID {
 		def.Key = physics.Key(len(s.ids) + 1)
 	}
 	id, err := s.Add(def)
-	s.must(err)
+	s.supported(err)
 	s.defs, s.ids = append(s.defs, def), append(s.ids, id)
 	return id
 }
@@ -168,4 +170,46 @@ func (s *stage) pyramid(x float64, rows int) (top physics.BodyID) {
 		}
 	}
 	return top
+}
+
+// supported skips the test on an engine that says that it lacks a feature.
+func (s *stage) supported(err error) {
+	s.t.Helper()
+	if t, ok := s.t.(*testing.T); ok && errors.Is(err, errors.ErrUnsupported) && !s.rewinds() {
+		t.Skip(err)
+	}
+	s.must(err)
+}
+
+func (s *stage) rewinds() bool {
+	_, ok := s.Scene.(physics.Rewinder)
+	return ok
+}
+
+func (s *stage) pusher() physics.Pusher { return s.Scene.(physics.Pusher) }
+
+func (s *stage) jointer() physics.Jointer { return s.Scene.(physics.Jointer) }
+
+func (s *stage) reshaper() physics.Reshaper { return s.Scene.(physics.Reshaper) }
+
+func (s *stage) querier() physics.ShapeQuerier { return s.Scene.(physics.ShapeQuerier) }
+
+func (s *stage) impacts() []physics.Impact {
+	return s.Scene.(physics.ImpactReporter).AppendImpacts(nil)
+}
+
+// join adds a joint, numbering it if it has no key.
+func (s *stage) join(def physics.JointDef) physics.JointDef {
+	s.t.Helper()
+	if def.Key == 0 {
+		def.Key = physics.Key(len(s.joints) + 1)
+	}
+	s.supported(s.jointer().AddJoint(def))
+	s.joints = append(s.joints, def)
+	return def
+}
+
+func (s *stage) joint(key physics.Key) physics.JointState {
+	state, _ := s.jointer().Joint(key)
+	return state
 }

@@ -3,14 +3,17 @@ package physics
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
+
+	"github.com/orrery/orrery/physics/internal/geom"
 )
 
 func (s *scene) Remember(id BodyID, memory *Memory) {
 	b := s.body(id)
 	*memory = Memory{
 		Body: b.key, State: b.state(), Asleep: b.asleep, QuietSteps: b.quietSteps,
-		Impulses: append(memory.Impulses[:0], b.impulses...),
+		Impulses: b.appendJoints(append(memory.Impulses[:0], b.impulses...)),
 	}
 }
 
@@ -24,7 +27,10 @@ func (s *scene) Recall(memories []Memory) error {
 		m := &memories[i]
 		b := s.find(m.Body)
 		b.setState(m.State)
-		b.asleep, b.quietSteps, b.impulses = m.Asleep, m.QuietSteps, append(b.impulses[:0], m.Impulses...)
+		contacts := m.contacts()
+		b.asleep, b.quietSteps, b.impulses = m.Asleep, m.QuietSteps, append(b.impulses[:0], contacts...)
+		b.force, b.torque = geom.Vec{}, 0
+		s.recallJoints(b, m.Impulses[len(contacts):])
 		if b.asleep {
 			s.deactivate(b)
 		} else {
@@ -35,16 +41,31 @@ func (s *scene) Recall(memories []Memory) error {
 	return nil
 }
 
+// shorten rounds what is kept for the next step to the upper half of its bits.
+// It is only a first guess, and so takes half the room in a packet.
+func shorten(x float64) float64 {
+	return math.Float64frombits((math.Float64bits(x)+1<<31)&^(1<<32-1)) + 0
+}
+
+// contacts returns the impulses before the first that is a joint's.
+func (m *Memory) contacts() []Impulse {
+	if end := slices.IndexFunc(m.Impulses, func(i Impulse) bool { return i.Feature >= featureHeld }); end >= 0 {
+		return m.Impulses[:end]
+	}
+	return m.Impulses
+}
+
 func (m *Memory) validate(b *body) error {
 	if b == nil || b.kind != Dynamic {
 		return errors.New("the scene has no such dynamic body")
 	}
+	contacts := len(m.contacts())
 	for i := range m.Impulses {
 		impulse := &m.Impulses[i]
-		if !inRange(impulse.Normal, impulse.Tangent) || impulse.Normal < 0 {
+		if !inRange(impulse.Normal, impulse.Tangent) || i < contacts && impulse.Normal < 0 {
 			return fmt.Errorf("impulse %+v pulls or is not finite", *impulse)
 		}
-		if i > 0 && comparePieces(&m.Impulses[i-1], impulse) > 0 {
+		if i > 0 && i < contacts && comparePieces(&m.Impulses[i-1], impulse) > 0 {
 			return fmt.Errorf("impulse %d is out of order", i)
 		}
 	}
@@ -59,6 +80,9 @@ type saved struct {
 	issued          uint32
 	gravity         Gravity
 	events, pending []Contact
+	impacts         []Impact
+	broken          []Key
+	joints          []joint
 }
 
 func (c *saved) Bodies() int { return len(c.bodies) }
@@ -67,7 +91,8 @@ func (c *saved) Bodies() int { return len(c.bodies) }
 func (b *body) clone() body {
 	c := *b
 	c.pieces, c.impulses, c.sensed = slices.Clone(b.pieces), slices.Clone(b.impulses), slices.Clone(b.sensed)
-	c.near, c.inTree = nil, false
+	c.def.Shapes = slices.Clone(b.def.Shapes)
+	c.near, c.joints, c.inTree = nil, nil, false
 	return c
 }
 
@@ -75,7 +100,10 @@ func (s *scene) Save() Saved {
 	c := &saved{
 		bodies: make([]body, 0, len(s.byKey)), nextFree: make([]int32, s.slots.Len()),
 		free: s.free, issued: s.issued, gravity: s.gravity,
-		events: slices.Clone(s.events), pending: slices.Clone(s.pending),
+		events: slices.Clone(s.events), pending: slices.Clone(s.pending), impacts: slices.Clone(s.impacts), broken: slices.Clone(s.broken),
+	}
+	for _, j := range s.joints {
+		c.joints = append(c.joints, joint{JointDef: j.JointDef, jointMemory: j.jointMemory})
 	}
 	for i := range s.slots.Len() {
 		c.nextFree[i] = s.slots.At(i).nextFree
@@ -93,7 +121,7 @@ func (s *scene) Restore(from Saved) {
 	}
 	*s = scene{
 		free: c.free, issued: max(s.issued, c.issued), gravity: c.gravity, work: s.work,
-		events: slices.Clone(c.events), pending: slices.Clone(c.pending),
+		events: slices.Clone(c.events), pending: slices.Clone(c.pending), impacts: slices.Clone(c.impacts), broken: slices.Clone(c.broken),
 	}
 	for _, next := range c.nextFree {
 		s.slots.At(s.slots.Grow()).nextFree = next
@@ -108,5 +136,8 @@ func (s *scene) Restore(from Saved) {
 	}
 	for _, b := range active {
 		s.activate(b)
+	}
+	for i := range c.joints {
+		s.attach(c.joints[i].JointDef).jointMemory = c.joints[i].jointMemory
 	}
 }

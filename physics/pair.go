@@ -127,3 +127,8 @@ func (p *pair) collide(to *piece, m *geom.Manifold) (swept bool) {
 	}
 	return true
 }
+
+// blocked reports whether both pieces are solid along a normal from a to b.
+func (p *pair) blocked(to *piece, normal geom.Vec) bool {
+	return to.stops(normal) && p.piece.stops(p.start.Rot.Undo(normal.Neg()))
+}

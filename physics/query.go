@@ -41,7 +41,7 @@ func (s *scene) Raycast(from, to mgl64.Vec2, mask Category) (Hit, bool) {
 			}
 			// A tie goes to the lower key, whatever order the tree is in.
 			fraction, normal, hit := p.Raycast(origin, way)
-			if hit && (best.Body == 0 || fraction < best.Fraction || fraction == best.Fraction && b.key < best.Body) {
+			if hit && p.stops(normal) && (best.Body == 0 || fraction < best.Fraction || fraction == best.Fraction && b.key < best.Body) {
 				best = Hit{Body: b.key, Shape: int(p.shape), Normal: b.rot.Apply(normal).Array(), Fraction: fraction}
 			}
 		}
@@ -88,7 +88,7 @@ func (s *scene) AppendInBox(dst []Key, low, high mgl64.Vec2, mask Category) []Ke
 			return p.category&mask != 0 && bounds.Overlaps(&box)
 		}
 		// A turned piece's bounding box reaches beyond the piece, though by less than its girth.
-		local := b.within(box.Move(b.position.Neg())).Turn(geom.Rot{Sin: -b.rot.Sin, Cos: b.rot.Cos})
+		local := b.within(box.Move(b.position.Neg())).Turn(b.rot.Inverse())
 		if slices.ContainsFunc(s.piecesIn(b, local.Grow(b.widest)), overlaps) {
 			dst = append(dst, b.key)
 		}

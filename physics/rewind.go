@@ -31,13 +31,18 @@ type Memory struct {
 	State
 	Asleep     bool
 	QuietSteps uint16 // steps for which it has been slow enough to sleep
-	// Impulses are its contacts with static and kinematic bodies, and with
-	// dynamic ones of a higher key, in a fixed order.
+	// Impulses are its contacts and then its joints with static and kinematic
+	// bodies, and with dynamic ones of a higher key, in a fixed order.
 	Impulses []Impulse
 }
 
 // Impulse is what one contact point pushed with in the last step, as a start
 // for the next. Shapes that only touch, or have just struck, have one of zero.
+// The lower 32 bits of Normal and Tangent are zero.
+//
+// From a Feature of 4 up it is a joint's: Piece and OtherPiece are the lower and
+// upper half of the joint's key, and Normal and Tangent are forces of either sign.
+// A broken joint names the body itself as Other.
 type Impulse struct {
 	Other             Key
 	Piece, OtherPiece uint32  // which shape, or segment of a chain, on each body

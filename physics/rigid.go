@@ -1,7 +1,9 @@
 package physics
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/orrery/orrery/physics/internal/geom"
 )
@@ -21,7 +23,7 @@ type body struct {
 	// it stands. fat is its box in the tree, which holds path with room to move.
 	path, fat geom.Box
 
-	position geom.Vec
+	position geom.Vec // of the centre of mass, as is velocity
 	angle    float64
 	rot      geom.Rot
 	velocity geom.Vec
@@ -38,28 +40,86 @@ type body struct {
 	near     []*body     // while it moves: those whose fat boxes overlap its own, by key
 	impulses []Impulse   // as in Memory
 	sensed   []shapePair // overlaps with a sensor on either side, in order
+	joints   []*joint    // by key
 	id       BodyID
+
+	force  geom.Vec // for the next step
+	torque float64
+	// The origin's place and velocity are the state. Those of the centre of mass
+	// always follow from them, so that a state that is put back gives the same bits.
+	origin, originVelocity geom.Vec
+	gravityScale           float64
+	mass                   MassData
+	def                    BodyDef // with its own copy of the shapes
 }
 
 func newBody(def BodyDef, id BodyID) *body {
-	b := &body{key: def.Key, kind: def.Kind, neverSleeps: def.NeverSleeps, form: newForm(def.Shapes), id: id}
-	if def.Kind == Dynamic {
-		b.invMass, b.invInertia = 1/def.Mass, 1/def.Moment()
-		if b.asleep = def.Asleep && !def.NeverSleeps; b.asleep {
-			def.State = State{Position: def.Position, Angle: def.Angle}
-		}
+	b := &body{key: def.Key, kind: def.Kind, neverSleeps: def.NeverSleeps, id: id}
+	b.asleep = def.Kind == Dynamic && def.Asleep && !def.NeverSleeps
+	if b.asleep {
+		def.State = State{Position: def.Position, Angle: def.Angle}
 	}
+	if !def.Weightless {
+		b.gravityScale = cmp.Or(def.GravityScale, 1)
+	}
+	def.Shapes = slices.Clone(def.Shapes)
+	for i, shape := range def.Shapes {
+		def.Shapes[i] = shape.clone()
+	}
+	b.build(def)
 	b.setState(def.State)
 	return b
 }
 
+// build works out the body's form and mass.
+func (b *body) build(def BodyDef) {
+	b.def, b.mass = def, def.MassData()
+	b.form = newForm(def.Shapes, geom.From(b.mass.Centre))
+	if def.Kind == Dynamic {
+		b.invMass, b.invInertia = 1/b.mass.Mass, 1/b.mass.Inertia
+	}
+}
+
 func (b *body) state() State {
-	return State{Position: b.position.Array(), Angle: b.angle, Velocity: b.velocity.Array(), Spin: b.spin}
+	return State{Position: b.origin.Array(), Angle: b.angle, Velocity: b.originVelocity.Array(), Spin: b.spin}
 }
 
 func (b *body) setState(state State) {
-	b.position, b.angle, b.rot = geom.From(state.Position), state.Angle, geom.NewRot(state.Angle)
-	b.velocity, b.spin = geom.From(state.Velocity), state.Spin
+	b.origin, b.angle, b.rot = geom.From(state.Position), state.Angle, geom.NewRot(state.Angle)
+	b.originVelocity, b.spin = geom.From(state.Velocity), state.Spin
+	b.findCentre()
+}
+
+func (b *body) findCentre() {
+	arm := b.rot.Apply(b.centre)
+	b.position, b.velocity = b.origin.Add(arm), b.originVelocity.AddScaled(arm.Left(), b.spin)
+}
+
+// setVelocity sets that of the centre of mass, and the spin.
+func (b *body) setVelocity(velocity geom.Vec, spin float64) {
+	// Adding zero turns -0 into 0, which a contact that never pushed may or may not have done.
+	b.originVelocity, b.spin = velocity.AddScaled(b.rot.Apply(b.centre).Left(), -spin).Add(geom.Vec{}), spin+0
+	b.findCentre()
+}
+
+// travel ends a step: the body moves and turns about its centre, and takes a new velocity.
+func (b *body) travel(velocity geom.Vec, spin float64) {
+	arm := b.rot.Apply(b.centre)
+	if b.turn != 0 {
+		b.angle += b.turn
+		b.rot = geom.NewRot(b.angle)
+	}
+	b.origin = b.origin.Add(b.move.Add(arm.Sub(b.rot.Apply(b.centre))))
+	b.move, b.turn, b.force, b.torque = geom.Vec{}, 0, geom.Vec{}, 0
+	b.setVelocity(velocity, spin)
+}
+
+// motion returns the body as the solver takes it up.
+func (b *body) motion() motion {
+	if b.kind == Static {
+		return motion{}
+	}
+	return motion{velocity: b.velocity, spin: b.spin, invMass: b.invMass, invInertia: b.invInertia}
 }
 
 // moves reports whether a step has work to do for the body.
@@ -75,7 +135,7 @@ func (b *body) owns(other *body) bool {
 	return b.kind == Dynamic && (other.kind != Dynamic || b.key < other.key)
 }
 
-// within cuts a box about the body's origin down to the body's reach.
+// within cuts a box about the body's centre down to the body's reach.
 func (b *body) within(box geom.Box) geom.Box {
 	return geom.Box{
 		Low:  geom.Vec{X: max(box.Low.X, -b.reach), Y: max(box.Low.Y, -b.reach)},
@@ -91,12 +151,14 @@ func (b *body) trace() {
 }
 
 // rotAt returns the rotation a fraction of the way through the step.
-func (b *body) rotAt(fraction float64) geom.Rot {
-	if b.turn == 0 || fraction == 0 {
+func (b *body) rotAt(fraction float64) geom.Rot { return b.rotAfter(float64(b.turn * fraction)) }
+
+func (b *body) rotAfter(turn float64) geom.Rot {
+	if turn == 0 {
 		return b.rot
 	}
-	return geom.NewRot(b.angle + float64(b.turn*fraction))
+	return geom.NewRot(b.angle + turn)
 }
 
-// local converts a point of the scene to the body's coordinates.
+// local converts a point of the scene to the coordinates of the body's form.
 func (b *body) local(point geom.Vec) geom.Vec { return b.rot.Undo(point.Sub(b.position)) }

@@ -27,7 +27,7 @@ type Scene interface {
 	// Clear makes the scene as it was when new.
 	Clear()
 	// SetShape replaces one of a body's shapes, and wakes what it touched.
-	// Mass and inertia stay as they are.
+	// Mass and inertia stay as they are, unless they come from densities.
 	SetShape(id BodyID, index int, shape Shape) error
 
 	// State reads a body's pose and velocity.

@@ -14,6 +14,7 @@ const (
 	adriftSpeed = 1e-6
 
 	everyShape = -1
+	noShape    = -2
 )
 
 // island is a node of a union-find over the active bodies.
@@ -45,12 +46,12 @@ func (s *scene) wakeAround(b *body, shape int) {
 	}
 }
 
-func (b *body) countQuiet(m *member, dt float64) {
+func (b *body) countQuiet(m *member, solved *motion, dt float64) {
 	limit := adriftSpeed
 	if m.touching {
 		limit = quietSpeed
 	}
-	speed := b.velocity.Len() + float64(math.Abs(b.spin)*b.reach)
+	speed := solved.velocity.Len() + float64(math.Abs(solved.spin)*b.reach)
 	// Being pushed out of an overlap moves a body and leaves it no velocity.
 	moved := b.move.Len() + float64(math.Abs(b.turn)*b.reach)
 	if b.neverSleeps || m.carried || speed > limit || moved > limit*dt {
@@ -81,9 +82,16 @@ func (s *scene) sleepIslands() {
 			b.parent, a.restless = a.parent, a.restless || b.restless
 		}
 	}
+	for i := range w.solver.links {
+		if l := &w.solver.links[i]; !l.broken && l.a.kind == Dynamic && l.b.kind == Dynamic {
+			a, b := root(l.ia), root(l.ib)
+			b.parent, a.restless = a.parent, a.restless || b.restless
+		}
+	}
 	for _, b := range s.active {
 		if b.kind == Dynamic && !root(b.listed).restless {
-			b.asleep, b.velocity, b.spin = true, geom.Vec{}, 0
+			b.asleep = true
+			b.setVelocity(geom.Vec{}, 0)
 		}
 	}
 }

@@ -26,9 +26,13 @@ type motion struct {
 	invMass, invInertia float64
 }
 
+func (m *motion) kick(impulse geom.Vec, angular float64) {
+	m.velocity, m.spin = m.velocity.AddScaled(impulse, m.invMass), m.spin+float64(angular*m.invInertia)
+}
+
 // member is the rest of what the solver knows about a body.
 type member struct {
-	position geom.Vec
+	body     *body
 	colours  uint16 // the sets that it is in
 	shock    uint8  // echoRings if struck, and one less for each contact away
 	touching bool
@@ -42,6 +46,7 @@ type record struct {
 	piece, otherPiece uint32
 	owner, other      int32 // indices of motions
 	index             int32 // in its batch
+	roller            int32 // one more than its index, or zero
 	batch             uint8
 	features          [2]uint8
 	touching          bool
@@ -61,19 +66,22 @@ type solver struct {
 	order   []int32 // of blows, earliest first
 	echoes  []echo
 	records []record
+	links   []link
+	rollers []roller
 }
 
 func (v *solver) begin(active []*body, dt float64) {
 	v.dt = dt
 	v.motions, v.members = append(v.motions[:0], motion{}), append(v.members[:0], member{})
 	for _, b := range active {
-		v.motions = append(v.motions, motion{velocity: b.velocity, spin: b.spin, invMass: b.invMass, invInertia: b.invInertia})
-		v.members = append(v.members, member{position: b.position})
+		v.motions = append(v.motions, b.motion())
+		v.members = append(v.members, member{body: b})
 	}
 	for i := range v.batches {
 		v.batches[i] = v.batches[i][:0]
 	}
 	v.blows, v.order, v.records = v.blows[:0], v.order[:0], v.records[:0]
+	v.links, v.rollers = v.links[:0], v.rollers[:0]
 }
 
 // add makes a touch into a constraint, which starts from its earlier impulses.
@@ -99,6 +107,10 @@ func (v *solver) add(t *touch, owner *body, name Impulse, earlier []Impulse) {
 		a.colours |= 1 << colour
 	}
 	r.batch = uint8(2*colour + t.count - 1)
+	if lever := t.rollingLever(); lever > 0 && t.a.invInertia+t.b.invInertia > 0 {
+		v.rollers = append(v.rollers, roller{record: int32(len(v.records)), lever: lever})
+		r.roller = int32(len(v.rollers))
+	}
 	batch := v.batches[r.batch]
 	r.index = int32(len(batch))
 	batch = slices.Grow(batch, 1)[:len(batch)+1]
@@ -107,6 +119,12 @@ func (v *solver) add(t *touch, owner *body, name Impulse, earlier []Impulse) {
 	c.set(t)
 	for j := range earlier {
 		e := &earlier[j]
+		if e.Feature == featureRolled {
+			if r.roller != 0 {
+				v.rollers[r.roller-1].twist = e.Tangent / substeps
+			}
+			continue
+		}
 		c.drag += float64(e.Tangent / substeps)
 		for i := range t.count {
 			if e.Feature == t.points[i].feature || t.count == 1 && len(earlier) == 1 {
@@ -125,13 +143,26 @@ func (v *solver) run(gravity Gravity) {
 		for _, batch := range v.batches {
 			warmStart(batch, v.motions)
 		}
+		for i := range v.links {
+			v.links[i].warmStart(v.motions)
+		}
+		for i := range v.rollers {
+			r := &v.rollers[i]
+			r.push(v.rolled(r), v.motions, r.twist)
+		}
 		v.pass(&soft)
 		for i := range v.motions {
 			m := &v.motions[i]
 			m.move, m.turn = m.move.AddScaled(m.velocity, h), m.turn+float64(m.spin*h)
 		}
+		for i := range v.links {
+			v.links[i].measure(v.motions)
+		}
 		// Solving again without the spring takes back the speed that it lent.
 		v.pass(&rigid)
+		for i := range v.links {
+			v.links[i].strain(h)
+		}
 		if len(v.blows) > 0 {
 			v.quieten()
 		}
@@ -143,15 +174,30 @@ func (v *solver) fall(gravity Gravity, h float64) {
 	pull := geom.From(gravity.Uniform)
 	for i := range v.motions {
 		if m := &v.motions[i]; m.invMass > 0 {
+			b := v.members[i].body
 			if gravity.Surface != 0 {
-				pull = geom.From(gravity.At(v.members[i].position.Add(m.move).Array()))
+				pull = geom.From(gravity.At(b.position.Add(m.move).Array()))
 			}
-			m.velocity = m.velocity.AddScaled(pull, h)
+			m.velocity = m.velocity.AddScaled(pull.Scale(b.gravityScale).AddScaled(b.force, b.invMass), h).Scale(1 / (1 + float64(h*b.def.LinearDamping)))
+			m.spin = (m.spin + float64(b.torque*b.invInertia*h)) / (1 + float64(h*b.def.AngularDamping))
 		}
 	}
 }
 
+func (v *solver) rolled(r *roller) *constraint {
+	at := &v.records[r.record]
+	return &v.batches[at.batch][at.index]
+}
+
 func (v *solver) pass(spring *spring) {
+	for i := range v.links {
+		v.links[i].solve(v.motions, spring)
+	}
+	for i := range v.rollers {
+		if r := &v.rollers[i]; spring.softness == 0 {
+			r.solve(v.rolled(r), v.motions)
+		}
+	}
 	for _, batch := range v.batches {
 		for i := range batch {
 			batch[i].solve(v.motions, spring)
@@ -171,13 +217,17 @@ func (v *solver) appendImpulses(dst []Impulse, r *record) []Impulse {
 		c := &v.batches[r.batch][r.index]
 		for i := range c.count {
 			if p := &c.points[i]; p.push > 0 {
-				impulse.Feature, impulse.Normal = uint16(r.features[i]), p.push*substeps
+				impulse.Feature, impulse.Normal = uint16(r.features[i]), shorten(p.push*substeps)
 				dst = append(dst, impulse)
 			}
 		}
 		// The first point carries the drag of both.
 		if len(dst) > start {
-			dst[start].Tangent = float64(c.drag*substeps) + 0
+			dst[start].Tangent = shorten(c.drag * substeps)
+			if r.roller != 0 {
+				impulse.Feature, impulse.Normal, impulse.Tangent = featureRolled, 0, shorten(v.rollers[r.roller-1].twist*substeps)
+				dst = append(dst, impulse)
+			}
 		}
 	}
 	if !r.touching {

@@ -3,8 +3,6 @@ package physics
 import (
 	"fmt"
 	"slices"
-
-	"github.com/orrery/orrery/physics/internal/geom"
 )
 
 func (s *scene) Step(dt float64) {
@@ -12,6 +10,7 @@ func (s *scene) Step(dt float64) {
 		panic(fmt.Sprintf("physics: a step must be finite and not negative, not %g s", dt))
 	}
 	s.events, s.pending = append(s.events[:0], s.pending...), s.pending[:0]
+	s.impacts, s.broken = s.impacts[:0], s.broken[:0]
 	if dt < smallest {
 		return
 	}
@@ -37,6 +36,11 @@ func (s *scene) Step(dt float64) {
 		}
 		w.solver.run(s.gravity)
 		s.keepImpulses()
+		s.keepJoints(dt)
+		for i := range w.solver.blows {
+			s.impacts = w.solver.blows[i].appendImpact(s.impacts)
+		}
+		s.impacts = mergeImpacts(s.impacts)
 		s.stopTunnelling()
 		s.advance(dt)
 	}
@@ -48,7 +52,14 @@ func (s *scene) foresee(dt float64) {
 	w := s.work
 	for i := 0; i < len(s.active); i++ {
 		b := s.active[i]
-		b.move, b.turn = b.velocity.Scale(dt), float64(b.spin*dt)
+		b.move = b.velocity.AddScaled(b.force, b.invMass*dt/2).Scale(dt)
+		b.turn = float64((b.spin + float64(b.torque*b.invInertia*dt/2)) * dt)
+		for _, j := range b.joints {
+			if other := j.other(b); other.asleep && !j.broken {
+				other.asleep = false
+				s.activate(other)
+			}
+		}
 		s.follow(b)
 		for _, other := range b.near {
 			if other.asleep && b.nears(other) {
@@ -66,6 +77,13 @@ func (s *scene) foresee(dt float64) {
 func (s *scene) collide(b *body, earlier []Impulse) {
 	w := s.work
 	touches, senses := w.touches[:0], len(b.sensed) > 0 || b.hasSensor
+	for _, j := range b.joints {
+		if !j.broken && b.owns(j.other(b)) {
+			v := &w.solver
+			v.links = append(v.links, link{joint: j, ia: j.a.listed, ib: j.b.listed, impulse: j.times(v.dt / substeps)})
+			v.links[len(v.links)-1].measure(v.motions)
+		}
+	}
 	for _, other := range b.near {
 		senses = senses || other.hasSensor
 		if !b.owns(other) || !b.nears(other) || other.asleep {
@@ -96,7 +114,9 @@ func (s *scene) collide(b *body, earlier []Impulse) {
 		for same < len(earlier) && comparePieces(&earlier[same], &name) == 0 {
 			same++
 		}
-		w.solver.add(t, b, name, earlier[:same])
+		if same > 0 || !t.passesThrough() {
+			w.solver.add(t, b, name, earlier[:same])
+		}
 	}
 	if senses {
 		s.sense(b)
@@ -124,23 +144,33 @@ func (s *scene) keepImpulses() {
 	}
 }
 
+func (s *scene) keepJoints(dt float64) {
+	v := &s.work.solver
+	for i := range v.links {
+		l := &v.links[i]
+		l.jointLoads = l.impulse.times(substeps / dt)
+		if l.breaks {
+			l.jointMemory = jointMemory{broken: true}
+			s.broken = append(s.broken, l.Key)
+			continue
+		}
+		a, b := &v.members[l.ia], &v.members[l.ib]
+		a.carried = a.carried || l.ib != 0 && l.b.kind == Kinematic || l.MotorForce > 0 && l.MotorSpeed != 0
+		b.carried = b.carried || l.ia != 0 && l.a.kind == Kinematic || l.MotorForce > 0 && l.MotorSpeed != 0
+	}
+	slices.Sort(s.broken)
+}
+
 // advance moves the bodies as solved, and puts quiet islands to sleep.
 func (s *scene) advance(dt float64) {
 	drowsy := false
 	for _, b := range s.active {
+		m := &s.work.solver.motions[b.listed]
 		if b.kind == Dynamic {
-			// Adding zero turns -0 into 0, which a contact that never pushed may or may not have done.
-			m := &s.work.solver.motions[b.listed]
-			b.velocity, b.spin = m.velocity.Add(geom.Vec{}), m.spin+0
-			b.countQuiet(&s.work.solver.members[b.listed], dt)
+			b.countQuiet(&s.work.solver.members[b.listed], m, dt)
 			drowsy = drowsy || b.quietSteps >= stepsToSleep
 		}
-		b.position = b.position.Add(b.move)
-		if b.turn != 0 {
-			b.angle += b.turn
-			b.rot = geom.NewRot(b.angle)
-		}
-		b.move, b.turn = geom.Vec{}, 0
+		b.travel(m.velocity, m.spin)
 		s.follow(b)
 	}
 	if drowsy {

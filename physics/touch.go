@@ -26,7 +26,7 @@ type touch struct {
 }
 
 type touchPoint struct {
-	armA, armB geom.Vec // from each body's origin
+	armA, armB geom.Vec // from each body's centre
 	gap        float64  // m, as the step begins
 	closing    float64  // m per step
 	feature    uint16
@@ -34,6 +34,9 @@ type touchPoint struct {
 
 // appendTouches appends the touches between two bodies' solid pieces.
 func (w *workspace) appendTouches(dst []touch, first, second *body) []touch {
+	if first.passes(second) {
+		return dst
+	}
 	p := &w.pair
 	p.set(first, second)
 	var m geom.Manifold
@@ -60,6 +63,9 @@ func (w *workspace) appendTouches(dst []touch, first, second *body) []touch {
 
 // set keeps the points of a manifold that may push in this step, and reports whether there are any.
 func (t *touch) set(p *pair, pieceA *piece, m *geom.Manifold, swept bool) bool {
+	if !p.blocked(pieceA, m.Normal) {
+		return false
+	}
 	rot, offset := p.a.rotAt(p.fraction), p.offset.AddScaled(p.move, p.fraction)
 	t.a, t.b, t.pieceA, t.pieceB = p.a, p.b, pieceA, p.piece
 	t.normal, t.count, t.fraction, t.side, t.hidden = rot.Apply(m.Normal), 0, p.fraction, m.Side, false
@@ -76,6 +82,14 @@ func (t *touch) set(p *pair, pieceA *piece, m *geom.Manifold, swept bool) bool {
 		}
 	}
 	return t.count > 0
+}
+
+// passesThrough reports whether a new touch is too deep in a one-way piece to have landed on it.
+func (t *touch) passesThrough() bool {
+	if t.pieceA.oneWay == (geom.Vec{}) && t.pieceB.oneWay == (geom.Vec{}) {
+		return false
+	}
+	return min(t.points[0].gap, t.points[t.count-1].gap) < -deepest
 }
 
 // name identifies the touch among its owner's impulses.

@@ -54,7 +54,7 @@ func (s *scene) stopTunnelling() {
 		w.stops = w.stops[:0]
 		for _, b := range w.jolted {
 			for _, other := range b.near {
-				if b.nears(other) {
+				if b.nears(other) && !b.passes(other) {
 					w.findStop(b, other)
 				}
 			}
@@ -101,6 +101,10 @@ func (w *workspace) findStop(jolted, other *body) {
 				continue
 			}
 			p.measure(pieceA)
+			oneWay := pieceA.oneWay != geom.Vec{} || pieceB.oneWay != geom.Vec{}
+			if oneWay && (p.axis.Gap < -deepest || !p.blocked(pieceA, p.axis.Normal)) {
+				continue
+			}
 			allowed := min(float64((pieceA.Depth()+pieceB.Depth())/2), deepest) + sweepTolerance
 			surface := min(p.axis.Gap, 0)
 			if !p.sweep(pieceA, surface-allowed) || !pieceA.Faces(&p.placed) {

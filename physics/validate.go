@@ -27,6 +27,22 @@ func inRange(values ...float64) bool {
 	return true
 }
 
+func finite(name string, values ...float64) error {
+	for _, v := range values {
+		if !inRange(v) {
+			return fmt.Errorf("%s %g is not finite or is beyond %g", name, v, largest)
+		}
+	}
+	return nil
+}
+
+func notNegative(name string, value float64) error {
+	if !inRange(value) || value < 0 {
+		return fmt.Errorf("%s %g is negative or not finite", name, value)
+	}
+	return nil
+}
+
 // Validate returns the error with which every engine refuses the state, or nil.
 func (s State) Validate() error {
 	if !inRange(s.Position[0], s.Position[1], s.Angle, s.Velocity[0], s.Velocity[1], s.Spin) {
@@ -60,24 +76,43 @@ func (d BodyDef) validate() error {
 		return errors.New("the key must not be zero")
 	case d.Kind > Static:
 		return fmt.Errorf("unknown kind %d", d.Kind)
-	case !inRange(d.Mass) || d.Mass < 0 || d.Kind == Dynamic && d.Mass < smallest:
+	case !inRange(d.Mass) || d.Mass < 0:
 		return fmt.Errorf("mass %g is not positive and finite", d.Mass)
 	case !inRange(d.Inertia) || d.Inertia != 0 && d.Inertia < smallest:
 		return fmt.Errorf("inertia %g is neither zero nor positive and finite", d.Inertia)
+	case d.Mass == 0 && d.Kind == Dynamic && d.Centre != mgl64.Vec2{}:
+		return fmt.Errorf("centre %v needs a mass: densities give their own", d.Centre)
 	}
 	for i, shape := range d.Shapes {
 		if err := shape.Validate(d.Kind); err != nil {
 			return fmt.Errorf("shape %d: %w", i, err)
 		}
 	}
-	return d.State.Validate()
+	if d.Kind == Dynamic && d.Mass < smallest {
+		if mass := d.MassData().Mass; mass < smallest || mass > largest {
+			return fmt.Errorf("mass %g is not positive and finite: give a mass, or a density to a solid shape", mass)
+		}
+	}
+	return errors.Join(
+		finite("centre", d.Centre[0], d.Centre[1]), finite("gravity scale", d.GravityScale),
+		notNegative("linear damping", d.LinearDamping), notNegative("angular damping", d.AngularDamping), d.State.Validate())
 }
 
 // Validate returns the error with which every engine refuses the shape on a
 // body of this kind, or nil.
 func (s Shape) Validate(kind Kind) error {
-	if !inRange(s.Friction) || s.Friction < 0 {
-		return fmt.Errorf("friction %g is negative or not finite", s.Friction)
+	err := errors.Join(
+		notNegative("friction", s.Friction), notNegative("density", s.Density), notNegative("depth", s.Depth),
+		notNegative("rolling resistance", s.RollingResistance), finite("surface speed", s.SurfaceSpeed),
+		finite("one-way direction", s.OneWay[0], s.OneWay[1]))
+	if err != nil {
+		return err
+	}
+	if s.OneWay != (mgl64.Vec2{}) && geom.From(s.OneWay).Len() < shortestEdge {
+		return fmt.Errorf("one-way direction %v is too short", s.OneWay)
+	}
+	if s.Depth > 0 && (s.Geometry != Chain || s.Sensor || s.OneWay != mgl64.Vec2{}) {
+		return fmt.Errorf("only a solid chain has a depth, and this shape's is %g", s.Depth)
 	}
 	if !(s.Restitution >= 0 && s.Restitution <= 1) {
 		return fmt.Errorf("restitution %g is not from 0 to 1", s.Restitution)

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 func randomHull(random *rand.Rand) *Hull {
@@ -12,10 +14,10 @@ func randomHull(random *rand.Rand) *Hull {
 		radius = 0.1 + random.Float64()/2
 	}
 	x, y, start, squash := random.Float64()*3, random.Float64()*3, random.Float64()*7, 0.3+random.Float64()
-	points := make([][2]float64, count)
+	points := make([]mgl64.Vec2, count)
 	for i := range points {
 		sin, cos := math.Sincos(start + (float64(i)+random.Float64()/2)*2*math.Pi/float64(count))
-		points[i] = [2]float64{x + cos, y + sin*squash}
+		points[i] = mgl64.Vec2{x + cos, y + sin*squash}
 	}
 	hull := NewHull(points, radius)
 	return &hull

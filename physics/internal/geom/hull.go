@@ -1,6 +1,11 @@
 package geom
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
 
 // MaxCorners is the most corners that a hull has.
 const MaxCorners = 8
@@ -19,15 +24,20 @@ type Hull struct {
 type Link struct{ Before, After Vec }
 
 // NewHull returns the hull of counter-clockwise points.
-func NewHull[P ~[2]float64](points []P, radius float64) Hull {
-	corners := make([]Corner, len(points))
+func NewHull(points []mgl64.Vec2, radius float64) (h Hull) {
+	h.Set(points, radius)
+	return h
+}
+
+// Set is NewHull, reusing the room that h has.
+func (h *Hull) Set(points []mgl64.Vec2, radius float64) {
+	h.Corners, h.Radius = slices.Grow(h.Corners[:0], len(points))[:len(points)], radius
 	for i, point := range points {
-		corners[i].At = From(point)
+		h.Corners[i] = Corner{At: From(point)}
 		if len(points) > 1 {
-			corners[i].Normal = EdgeNormal(From(point), From(points[(i+1)%len(points)]))
+			h.Corners[i].Normal = EdgeNormal(From(point), From(points[(i+1)%len(points)]))
 		}
 	}
-	return Hull{Corners: corners, Radius: radius}
 }
 
 // EdgeNormal returns the unit normal on the right of the way from a to b.

@@ -74,6 +74,9 @@ func (r Rot) Undo(v Vec) Vec {
 	return Vec{float64(r.Cos*v.X) + float64(r.Sin*v.Y), float64(r.Cos*v.Y) - float64(r.Sin*v.X)}
 }
 
+// Inverse returns the opposite rotation.
+func (r Rot) Inverse() Rot { return Rot{-r.Sin, r.Cos} }
+
 // Less returns the rotation by r's angle less other's.
 func (r Rot) Less(other Rot) Rot {
 	v := other.Undo(Vec{r.Cos, r.Sin})

@@ -1,0 +1,56 @@
+package physics
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/orrery/orrery/physics/internal/geom"
+)
+
+func (s *scene) AppendImpacts(dst []Impact) []Impact { return append(dst, s.impacts...) }
+
+// appendImpact appends what a solved blow did, if it was fast enough.
+func (b *blow) appendImpact(dst []Impact) []Impact {
+	t := &b.touch
+	speed, impulse := max(b.speeds[0], b.speeds[1]), b.total[0]+b.total[1]
+	if speed <= impactSpeed || impulse <= 0 {
+		return dst
+	}
+	arm := t.points[0].armA.Scale(b.total[0] / impulse)
+	if t.count == 2 {
+		arm = arm.AddScaled(t.points[1].armA, b.total[1]/impulse)
+	}
+	impact := Impact{
+		A: t.a.key, B: t.b.key, ShapeA: int(t.pieceA.shape), ShapeB: int(t.pieceB.shape),
+		Point: t.a.position.AddScaled(t.a.move, t.fraction).Add(arm).Array(), Normal: t.normal.Array(), Speed: speed, Impulse: impulse,
+	}
+	if impact.A > impact.B {
+		impact.A, impact.B, impact.ShapeA, impact.ShapeB = impact.B, impact.A, impact.ShapeB, impact.ShapeA
+		impact.Normal = t.normal.Neg().Array()
+	}
+	return append(dst, impact)
+}
+
+func compareImpacts(a, b Impact) int {
+	return cmp.Or(cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B), a.ShapeA-b.ShapeA, a.ShapeB-b.ShapeB)
+}
+
+// mergeImpacts orders impacts, and makes one of those on several segments of a chain.
+func mergeImpacts(impacts []Impact) []Impact {
+	slices.SortStableFunc(impacts, compareImpacts)
+	merged := impacts[:0]
+	for _, next := range impacts {
+		if len(merged) == 0 || compareImpacts(merged[len(merged)-1], next) != 0 {
+			merged = append(merged, next)
+			continue
+		}
+		sum := &merged[len(merged)-1]
+		point := geom.From(sum.Point)
+		sum.Point = point.AddScaled(geom.From(next.Point).Sub(point), next.Impulse/(sum.Impulse+next.Impulse)).Array()
+		if next.Impulse > sum.Impulse {
+			sum.Normal = next.Normal
+		}
+		sum.Speed, sum.Impulse = max(sum.Speed, next.Speed), sum.Impulse+next.Impulse
+	}
+	return merged
+}
