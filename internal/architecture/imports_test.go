@@ -25,7 +25,7 @@ func arrows() graph {
 	return graph{
 		"cmd":              {"internal"},
 		"examples":         {"internal"},
-		"internal":         {"render", "prediction", "net/replica", "net/arrival", "systems"},
+		"internal":         {"render", "prediction", "net/replica", "net/arrival", "systems", "textfile"},
 		"render":           {"anchor", "assets", ebiten},
 		"anchor":           {"frames"},
 		"prediction":       {"frames"},
@@ -36,6 +36,7 @@ func arrows() graph {
 		"assets":           {},
 		"physics":          {},
 		"systems":          {},
+		"textfile":         {},
 		"fmath":            {},
 		"internal/suggest": {},
 	}

@@ -14,10 +14,10 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/textfile"
 	"github.com/orrery/orrery/internal/version"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/physics/chipmunk"
+	"github.com/orrery/orrery/textfile"
 )
 
 // Main parses the arguments into grammar, and calls the Run method of the command that they pick.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/orrery/orrery/internal/client"
 	"github.com/orrery/orrery/internal/replay/coder"
-	"github.com/orrery/orrery/internal/textfile"
+	"github.com/orrery/orrery/textfile"
 )
 
 // Error is a fault in a recording or a bundle.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/orrery/orrery/internal/client"
 	"github.com/orrery/orrery/internal/replay/coder"
-	"github.com/orrery/orrery/internal/textfile"
 	"github.com/orrery/orrery/physics"
+	"github.com/orrery/orrery/textfile"
 )
 
 // runUp is how long before its target a seek starts. A keyframe holds what the

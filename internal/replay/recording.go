@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/replay/coder"
-	"github.com/orrery/orrery/internal/textfile"
+	"github.com/orrery/orrery/textfile"
 )
 
 // Recording is an open recording, or the one in a bundle. Its scripts stay in the file until they are played.

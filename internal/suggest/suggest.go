@@ -4,6 +4,7 @@ package suggest
 import (
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -19,7 +20,7 @@ func Nearest(word string, candidates []string) (string, bool) {
 	if word == "" || len(word) > maxLength {
 		return "", false
 	}
-	word = fold(word)
+	word = plain(word)
 	typed := []rune(word)
 	allowed := max(1, len(typed)/3)
 	best, bestEdits := "", allowed+2
@@ -27,7 +28,7 @@ func Nearest(word string, candidates []string) (string, bool) {
 		if candidate == "" || len(candidate) > maxLength {
 			continue
 		}
-		lower := fold(candidate)
+		lower := plain(candidate)
 		letters := []rune(lower)
 		edits := distance(typed, letters)
 		if edits > allowed || edits >= max(len(typed), len(letters)) {
@@ -51,7 +52,17 @@ func Hint(word string, candidates []string) string {
 	return ""
 }
 
-func fold(word string) string { return strings.ToLower(norm.NFKC.String(word)) }
+// Fold reduces a key to what tells it from others, so that pool_size, PoolSize and POOL-SIZE are one.
+func Fold(key string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || unicode.IsSpace(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, key)
+}
+
+func plain(word string) string { return strings.ToLower(norm.NFKC.String(word)) }
 
 func begins(word, start string) bool {
 	return utf8.RuneCountInString(start) >= 3 && strings.HasPrefix(word, start)

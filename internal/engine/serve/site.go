@@ -13,9 +13,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/orrery/orrery/internal/textfile"
 	"github.com/orrery/orrery/internal/tools/web"
 	"github.com/orrery/orrery/net/transport"
+	"github.com/orrery/orrery/textfile"
 )
 
 // Web says how browsers are served.

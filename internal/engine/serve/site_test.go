@@ -15,8 +15,8 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/orrery/orrery/internal/engine/serve"
-	"github.com/orrery/orrery/internal/textfile"
 	"github.com/orrery/orrery/internal/tools/web"
+	"github.com/orrery/orrery/textfile"
 )
 
 type answer struct {

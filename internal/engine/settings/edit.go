@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/orrery/orrery/internal/suggest"
-	"github.com/orrery/orrery/internal/textfile"
+	"github.com/orrery/orrery/textfile"
 )
 
 // maxTyped bounds one typed setting, in bytes.
@@ -123,9 +123,9 @@ func (s *Settings) set(key, value string) error {
 }
 
 func (s *Settings) find(key string) (field, error) {
-	fields, folded := s.fields(), textfile.Fold(key)
+	fields, folded := s.fields(), suggest.Fold(key)
 	for _, f := range fields {
-		if textfile.Fold(f.Key) == folded {
+		if suggest.Fold(f.Key) == folded {
 			return f, nil
 		}
 	}

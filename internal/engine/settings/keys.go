@@ -9,7 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/orrery/orrery/internal/textfile"
+	"github.com/orrery/orrery/internal/suggest"
+	"github.com/orrery/orrery/textfile"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 func actionOf(key string) (string, bool) {
 	table, action, found := strings.Cut(key, ".")
 	action = strings.NewReplacer("-", "_", " ", "_").Replace(simplify(action))
-	return action, found && textfile.Fold(table) == keysTable
+	return action, found && suggest.Fold(table) == keysTable
 }
 
 func (s *Settings) bind(action string, typed []string) error {

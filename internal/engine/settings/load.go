@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orrery/orrery/internal/textfile"
+	"github.com/orrery/orrery/internal/suggest"
+	"github.com/orrery/orrery/textfile"
 )
 
 // Version is the newest file format that this build reads. A file without one is version 1.
@@ -77,8 +78,12 @@ func Parse(name string, data []byte) (Settings, error) {
 	if err := root.CheckVersion(Version); err != nil {
 		return Default(), err
 	}
+	entries, err := root.Entries()
+	if err != nil {
+		return Default(), err
+	}
 	s := Default()
-	for _, entry := range root.Items {
+	for _, entry := range entries {
 		if entry == root.Get("version") {
 			continue
 		}
@@ -99,8 +104,8 @@ func (s *Settings) read(key string, value *textfile.Value) error {
 	case binding && value.Kind == textfile.List:
 		var names []string
 		for _, item := range value.Items {
-			if err := item.Want(textfile.String); err != nil {
-				return err
+			if item.Kind != textfile.String {
+				return item.Errorf("%s must be %s, not %s", item.Key, textfile.String, item.Kind)
 			}
 			names = append(names, item.Text)
 		}
@@ -123,10 +128,14 @@ func (s *Settings) readTable(table *textfile.Value) error {
 		known = append(known, name)
 	}
 	known = append(slices.Compact(known), keysTable)
-	if !slices.Contains(known, textfile.Fold(table.Key)) {
+	if !slices.Contains(known, suggest.Fold(table.Key)) {
 		return table.Errorf("unknown table %s%s", textfile.Quote(table.Key), textfile.Choices(table.Key, known))
 	}
-	for _, entry := range table.Items {
+	entries, err := table.Entries()
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
 		if err := s.read(table.Key+"."+entry.Key, entry); err != nil {
 			return err
 		}

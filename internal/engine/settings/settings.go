@@ -8,7 +8,7 @@ package settings
 import (
 	"time"
 
-	"github.com/orrery/orrery/internal/textfile"
+	"github.com/orrery/orrery/textfile"
 )
 
 // Error is a fault in a settings file or in a typed setting.

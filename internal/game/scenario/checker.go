@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/orrery/orrery/internal/textfile"
+	"github.com/orrery/orrery/textfile"
 )
 
 // table is the part of the file that a thing came from: it knows the lines, and which keys were left out.

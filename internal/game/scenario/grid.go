@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/orrery/orrery/internal/textfile"
+	"github.com/orrery/orrery/textfile"
 )
 
 const knownTiles = string(Outside) + string(Room) + string(Hull) + string(Window) + string(Engine) + string(Leg) +

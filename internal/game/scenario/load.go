@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/orrery/orrery/assets"
-	"github.com/orrery/orrery/internal/textfile"
+	"github.com/orrery/orrery/textfile"
 )
 
 // Error is a fault in an input file, with its line. Every error of Load and Parse is an *Error.

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/orrery/orrery/internal/textfile"
 )
 
 func readText(t *testing.T, path string) string {
@@ -18,6 +16,15 @@ func readText(t *testing.T, path string) string {
 		t.Fatal(err)
 	}
 	return strings.ReplaceAll(string(data), "\r\n", "\n")
+}
+
+func keysOf(structure reflect.Type) (keys []string) {
+	for _, field := range reflect.VisibleFields(structure) {
+		if key := field.Tag.Get("toml"); key != "" {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 const manualPath = "../../../docs/scenarios.md"
@@ -38,7 +45,7 @@ func TestManualNamesEveryKey(t *testing.T) {
 			t.Errorf("docs/scenarios.md leaves out %q, in %.20q", word, text)
 		}
 	}
-	shared := append(textfile.Keys(reflect.TypeFor[Motion]()), textfile.Keys(reflect.TypeFor[Scatter]())...)
+	shared := append(keysOf(reflect.TypeFor[Motion]()), keysOf(reflect.TypeFor[Scatter]())...)
 	for field := range reflect.TypeFor[Scenario]().Fields() {
 		key, kind := field.Tag.Get("toml"), field.Type
 		if kind.Kind() == reflect.Slice || kind.Kind() == reflect.Pointer {
@@ -49,7 +56,7 @@ func TestManualNamesEveryKey(t *testing.T) {
 			continue
 		}
 		section := regexp.MustCompile("(?s)\n## `\\[+" + key + "\\]+`.*?\n## ").FindString(manual)
-		for _, inner := range textfile.Keys(kind) {
+		for _, inner := range keysOf(kind) {
 			if slices.Contains(shared, inner) && section != "" {
 				want(manual, inner)
 			} else {

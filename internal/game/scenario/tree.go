@@ -4,8 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/orrery/orrery/internal/suggest"
-	"github.com/orrery/orrery/internal/textfile"
+	"github.com/orrery/orrery/textfile"
 )
 
 // frameTree holds the frames, planets and ships of a file by name.
@@ -32,7 +31,7 @@ func (c *checker) declared(t table, key, name string) {
 	if c.err != nil || name == "" || c.frames.tables[name] != nil {
 		return
 	}
-	hint := suggest.Hint(name, c.frames.names)
+	hint := textfile.Suggest(name, c.frames.names)
 	if strings.EqualFold(name, "root") {
 		hint = "; for the root, leave the key out"
 	}

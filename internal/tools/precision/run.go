@@ -14,8 +14,8 @@ import (
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/assets"
 	"github.com/orrery/orrery/internal/game/scenario"
-	"github.com/orrery/orrery/internal/textfile"
 	"github.com/orrery/orrery/render"
+	"github.com/orrery/orrery/textfile"
 )
 
 // Options are the arguments of `client precision`.

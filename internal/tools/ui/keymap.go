@@ -8,7 +8,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/orrery/orrery/internal/suggest"
-	"github.com/orrery/orrery/internal/textfile"
+	"github.com/orrery/orrery/textfile"
 )
 
 // Action is something that keys do, with its usual keys.

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/orrery/orrery/internal/textfile"
+	"github.com/orrery/orrery/textfile"
 )
 
 // SocketPath is where, beside the page, the client opens its WebSocket.

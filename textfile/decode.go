@@ -3,21 +3,18 @@ package textfile
 import (
 	"reflect"
 	"strings"
-
-	"github.com/orrery/orrery/internal/suggest"
 )
-
-// MaxMagnitude bounds every decoded number, so that sums of them still fit a float32.
-const MaxMagnitude = 1e30
 
 // Decode fills the struct that target points to from a table, by its toml tags.
 // It refuses unknown keys, values of the wrong kind and numbers that are not finite.
+// Fields may be strings, bools, numbers, and structs, pointers, slices and arrays of
+// these; it panics at any other. A field whose key is left out keeps its value.
 func Decode[T any](table *Value, target *T) error {
 	return table.decode(reflect.ValueOf(target).Elem())
 }
 
-// Keys returns the keys of a struct type, those of embedded structs included.
-func Keys(structure reflect.Type) []string {
+// keysOf returns the keys of a struct type, those of embedded structs included.
+func keysOf(structure reflect.Type) []string {
 	var keys []string
 	for _, field := range reflect.VisibleFields(structure) {
 		if key := field.Tag.Get("toml"); key != "" {
@@ -45,20 +42,27 @@ func (v *Value) decode(target reflect.Value) error {
 		return v.decodeItems(target)
 	case reflect.String:
 		target.SetString(v.Text)
-		return v.Want(String)
+		return v.want(String)
 	case reflect.Bool:
 		target.SetBool(v.Text == "true")
-		return v.Want(Bool)
-	case reflect.Float64:
+		return v.want(Bool)
+	case reflect.Float32, reflect.Float64:
 		number, err := v.finite()
 		target.SetFloat(number)
 		return err
-	case reflect.Int, reflect.Int64:
+	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:
 		whole, err := v.whole()
 		if target.OverflowInt(whole) {
 			return v.Errorf("%s is too large: %d", v.Key, whole)
 		}
 		target.SetInt(whole)
+		return err
+	case reflect.Uint, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64:
+		whole, err := v.whole()
+		if whole < 0 || target.OverflowUint(uint64(whole)) {
+			return v.Errorf("%s must be from 0 to %d, not %d", v.Key, ^uint64(0)>>(64-target.Type().Bits()), whole)
+		}
+		target.SetUint(uint64(whole))
 		return err
 	default:
 		panic("textfile: cannot decode into a " + target.Type().String())
@@ -78,7 +82,8 @@ func (v *Value) decodeTable(target reflect.Value) error {
 	if v.Kind == List && v.headed {
 		return v.Errorf("there is only one %s table: write [%s] with single brackets", v.Key, v.Key)
 	}
-	if err := v.Want(Table); err != nil {
+	entries, err := v.Entries()
+	if err != nil {
 		return err
 	}
 	fields := map[*Value][]int{}
@@ -87,10 +92,10 @@ func (v *Value) decodeTable(target reflect.Value) error {
 			fields[v.Get(key)] = field.Index
 		}
 	}
-	for _, entry := range v.Items {
+	for _, entry := range entries {
 		index, known := fields[entry]
 		if !known {
-			return v.unknown(entry, Keys(target.Type()))
+			return v.unknown(entry, keysOf(target.Type()))
 		}
 		if err := entry.decode(target.FieldByIndex(index)); err != nil {
 			return err
@@ -105,12 +110,4 @@ func (v *Value) unknown(entry *Value, keys []string) error {
 		place = " in " + strings.ToLower(v.Key)
 	}
 	return entry.Errorf("unknown key %s%s%s", Quote(entry.Key), place, Choices(entry.Key, keys))
-}
-
-// Choices ends the message about an unknown word: with the nearest known one, or else with them all.
-func Choices(word string, known []string) string {
-	if hint := suggest.Hint(word, known); hint != "" {
-		return hint
-	}
-	return "; expected one of " + strings.Join(known, ", ")
 }

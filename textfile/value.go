@@ -2,9 +2,8 @@ package textfile
 
 import (
 	"math"
-	"strconv"
-	"strings"
-	"unicode"
+
+	"github.com/orrery/orrery/internal/suggest"
 )
 
 // Kind is the sort of thing that a Value holds, in words fit for an error message.
@@ -26,22 +25,14 @@ type Value struct {
 	Key   string   // as typed; the items of a list have the list's
 	Line  int      // where it starts
 	Text  string   // a string's content in composed form, or any other scalar as typed
-	Raw   string   // a string as typed, with its quotes
+	Raw   string   // a scalar as typed, with any quotes
 	Items []*Value // of a table or a list, in the file's order
 
-	file   string
-	byKey  map[string]*Value
-	headed bool // a [header] or [[header]] has declared it
-}
-
-// Fold reduces a key to what tells it from others, so that pool_size, PoolSize and POOL-SIZE are one.
-func Fold(key string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || unicode.IsSpace(r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, key)
+	file    string
+	byKey   map[string]*Value
+	number  float64
+	integer *int64 // if it was typed as one: a float64 cannot hold them all
+	headed  bool   // a [header] or [[header]] has declared it
 }
 
 // Get returns a table's entry, or nil. A nil Value has no entries.
@@ -49,7 +40,7 @@ func (v *Value) Get(key string) *Value {
 	if v == nil {
 		return nil
 	}
-	return v.byKey[Fold(key)]
+	return v.byKey[suggest.Fold(key)]
 }
 
 // At returns a table's entry or, so that an error always has a line, the table itself.
@@ -71,13 +62,29 @@ func (v *Value) Each() []*Value {
 	return []*Value{v}
 }
 
+// Entries returns a table's items, unless two of them are spellings of one key.
+func (v *Value) Entries() ([]*Value, error) {
+	if err := v.want(Table); err != nil {
+		return nil, err
+	}
+	for _, entry := range v.Items {
+		switch first := v.Get(entry.Key); {
+		case first == entry:
+		case entry.headed:
+			return nil, entry.Errorf("the table %s is repeated; it was first given on line %d; %s", Quote(entry.Key), first.Line, doubleBrackets)
+		default:
+			return nil, entry.Errorf("the key %s is repeated; it was first given on line %d", Quote(entry.Key), first.Line)
+		}
+	}
+	return v.Items, nil
+}
+
 // Errorf returns an *Error at the value's line.
 func (v *Value) Errorf(format string, args ...any) error {
 	return Errorf(v.file, v.Line, format, args...)
 }
 
-// Want returns an error unless the value is of that kind.
-func (v *Value) Want(kind Kind) error {
+func (v *Value) want(kind Kind) error {
 	if v.Kind != kind {
 		return v.Errorf("%s must be %s, not %s", v.Key, kind, v.Kind)
 	}
@@ -103,30 +110,19 @@ func (v *Value) CheckVersion(newest int) error {
 	return nil
 }
 
-func (v *Value) digits() (text string, base int) {
-	text = strings.ReplaceAll(v.Text, "_", "")
-	if len(text) > 2 && text[0] == '0' && strings.ContainsRune("xob", rune(text[1])) {
-		return text, 0
-	}
-	return text, 10
-}
+// maxMagnitude bounds every decoded number, so that sums of them still fit a float32.
+const maxMagnitude = 1e30
 
 func (v *Value) finite() (float64, error) {
-	if err := v.Want(Number); err != nil {
+	if err := v.want(Number); err != nil {
 		return 0, err
 	}
-	text, base := v.digits()
-	number, err := strconv.ParseFloat(text, 64)
-	if base == 0 {
-		var whole int64
-		whole, err = strconv.ParseInt(text, base, 64)
-		number = float64(whole)
-	}
-	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+	number := v.number
+	if math.IsNaN(number) || math.IsInf(number, 0) {
 		return 0, v.Errorf("%s must be a finite number, not %.40s", v.Key, v.Text)
 	}
-	if math.Abs(number) > MaxMagnitude {
-		return 0, v.Errorf("%s is %g, past the limit of ±%g", v.Key, number, MaxMagnitude)
+	if math.Abs(number) > maxMagnitude {
+		return 0, v.Errorf("%s is %g, past the limit of ±%g", v.Key, number, maxMagnitude)
 	}
 	if number == 0 {
 		return 0, nil // -0 and 0 are the same to a designer
@@ -139,9 +135,8 @@ func (v *Value) whole() (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	text, base := v.digits()
-	if whole, err := strconv.ParseInt(text, base, 64); err == nil {
-		return whole, nil
+	if v.integer != nil {
+		return *v.integer, nil
 	}
 	if number != math.Trunc(number) {
 		return 0, v.Errorf("%s must be a whole number, not %g", v.Key, number)
