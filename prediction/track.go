@@ -78,7 +78,7 @@ func (in Interpolator) At(track *Track, tick float64) (*frames.Frame, frames.Sta
 		if a.Frame.Gone() || b.Frame.Gone() {
 			return b.Frame, b.State
 		}
-		a.Pose, a.Velocity, a.Spin = in.convert(a, b.Frame), b.Velocity, b.Spin
+		a.Pose, a.Velocity, a.Spin = in.Convert(a, b.Frame), b.Velocity, b.Spin
 	} else if a.Velocity == (mgl64.Vec2{}) && a.Spin == 0 {
 		start = max(start, float64(b.Tick)-max(in.Interval, 1))
 	}
@@ -94,8 +94,8 @@ func Blend(a, b frames.State, share float64) frames.State {
 	return a
 }
 
-// convert returns a sample's pose in another frame, with the frames as they were at its tick.
-func (in Interpolator) convert(sample Sample, to *frames.Frame) frames.Pose {
+// Convert returns a sample's pose in another frame, with the frames as they were at its tick.
+func (in Interpolator) Convert(sample Sample, to *frames.Frame) frames.Pose {
 	var chain []*frames.Frame
 	var poses []frames.Pose
 	for frame := to; frame != nil && len(chain) <= frames.MaxDepth; {

@@ -25,6 +25,8 @@ type Registry struct {
 	ticking bool
 	current *entry
 	later   []func()
+
+	replayPhaseEnd func(Phase)
 }
 
 // slot freezes what a tick and the listing may see of an entry.
@@ -86,12 +88,25 @@ func (r *Registry) Replay(tick uint64) {
 		defer r.endTick()
 	}
 	step := Step{Tick: tick, Delta: r.options.Delta, Replaying: true}
+	ran := false
 	for i := range r.running {
-		if s := &r.running[i]; s.info.Enabled && s.info.Predicted && s.entry != r.current {
+		s := &r.running[i]
+		if s.info.Enabled && s.info.Predicted && s.entry != r.current {
 			s.entry.system.Run(step)
+			ran = true
+		}
+		if ran && (i+1 == len(r.running) || r.running[i+1].info.Phase != s.info.Phase) {
+			ran = false
+			if r.replayPhaseEnd != nil {
+				r.replayPhaseEnd(s.info.Phase)
+			}
 		}
 	}
 }
+
+// OnReplayPhaseEnd has fn called after each phase of a Replay in which a system ran, so that
+// deferred changes take effect where they did in the tick's first run.
+func (r *Registry) OnReplayPhaseEnd(fn func(Phase)) { r.replayPhaseEnd = fn }
 
 // BetweenTicks does work as soon as the running tick is over, or at once if none is running.
 func (r *Registry) BetweenTicks(work func()) {

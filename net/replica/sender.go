@@ -18,6 +18,8 @@ type Sender struct {
 	waiting  []*tracked
 	queue    queue
 	words    []uint64
+
+	exactSent int
 }
 
 // Add notes that the client has been sent an entity's spawn.
@@ -50,6 +52,7 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 	w := bitWriter{dst, 8 * len(dst)}
 	w.write(uint64(s.sequence), 32)
 	room := 8*limit - 1 // the last bit ends the list
+	s.exactSent = 0
 	for i, record := range exact {
 		share := room * 3 / 4
 		if i == 0 {
@@ -58,6 +61,7 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 		if record.Exact = true; !s.write(&w, share, record) {
 			break
 		}
+		s.exactSent++
 	}
 	for s.rank(); len(s.queue) > 0; {
 		id := s.queue.pop()
@@ -69,6 +73,9 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 	w.flag(false)
 	return w.buffer
 }
+
+// ExactSent returns how many of the exact records fitted in the last snapshot.
+func (s *Sender) ExactSent() int { return s.exactSent }
 
 // Ack takes a client's acknowledgement. What it shows to be lost is sent again.
 func (s *Sender) Ack(ack Ack) {

@@ -19,9 +19,32 @@ type change struct {
 // Flush applies the buffered changes in the order in which they were asked for.
 func (w *World) Flush() {
 	w.flushes++
-	if len(w.changes) > 0 {
+	if len(w.changes) > 0 || w.buffering {
 		w.flush()
 	}
+}
+
+// CreateNow creates an entity that exists at once, with the components that fill sets on it. No other
+// entity moves, so pointers stay good and a running query goes on, though it may come to the new entity.
+func (w *World) CreateNow(fill func(ID)) ID {
+	start := len(w.changes)
+	id := w.Create()
+	flushes := w.flushes
+	fill(id)
+	if w.flushes != flushes {
+		panic("ecs: Flush called in the middle of CreateNow")
+	}
+	own, others := w.own[:0], w.changes[:start]
+	for _, c := range w.changes[start:] {
+		if c.id == id {
+			own = append(own, c)
+		} else {
+			others = append(others, c)
+		}
+	}
+	w.own, w.changes, w.buffering = own, others, true
+	w.apply(id, own)
+	return id
 }
 
 func (w *World) flush() {
@@ -33,7 +56,7 @@ func (w *World) flush() {
 		w.apply(rest[0].id, rest[:n])
 		rest = rest[n:]
 	}
-	w.changes = w.changes[:0]
+	w.changes, w.buffering = w.changes[:0], false
 	for _, s := range w.stores {
 		s.dropBuffered()
 	}

@@ -30,10 +30,12 @@ type World struct {
 	tables []*table // the first has no components
 	byKey  map[string]*table
 
-	changes []change
-	version uint64 // counts the flushes that had something to do
-	flushes uint64
-	removed uint64
+	changes   []change
+	own       []change // of the entity that CreateNow is making
+	buffering bool     // values are buffered that no change refers to any more
+	version   uint64   // counts the flushes that had something to do
+	flushes   uint64
+	removed   uint64
 }
 
 // NewWorld returns an empty world.

@@ -128,7 +128,7 @@ func TestFirstLoadNamesWhatIsWrong(t *testing.T) {
 		"testdata/absent.wasm": "absent.wasm",
 		"host.go":              "not whole, valid WebAssembly",
 		"testdata":             "no Go files",
-		"../../suggest":           "must export func New() plugin.Plugin",
+		"../../suggest":        "must export func New() plugin.Plugin",
 	} {
 		if err := r.Load(path); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%s: got %v, want %q", path, err, says)

@@ -1,0 +1,218 @@
+package world
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/physics"
+	"github.com/orrery/orrery/systems"
+	"github.com/orrery/orrery/systems/ecs"
+	"github.com/orrery/orrery/systems/plugin"
+)
+
+// Bounds on plugins' commands, which keep the rules' numbers finite and a tick's work bounded.
+const (
+	mostGizmos      = 4096 // a tick
+	mostSpawns      = 1024 // a tick
+	fastestCommand  = 1e5  // m/s, and rad/s
+	farthestCommand = 1e17 // m
+	strongestField  = 1e4  // m/s²
+)
+
+var errJudging = errors.New("a crossing policy must not change the world")
+
+// commands carries out what plugins ask for.
+type commands struct {
+	world *World
+	log   *slog.Logger
+
+	gizmos  []Gizmo
+	spawned int // in this tick
+	judging bool
+}
+
+func (c *commands) entity(handle ecs.ID) *Entity {
+	if e := c.world.entities.Get(handle); e != nil {
+		return *e
+	}
+	return nil
+}
+
+func (c *commands) loose(handle ecs.ID) (*Entity, error) {
+	switch e := c.entity(handle); {
+	case c.judging:
+		return nil, errJudging
+	case e == nil || e.In() == nil:
+		return nil, fmt.Errorf("there is no entity %v", handle)
+	case !e.Movable():
+		return nil, fmt.Errorf("%s follows a script, or is fixed", e.Name)
+	default:
+		return e, nil
+	}
+}
+
+func (c *commands) frame(id systems.FrameID) (*frames.Frame, error) {
+	if c.judging {
+		return nil, errJudging
+	}
+	if frame := c.world.Frame(ID(id)); id <= math.MaxUint32 && frame != nil {
+		return frame, nil
+	}
+	return nil, fmt.Errorf("there is no frame %d", id)
+}
+
+func (c *commands) Spawn(kind string, at plugin.Motion) (ecs.ID, error) {
+	frame, err := c.frame(at.Frame)
+	presets := c.world.Game.Presets
+	index := slices.IndexFunc(presets, func(p Preset) bool { return p.Name == kind })
+	switch {
+	case err != nil:
+		return 0, err
+	case index < 0:
+		return 0, fmt.Errorf("there is no kind %q: spawn one of %s", kind, presetNames(presets))
+	case c.spawned >= mostSpawns:
+		return 0, fmt.Errorf("plugins spawn at most %d entities a tick", mostSpawns)
+	case !within(farthestCommand, at.Position[0], at.Position[1]) || !within(fastestCommand, at.Velocity[0], at.Velocity[1], at.Spin):
+		return 0, fmt.Errorf("a spawn is at most %g m out, and does at most %g m/s", farthestCommand, fastestCommand)
+	}
+	state := frames.State{Pose: frames.Pose{Position: at.Position, Angle: math.Mod(at.Angle, 2*math.Pi)}, Velocity: at.Velocity, Spin: at.Spin}
+	e, err := c.world.Create(presets[index].Kind, presets[index].Data(), Birth{In: frame, State: state, Late: true})
+	if err != nil {
+		return 0, err
+	}
+	c.spawned++
+	return e.Handle, nil
+}
+
+func (c *commands) Despawn(handle ecs.ID) error {
+	e, err := c.loose(handle)
+	switch {
+	case err != nil:
+		return err
+	case e.NextSpawn != 0:
+		return errors.New("a pawn goes only with its player")
+	}
+	c.world.Doom(e)
+	return nil
+}
+
+func (c *commands) Push(handle ecs.ID, change [2]float64) error {
+	e, err := c.loose(handle)
+	if err != nil || !e.Simulated { // what a client does not predict, the server moves
+		return err
+	}
+	state := e.Body.SimState()
+	state.Velocity = fmath.Add(state.Velocity, change)
+	if !within(fastestCommand, state.Velocity[0], state.Velocity[1]) {
+		return fmt.Errorf("it would pass %g m/s", fastestCommand)
+	}
+	return c.world.command(Command{Entity: e.ID, Velocity: &state.Velocity})
+}
+
+func (c *commands) SetGravity(id systems.FrameID, g plugin.Gravity) error {
+	frame, err := c.frame(id)
+	switch {
+	case err != nil:
+		return err
+	case id == 0:
+		return errors.New("the root has no gravity")
+	case !within(strongestField, g.Uniform[0], g.Uniform[1], g.Surface) || g.Surface != 0 && g.Radius < 1:
+		return fmt.Errorf("a field is at most %g m/s², and its radius at least 1 m", strongestField)
+	}
+	if gravity := (physics.Gravity{Uniform: g.Uniform, Surface: g.Surface, Radius: g.Radius}); gravity != frame.Gravity() {
+		return c.world.command(Command{Entity: ID(id), Gravity: &gravity})
+	}
+	return nil
+}
+
+func (c *commands) Draw(g plugin.Gizmo) {
+	gizmo := Gizmo{Gizmo: g}
+	if e := c.entity(g.On); e != nil {
+		gizmo.Entity = e.ID
+	}
+	if len(c.gizmos) < mostGizmos && (g.On == 0 || gizmo.Entity != 0) {
+		c.gizmos = append(c.gizmos, gizmo)
+	}
+}
+
+func (c *commands) Log(level slog.Level, text string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		c.log.Log(context.Background(), level, line)
+	}
+}
+
+func (c *commands) SetCrossingPolicy(policy func(systems.Crossed) plugin.Verdict) {
+	w := c.world
+	w.Policy = nil
+	if policy == nil {
+		return
+	}
+	w.Policy = func(crossing frames.Crossing) frames.Verdict {
+		e := w.Of(crossing.Body.Key())
+		if e == nil {
+			return frames.Allow
+		}
+		c.judging = true
+		verdict := policy(systems.Crossed{Entity: e.Handle, From: systems.FrameID(w.FrameID(crossing.From)), To: systems.FrameID(w.FrameID(crossing.To))})
+		c.judging = false
+		result := [...]frames.Verdict{plugin.Allow: frames.Allow, plugin.Defer: frames.Defer, plugin.Veto: frames.Veto}[verdict]
+		if result != frames.Allow {
+			w.Side.Commanded(Command{Entity: e.ID, Verdict: result})
+		}
+		return result
+	}
+}
+
+func within(limit float64, values ...float64) bool {
+	for _, v := range values {
+		if math.Abs(v) > limit {
+			return false
+		}
+	}
+	return true
+}
+
+func presetNames(presets []Preset) string {
+	names := make([]string, len(presets))
+	for i, preset := range presets {
+		names[i] = preset.Name
+	}
+	return "[" + strings.Join(names, ", ") + "]"
+}
+
+// Command is what a plugin did to the simulation. A recording holds that, and not the plugin.
+type Command struct {
+	Entity   ID
+	Velocity *mgl64.Vec2      // its body's new one
+	Gravity  *physics.Gravity // its frame's new field
+	Verdict  frames.Verdict   // on its crossing, unless that was allowed
+}
+
+func (w *World) command(c Command) error {
+	w.Side.Commanded(c)
+	return w.Carry(c)
+}
+
+// Carry carries out a command, other than a verdict.
+func (w *World) Carry(c Command) error {
+	switch e := w.Entity(c.Entity); {
+	case e == nil || e.In() == nil:
+		return fmt.Errorf("there is no entity %d", c.Entity)
+	case c.Velocity != nil && e.Body != nil:
+		state := e.Body.SimState()
+		state.Velocity = *c.Velocity
+		return e.Body.SetSimState(state)
+	case c.Gravity != nil && e.Frame != nil:
+		return e.Frame.SetGravity(*c.Gravity)
+	}
+	return nil
+}

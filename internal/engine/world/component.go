@@ -1,0 +1,153 @@
+package world
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"reflect"
+	"slices"
+
+	"github.com/orrery/orrery/systems/ecs"
+)
+
+// Sharing says how a component reaches clients.
+type Sharing uint8
+
+// The ways of sharing.
+const (
+	Private Sharing = iota
+	Once
+	Interpolated
+	Predicted
+)
+
+// Component is a type of data that entities can have.
+type Component struct {
+	Declaration
+	Sharing Sharing
+	OnLoad  func(*Entity) // after the engine has written it
+
+	floats   []int // the words to blend between snapshots
+	register func(w *World, name string) column
+}
+
+// DeclareComponent adds a component to a game.
+func DeclareComponent[T any](g *Game, name string) *Component {
+	c := &Component{register: func(w *World, name string) column { return typed[T]{ecs.Register[T](w.ECS, name)} }}
+	g.Declare(&c.Declaration, SortComponent, name, reflect.TypeFor[T]())
+	leaves, _ := c.Codec.Leaves()
+	for i, leaf := range leaves {
+		if leaf.Kind() == reflect.Float32 || leaf.Kind() == reflect.Float64 {
+			c.floats = append(c.floats, i)
+		}
+	}
+	g.Components = append(g.Components, c)
+	return c
+}
+
+// column is a component's values in one world, without their type.
+type column interface {
+	pointer(ecs.ID) reflect.Value // not valid if the entity lacks it
+	add(ecs.ID, reflect.Value)
+	Remove(ecs.ID)
+	appendHolders(dst []*Entity, w *World) []*Entity
+}
+
+type typed[T any] struct{ *ecs.Component[T] }
+
+func (t typed[T]) pointer(id ecs.ID) reflect.Value {
+	if value := t.Get(id); value != nil {
+		return reflect.ValueOf(value)
+	}
+	return reflect.Value{}
+}
+
+func (t typed[T]) add(id ecs.ID, pointer reflect.Value) {
+	value, _ := reflect.TypeAssert[*T](pointer)
+	t.Set(id, *value)
+}
+
+func (t typed[T]) appendHolders(dst []*Entity, w *World) []*Entity {
+	for batch := range ecs.Query2(t.Component, w.entities) {
+		dst = append(dst, batch.B...)
+	}
+	return dst
+}
+
+// Values returns a component's storage in a world.
+func Values[T any](w *World, c *Component) *ecs.Component[T] {
+	return w.columns[c.Index].(typed[T]).Component
+}
+
+// Value returns a pointer to an entity's component, or the zero Value.
+func (c *Component) Value(e *Entity) reflect.Value { return e.World.columns[c.Index].pointer(e.Handle) }
+
+// Holders yields the entities that have the component: all, or those that the rules move on this side.
+func (c *Component) Holders(w *World, simulated bool) iter.Seq[*Entity] {
+	return w.visit(w.columns[c.Index], simulated)
+}
+
+// visit yields in the order of ids, which is the same on every side.
+func (w *World) visit(of column, simulated bool) iter.Seq[*Entity] {
+	return func(yield func(*Entity) bool) {
+		start := len(w.visiting)
+		if simulated && w.Client {
+			for _, e := range w.Predicted {
+				if of.pointer(e.Handle).IsValid() {
+					w.visiting = append(w.visiting, e)
+				}
+			}
+		} else {
+			w.visiting = of.appendHolders(w.visiting, w)
+		}
+		list := w.visiting[start:]
+		defer func() {
+			clear(w.visiting[start:])
+			w.visiting = w.visiting[:start]
+		}()
+		slices.SortFunc(list, ByID)
+		for _, e := range list {
+			if e.In() != nil && (simulated || e.Visible()) && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// ByID orders entities by their ids.
+func ByID(a, b *Entity) int { return cmp.Compare(a.ID, b.ID) }
+
+// ReadDrawn fills in the component as it is drawn, and reports whether the entity then had it.
+func (c *Component) ReadDrawn(e *Entity, pointer reflect.Value) bool {
+	r := e.Replica
+	if r == nil || c.Sharing < Interpolated || c.Sharing == Predicted && r.Source == FromPrediction {
+		live := c.Value(e)
+		if live.IsValid() {
+			pointer.Elem().Set(live.Elem())
+		}
+		return live.IsValid()
+	}
+	words, found := findSection(r.Words[0].Words, c.section())
+	if !found {
+		return false
+	}
+	if r.Share > 0 && len(c.floats) > 0 {
+		next, _ := findSection(r.Words[1].Words, c.section())
+		words = c.blend(words, next, r.Share)
+	}
+	return c.Codec.ReadWords(words, pointer) == nil
+}
+
+func (c *Component) blend(from, to []uint64, share float64) []uint64 {
+	if len(from) != len(to) {
+		return from
+	}
+	from = slices.Clone(from)
+	for _, i := range c.floats {
+		if i < len(from) && from[i] != to[i] {
+			a, b := math.Float64frombits(from[i]), math.Float64frombits(to[i])
+			from[i] = math.Float64bits(a + (b-a)*share)
+		}
+	}
+	return from
+}

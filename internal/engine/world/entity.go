@@ -1,0 +1,177 @@
+package world
+
+import (
+	"reflect"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/physics"
+	"github.com/orrery/orrery/prediction"
+	"github.com/orrery/orrery/systems/ecs"
+)
+
+// ID names an entity on the server and all its clients. It is also the key of
+// the entity's body, and the name of its frame. Zero is none, and the root.
+type ID uint32
+
+// Entity is one thing in the world.
+type Entity struct {
+	World  *World
+	ID     ID
+	Kind   *Kind
+	Data   reflect.Value // a pointer to what it was built from
+	Name   string
+	Handle ecs.ID
+	Body   *frames.Body  // may be nil
+	Frame  *frames.Frame // its own; may be nil
+	Script frames.Script // nil unless its motion follows from the time alone
+	Reach  float64       // the radius about its origin that holds it, m
+
+	// Simulated says that the rules move it here: always on the server, and on a
+	// client while it is predicted. Otherwise its body is a static stand-in.
+	Simulated bool
+	// Guessed says that a client predicts it without knowing the input that steers it.
+	Guessed bool
+	// Teleports counts, modulo 256, the moves that must not be drawn as motion.
+	Teleports uint8
+	// Barred is the frame whose edge the server's policy last kept it from crossing, or zero.
+	Barred ID
+
+	Driver             ID // the entity whose player steers it, or zero
+	NextSpawn          ID // of what it spawns by prediction; zero unless a player has controlled it
+	Input, inputBefore []uint64
+
+	// Track is where the server has had it lately.
+	Track prediction.Track
+
+	Published *Published // the server's; nil until it has changed
+	Replica   *Replica   // a client's
+
+	bodyKind physics.Kind  // while it is simulated
+	home     *frames.Frame // where it is, if it has neither a body nor a frame
+	rest     *frames.State // its state, if it has neither a body nor a script
+	gone     bool
+
+	sampledTeleports uint8 // as of the end of a server's Track
+}
+
+// Published is an entity's coarse record, encoded once for all clients.
+type Published struct {
+	Words     []uint64
+	Frame     ID
+	ChangedAt uint64 // a tick
+	Index     int    // in that tick's list of changes
+}
+
+// Gone reports whether the entity has been removed.
+func (e *Entity) Gone() bool { return e.gone }
+
+// Visible reports whether the entity is in the picture. On a server every one is.
+func (e *Entity) Visible() bool { return e.Replica == nil || e.Replica.Shown }
+
+// In returns the frame that the entity is in, or nil once it is gone.
+func (e *Entity) In() *frames.Frame {
+	switch {
+	case e.gone:
+		return nil
+	case e.Body != nil:
+		return e.Body.Frame()
+	case e.Frame != nil && !e.Frame.Gone():
+		return e.Frame.Parent()
+	case e.home != nil && !e.home.Gone():
+		return e.home
+	}
+	return nil
+}
+
+// State returns the entity's pose and velocity in its frame's own coordinates.
+func (e *Entity) State() frames.State {
+	switch {
+	case e.In() == nil:
+		return frames.State{}
+	case e.Body != nil:
+		return e.Body.State()
+	case e.Frame != nil:
+		return e.Frame.State()
+	case e.Script != nil:
+		return e.Script(e.World.Time(e.World.Step.Tick))
+	}
+	return *e.rest
+}
+
+// Motion returns a body's pose and velocity as its frame's base places them.
+func (e *Entity) Motion() physics.State {
+	state := e.Body.SimState()
+	state.Position = mgl64.Vec2(e.Body.Placed())
+	if turn := e.Body.Frame().Base().Angle; turn != 0 {
+		state.Angle += turn
+		state.Velocity = fmath.Rotate(state.Velocity, turn)
+	}
+	return state
+}
+
+// Movable reports whether the entity has a body that the rules, and no script, can move.
+func (e *Entity) Movable() bool {
+	return e.Body != nil && e.Script == nil && e.bodyKind != physics.Static
+}
+
+// Loose reports whether the entity is one of those of which there may be very
+// many: a body that carries no frame, and that no player has controlled.
+func (e *Entity) Loose() bool { return e.Body != nil && e.Frame == nil && e.NextSpawn == 0 }
+
+// Steerer returns the id of the player's entity whose input moves this one, or zero.
+func (e *Entity) Steerer() ID {
+	if e.NextSpawn != 0 {
+		return e.ID
+	}
+	return e.Driver
+}
+
+// Teleport sets a body down somewhere, in a move that is not drawn as motion.
+func (e *Entity) Teleport(in *frames.Frame, state frames.State) error {
+	if !e.Simulated {
+		return nil
+	}
+	if err := e.Body.Put(in, state); err != nil {
+		return err
+	}
+	e.Teleports++
+	e.World.Touch(e)
+	e.World.Side.Teleported(e)
+	return nil
+}
+
+// SetSimulated says whether a client's rules move an entity.
+func (e *Entity) SetSimulated(simulated bool) error {
+	e.Simulated = simulated
+	if e.Body == nil {
+		return nil
+	}
+	return e.Body.SetKind(e.presentKind())
+}
+
+func (e *Entity) presentKind() physics.Kind {
+	switch {
+	case e.Script != nil:
+		return physics.Kinematic
+	case !e.Simulated:
+		return physics.Static
+	}
+	return e.bodyKind
+}
+
+// Player is someone in the game.
+type Player struct {
+	World *World
+	Name  string
+	Pawn  ID // the entity that their input goes to, or zero
+
+	// Delay is the ticks by which the player's picture lags, for all but the entities that they predict.
+	Delay    float64
+	Predicts func(*Entity) bool
+}
+
+// Entity returns what the player controls, or nil.
+func (p *Player) Entity() *Entity { return p.World.Entity(p.Pawn) }

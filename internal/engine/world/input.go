@@ -1,0 +1,110 @@
+package world
+
+import (
+	"reflect"
+	"slices"
+)
+
+const (
+	// MostInputWords keeps a tick's input, at its longest, well within a datagram.
+	MostInputWords = 64
+	// pressCycle is where a count of presses wraps.
+	pressCycle = 16
+)
+
+// Input is the type of a player's controls for one tick.
+//
+// As words, presses are counted and not flagged: a press then acts exactly once,
+// even if the input that first carried it is late or lost.
+type Input struct {
+	Declaration
+	// Bot gives the controls of a player that has no world to look at, or is nil.
+	Bot func(seconds, delta float64) reflect.Value
+
+	presses []bool // for each word
+}
+
+// DeclareInput gives a game its input. Fields of the type press are presses.
+func DeclareInput(g *Game, t, press reflect.Type) *Input {
+	in := &Input{}
+	g.Declare(&in.Declaration, SortInput, "input", t)
+	in.Codec = in.Codec.Finite()
+	leaves, fixed := in.Codec.Leaves()
+	if !fixed || len(leaves) > MostInputWords {
+		g.Refuse("the input %s must be at most %d numbers and flags, with no string, slice or pointer", t, MostInputWords)
+	}
+	for _, leaf := range leaves {
+		in.presses = append(in.presses, leaf == press)
+	}
+	g.Input = in
+	return in
+}
+
+// Len returns the words in an input. A nil Input has none.
+func (in *Input) Len() int {
+	if in == nil {
+		return 0
+	}
+	return len(in.presses)
+}
+
+// Apply puts controls in place of an input's, and counts their presses. No controls let go of everything.
+// With keep, what was held stays so, for a tap that no tick has seen yet.
+func (in *Input) Apply(input []uint64, controls reflect.Value, keep bool) {
+	if in == nil {
+		return
+	}
+	var buffer [MostInputWords]uint64
+	words := buffer[:len(input)]
+	if controls.IsValid() {
+		words = in.Codec.AppendWords(buffer[:0], controls)
+	}
+	for i, word := range words {
+		switch {
+		case in.presses[i]:
+			input[i] = (input[i] + word) % pressCycle
+		case word != 0 || !keep:
+			input[i] = word
+		}
+	}
+}
+
+// Release lets go of everything in an input.
+func (in *Input) Release(input []uint64) { in.Apply(input, reflect.Value{}, false) }
+
+// Valid reports whether words are an input, with every number finite and in its type's range.
+func (in *Input) Valid(words []uint64) bool {
+	return len(words) == in.Len() && (in == nil || in.read(words, words, reflect.New(in.Codec.Type)) == nil)
+}
+
+// Read fills in an entity's controls for this tick. Those of one without a player are left zero.
+func (in *Input) Read(e *Entity, pointer reflect.Value) {
+	if e != nil && len(e.Input) == in.Len() {
+		_ = in.read(e.Input, e.inputBefore, pointer) // checked as it came in
+	}
+}
+
+func (in *Input) read(now, before []uint64, pointer reflect.Value) error {
+	words := slices.Clone(now)
+	for i, press := range in.presses {
+		if press {
+			words[i] = min(now[i]^before[i], 1)
+		}
+	}
+	return in.Codec.ReadWords(words, pointer)
+}
+
+// SetInput gives an entity its input for this tick.
+func (e *Entity) SetInput(words []uint64) {
+	if len(e.Input) != len(words) {
+		e.ResetInput(words)
+	}
+	copy(e.inputBefore, e.Input)
+	copy(e.Input, words)
+}
+
+// ResetInput gives an entity an input in which nothing has just been pressed.
+func (e *Entity) ResetInput(words []uint64) {
+	e.inputBefore = append(e.inputBefore[:0], words...)
+	e.Input = append(e.Input[:0], words...)
+}

@@ -1,0 +1,171 @@
+package world
+
+import (
+	"cmp"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/physics"
+	"github.com/orrery/orrery/prediction"
+)
+
+// SnapshotInterval is the ticks from one of a client's snapshots to the next.
+const SnapshotInterval = 3
+
+// past is what lag compensation keeps beside the entities' tracks.
+type past struct {
+	moved map[*Entity]uint64 // the last tick in which each did, while that is in reach
+	scene physics.Scene      // holds one body at a time, to cast against
+}
+
+// Interpolator returns a reader of tracks, which goes on past their ends by at most some ticks.
+func (w *World) Interpolator(extrapolation float64) prediction.Interpolator {
+	reader := prediction.Interpolator{Delta: w.Step.Delta, Interval: SnapshotInterval, MaxExtrapolation: extrapolation}
+	plain := reader // a carrier's own crossing is close enough with the frames as they are
+	reader.FrameAt = func(frame *frames.Frame, tick uint64) (*frames.Frame, frames.State) {
+		owner := w.owners[frame]
+		if owner != nil && owner.Script != nil {
+			return frame.Parent(), owner.Script(w.Time(tick))
+		}
+		if owner != nil {
+			if in, state := plain.At(&owner.Track, float64(tick)); in != nil {
+				return in, state
+			}
+		}
+		return frame.Parent(), frame.State()
+	}
+	return reader
+}
+
+// Sample notes that an entity has moved, for casts into the past. A server also adds to its track.
+func (w *World) Sample(e *Entity) {
+	if w.Game.Rewind == 0 || e.Body == nil || e.Script != nil {
+		return
+	}
+	if w.past.moved == nil {
+		w.past.moved = map[*Entity]uint64{}
+	}
+	w.past.moved[e] = w.Step.Tick
+	if _, has := e.Track.Last(); !has && !w.Client {
+		e.Track.Add(prediction.Sample{Tick: w.Step.Tick, Frame: e.In(), State: e.State()})
+	}
+}
+
+// KeepPast runs after each tick's calls of Sample.
+func (w *World) KeepPast() {
+	if w.Step.Tick%SnapshotInterval != 0 {
+		return
+	}
+	for e, tick := range w.past.moved {
+		switch {
+		case e.In() == nil || w.Time(w.Step.Tick)-w.Time(tick) > w.Game.Rewind.Seconds():
+			delete(w.past.moved, e)
+		case !w.Client:
+			e.Track.Add(prediction.Sample{Tick: w.Step.Tick, Frame: e.In(), State: e.State(), Teleport: e.Teleports != e.sampledTeleports})
+			e.sampledTeleports = e.Teleports
+		}
+	}
+}
+
+// Hit is where a cast met something.
+type Hit struct {
+	Entity   *Entity // nil for a blob
+	Shape    int
+	Point    frames.Local
+	Normal   mgl64.Vec2
+	Fraction float64
+}
+
+// sight is the world as one player saw it when they gave this tick's input.
+type sight struct {
+	*World
+	player *Player // nil sees the present
+	reader prediction.Interpolator
+	tick   float64
+}
+
+func (s sight) place(e *Entity) (*frames.Frame, frames.Pose) {
+	if _, moved := s.past.moved[e]; moved && s.player != nil && !s.player.Predicts(e) {
+		if in, state := s.reader.At(&e.Track, s.tick); in != nil && !in.Gone() {
+			return in, state.Pose
+		}
+	}
+	return e.In(), e.State().Pose
+}
+
+// convert is frames.Convert with each frame where it was seen.
+func (s sight) convert(pose frames.Pose, from, to *frames.Frame) frames.Pose {
+	reader := s.reader
+	reader.FrameAt = func(frame *frames.Frame, _ uint64) (*frames.Frame, frames.State) {
+		if owner := s.owners[frame]; owner != nil {
+			in, pose := s.place(owner)
+			return in, frames.State{Pose: pose}
+		}
+		return frame.Parent(), frame.State()
+	}
+	return reader.Convert(prediction.Sample{Frame: from, State: frames.State{Pose: pose}}, to)
+}
+
+// CastAsSeen finds the first solid shape between two points of an entity's frame, in every frame,
+// with all where the entity's player saw it. The entity itself is passed over.
+func (w *World) CastAsSeen(by *Entity, from, to frames.Local, mask physics.Category) (first Hit, found bool) {
+	s := sight{World: w, player: w.PlayerOf(by), reader: w.Interpolator(SnapshotInterval)}
+	if s.player != nil && s.player.Predicts == nil {
+		s.player = nil // another client's
+	}
+	if s.player != nil {
+		s.tick = float64(w.Step.Tick) - min(s.player.Delay, w.Game.Rewind.Seconds()/w.Step.Delta)
+	}
+	var key physics.Key
+	try := func(body *frames.Body, pose frames.Pose, a, z frames.Pose) {
+		hit, ok := w.castBody(body, pose.Relative(a).Point(), pose.Relative(z).Point(), mask)
+		if ok && body != by.Body && (!found || cmp.Or(cmp.Compare(hit.Fraction, first.Fraction), cmp.Compare(body.Key(), key)) < 0) {
+			point := fmath.AddScaled(from, fmath.Sub(to, from), hit.Fraction)
+			first = Hit{w.Of(body.Key()), hit.Shape, point, fmath.Rotate(hit.Normal, pose.Angle-a.Angle), hit.Fraction}
+			found, key = true, body.Key()
+		}
+	}
+	rays := map[*frames.Frame][2]frames.Pose{}
+	for _, frame := range w.Frames.AppendFrames(nil) {
+		a, z := s.convert(frames.Pose{Position: from}, by.In(), frame), s.convert(frames.Pose{Position: to}, by.In(), frame)
+		rays[frame] = [2]frames.Pose{a, z}
+		p, q := a.Point(), z.Point()
+		low, high := frames.Local{min(p[0], q[0]), min(p[1], q[1])}, frames.Local{max(p[0], q[0]), max(p[1], q[1])}
+		for _, body := range frame.AppendInBox(nil, low, high, mask) {
+			if _, moved := w.past.moved[w.Of(body.Key())]; !moved {
+				try(body, body.State().Pose, a, z)
+			}
+		}
+	}
+	for e := range w.past.moved {
+		if e.In() == nil {
+			continue
+		}
+		in, pose := s.place(e)
+		if ray := rays[in]; passes(ray[0].From(pose), ray[1].From(pose), e.Reach) {
+			try(e.Body, pose, ray[0], ray[1])
+		}
+	}
+	return first, found
+}
+
+// passes reports whether the line from a to z comes within reach of zero.
+func passes(a, z mgl64.Vec2, reach float64) bool {
+	way := fmath.Sub(z, a)
+	share := fmath.Clamp(-fmath.Dot(a, way)/max(fmath.Dot(way, way), 1e-18), 0, 1)
+	return fmath.Len(fmath.AddScaled(a, way, share)) <= reach
+}
+
+// castBody casts between two points of a body's own coordinates.
+func (w *World) castBody(body *frames.Body, from, to frames.Local, mask physics.Category) (physics.Hit, bool) {
+	if w.past.scene == nil {
+		w.past.scene = w.Engine.NewScene()
+	}
+	scene := w.past.scene
+	id, err := scene.Add(physics.BodyDef{Key: 1, Kind: physics.Static, Shapes: body.AppendShapes(nil)})
+	must(err)
+	defer scene.Remove(id)
+	return scene.Raycast(mgl64.Vec2(from), mgl64.Vec2(to), mask)
+}

@@ -1,0 +1,156 @@
+package world
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/physics"
+	"github.com/orrery/orrery/systems"
+	"github.com/orrery/orrery/systems/ecs"
+)
+
+// Stopwatch tells real time, for budgets and timings.
+type Stopwatch = func() time.Duration
+
+// Add registers one of the engine's systems at the end of its phase.
+func (w *World) Add(phase systems.Phase, predicted bool, name, description string, run func()) {
+	must(w.add(systems.System{Name: "orrery:" + name, Description: description, Phase: phase, Predicted: predicted}, 0, run))
+}
+
+func (w *World) add(system systems.System, rule int, run func()) error {
+	system.Run = func(step systems.Step) {
+		w.Side.BeforeSystem()
+		w.Step, w.rule = step, rule
+		run()
+	}
+	_, err := w.Registry.Add(system)
+	return err
+}
+
+// AddTimers registers the system that runs the Scheduler.
+func (w *World) AddTimers() {
+	w.Add(systems.PreTick, false, "timers", "runs due timers", func() { w.Scheduler.Run(w.Step) })
+}
+
+// AddRules registers what both sides run from the input on, and the game's rules among it.
+func (w *World) AddRules(giveInputs func()) error {
+	w.Add(systems.PreTick, w.Client, "input", "gives each player's entity its input for this tick", func() {
+		w.placeScripted(w.Step.Tick - 1) // from there, the solver carries them through the tick
+		giveInputs()
+	})
+	w.Add(systems.Tick, true, "gravity", "gives each frame the gravity that it was built with", w.setGravity)
+	w.Add(systems.PostTick, true, "crossings", "moves each body to the deepest frame that holds it", w.Frames.Cross)
+	w.Add(systems.PostTick, false, "poses", "copies what moved into the pose component", func() { w.EachMoved(w.RecordPose) })
+	for i, rule := range w.Game.Rules {
+		if w.Client && !rule.Predicted {
+			continue
+		}
+		system := systems.System{Name: w.Game.Name + ":" + rule.Name, Description: rule.Description, Phase: rule.Phase, Predicted: rule.Predicted}
+		if err := w.add(system, i+1, func() { rule.Run(w) }); err != nil {
+			return fmt.Errorf("the game %q: %w", w.Game.Name, err)
+		}
+	}
+	w.Add(systems.Tick, true, "physics", "steps every frame's scene, outermost first", func() {
+		w.Frames.Step(w.Time(w.Step.Tick), w.Step.Delta)
+	})
+	w.Add(systems.PostTick, true, "despawns", "removes what was despawned", w.despawnDoomed)
+	return nil
+}
+
+func (w *World) placeScripted(tick uint64) {
+	for _, e := range w.scripted {
+		if e.In() != nil {
+			must(e.Body.SetState(e.Script(w.Time(tick))))
+		}
+	}
+}
+
+// Seek moves all that is scripted to the end of a tick, and steps nothing.
+func (w *World) Seek(tick uint64) {
+	w.Step.Tick = tick
+	w.placeScripted(tick)
+	w.Frames.Seek(w.Time(tick))
+}
+
+// EachMoved visits the entities that the last step moved.
+func (w *World) EachMoved(visit func(*Entity)) {
+	w.frameList = w.Frames.AppendFrames(w.frameList[:0])
+	for _, frame := range w.frameList {
+		w.bodyList = frame.AppendMoving(w.bodyList[:0])
+		for _, body := range w.bodyList {
+			if e := w.Of(body.Key()); e != nil {
+				visit(e)
+			}
+		}
+	}
+}
+
+func (w *World) setGravity() {
+	for batch := range ecs.Query2(w.entities, w.places) {
+		for i, e := range batch.A {
+			g := batch.B[i].Gravity
+			gravity := physics.Gravity{Uniform: g.Uniform, Centre: e.Frame.Gravity().Centre, Surface: g.Surface, Radius: g.Radius}
+			if !e.Frame.Gone() && e.Frame.Gravity() != gravity {
+				must(e.Frame.SetGravity(gravity))
+			}
+		}
+	}
+}
+
+// judgeCrossing keeps what is scripted in the frame that its script is written for,
+// then asks the game, and then the plugins.
+func (w *World) judgeCrossing(c frames.Crossing) frames.Verdict {
+	e := w.Of(c.Body.Key())
+	if e == nil || e.Script != nil {
+		return frames.Veto
+	}
+	verdict := frames.Allow
+	if w.Game.Crossing != nil {
+		verdict = w.Game.Crossing(e, c.From, c.To)
+	}
+	if verdict != frames.Allow {
+		return verdict
+	}
+	if w.Policy != nil {
+		verdict = w.Policy(c)
+	}
+	edge := w.FrameID(c.From)
+	if c.To.Parent() == c.From {
+		edge = w.FrameID(c.To)
+	}
+	switch {
+	case w.Client && e.Barred == edge:
+		return frames.Defer
+	case w.Client:
+	case verdict != frames.Allow:
+		e.Barred = edge
+	case e.Barred == edge:
+		e.Barred = 0
+	}
+	return verdict
+}
+
+// Random returns numbers that follow from the seed, the tick, the running rule and an id alone.
+func (w *World) Random(id ID) *rand.Rand {
+	mix := rand.NewPCG(uint64(w.Seed), w.Step.Tick)
+	return rand.New(rand.NewPCG(mix.Uint64(), mix.Uint64()^uint64(w.rule)<<32^uint64(id)))
+}
+
+// SystemStat is one system's line in the stats.
+type SystemStat struct {
+	Name    string  `json:"name"`
+	Phase   string  `json:"phase"`
+	Enabled bool    `json:"enabled"`
+	Runs    uint64  `json:"runs"`
+	MeanUs  float64 `json:"mean_us"`
+}
+
+// SystemStats lists the systems in running order, and then the stages.
+func (w *World) SystemStats() (stats []SystemStat) {
+	for _, info := range w.Registry.AppendInfo(nil) {
+		stats = append(stats, SystemStat{info.Name, info.Phase.String(), info.Enabled, info.Runs, float64(info.Mean) / float64(time.Microsecond)})
+	}
+	return stats
+}
