@@ -1,0 +1,44 @@
+package sim
+
+import (
+	"reflect"
+
+	"github.com/orrery/orrery/internal/engine/opaque"
+	"github.com/orrery/orrery/internal/engine/world"
+)
+
+// Global is a value that the server sets and every client has, such as the score.
+type Global[T any] opaque.Of[world.Declaration]
+
+func (v *Global[T]) open() *world.Declaration { return opaque.Open((*opaque.Of[world.Declaration])(v)) }
+
+// NewGlobal declares a global. It starts as zero.
+func NewGlobal[T any](g *Game, name string) *Global[T] {
+	d := &world.Declaration{}
+	g.open().Declare(d, world.SortGlobal, name, reflect.TypeFor[T]())
+	g.open().Globals = append(g.open().Globals, d)
+	return (*Global[T])(opaque.Hide(d))
+}
+
+// Get returns the value. Change it only through Set.
+func (v *Global[T]) Get(w *World) *T { return typed[T](w.open().Globals[v.open().Index]) }
+
+// Set changes the value on the server, which sends it whole. A client does nothing.
+func (v *Global[T]) Set(w *World, value T) {
+	if w.Server() {
+		*v.Get(w) = value
+		w.open().Side.GlobalSet(v.open())
+	}
+}
+
+// Local is a value of any type that each world has its own of. It is never sent, rewound or saved.
+type Local[T any] struct{ index int }
+
+// NewLocal declares a local. It starts as zero.
+func NewLocal[T any](g *Game) *Local[T] {
+	g.changing().Locals = append(g.open().Locals, reflect.TypeFor[T]())
+	return &Local[T]{len(g.open().Locals) - 1}
+}
+
+// Of returns a world's value.
+func (l *Local[T]) Of(w *World) *T { return typed[T](w.open().Locals[l.index]) }
