@@ -194,7 +194,7 @@ func TestJointedBodiesCollideOnlyIfAsked(t *testing.T) {
 func TestChangingAJointWakesItsBodies(t *testing.T) {
 	onEachEngine(t, g, func(t *testing.T, s *stage) {
 		id := s.hang(crate(0, -2), physics.JointDef{Kind: physics.Rope, Length: 2})
-		s.run(120)
+		s.run(240)
 		s.must(s.jointer().SetJoint(s.joints[0]))
 		if !s.Asleep(id) {
 			t.Errorf("it hangs awake: %+v", s.State(id))

@@ -6,18 +6,21 @@ package chipmunk
 import "C"
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
-	"unsafe"
+	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/physics"
 )
 
 type body struct {
-	c          *C.Body // nil in a free slot
-	key        physics.Key
-	kind       physics.Kind
-	shapes     int
+	c          *C.Body         // nil in a free slot
+	def        physics.BodyDef // with its own copy of the shapes
+	mass       physics.MassData
 	generation uint32
 }
 
@@ -36,27 +39,33 @@ func (s *scene) Add(def physics.BodyDef) (physics.BodyID, error) {
 	if err := def.Validate(); err != nil {
 		return physics.BodyID{}, fmt.Errorf("physics: %w", err)
 	}
-	if s.keys[def.Key] {
+	if s.keys[def.Key] != nil {
 		return physics.BodyID{}, fmt.Errorf("physics: body %d: the key is in use", def.Key)
 	}
-	bodyType, mass, moment := C.cpBodyType(C.CP_BODY_TYPE_STATIC), 1.0, 1.0
-	switch def.Kind {
-	case physics.Dynamic:
-		bodyType, mass, moment = C.CP_BODY_TYPE_DYNAMIC, def.Mass, def.Moment()
-	case physics.Kinematic:
-		bodyType = C.CP_BODY_TYPE_KINEMATIC
-	case physics.Static:
+	if err := checkShapes(def.Key, def.Shapes); err != nil {
+		return physics.BodyID{}, err
 	}
 	asleep := def.Kind == physics.Dynamic && def.Asleep && !def.NeverSleeps
 	if asleep {
 		def.State = physics.State{Position: def.Position, Angle: def.Angle}
 	}
-	added := C.orreryAddBody(s.c, C.uint64_t(def.Key), bodyType, C.double(mass), C.double(moment), C.bool(def.NeverSleeps), cState(def.State))
-	for i, shape := range def.Shapes {
-		s.addShape(added, i, shape)
+	traits := C.Body{
+		key: C.uint64_t(def.Key), neverSleeps: C.bool(def.NeverSleeps),
+		linearDamping: C.double(def.LinearDamping), angularDamping: C.double(def.AngularDamping),
+	}
+	if !def.Weightless {
+		traits.gravityScale = C.double(cmp.Or(def.GravityScale, 1))
+	}
+	types := [...]C.cpBodyType{physics.Dynamic: C.CP_BODY_TYPE_DYNAMIC, physics.Kinematic: C.CP_BODY_TYPE_KINEMATIC, physics.Static: C.CP_BODY_TYPE_STATIC}
+	s.issued = max(s.issued+1, 1)
+	def.Shapes = slices.Clone(def.Shapes)
+	added := body{c: C.orreryAddBody(s.c, traits, types[def.Kind]), def: def, generation: s.issued}
+	added.weigh(def.State)
+	for i := range def.Shapes {
+		s.addShape(&added, i)
 	}
 	if asleep {
-		C.cpBodySleep(&added.body)
+		C.cpBodySleep(&added.c.body)
 	}
 
 	index := uint32(len(s.bodies))
@@ -65,52 +74,42 @@ func (s *scene) Add(def physics.BodyDef) (physics.BodyID, error) {
 	} else {
 		s.bodies = append(s.bodies, body{})
 	}
-	s.issued = max(s.issued+1, 1)
-	s.bodies[index], s.keys[def.Key] = body{added, def.Key, def.Kind, len(def.Shapes), s.issued}, true
+	s.bodies[index], s.keys[def.Key] = added, added.c
 	return physics.BodyID{Index: index, Generation: s.issued}, nil
-}
-
-func (s *scene) addShape(to *C.Body, index int, shape physics.Shape) {
-	geometries := [...]C.Geometry{physics.Circle: C.CIRCLE, physics.Capsule: C.CAPSULE, physics.Polygon: C.POLYGON, physics.Chain: C.CHAIN}
-	C.orreryAddShape(s.c, to, C.Shape{
-		geometry: geometries[shape.Geometry], index: C.int(index), count: C.int(len(shape.Points)),
-		radius: C.double(shape.Radius), friction: C.double(shape.Friction), restitution: C.double(shape.Restitution),
-		category: C.uint32_t(max(shape.Category, 1)), ignores: C.uint32_t(shape.Ignores), sensor: C.bool(shape.Sensor),
-	}, (*C.cpVect)(unsafe.Pointer(&shape.Points[0])))
 }
 
 func (s *scene) Remove(id physics.BodyID) {
 	b := s.body(id)
+	for i := len(s.joints) - 1; i >= 0; i-- {
+		if j := s.joints[i]; j.A == b.def.Key || j.B == b.def.Key {
+			s.RemoveJoint(j.Key)
+		}
+	}
 	C.orreryRemoveBody(s.c, b.c)
-	delete(s.keys, b.key)
+	delete(s.keys, b.def.Key)
 	*b, s.free = body{}, append(s.free, id.Index)
 }
 
-func (s *scene) SetShape(id physics.BodyID, index int, shape physics.Shape) error {
-	defer runtime.KeepAlive(s)
-	b := s.body(id)
-	if index < 0 || index >= b.shapes {
-		return fmt.Errorf("physics: body %d has %d shapes, and no shape %d", b.key, b.shapes, index)
-	}
-	if err := shape.Validate(b.kind); err != nil {
-		return fmt.Errorf("physics: body %d: shape %d: %w", b.key, index, err)
-	}
-	C.orreryRemoveShape(s.c, b.c, C.int(index))
-	s.addShape(b.c, index, shape)
-	return nil
+func (b *body) weigh(state physics.State) {
+	b.mass = b.def.MassData()
+	C.orrerySetMass(b.c, C.double(b.mass.Mass), C.double(b.mass.Inertia), vect(b.mass.Centre), cState(state))
+}
+
+func stateOf(b *C.cpBody) physics.State {
+	origin, spin := mgl64.Vec2{float64(b.transform.tx), float64(b.transform.ty)}, float64(b.w)
+	return physics.State{Position: origin, Angle: float64(b.a), Velocity: vec(b.v).Add(fmath.Perp(origin.Sub(vec(b.p))).Mul(spin)), Spin: spin}
 }
 
 func (s *scene) State(id physics.BodyID) physics.State {
 	defer runtime.KeepAlive(s)
-	b := &s.body(id).c.body
-	return physics.State{Position: vec(b.p), Angle: float64(b.a), Velocity: vec(b.v), Spin: float64(b.w)}
+	return stateOf(&s.body(id).c.body)
 }
 
 func (s *scene) SetState(id physics.BodyID, state physics.State) error {
 	defer runtime.KeepAlive(s)
 	b := s.body(id)
 	if err := state.Validate(); err != nil {
-		return fmt.Errorf("physics: body %d: %w", b.key, err)
+		return fmt.Errorf("physics: body %d: %w", b.def.Key, err)
 	}
 	C.orrerySetState(s.c, b.c, cState(state))
 	return nil

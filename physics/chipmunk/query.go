@@ -7,12 +7,15 @@ import "C"
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"runtime"
 	"slices"
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/physics"
 )
 
@@ -61,7 +64,7 @@ func (s *scene) appendFound(dst []physics.Key) []physics.Key {
 	defer runtime.KeepAlive(s)
 	start := len(dst)
 	for _, note := range notes(&s.c.found) {
-		if key := physics.Key(note.a); s.keys[key] {
+		if key := physics.Key(note.a); s.keys[key] != nil {
 			dst = append(dst, key)
 		}
 	}
@@ -99,7 +102,7 @@ func (s *scene) Raycast(from, to mgl64.Vec2, mask physics.Category) (physics.Hit
 	if !valid(from) || !valid(to) || from == to {
 		return physics.Hit{}, false
 	}
-	hit := C.orreryRaycast(s.c, vect(from), vect(to), C.uint32_t(mask))
+	hit := C.orreryCast(s.c, vect(from), vect(to), 0, C.uint32_t(mask))
 	if hit.key == 0 {
 		return physics.Hit{}, false
 	}
@@ -108,4 +111,59 @@ func (s *scene) Raycast(from, to mgl64.Vec2, mask physics.Category) (physics.Hit
 		Body: physics.Key(hit.key), Shape: int(hit.shape), Fraction: fraction,
 		Point: from.Add(to.Sub(from).Mul(fraction)), Normal: vec(hit.normal),
 	}, true
+}
+
+func validateProbe(shape physics.Shape, from, to mgl64.Vec2, angle float64) error {
+	if shape.Geometry == physics.Chain {
+		return errors.New("physics: a query's shape cannot be a chain")
+	}
+	if err := errors.Join(shape.Validate(physics.Dynamic), physics.State{Position: from, Velocity: to, Angle: angle}.Validate()); err != nil {
+		return fmt.Errorf("physics: a query's shape: %w", err)
+	}
+	return nil
+}
+
+func (s *scene) CastShape(shape physics.Shape, from, to mgl64.Vec2, angle float64, mask physics.Category) (physics.Hit, bool, error) {
+	defer runtime.KeepAlive(s)
+	if err := validateProbe(shape, from, to, angle); err != nil {
+		return physics.Hit{}, false, err
+	}
+	if shape.Geometry != physics.Circle {
+		return physics.Hit{}, false, fmt.Errorf("physics: Chipmunk2D casts only circles: %w", errors.ErrUnsupported)
+	}
+	centre := fmath.Rotate(shape.Points[0], angle)
+	hit := C.orreryCast(s.c, vect(from.Add(centre)), vect(to.Add(centre)), C.double(shape.Radius), C.uint32_t(mask))
+	if hit.key == 0 {
+		return physics.Hit{}, false, nil
+	}
+	return physics.Hit{Body: physics.Key(hit.key), Shape: int(hit.shape), Point: vec(hit.point), Normal: vec(hit.normal), Fraction: float64(hit.fraction)}, true, nil
+}
+
+func (s *scene) AppendOverlapping(dst []physics.Key, shape physics.Shape, at mgl64.Vec2, angle float64, mask physics.Category) ([]physics.Key, error) {
+	if err := validateProbe(shape, at, at, angle); err != nil {
+		return dst, err
+	}
+	C.orreryFindOverlaps(s.c, cShape(0, shape), cPoints(shape), vect(at), C.double(angle), C.uint32_t(mask))
+	return s.appendFound(dst), nil
+}
+
+func (s *scene) AppendImpacts(dst []physics.Impact) []physics.Impact {
+	defer runtime.KeepAlive(s)
+	start := len(dst)
+	for _, i := range unsafe.Slice(s.c.impacts, s.c.impactCount) {
+		impact := physics.Impact{
+			A: physics.Key(i.shapes.a), B: physics.Key(i.shapes.b), ShapeA: int(i.shapes.shapeA), ShapeB: int(i.shapes.shapeB),
+			Point: vec(i.point), Normal: vec(i.normal), Speed: float64(i.speed), Impulse: float64(i.impulse),
+		}
+		// Several segments of a chain make one impact.
+		at, found := slices.BinarySearchFunc(dst[start:], impact, func(a, b physics.Impact) int {
+			return cmp.Or(cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B), a.ShapeA-b.ShapeA, a.ShapeB-b.ShapeB)
+		})
+		if found {
+			dst[start+at].Impulse += impact.Impulse
+		} else if impact.Impulse > 0 {
+			dst = slices.Insert(dst, start+at, impact)
+		}
+	}
+	return dst
 }

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <chipmunk/chipmunk_private.h>
+
 #include "glue.h"
 
 static void *grown(void *items, int *capacity, int needed, size_t size) {
@@ -32,10 +34,10 @@ static void spendBanner(void) {
 #endif
 }
 
-static void noteContact(cpArbiter *arbiter, Scene *scene, bool began) {
+static Note noteOf(const cpArbiter *arbiter, bool began) {
 	const cpShape *a = arbiter->a, *b = arbiter->b;
 	if (keyOf(a) > keyOf(b)) a = arbiter->b, b = arbiter->a;
-	orreryNote(&scene->contacts, (Note){keyOf(a), keyOf(b), shapeIndex(a), shapeIndex(b), began, a->sensor || b->sensor});
+	return (Note){keyOf(a), keyOf(b), shapeIndex(a), shapeIndex(b), began, a->sensor || b->sensor};
 }
 
 // Chipmunk's segments have two sides, and a chain has one.
@@ -46,16 +48,38 @@ static bool isBehind(const cpShape *shape, const cpShape *chain) {
 	return cpvcross(cpvsub(segment->tb, segment->ta), cpvsub(centre, segment->ta)) > 0;
 }
 
-static cpBool begin(cpArbiter *arbiter, cpSpace *space, cpDataPointer scene) {
+static cpBool begin(cpArbiter *arbiter, cpSpace *space, cpDataPointer data) {
+	Scene *scene = data;
 	const cpShape *a = arbiter->a, *b = arbiter->b;
 	bool meets = (a->body->m_inv > 0 || b->body->m_inv > 0) && !isBehind(a, b) && !isBehind(b, a);
+	if (!a->sensor && !b->sensor) meets = meets && stops(a, arbiter->n) && stops(b, cpvneg(arbiter->n));
 	arbiter->data = meets ? scene : NULL;
-	if (meets) noteContact(arbiter, scene, true);
+	if (meets) orreryNote(&scene->contacts, noteOf(arbiter, true));
 	return meets;
 }
 
+// preSolve runs belts, and notes the contacts that close fast.
+static cpBool preSolve(cpArbiter *arbiter, cpSpace *space, cpDataPointer data) {
+	const cpShape *a = arbiter->a, *b = arbiter->b;
+	if (a->sensor || b->sensor) return true;
+	arbiter->surface_vr = cpvmult(cpvperp(arbiter->n), defOf(a)->belt + defOf(b)->belt);
+	Impact impact = {.arbiter = arbiter};
+	for (int i = 0; i < arbiter->count; i++) {
+		const struct cpContact *c = &arbiter->contacts[i];
+		impact.speed = cpfmax(impact.speed, -normal_relative_velocity(a->body, b->body, c->r1, c->r2, arbiter->n));
+		impact.point = cpvadd(impact.point, cpvmult(cpvadd(cpvadd(a->body->p, c->r1), cpvadd(b->body->p, c->r2)), 0.5 / arbiter->count));
+	}
+	if (impact.speed <= 1) return true;
+	impact.shapes = noteOf(arbiter, true);
+	impact.normal = keyOf(a) < keyOf(b) ? arbiter->n : cpvneg(arbiter->n);
+	Scene *scene = data;
+	scene->impacts = grown(scene->impacts, &scene->impactCapacity, scene->impactCount + 1, sizeof(Impact));
+	scene->impacts[scene->impactCount++] = impact;
+	return true;
+}
+
 static void separate(cpArbiter *arbiter, cpSpace *space, cpDataPointer scene) {
-	if (arbiter->data) noteContact(arbiter, scene, false);
+	if (arbiter->data) orreryNote(&((Scene *)scene)->contacts, noteOf(arbiter, false));
 	arbiter->data = NULL;
 }
 
@@ -72,6 +96,7 @@ Scene *orreryNewScene(void) {
 	cpSpaceSetSleepTimeThreshold(space, 0.5);
 	// cpSpaceAddDefaultCollisionHandler would also look up wildcards for every pair.
 	space->defaultHandler.beginFunc = begin;
+	space->defaultHandler.preSolveFunc = preSolve;
 	space->defaultHandler.separateFunc = separate;
 	space->defaultHandler.userData = scene;
 	return scene;
@@ -87,14 +112,22 @@ void orreryFreeScene(Scene *scene) {
 	scene->listedCount = 0;
 	cpSpaceEachBody(scene->space, collect, scene);
 	cpSpaceFree(scene->space);
+	// A joint is on the lists of both its bodies, so it is freed only once it is off both.
 	for (int i = 0; i < scene->listedCount; i++) {
+		cpBody *body = &scene->listed[i]->body;
+		for (cpConstraint *joint = body->constraintList, *next; joint; joint = next) {
+			next = cpConstraintNext(joint, body);
+			if (joint->space) joint->space = NULL;
+			else cpConstraintFree(joint);
+		}
 		for (cpShape *shape = scene->listed[i]->body.shapeList, *next; shape; shape = next) {
 			next = shape->next;
-			cpShapeFree(shape);
+			orreryFreeShape(shape);
 		}
 		free(scene->listed[i]);
 	}
 	free(scene->listed);
+	free(scene->impacts);
 	free(scene->contacts.items);
 	free(scene->found.items);
 	free(scene->dozed.items);
@@ -107,7 +140,7 @@ void orrerySetGravity(Scene *scene, Gravity gravity) {
 	scene->listedCount = 0;
 	cpSpaceEachBody(scene->space, collect, scene);
 	for (int i = 0; i < scene->listedCount; i++) {
-		if (scene->listed[i]->body.arbiterList) cpBodyActivate(&scene->listed[i]->body);
+		if (scene->listed[i]->body.arbiterList || scene->listed[i]->body.constraintList) cpBodyActivate(&scene->listed[i]->body);
 	}
 }
 
@@ -119,10 +152,13 @@ void orreryFall(cpBody *body, cpVect unused, cpFloat damping, cpFloat dt) {
 		double ratio = g->radius / cpfmax(cpvlength(inward), g->radius);
 		pull = cpvadd(pull, cpvmult(inward, g->surface / g->radius * ratio * ratio * ratio));
 	}
-	cpBodyUpdateVelocity(body, pull, damping, dt);
 	// Without contacts nothing would stop a slow body, so it must not sleep.
 	bool adrift = !body->arbiterList && cpvlengthsq(body->v) + body->w * body->w > 1e-12;
-	if (adrift || ((Body *)body)->neverSleeps) body->sleeping.idleTime = -INFINITY;
+	const Body *def = (Body *)body;
+	cpBodyUpdateVelocity(body, cpvmult(pull, def->gravityScale), damping, dt);
+	body->v = cpvmult(body->v, 1 / (1 + dt * def->linearDamping));
+	body->w /= 1 + dt * def->angularDamping;
+	if (adrift || def->neverSleeps) body->sleeping.idleTime = -INFINITY;
 	else if (body->sleeping.idleTime < 0) body->sleeping.idleTime = 0;
 }
 
@@ -144,6 +180,10 @@ void orreryStep(Scene *scene, double dt) {
 	scene->listedCount = scene->dozed.count = 0;
 	for (int i = 0; i < awake->num; i++) collect(awake->arr[i], scene);
 	cpSpaceStep(scene->space, dt);
+	for (int i = 0; i < scene->impactCount; i++) {
+		Impact *impact = &scene->impacts[i];
+		impact->impulse = fabs(cpvdot(cpArbiterTotalImpulse(impact->arbiter), impact->normal));
+	}
 	for (int i = 0; i < awake->num; i++) {
 		// Through its contacts, an overflow reaches static bodies too.
 		if (hasOverflowed(awake->arr[i])) cpSpaceEachBody(scene->space, haltIfOverflowed, NULL);
@@ -162,8 +202,8 @@ void orreryStep(Scene *scene, double dt) {
 // cpBodySetPosition would wake the body.
 static void shiftBody(cpBody *body, void *delta) {
 	body->p = cpvsub(body->p, *(cpVect *)delta);
-	body->transform.tx = body->p.x;
-	body->transform.ty = body->p.y;
+	body->transform.tx -= ((cpVect *)delta)->x;
+	body->transform.ty -= ((cpVect *)delta)->y;
 }
 
 void orreryShift(Scene *scene, cpVect delta) {

@@ -37,7 +37,10 @@ type scene struct {
 	bodies []body
 	free   []uint32
 	issued uint32
-	keys   map[physics.Key]bool
+	keys   map[physics.Key]*C.Body
+
+	joints []*joint // by key
+	broken []physics.Key
 
 	// touching counts the segments by which each pair of shapes touches.
 	touching map[physics.Contact]int
@@ -45,7 +48,7 @@ type scene struct {
 }
 
 func (s *scene) open() {
-	*s = scene{c: C.orreryNewScene(), issued: s.issued, keys: map[physics.Key]bool{}, touching: map[physics.Contact]int{}}
+	*s = scene{c: C.orreryNewScene(), issued: s.issued, keys: map[physics.Key]*C.Body{}, touching: map[physics.Contact]int{}}
 	s.cleanup = runtime.AddCleanup(s, func(c *C.Scene) { C.orreryFreeScene(c) }, s.c)
 }
 
@@ -77,9 +80,11 @@ func (s *scene) Step(dt float64) {
 	if !valid(mgl64.Vec2{dt}) || dt < 0 {
 		panic(fmt.Sprintf("physics: a step must be finite and not negative, not %g s", dt))
 	}
+	s.c.impactCount, s.broken = 0, s.broken[:0]
 	// Chipmunk divides by the step.
 	if dt >= 1e-40 {
 		C.orreryStep(s.c, C.double(dt))
+		s.strainJoints(dt)
 	}
 	s.takeContacts()
 }
