@@ -40,7 +40,9 @@ func boundsOf(points []wide) box {
 	left, top, right, bottom := math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)
 	for i := range points {
 		x, y := points[i].at[0], points[i].at[1]
-		left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
+		if !(x >= left && x <= right && y >= top && y <= bottom) { // seldom, and cheaper than min and max
+			left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
+		}
 	}
 	return box{mgl64.Vec2{left, top}, mgl64.Vec2{right, bottom}}
 }

@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/draw"
 	"math"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 	"golang.org/x/image/font"
@@ -19,6 +20,7 @@ const (
 	glyphPhases  = 4    // places within a pixel at which a glyph is drawn, to keep spacing even
 	maxGlyphSize = 1024 // device pixels to the em
 	maxTypefaces = 64
+	maxLines     = 1024 // that a typeface keeps laid out
 )
 
 // glyphCache draws glyphs into a sheet of their own as they are first needed.
@@ -37,6 +39,14 @@ type typeface struct {
 	face     font.Face
 	advances map[rune]float64
 	glyphs   map[rune]glyph // by character × glyphPhases + phase
+	lines    map[string]*textLine
+}
+
+// textLine is a line of text, with its glyphs placed from the start of its baseline.
+type textLine struct {
+	glyphs []glyph
+	bounds box
+	width  float64
 }
 
 type glyph struct {
@@ -63,7 +73,7 @@ func (c *glyphCache) face(which Font, size float64) *typeface {
 		return t
 	}
 	parsed, err := opentype.Parse([...][]byte{Regular: goregular.TTF, Bold: gobold.TTF, Mono: gomono.TTF}[which])
-	t := &typeface{advances: map[rune]float64{}, glyphs: map[rune]glyph{}}
+	t := &typeface{advances: map[rune]float64{}, glyphs: map[rune]glyph{}, lines: map[string]*textLine{}}
 	if err == nil {
 		t.face, err = opentype.NewFace(parsed, &opentype.FaceOptions{Size: key.size, DPI: 72})
 	}
@@ -85,10 +95,37 @@ func (t *typeface) advance(r rune) float64 {
 }
 
 func (t *typeface) measure(text string) (width float64) {
+	if line := t.lines[text]; line != nil {
+		return line.width
+	}
 	for _, r := range text {
 		width += t.advance(r)
 	}
 	return width
+}
+
+// layOut remembers its lines, since most of a drawn frame's text is that of the last.
+func (c *glyphCache) layOut(t *typeface, text string) *textLine {
+	line := t.lines[text]
+	if line != nil {
+		return line
+	}
+	line = &textLine{glyphs: make([]glyph, 0, len(text))}
+	for _, r := range text {
+		whole, phase := math.Modf(math.Round(line.width*glyphPhases) / glyphPhases)
+		line.width += t.advance(r)
+		if g := c.glyph(t, r, int(phase*glyphPhases)); g.cell != (cell{}) {
+			g.corner[0] += whole
+			line.bounds.add(g.corner, 0)
+			line.bounds.add(g.corner.Add(mgl64.Vec2{float64(g.right - g.left), float64(g.bottom - g.top)}), 0)
+			line.glyphs = append(line.glyphs, g)
+		}
+	}
+	if len(t.lines) >= maxLines {
+		clear(t.lines)
+	}
+	t.lines[strings.Clone(text)] = line
+	return line
 }
 
 func (c *glyphCache) glyph(t *typeface, r rune, phase int) glyph {

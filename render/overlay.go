@@ -15,12 +15,13 @@ type Overlay struct {
 	batch     [1]batch
 	shape     shape
 	glyphs    glyphCache
+	boxes     map[roundBox]*batch
 	submitter *submitter
 }
 
 // NewOverlay returns an overlay that takes its pictures from an atlas.
 func NewOverlay(atlas *Atlas) *Overlay {
-	return &Overlay{scale: 1, glyphs: newGlyphCache(), submitter: newSubmitter(atlas)}
+	return &Overlay{scale: 1, glyphs: newGlyphCache(), boxes: map[roundBox]*batch{}, submitter: newSubmitter(atlas)}
 }
 
 // Begin forgets what was drawn. The scale is device pixels to a logical one; zero means 1.
@@ -73,31 +74,6 @@ func (o *Overlay) Gradient(r Rect, top, bottom Color) {
 	o.shape.add(b.max, bottom)
 	o.shape.quad(0, 1, 2, 3)
 	o.shape.flushPlain(&o.batch[0])
-}
-
-// Panel paints a box with round corners.
-func (o *Overlay) Panel(r Rect, radius float64, color Color) {
-	o.roundBox(r, radius, 0)
-	o.shape.fill(&o.batch[0], color)
-}
-
-// Border draws a line just inside the edge of a box with round corners.
-func (o *Overlay) Border(r Rect, radius, width float64, color Color) {
-	width = max(1, math.Round(width*o.scale))
-	o.roundBox(r, radius, width/2)
-	o.shape.stroke(&o.batch[0], width, color, true)
-}
-
-func (o *Overlay) roundBox(r Rect, radius, inset float64) {
-	if r.W <= 0 || r.H <= 0 {
-		return
-	}
-	b := o.snapped(r)
-	in := max(inset, min(radius*o.scale, (b.max[0]-b.min[0])/2, (b.max[1]-b.min[1])/2))
-	left, top, right, bottom := b.min[0]+in, b.min[1]+in, b.max[0]-in, b.max[1]-in
-	for i, centre := range [4]mgl64.Vec2{{right, bottom}, {left, bottom}, {left, top}, {right, top}} {
-		o.shape.arc(centre, in-inset, float64(i)*math.Pi/2, math.Pi/2)
-	}
 }
 
 // Line draws a line through points, as for a graph.

@@ -2,8 +2,7 @@ package render
 
 import (
 	"math"
-
-	"github.com/go-gl/mathgl/mgl64"
+	"slices"
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
@@ -58,7 +57,15 @@ func (p Pen) Ring(centre frames.Pose, ring Ring) {
 	for i := range int(count) + 1 {
 		spoke := first + float64(i)
 		sin, cos := fmath.Sincos(spoke * spokes.step)
-		section.add(&v.shape, a.at, a.right.Mul(cos).Add(a.up.Mul(sin)), spokes.height(ring.Height, spoke))
+		if i == 0 || ring.Height != nil {
+			v.section = section.appendPoints(v.section[:0], spokes.height(ring.Height, spoke))
+		}
+		x, y, n := a.right[0]*cos+a.up[0]*sin, a.right[1]*cos+a.up[1]*sin, len(v.shape.points)
+		v.shape.points = slices.Grow(v.shape.points, len(v.section))[:n+len(v.section)]
+		for j, point := range v.section {
+			to := &v.shape.points[n+j]
+			to.at[0], to.at[1], to.src[0], to.src[1], to.color = a.at[0]+x*point.radius, a.at[1]+y*point.radius, whiteTexel, whiteTexel, point.color
+		}
 	}
 	v.shape.joinSpokes(int(count))
 	v.shape.flushPlain(p.batch())
@@ -86,7 +93,7 @@ func (s spokes) height(height func(angle, spacing float64) float64, spoke float6
 	}
 	angle, spacing := spoke*s.step, s.step*(2-s.fresh)
 	own := height(angle, spacing)
-	if math.Mod(spoke, 2) == 0 {
+	if int64(spoke)%2 == 0 {
 		return own
 	}
 	between := (height(angle-s.step, spacing) + height(angle+s.step, spacing)) / 2
@@ -101,8 +108,13 @@ type ringSection struct {
 	tint      Color
 }
 
-// add adds a point for each stop, and a clear one at each end for the smooth edge.
-func (r *ringSection) add(s *shape, centre, outwards mgl64.Vec2, height float64) {
+type ringPoint struct {
+	radius float64 // device pixels
+	color  Color
+}
+
+// appendPoints appends a point for each stop, and a clear one at each end for the smooth edge.
+func (r *ringSection) appendPoints(dst []ringPoint, height float64) []ringPoint {
 	last := len(r.stops) - 1
 	radius := func(i int) float64 { return (r.stops[i].Radius + r.stops[i].Follow*height) * r.perMetre }
 	inner, outer := radius(0), radius(last)
@@ -133,8 +145,9 @@ func (r *ringSection) add(s *shape, centre, outwards mgl64.Vec2, height float64)
 				color = color.Mix(other, (cut-from)/(to-from))
 			}
 		}
-		s.add(centre.Add(outwards.Mul(cut)), color.Times(tint))
+		dst = append(dst, ringPoint{cut, color.Times(tint)})
 	}
+	return dst
 }
 
 // joinSpokes fills the gaps between spokes of equally many points, but for cells that show nothing.

@@ -55,13 +55,13 @@ func (o *Overlay) Text(at Point, style TextStyle, text string) (width float64) {
 	// Capitals, which are 0.72 em tall, stand in the middle of the line.
 	at[1] += style.LineHeight()/2 + 0.36*style.size()
 	for line := range strings.SplitSeq(text, "\n") {
-		pen, length := o.device(at), face.measure(line)
-		pen[0] -= length * float64(style.Align) / 2
+		pen, laid := o.device(at), o.glyphs.layOut(face, line)
+		pen[0] -= laid.width * float64(style.Align) / 2
 		if !style.Glide {
 			pen = mgl64.Vec2{math.Round(pen[0]), math.Round(pen[1])}
 		}
-		o.line(face, pen, line, style.Color)
-		width = max(width, length/o.scale)
+		o.line(laid, pen, style.Color)
+		width = max(width, laid.width/o.scale)
 		at[1] += style.LineHeight()
 	}
 	return width
@@ -76,18 +76,21 @@ func (o *Overlay) TextWidth(style TextStyle, text string) (width float64) {
 	return width
 }
 
-func (o *Overlay) line(face *typeface, start mgl64.Vec2, text string, color Color) {
-	advance := 0.0
-	for _, r := range text {
-		whole, phase := math.Modf(math.Round(advance*glyphPhases) / glyphPhases)
-		advance += face.advance(r)
-		g := o.glyphs.glyph(face, r, int(phase*glyphPhases))
-		if g.cell == (cell{}) {
-			continue
+func (o *Overlay) line(line *textLine, start mgl64.Vec2, color Color) {
+	to, m := &o.batch[0], material{textured, o.glyphs.sheet}
+	if !o.shape.guard.holds(box{line.bounds.min.Add(start), line.bounds.max.Add(start)}) {
+		for _, g := range line.glyphs {
+			halfW, halfH := float64(g.right-g.left)/2, float64(g.bottom-g.top)/2
+			o.shape.picture(start.Add(g.corner).Add(mgl64.Vec2{halfW, halfH}), mgl64.Vec2{halfW, 0}, mgl64.Vec2{0, halfH}, g.cell, color)
 		}
-		halfW, halfH := float64(g.right-g.left)/2, float64(g.bottom-g.top)/2
-		centre := start.Add(g.corner).Add(mgl64.Vec2{whole + halfW, halfH})
-		o.shape.picture(centre, mgl64.Vec2{halfW, 0}, mgl64.Vec2{0, halfH}, g.cell, color)
+		o.shape.flush(to, m, cell{})
+		return
 	}
-	o.shape.flush(&o.batch[0], material{textured, o.glyphs.sheet}, cell{})
+	to.open(m, true)
+	to.runs[len(to.runs)-1].reach = math.Inf(1)
+	for _, g := range line.glyphs {
+		left, top := float32(start[0]+g.corner[0]), float32(start[1]+g.corner[1])
+		right, bottom := left+float32(g.right-g.left), top+float32(g.bottom-g.top)
+		to.quads = append(to.quads, quad{[4][2]float32{{left, top}, {right, top}, {left, bottom}, {right, bottom}}, color, g.cell})
+	}
 }

@@ -45,6 +45,7 @@ type View struct {
 	begun   uint64 // drawn frames
 	bakes   map[*chunk]*bakedChunk
 	chunks  []*chunk
+	section []ringPoint
 	slots   []int
 	inSight []*frameScenery
 	turns   *turnTable

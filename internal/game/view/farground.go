@@ -21,12 +21,40 @@ type relief struct {
 	smoothing float64 // m, at least
 	ridges    float64 // m high
 	count     int64   // of ridges in a turn
+	id        uint64  // a hash of those
 	height    func(angle, spacing float64) float64
 	stops     []render.Stop
+	memo      [1 << memoBits]sample
+}
+
+// A drawn frame asks for about 3,000 heights, and nearly the same ones as the last.
+const memoBits = 14
+
+type sample struct {
+	key    uint64
+	height float64 // m
 }
 
 func (r *relief) at(angle, spacing float64) float64 {
-	spacing *= r.planet.Radius
+	// Spacing goes in eighths of an octave, so that heights outlast a slow zoom.
+	spacing = math.Float64frombits(math.Float64bits(spacing*r.planet.Radius) &^ (1<<49 - 1))
+	key := uint64(art.DiceAt(r.id, int64(math.Float64bits(angle)>>8^math.Float64bits(angle)<<56), int64(math.Float64bits(spacing)>>49)))
+	known := &r.memo[key>>(64-memoBits)]
+	if known.key != key {
+		*known = sample{key, r.sample(angle, spacing)}
+	}
+	return known.height * r.scale
+}
+
+// describe makes it the relief of a planet, smoothed over some metres and with ridges of a height, so many to a turn.
+func (r *relief) describe(planet terrain.Planet, smoothing, ridges float64, count int64) {
+	r.planet, r.smoothing, r.ridges, r.count, r.id = planet, smoothing, ridges, count, planet.Seed
+	for _, part := range [...]float64{planet.Radius, planet.Relief, planet.Plain, smoothing, ridges} {
+		r.id = uint64(art.DiceAt(r.id, int64(math.Float64bits(part)>>20), count))
+	}
+}
+
+func (r *relief) sample(angle, spacing float64) float64 {
 	height := r.planet.Height(angle, max(spacing, r.smoothing)) - r.planet.Radius
 	count, weight := r.count, r.ridges
 	for octave := uint64(0); octave < 4 && weight > 0; octave++ {
@@ -35,15 +63,17 @@ func (r *relief) at(angle, spacing float64) float64 {
 		height += weight * (0.4 + sharp*(0.6-math.Abs(2*noise-1)))
 		count, weight = count*9/4, 0.36*weight
 	}
-	return height * r.scale
+	return height
 }
 
 // span returns heights that the surface, on a ring of a radius, stays between while it is in view from a bearing.
 func (r *relief) span(bearing, radius float64) (lowest, highest float64) {
 	const samples = 24 // to each side
-	step, lowest, highest := min(backdropRadius/radius, math.Pi)/samples, math.Inf(1), math.Inf(-1)
-	for i := -samples; i <= samples; i++ {
-		height := r.at(bearing+float64(i)*step, 6/radius)
+	// On a lattice that stands still, whose heights are remembered.
+	half := min(backdropRadius/radius, math.Pi)
+	step, lowest, highest := math.Ldexp(1, math.Ilogb(half/samples)), math.Inf(1), math.Inf(-1)
+	for i := math.Floor((bearing - half) / step); i < (bearing+half)/step+1; i++ {
+		height := r.at(i*step, 6/radius)
 		lowest, highest = min(lowest, height), max(highest, height)
 	}
 	slack := 0.6 * step * radius // what a slope can do between samples
@@ -63,7 +93,8 @@ func (p *Pane) drawFarGround(t *stage.Thing) {
 		return
 	}
 	r := &p.relief
-	r.planet, r.scale, r.stops = t.Planet(), 1, r.stops[:0]
+	r.describe(t.Planet(), 0, 0, 0)
+	r.scale, r.stops = 1, r.stops[:0]
 	// Close up it sinks under the fringe, since voxels do not follow the height exactly.
 	top := t.Size - 0.15*art.Smoothstep(streamedZoom, 2*streamedZoom, p.zoom)
 	stop := func(depth, follow float64, color render.Color) {

@@ -40,8 +40,7 @@ func (p *planet) shape(r ridge) (centre frames.Pose, radius, metres float64) {
 	t, shape := p.thing, &p.relief
 	centre, shape.scale = p.layer(r.share, r.drop)
 	metres = r.share * cmp.Or(p.depth, t.Size/9000)
-	shape.planet, shape.smoothing = t.Planet(), 100*metres
-	shape.ridges, shape.count = r.height*metres, max(int64(2*math.Pi*t.Size/(r.width*metres)), 3)
+	shape.describe(t.Planet(), 100*metres, r.height*metres, max(int64(2*math.Pi*t.Size/(r.width*metres)), 3))
 	return centre, (t.Size - r.sunk*metres) * shape.scale, metres
 }
 
@@ -73,7 +72,8 @@ func (p *planet) findCover() {
 	}
 	// A cruder mode may draw the real ground anywhere.
 	if p.pane.View.Rig().Scaled().Mode == anchor.Shifted && p.altitude < t.Relief+backdropRadius/p.zoom {
-		p.relief.scale, p.relief.smoothing, p.relief.ridges = p.zoom, 0, 0
+		p.relief.describe(t.Planet(), 0, 0, 0)
+		p.relief.scale = p.zoom
 		cover(len(centres), p.place(t.Frame, frames.Pose{}, p.zoom), (t.Size-0.5)*p.zoom)
 	}
 }
