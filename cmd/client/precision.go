@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/orrery/orrery/internal/cli"
+	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/internal/tools/precision"
 )
 
@@ -24,6 +25,7 @@ func (c *precisionCommand) Run() error {
 	}
 	err := precision.Run(precision.Options{
 		Cases: c.Cases, Mode: c.Mode, Frames: c.Frames, Trace: c.Trace, Report: c.Report, MaxJitter: c.MaxJitter, Out: os.Stdout,
+		Check: func(file string) error { _, err := scenario.Load(file); return err },
 	})
 	if errors.As(err, &precision.UsageError{}) {
 		return cli.Usage(err)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/fmath"
-	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/render"
 )
 
@@ -52,7 +51,7 @@ type sighting struct {
 }
 
 // measure draws a case in each mode, and compares the vertices with exact arithmetic.
-func measure(s *scenario.Scenario, modes []anchor.Mode, count int, trace tracer) ([]result, error) {
+func measure(s *testCase, modes []anchor.Mode, count int, trace tracer) ([]result, error) {
 	st, err := newStage(s)
 	if err != nil {
 		return nil, err

@@ -12,7 +12,6 @@ import (
 
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/render"
 )
 
@@ -51,17 +50,17 @@ func TestBuiltInCases(t *testing.T) {
 		mode anchor.Mode
 		px   float64
 	}{"fast-ship": {anchor.Origin, 0.2}, "turning-ground": {anchor.Float32, 1}, "light-year": {anchor.Float64, 10}}
-	cases, err := load(nil)
+	cases, err := load(nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range cases {
 		crude := mustShake[c.Name]
-		results, err := measure(c.Scenario, []anchor.Mode{anchor.Shifted, crude.mode}, 600, nil)
+		results, err := measure(c.testCase, []anchor.Mode{anchor.Shifted, crude.mode}, 600, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := steady(c.Scenario, results[0]); err != nil {
+		if err := steady(c.testCase, results[0]); err != nil {
 			t.Errorf("%s: %v", c.Name, err)
 		}
 		if got := results[1].worst().jitter; got < crude.px {
@@ -77,7 +76,7 @@ func TestBuiltInCases(t *testing.T) {
 	}
 }
 
-func steady(s *scenario.Scenario, r result) error {
+func steady(s *testCase, r result) error {
 	for i, m := range s.Markers {
 		limit := 0.01
 		if m.Velocity != (mgl64.Vec2{}) && m.Frame == s.Camera.Frame {
@@ -92,7 +91,7 @@ func steady(s *scenario.Scenario, r result) error {
 
 // randomCase is a tree whose outer frames are up to 100 light-years across. The camera and
 // the markers are in the inner ones, which are up to 1e12 px from each other.
-func randomCase(t *rapid.T) *scenario.Scenario {
+func randomCase(t *rapid.T) *testCase {
 	power := func(low, high float64) float64 {
 		return math.Pow(10, low+(high-low)*float64(rapid.IntRange(0, 1000).Draw(t, "power"))/1000)
 	}
@@ -102,39 +101,39 @@ func randomCase(t *rapid.T) *scenario.Scenario {
 		return mgl64.Vec2{cos, sin}.Mul(length)
 	}
 	zoom := 1e6 / power(0, 16)
-	s := &scenario.Scenario{}
+	s := &testCase{}
 	inRoot := map[string]Exact{"": script{}.exact(0)}
-	add := func(parent string, m scenario.Motion) string {
+	add := func(parent string, m Motion) string {
 		name := fmt.Sprint(len(s.Frames))
-		s.Frames = append(s.Frames, scenario.Frame{Name: name, Parent: parent, Motion: m})
+		s.Frames = append(s.Frames, place{Name: name, Parent: parent, Motion: m})
 		inRoot[name] = inRoot[parent].Compose(script{Motion: m}.exact(0))
 		return name
 	}
 	inner := []string{""}
 	for range rapid.IntRange(0, 4).Draw(t, "outer frames") {
-		inner[0] = add(inner[0], scenario.Motion{Position: vector(1e18 / power(0, 18)), Velocity: vector(power(0, 8)), Angle: angle(), Spin: angle()})
+		inner[0] = add(inner[0], Motion{Position: vector(1e18 / power(0, 18)), Velocity: vector(power(0, 8)), Angle: angle(), Spin: angle()})
 	}
 	for range rapid.IntRange(0, 5).Draw(t, "inner frames") {
-		m := scenario.Motion{Position: vector(1e12 / power(0, 12) / zoom), Velocity: vector(power(0, 2) / zoom), Angle: angle(), Spin: angle() * 1e-12}
+		m := Motion{Position: vector(1e12 / power(0, 12) / zoom), Velocity: vector(power(0, 2) / zoom), Angle: angle(), Spin: angle() * 1e-12}
 		inner = append(inner, add(rapid.SampledFrom(inner).Draw(t, "parent"), m))
 	}
 	speed := vector(power(0, 6) / zoom) // up to a snap in every drawn frame
-	s.Camera = &scenario.Camera{Frame: rapid.SampledFrom(inner).Draw(t, "camera"), Zoom: zoom, Motion: scenario.Motion{
+	s.Camera = &camera{Frame: rapid.SampledFrom(inner).Draw(t, "camera"), Zoom: zoom, Motion: Motion{
 		Position: vector(1e12 / power(0, 12) / zoom), Velocity: vector(power(0, 3) / zoom), Angle: angle(), Spin: angle() / 100,
 	}}
 	if len(inner) == 1 {
 		s.Camera.Velocity = speed
 	}
 	eye := inRoot[s.Camera.Frame].Compose(script{Motion: s.Camera.Motion}.exact(0))
-	s.Markers = []scenario.Marker{{Name: "rider", Frame: s.Camera.Frame, Motion: scenario.Motion{
+	s.Markers = []marker{{Name: "rider", Frame: s.Camera.Frame, Motion: Motion{
 		Position: s.Camera.Position.Add(vector(300 / zoom)), Velocity: s.Camera.Velocity.Add(vector(30 / zoom)),
 	}}}
 	for _, frame := range inner {
 		if s.Camera.Velocity.Len()*zoom <= 1000 {
 			near := mgl64.Vec2(inRoot[frame].Relative(eye).Pose().Position)
 			s.Markers = append(s.Markers,
-				scenario.Marker{Name: "still in " + frame, Frame: frame, Motion: scenario.Motion{Position: near.Add(vector(200 / zoom))}},
-				scenario.Marker{Name: "moving in " + frame, Frame: frame, Motion: scenario.Motion{Position: near, Velocity: vector(90 / zoom)}})
+				marker{Name: "still in " + frame, Frame: frame, Motion: Motion{Position: near.Add(vector(200 / zoom))}},
+				marker{Name: "moving in " + frame, Frame: frame, Motion: Motion{Position: near, Velocity: vector(90 / zoom)}})
 		}
 	}
 	return s
@@ -156,11 +155,11 @@ func TestRandomTreesAreSteady(t *testing.T) {
 func TestTheRootItselfIsSteadyALightYearOut(t *testing.T) {
 	far := mgl64.Vec2{-7.5686e15, 5.6764e15}
 	for _, zoom := range []float64{1, 64, 1e6} {
-		s := &scenario.Scenario{
-			Camera: &scenario.Camera{Zoom: zoom, Motion: scenario.Motion{Position: far, Velocity: mgl64.Vec2{31.7 / zoom, 0}, Spin: 1}},
-			Markers: []scenario.Marker{
-				{Name: "still", Motion: scenario.Motion{Position: far}},
-				{Name: "moving", Motion: scenario.Motion{Position: far, Velocity: mgl64.Vec2{0, 17.3 / zoom}}},
+		s := &testCase{
+			Camera: &camera{Zoom: zoom, Motion: Motion{Position: far, Velocity: mgl64.Vec2{31.7 / zoom, 0}, Spin: 1}},
+			Markers: []marker{
+				{Name: "still", Motion: Motion{Position: far}},
+				{Name: "moving", Motion: Motion{Position: far, Velocity: mgl64.Vec2{0, 17.3 / zoom}}},
 			},
 		}
 		results, err := measure(s, []anchor.Mode{anchor.Shifted}, 120, nil)
@@ -179,7 +178,7 @@ func TestHundredsOfMovingMarkersAreSteady(t *testing.T) {
 	for i := range 600 {
 		text += fmt.Sprintf("[[marker]]\nname = 'm%d'\nposition = [%f, %f]\nvelocity = [0.013, 0.007]\nspin = 0.3\n", i, 1e9+float64(i%30)/2-7, float64(i/30)/3-3)
 	}
-	s, err := scenario.Parse("many.toml", []byte(text))
+	s, err := parseCase("many.toml", []byte(text), false)
 	if err != nil {
 		t.Fatal(err)
 	}

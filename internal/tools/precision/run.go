@@ -6,16 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"strconv"
 	"strings"
 
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/assets"
-	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/render"
-	"github.com/orrery/orrery/textfile"
 )
 
 // Options are the arguments of `client precision`.
@@ -28,6 +25,9 @@ type Options struct {
 	// MaxJitter, if set, is the most jitter in pixels that is not a failure.
 	MaxJitter *float64
 	Out       io.Writer // for the table; nil means none
+	// Check, if set, judges each file as one of the game's scenarios, and the
+	// keys that are the game's own are then passed over. Without it they are refused.
+	Check func(file string) error
 }
 
 // UsageError is a fault in the options or in a case's file.
@@ -40,7 +40,7 @@ func usagef(format string, values ...any) error { return UsageError{fmt.Errorf(f
 
 // measured is one case in every mode that was asked for.
 type measured struct {
-	*scenario.Scenario
+	*testCase
 	results []result
 }
 
@@ -50,13 +50,13 @@ func Run(o Options) error {
 	if err != nil {
 		return err
 	}
-	cases, err := load(o.Cases)
+	cases, err := load(o.Cases, o.Check)
 	if err != nil {
 		return err
 	}
 	count := cmp.Or(o.Frames, 600)
 	for i := range cases {
-		if cases[i].results, err = measureAndTrace(cases[i].Scenario, modes, count, o.Trace); err != nil {
+		if cases[i].results, err = measureAndTrace(cases[i].testCase, modes, count, o.Trace); err != nil {
 			return err
 		}
 	}
@@ -96,35 +96,22 @@ func (o Options) check() ([]anchor.Mode, error) {
 	return []anchor.Mode{mode}, nil
 }
 
-func load(names []string) ([]measured, error) {
+func load(names []string, check func(string) error) ([]measured, error) {
 	if len(names) == 0 {
 		names = assets.PrecisionCaseNames()
 	}
 	cases := make([]measured, len(names))
 	for i, name := range names {
-		s, err := loadCase(name)
-		switch {
-		case err != nil:
+		s, err := loadCase(name, check)
+		if err != nil {
 			return nil, UsageError{err}
-		case s.Camera == nil || len(s.Markers) == 0:
-			return nil, usagef("%s: a precision case needs a [camera] and at least one [[marker]]", name)
 		}
-		cases[i].Scenario = s
+		cases[i].testCase = s
 	}
 	return cases, nil
 }
 
-func loadCase(name string) (*scenario.Scenario, error) {
-	if data, found := assets.PrecisionCase(strings.ToLower(name)); found {
-		return scenario.Parse(name+".toml", data)
-	}
-	if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `/\.`) && !scenario.IsBuiltin(name) {
-		return nil, fmt.Errorf("%s: no such file or built-in case%s", name, textfile.Choices(name, assets.PrecisionCaseNames()))
-	}
-	return scenario.Load(name)
-}
-
-func measureAndTrace(s *scenario.Scenario, modes []anchor.Mode, count int, path string) ([]result, error) {
+func measureAndTrace(s *testCase, modes []anchor.Mode, count int, path string) ([]result, error) {
 	if path == "" {
 		return measure(s, modes, count, nil)
 	}

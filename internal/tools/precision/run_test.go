@@ -79,6 +79,7 @@ func TestShiftedIsSteadyAcrossBothSweeps(t *testing.T) {
 func TestFailuresNameTheirCause(t *testing.T) {
 	limit, negative, nowhere := 0.01, -1.0, filepath.Join(t.TempDir(), "missing", "out")
 	unseen := caseFile(t, "[[marker]]\nname = 'far'\nposition = [99, 0]\n[camera]\nzoom = 64\n")
+	aboard := caseFile(t, twoMarkers+"frame = 'tug'\n[[ship]]\nname = 'tug'\ntiles = '#'\n[[prop]]\nsize = 1")
 	for _, c := range []struct {
 		Options
 		want  string
@@ -90,7 +91,13 @@ func TestFailuresNameTheirCause(t *testing.T) {
 		{Options{Cases: []string{"doorstep"}, Trace: nowhere}, "cannot write the trace", false},
 		{Options{Cases: []string{"lightyear"}}, "light-year", true},
 		{Options{Cases: []string{caseFile(t, "name = 'bare'")}}, "needs a [camera]", true},
-		{Options{Cases: []string{caseFile(t, "[camera]\nzoom = 0")}}, "zoom", true},
+		{Options{Cases: []string{caseFile(t, "[[marker]]\nname = 'a'\n[camera]\nzoom = 0")}}, ":4: zoom", true},
+		{Options{Cases: []string{caseFile(t, twoMarkers+"frame = 'moon'")}}, `unknown frame "moon"`, true},
+		{Options{Cases: []string{caseFile(t, twoMarkers+"frame = 'a'\n[[frame]]\nname = 'a'\nparent = 'a'")}}, "cycle", true},
+		{Options{Cases: []string{caseFile(t, twoMarkers+"[[marker]]\nname = 'far'")}}, "a name of its own", true},
+		{Options{Cases: []string{aboard}}, "tiles", true},
+		{Options{Cases: []string{aboard}, Check: func(string) error { return nil }}, "", false},
+		{Options{Cases: []string{aboard}, Check: func(string) error { return errors.New("no hull") }}, "no hull", true},
 		{Options{Mode: "double"}, "unknown mode", true},
 		{Options{Trace: nowhere}, "one case", true},
 		{Options{MaxJitter: &negative}, "--max-jitter", true},

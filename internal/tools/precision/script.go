@@ -6,14 +6,13 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/game/scenario"
 )
 
 const framesPerSecond = 60
 
 // script is motion in an enclosing frame, at t = drawn frame / 60.
 type script struct {
-	scenario.Motion
+	Motion
 	orbit float64 // rad/s
 }
 

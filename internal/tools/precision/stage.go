@@ -1,13 +1,10 @@
 package precision
 
 import (
-	"fmt"
-
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/render"
 )
 
@@ -37,29 +34,17 @@ func (a actor) still() bool { return a.Velocity == mgl64.Vec2{} }
 // label is the colour by which a marker's vertices are told from the others.
 func label(marker int) render.Color { return render.Color{R: float32(marker), A: 1} }
 
-// scriptedFrames returns everything in a scenario that a marker or the camera can stand in.
-func scriptedFrames(s *scenario.Scenario) map[string]scenario.Frame {
-	all := map[string]scenario.Frame{}
-	for _, f := range s.Frames {
-		all[f.Name] = f
-	}
-	for _, p := range s.Planets {
-		all[p.Name] = scenario.Frame{Parent: p.Parent, Motion: p.Motion, Orbit: p.Orbit, Radius: p.Radius + p.Reach}
-	}
-	for _, ship := range s.Ships {
-		all[ship.Name] = scenario.Frame{Parent: ship.Parent, Motion: ship.Motion}
-	}
-	return all
-}
-
-func newStage(s *scenario.Scenario) (*stage, error) {
+func newStage(s *testCase) (*stage, error) {
 	st := &stage{
 		world:   frames.NewWorld(frames.Options{Renders: true}),
 		scripts: map[*frames.Frame]script{},
 		inRoot:  map[*frames.Frame]Exact{},
 		camera:  render.Camera{Zoom: s.Camera.Zoom, Viewport: render.Rect{W: 1280, H: 720}},
 	}
-	defs, built := scriptedFrames(s), map[string]*frames.Frame{"": st.world.Root()}
+	defs, built := map[string]place{}, map[string]*frames.Frame{"": st.world.Root()}
+	for _, f := range s.Frames {
+		defs[f.Name] = f
+	}
 	frame, err := st.build(s.Camera.Frame, defs, built)
 	if err != nil {
 		return nil, err
@@ -81,19 +66,16 @@ func newStage(s *scenario.Scenario) (*stage, error) {
 	return st, nil
 }
 
-func (st *stage) build(name string, defs map[string]scenario.Frame, built map[string]*frames.Frame) (*frames.Frame, error) {
+func (st *stage) build(name string, defs map[string]place, built map[string]*frames.Frame) (*frames.Frame, error) {
 	if f := built[name]; f != nil {
 		return f, nil
 	}
-	def, ok := defs[name]
-	if !ok {
-		return nil, fmt.Errorf("frame %q follows no script", name)
-	}
+	def := defs[name]
 	parent, err := st.build(def.Parent, defs, built)
 	if err != nil {
 		return nil, err
 	}
-	f, err := parent.NewFrame(frames.FrameDef{Name: name, Bounds: frames.Bounds{Radius: def.Radius}})
+	f, err := parent.NewFrame(frames.FrameDef{Name: name, Bounds: frames.Bounds{Radius: def.Radius + def.Reach}})
 	if err != nil {
 		return nil, err
 	}

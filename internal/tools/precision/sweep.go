@@ -6,7 +6,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/anchor"
-	"github.com/orrery/orrery/internal/game/scenario"
 )
 
 const (
@@ -17,21 +16,21 @@ const (
 
 // walk is a case that looks the same at any zoom: a walker with a lantern passes a
 // boulder on a turning planet. Near the origin the planet shrinks to fit its distance.
-func walk(distance, zoom float64) *scenario.Scenario {
+func walk(distance, zoom float64) *testCase {
 	ground := mgl64.Vec2{-0.6017, 0.7987}.Mul(min(distance/2, planetRadius))
-	at := func(x, y float64, pxPerSecond float64) scenario.Motion {
-		return scenario.Motion{Position: ground.Add(mgl64.Vec2{x, y}.Mul(1 / zoom)), Velocity: mgl64.Vec2{0.8, 0.6}.Mul(pxPerSecond / zoom)}
+	at := func(x, y float64, pxPerSecond float64) Motion {
+		return Motion{Position: ground.Add(mgl64.Vec2{x, y}.Mul(1 / zoom)), Velocity: mgl64.Vec2{0.8, 0.6}.Mul(pxPerSecond / zoom)}
 	}
-	return &scenario.Scenario{
-		Frames: []scenario.Frame{{Name: "planet", Motion: scenario.Motion{
+	return &testCase{
+		Frames: []place{{Name: "planet", Motion: Motion{
 			Position: mgl64.Vec2{-0.96, 0.28}.Mul(distance), Velocity: mgl64.Vec2{-0.28, -0.96}.Mul(min(distance/1e3, 3e4)),
 			Angle: -1.1, Spin: 0.0007,
 		}}},
-		Markers: []scenario.Marker{
+		Markers: []marker{
 			{Name: "boulder", Frame: "planet", Motion: at(211.3, 97.1, 0)},
 			{Name: "lantern", Frame: "planet", Motion: at(37.7, 21.9, 89.3)},
 		},
-		Camera: &scenario.Camera{Frame: "planet", Motion: at(0, 0, 89.3), Zoom: zoom},
+		Camera: &camera{Frame: "planet", Motion: at(0, 0, 89.3), Zoom: zoom},
 	}
 }
 
@@ -42,7 +41,7 @@ type sample struct {
 }
 
 // sweep measures a case at each power of ten from 10^first to 10^last.
-func sweep(first, last int, build func(at float64) *scenario.Scenario) ([]sample, error) {
+func sweep(first, last int, build func(at float64) *testCase) ([]sample, error) {
 	var samples []sample
 	modes := anchor.Modes()
 	for power := first; power <= last; power++ {
@@ -60,9 +59,9 @@ func sweep(first, last int, build func(at float64) *scenario.Scenario) ([]sample
 }
 
 func sweepDistance() ([]sample, error) {
-	return sweep(0, 18, func(distance float64) *scenario.Scenario { return walk(distance, 64) })
+	return sweep(0, 18, func(distance float64) *testCase { return walk(distance, 64) })
 }
 
 func sweepZoom() ([]sample, error) {
-	return sweep(-10, 6, func(zoom float64) *scenario.Scenario { return walk(oneAU, zoom) })
+	return sweep(-10, 6, func(zoom float64) *testCase { return walk(oneAU, zoom) })
 }
