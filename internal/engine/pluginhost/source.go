@@ -21,6 +21,8 @@ type source struct {
 	path    string
 	isDir   bool
 	watcher *fsnotify.Watcher
+	changed chan struct{} // a file that matters was touched
+	grown   chan struct{} // there may be a new folder to watch
 
 	hash     string
 	compiled wazero.CompiledModule
@@ -31,7 +33,7 @@ func openSource(path string) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &source{isDir: info.IsDir()}
+	s := &source{isDir: info.IsDir(), changed: make(chan struct{}, 1), grown: make(chan struct{}, 1)}
 	if s.path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
@@ -41,8 +43,9 @@ func openSource(path string) (*source, error) {
 	if s.watcher, err = fsnotify.NewWatcher(); err != nil {
 		return nil, fmt.Errorf("watch for changes: %w", err)
 	}
+	go s.drain()
 	if s.isDir {
-		err = s.watchTree(s.path)
+		err = s.watchTree()
 	} else {
 		err = s.watcher.Add(filepath.Dir(s.path)) // a watch on the file itself would not outlive its replacement
 	}
@@ -53,9 +56,11 @@ func openSource(path string) (*source, error) {
 	return s, nil
 }
 
-func (s *source) watchTree(root string) error {
-	return filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
+func (s *source) watchTree() error {
+	return filepath.WalkDir(s.path, func(path string, d fs.DirEntry, err error) error {
 		switch {
+		case path != s.path && errors.Is(err, fs.ErrNotExist): // an editor's scratch folder
+			return nil
 		case err != nil || !d.IsDir():
 			return err
 		case path != s.path && strings.HasPrefix(d.Name(), "."):
@@ -65,22 +70,48 @@ func (s *source) watchTree(root string) error {
 	})
 }
 
+// drain reads the watcher until it is closed. It never calls Add, which on
+// Windows waits for the goroutine that is trying to hand over the next event.
+func (s *source) drain() {
+	for {
+		select {
+		case event, open := <-s.watcher.Events:
+			if !open {
+				return
+			}
+			if s.isDir && event.Has(fsnotify.Create) {
+				signal(s.grown)
+			}
+			if event.Op != fsnotify.Chmod && s.concerns(event.Name) {
+				signal(s.changed)
+			}
+		case err := <-s.watcher.Errors:
+			if errors.Is(err, fsnotify.ErrEventOverflow) { // the lost events may have been anything
+				if s.isDir {
+					signal(s.grown)
+				}
+				signal(s.changed)
+			}
+		}
+	}
+}
+
+func signal(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
 // awaitChange returns true once the source has changed and then been left alone for a while.
 func (s *source) awaitChange(ctx context.Context, quiet time.Duration) bool {
 	var settled <-chan time.Time
 	for {
 		select {
-		case event := <-s.watcher.Events:
-			if s.isDir && event.Has(fsnotify.Create) {
-				_ = s.watchTree(event.Name) // an editor's scratch file may be gone already
-			}
-			if event.Op != fsnotify.Chmod && s.concerns(event.Name) {
-				settled = time.After(quiet)
-			}
-		case err := <-s.watcher.Errors:
-			if errors.Is(err, fsnotify.ErrEventOverflow) { // one of the lost events may have been a change
-				settled = time.After(quiet)
-			}
+		case <-s.grown:
+			_ = s.watchTree() // what cannot be watched now is tried again with the next new file
+		case <-s.changed:
+			settled = time.After(quiet)
 		case <-settled:
 			return true
 		case <-ctx.Done():
