@@ -14,8 +14,6 @@ import (
 )
 
 func main() {
-	// quic-go's advice about UDP buffers is for far more traffic than a game makes.
-	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
 	cli.Main("server", "Serve an Orrery world, and print the invite to it.", &flags{})
 }
 

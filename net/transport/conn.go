@@ -39,9 +39,22 @@ const (
 	Spawns
 	// Ground is a reliable, ordered stream for terrain.
 	Ground
-
-	channelCount = iota
 )
+
+// MaxChannels bounds a Channel. Every Channel after Ground is one more reliable,
+// ordered stream, which costs nothing until it is used. See also [Limits].
+const MaxChannels = 128
+
+// channels holds something for each channel up to the highest in use.
+type channels[T any] []T
+
+// at grows the list as needed, which makes earlier results stale.
+func (s *channels[T]) at(c Channel) *T {
+	if missing := int(c) + 1 - len(*s); missing > 0 {
+		*s = append(*s, make([]T, missing)...)
+	}
+	return &(*s)[c]
+}
 
 // Message is what Receive gives.
 type Message struct {
@@ -114,7 +127,7 @@ func closed(reason string, remote bool) *ClosedError {
 func checkSize(channel Channel, data []byte) error {
 	limit := MaxMessage
 	switch {
-	case channel >= channelCount:
+	case channel >= MaxChannels:
 		panic(fmt.Sprintf("transport: there is no channel %d", channel))
 	case channel == Datagram:
 		limit = MaxDatagram

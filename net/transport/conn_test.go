@@ -22,6 +22,8 @@ func TestMain(m *testing.M) {
 	goleak.VerifyTestMain(m)
 }
 
+const channelCount = 4 // those with names
+
 func realClock() Clock {
 	start := time.Now()
 	return func() time.Duration { return time.Since(start) }
@@ -224,5 +226,56 @@ func TestPeerThatNeverReadsIsClosed(t *testing.T) {
 		if err := ending(t, client); err.Error() != ErrSlowPeer.Error() {
 			t.Fatalf("the slow peer was told %q", err)
 		}
+	})
+}
+
+func TestEveryChannelIsAStreamOfItsOwn(t *testing.T) {
+	onEveryTransport(t, func(t *testing.T, client, server Conn) {
+		const paused = 77
+		client.Pause(paused, true)
+		for channel := Control; channel < MaxChannels; channel++ {
+			must(t, server.Send(channel, []byte{byte(channel)}))
+		}
+		for range MaxChannels - 2 {
+			if m := next(t, client); m.Channel == paused || !bytes.Equal(m.Data, []byte{byte(m.Channel)}) {
+				t.Fatalf("got %+v", m)
+			}
+		}
+		must(t, server.Send(MaxChannels-1, make([]byte, 300_000)))
+		server.Close("done")
+		client.Pause(paused, false)
+		if got := len(next(t, client).Data) + len(next(t, client).Data); got != 300_001 {
+			t.Fatalf("%d bytes came before the goodbye", got)
+		}
+		wantText(t, ending(t, client), "done")
+	})
+}
+
+func TestAServerPutsALiveConnectionUnderConditions(t *testing.T) {
+	onEveryTransport(t, func(t *testing.T, client, server Conn) {
+		must(t, client.Send(Control, []byte("before")))
+		clock := realClock()
+		link := NewLink(server, clock, Conditions{Loss: 1}, 1)
+		must(t, link.Send(Control, []byte("held")))
+		polled := make(chan bool)
+		go func() { // both ends at once, with a link on each
+			got := false
+			for range 5000 {
+				_, ok := client.Receive()
+				got = got || ok
+			}
+			polled <- got
+		}()
+		for range 5000 {
+			if m, ok := link.Receive(); ok {
+				t.Errorf("%q crossed a cut link", m.Data)
+			}
+		}
+		if <-polled {
+			t.Fatal("the client heard through a cut link")
+		}
+		link.SetConditions(Conditions{})
+		eventually(t, "the held message", func() bool { link.Flush(); m, _ := client.Receive(); return string(m.Data) == "held" })
+		eventually(t, "the first message", func() bool { client.Receive(); m, _ := link.Receive(); return string(m.Data) == "before" })
 	})
 }

@@ -5,6 +5,7 @@
 //     then check Err.
 //   - To connect within one process, on any clock, call [Pair].
 //   - To serve, call [Listen], hand out its [Invite], and poll Accept each tick.
+//     For an invite that outlasts a restart, keep [Credentials] and call [ListenAs].
 //     To take browsers as well, mount [Listener.WebSocket] on an HTTP server.
 //   - To join, call [ParseInvite] and [Dial]; from a browser, [DialWebSocket].
 //   - To make any of these a bad network, call [ParseConditions] and [NewLink].

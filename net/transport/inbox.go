@@ -7,8 +7,8 @@ const maxUnreadDatagrams = 256
 
 // inbox holds what has arrived and not been read. Its owner locks it.
 type inbox struct {
-	queues   [channelCount]queue
-	paused   [channelCount]bool
+	queues   channels[queue]
+	paused   [MaxChannels]bool
 	arrivals uint64
 	lent     []byte // the bytes of the last Message given out
 	dropped  []byte
@@ -16,7 +16,7 @@ type inbox struct {
 }
 
 func (b *inbox) put(channel Channel, data []byte, at time.Duration) {
-	q := &b.queues[channel]
+	q := b.queues.at(channel)
 	if channel == Datagram && q.count == maxUnreadDatagrams {
 		q.pop(&b.dropped) // after a stall, the newest are the useful ones
 	}
@@ -27,7 +27,7 @@ func (b *inbox) put(channel Channel, data []byte, at time.Duration) {
 func (b *inbox) take() (Message, bool) {
 	var first *queue
 	var channel Channel
-	for c := range Channel(channelCount) {
+	for c := range Channel(len(b.queues)) {
 		q := &b.queues[c]
 		if q.count == 0 || b.paused[c] && b.ended == nil {
 			continue
@@ -45,14 +45,17 @@ func (b *inbox) take() (Message, bool) {
 
 func (b *inbox) pause(stream Channel, paused bool) { b.paused[stream] = paused && stream != Datagram }
 
-func (b *inbox) discard() { b.queues = [channelCount]queue{} }
+func (b *inbox) discard() { b.queues = nil }
 
-func (b *inbox) streamBytes() int {
-	return b.queues[Control].bytes + b.queues[Spawns].bytes + b.queues[Ground].bytes
+func (b *inbox) streamBytes() (total int) {
+	for c := int(Control); c < len(b.queues); c++ {
+		total += b.queues[c].bytes
+	}
+	return total
 }
 
 func (b *inbox) err() error {
-	if b.streamBytes() > 0 || b.queues[Datagram].count > 0 {
+	if b.streamBytes() > 0 || b.queues.at(Datagram).count > 0 {
 		return nil
 	}
 	return b.ended

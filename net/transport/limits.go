@@ -7,7 +7,7 @@ import (
 
 const (
 	// protocol names this package's framing, to TLS and to WebSocket.
-	protocol = "orrery.1"
+	protocol = "orrery.2"
 
 	idleTimeout = 10 * time.Second
 	keepAlive   = 2 * time.Second
@@ -34,13 +34,19 @@ type Limits struct {
 	MaxMessage  int           // bytes in a reliable message from a client; 64 KiB
 	MessageRate int           // messages a second from one client, with bursts of 4 s; 1000
 	Handshake   time.Duration // to connect, and then again to send a first message; 5 s
+	MaxStreams  int           // reliable channels on which one client sends, Control among them; 8
+	// MaxPerAddress bounds the open connections from one IPv4 address or IPv6 /64.
+	// Loopback is exempt, since bots and reverse proxies come from there. The default is no bound.
+	MaxPerAddress int
 }
 
 func (l Limits) withDefaults() Limits {
 	return Limits{
-		MaxConns:    cmp.Or(max(0, l.MaxConns), 128),
-		MaxMessage:  min(cmp.Or(max(0, l.MaxMessage), 64<<10), MaxMessage),
-		MessageRate: cmp.Or(max(0, l.MessageRate), 1000),
-		Handshake:   cmp.Or(max(0, l.Handshake), 5*time.Second),
+		MaxConns:      cmp.Or(max(0, l.MaxConns), 128),
+		MaxMessage:    min(cmp.Or(max(0, l.MaxMessage), 64<<10), MaxMessage),
+		MessageRate:   cmp.Or(max(0, l.MessageRate), 1000),
+		Handshake:     cmp.Or(max(0, l.Handshake), 5*time.Second),
+		MaxStreams:    min(cmp.Or(max(0, l.MaxStreams), 8), MaxChannels),
+		MaxPerAddress: max(0, l.MaxPerAddress),
 	}
 }

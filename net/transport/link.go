@@ -1,7 +1,6 @@
 package transport
 
 import (
-	"math/rand/v2"
 	"sync"
 	"time"
 )
@@ -17,22 +16,26 @@ type Link struct {
 	conn     Conn
 	clock    Clock
 	up, down wire
-	paused   [channelCount]bool // by the caller
-	stopped  [channelCount]bool // on conn, for push-back
-	resumed  [channelCount]time.Duration
+	streams  channels[pushBack]
 	lent     []byte
 	spare    []byte
 	ended    error
 	endsAt   time.Duration // when the caller learns of it
 }
 
-// NewLink wraps one end of a connection, and takes it over. The same seed and
-// traffic give the same losses and delays.
+// pushBack is whether a Link has paused a stream of its conn, and when that last changed.
+type pushBack struct {
+	stopped bool
+	since   time.Duration
+}
+
+// NewLink wraps either end of a connection, new or in use, and takes it over. The
+// same seed and traffic give the same losses and delays.
 func NewLink(conn Conn, clock Clock, conditions Conditions, seed uint64) *Link {
 	l := &Link{
 		conn: conn, clock: clock,
-		up:   wire{Conditions: conditions, random: rand.New(rand.NewPCG(seed, 1))},
-		down: wire{Conditions: conditions, random: rand.New(rand.NewPCG(seed, 2))},
+		up:   wire{Conditions: conditions, seed: seed, direction: 1},
+		down: wire{Conditions: conditions, seed: seed, direction: 2},
 	}
 	if end, ok := conn.(*pairEnd); ok {
 		end.link.Store(l)
@@ -68,7 +71,7 @@ func (l *Link) Flush() {
 func (l *Link) flush(now time.Duration) {
 	l.up.advance(now)
 	for {
-		m, ok := l.up.take(now, [channelCount]bool{}, &l.spare)
+		m, ok := l.up.take(now, &l.spare)
 		if !ok {
 			return
 		}
@@ -84,7 +87,7 @@ func (l *Link) flush(now time.Duration) {
 // pull moves what conn has received onto the incoming wire.
 func (l *Link) pull(now time.Duration) {
 	l.down.advance(now)
-	for stream := Control; stream < channelCount; stream++ {
+	for stream := Control; int(stream) < len(l.streams); stream++ {
 		l.pushBack(stream, now)
 	}
 	for l.ended == nil {
@@ -93,7 +96,7 @@ func (l *Link) pull(now time.Duration) {
 			l.ended, l.endsAt = l.conn.Err(), now+l.down.RTT/2
 			break
 		}
-		l.down.put(m.Channel, m.Data, max(m.At, l.resumed[m.Channel]))
+		l.down.put(m.Channel, m.Data, max(m.At, l.streams.at(m.Channel).since))
 		if l.down.Bandwidth == 0 {
 			l.down.advance(now)
 		}
@@ -109,9 +112,9 @@ func (l *Link) pull(now time.Duration) {
 
 func (l *Link) pushBack(stream Channel, now time.Duration) {
 	backlog := max(cappedBacklog, l.down.Bandwidth/4)
-	stop := l.down.held(stream) >= streamWindow || l.down.waiting[stream].bytes >= backlog
-	if stop != l.stopped[stream] {
-		l.stopped[stream], l.resumed[stream] = stop, now
+	stop := l.down.held(stream) >= streamWindow || l.down.lanes[stream].waiting.bytes >= backlog
+	if s := l.streams.at(stream); stop != s.stopped {
+		*s = pushBack{stop, now}
 		l.conn.Pause(stream, stop)
 	}
 }
@@ -150,16 +153,18 @@ func (l *Link) Receive() (Message, bool) {
 	l.flush(now)
 	l.pull(now)
 	if l.ended != nil {
-		l.paused = [channelCount]bool{}
+		for i := range l.down.lanes {
+			l.down.lanes[i].paused = false
+		}
 	}
-	return l.down.take(now, l.paused, &l.lent)
+	return l.down.take(now, &l.lent)
 }
 
 // Pause implements Conn.
 func (l *Link) Pause(stream Channel, paused bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.paused[stream] = paused && stream != Datagram
+	l.down.lanes.at(stream).paused = paused && stream != Datagram
 }
 
 // Close implements Conn. Reliable messages that are still held leave at once,
@@ -167,8 +172,8 @@ func (l *Link) Pause(stream Channel, paused bool) {
 func (l *Link) Close(reason string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for stream := Control; stream < channelCount; stream++ {
-		for _, q := range []*queue{&l.up.flying[stream], &l.up.waiting[stream]} {
+	for stream := Control; int(stream) < len(l.up.lanes); stream++ {
+		for _, q := range []*queue{&l.up.lanes[stream].flying, &l.up.lanes[stream].waiting} {
 			for q.count > 0 {
 				_ = l.conn.Send(stream, q.pop(&l.spare).data)
 			}

@@ -5,6 +5,7 @@ package transport
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"math"
 	"slices"
 	"sync"
@@ -276,4 +277,38 @@ func TestSteadyTrafficAllocatesNothing(t *testing.T) {
 		step()
 	}
 	near(t, "allocations a tick", testing.AllocsPerRun(100, step), 0, 0)
+}
+
+// How often the ends are polled, and what the streams carry, depend on the machine's load.
+func TestOneSeedGivesDatagramsOneFate(t *testing.T) {
+	run := func(seed uint64, pollEvery, streamEvery int) (got []string) {
+		var now time.Duration
+		clock := func() time.Duration { return now }
+		near, far := Pair(clock)
+		ends := []Conn{NewLink(near, clock, Conditions{RTT: 150 * time.Millisecond, Jitter: 40 * time.Millisecond, Loss: 0.2, Burst: 3, Duplicate: 0.1, Reorder: 0.1}, seed), far}
+		for tick := range 631 {
+			now += time.Second / 60
+			for i, end := range ends {
+				if tick < 500 {
+					must(t, end.Send(Datagram, fmt.Append(nil, i, tick)))
+				}
+				if tick%streamEvery == 0 {
+					must(t, end.Send(Ground, make([]byte, 3000)))
+				}
+			}
+			for _, end := range ends {
+				for m, ok := (Message{}), tick%pollEvery == 0; ok; {
+					if m, ok = end.Receive(); ok && m.Channel == Datagram {
+						got = append(got, fmt.Sprint(string(m.Data), " at ", m.At))
+					}
+				}
+			}
+		}
+		slices.Sort(got)
+		return got
+	}
+	want := run(7, 1, 1000)
+	if len(want) < 700 || !slices.Equal(run(7, 9, 2), want) || slices.Equal(run(8, 1, 1000), want) {
+		t.Fatal("the fate of datagrams does not follow from the seed alone")
+	}
 }

@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -9,10 +10,12 @@ import (
 // Listener takes clients over QUIC and, once its handler is mounted, over
 // WebSocket. Its methods may be called from any goroutine.
 type Listener struct {
-	clock  Clock
-	limits Limits
-	invite Invite
-	stop   func() // closes the socket
+	clock     Clock
+	limits    Limits
+	invite    Invite
+	addresses []string
+	sources   sources
+	stop      func() // closes the socket
 
 	mu       sync.Mutex
 	conns    map[*netConn]struct{} // until they have finished, refused ones too
@@ -25,6 +28,10 @@ type Listener struct {
 // Invite returns what a client needs to join. If the Listener is on every
 // interface, the address is one of this machine's own; behind NAT, replace it.
 func (l *Listener) Invite() Invite { return l.invite }
+
+// Addresses returns every HOST:PORT of this machine at which the Listener can be
+// reached, the likeliest first. The invite has the first, and works with any.
+func (l *Listener) Addresses() []string { return slices.Clone(l.addresses) }
 
 // Accept returns a new connection, if there is one. It never blocks.
 func (l *Listener) Accept() (Conn, bool) {
@@ -57,7 +64,14 @@ func (l *Listener) Close() {
 }
 
 // serve runs a client's connection, and returns when it has finished.
-func (l *Listener) serve(carrier carrier) {
+func (l *Listener) serve(carrier carrier, from string) {
+	remote := hostOf(from)
+	leave, ok := l.sources.enter(remote)
+	if !ok {
+		carrier.close(fmt.Sprintf("too many connections from your address: the limit is %d", l.limits.MaxPerAddress))
+		return
+	}
+	defer leave()
 	l.mu.Lock()
 	if stopped := l.stopped; stopped || len(l.conns) >= l.limits.MaxConns+spareConns {
 		l.mu.Unlock()
@@ -69,6 +83,7 @@ func (l *Listener) serve(carrier carrier) {
 		return
 	}
 	c := newNetConn(carrier, l.clock, &l.limits)
+	c.remote = remote
 	l.conns[c] = struct{}{}
 	// Connections that ended before they were accepted still wait in line.
 	welcome := max(l.players, len(l.accepted)) < l.limits.MaxConns

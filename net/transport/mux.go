@@ -34,7 +34,8 @@ var errGarbled = fmt.Errorf("%w: the peer broke the protocol", ErrLost)
 type mux struct {
 	socket    *websocket.Conn
 	server    bool
-	streams   [channelCount]muxStream
+	streams   [MaxChannels]atomic.Pointer[muxStream]
+	begun     chan *muxStream // streams on which the peer has begun to send
 	datagrams chan []byte
 	nudge     chan struct{} // asks for a receipt for datagrams
 	// Datagrams sent, those of them that the peer has had, and those received.
@@ -49,12 +50,11 @@ type mux struct {
 
 // newMux starts a mux. A server passes its limit on messages a second.
 func newMux(socket *websocket.Conn, messageRate int) *mux {
-	m := &mux{socket: socket, server: messageRate > 0, datagrams: make(chan []byte, muxDatagramWindow), nudge: make(chan struct{}, 1)}
-	m.alive, m.fail = context.WithCancelCause(context.Background())
-	for channel := range Channel(channelCount) {
-		s := &m.streams[channel]
-		s.mux, s.channel, s.changed.L = m, channel, &s.mu
+	m := &mux{
+		socket: socket, server: messageRate > 0, begun: make(chan *muxStream, MaxChannels),
+		datagrams: make(chan []byte, muxDatagramWindow), nudge: make(chan struct{}, 1),
 	}
+	m.alive, m.fail = context.WithCancelCause(context.Background())
 	limiter := rate.NewLimiter(rate.Inf, 0)
 	if m.server {
 		// Pieces and receipts come on top of the messages that the limit is for.
@@ -82,14 +82,17 @@ func (m *mux) read(limiter *rate.Limiter) {
 		}
 	}
 	close(m.datagrams)
-	for channel := range m.streams {
-		m.streams[channel].wake()
+	close(m.begun)
+	for i := range m.streams {
+		if s := m.streams[i].Load(); s != nil {
+			s.wake()
+		}
 	}
 }
 
 // handle takes in a frame without blocking, and reports whether it was in order.
 func (m *mux) handle(frame []byte) bool {
-	if len(frame) == 0 || frame[0]&^receiptBit >= channelCount {
+	if len(frame) == 0 {
 		return false
 	}
 	channel, receipt, body := Channel(frame[0]&^receiptBit), frame[0]&receiptBit != 0, frame[1:]
@@ -97,9 +100,9 @@ func (m *mux) handle(frame []byte) bool {
 	case receipt && len(body) != 4:
 		return false
 	case receipt && channel != Datagram:
-		return m.streams[channel].confirm(binary.LittleEndian.Uint32(body))
+		return m.stream(channel).confirm(binary.LittleEndian.Uint32(body))
 	case channel != Datagram:
-		return m.streams[channel].arrive(body)
+		return m.stream(channel).arrive(body)
 	case receipt:
 		m.confirmed.Store(binary.LittleEndian.Uint32(body))
 		// A hidden tab's timers are throttled, so the server's keep-alive drives the client's.
@@ -161,12 +164,28 @@ func (m *mux) receiveDatagram() ([]byte, error) {
 	return nil, context.Cause(m.alive)
 }
 
-func (m *mux) stream(stream Channel) io.ReadWriter { return &m.streams[stream] }
+func (m *mux) stream(channel Channel) *muxStream {
+	if m.streams[channel].Load() == nil {
+		s := &muxStream{mux: m, channel: channel}
+		s.changed.L = &s.mu
+		m.streams[channel].CompareAndSwap(nil, s)
+	}
+	return m.streams[channel].Load()
+}
+
+func (m *mux) openStream(stream Channel) (io.Writer, error) { return m.stream(stream), nil }
+
+func (m *mux) acceptStream() (Channel, io.Reader, error) {
+	if s, open := <-m.begun; open {
+		return s.channel, s, nil
+	}
+	return 0, nil, context.Cause(m.alive)
+}
 
 func (m *mux) close(reason string) {
 	m.closing.Do(func() {
 		if m.alive.Err() != nil {
-			_ = m.socket.CloseNow()
+			drop(m.socket)
 		} else {
 			// Ending the read drops the socket, if the peer does not answer.
 			impatience := time.AfterFunc(shortLinger, func() { m.fail(ErrLost) })

@@ -16,6 +16,7 @@ type muxStream struct {
 
 	mu              sync.Mutex
 	changed         sync.Cond
+	begun           bool
 	unread          bytes.Buffer
 	taken, reported uint32
 	sent, confirmed uint32
@@ -62,6 +63,10 @@ func (s *muxStream) arrive(piece []byte) bool {
 	defer s.mu.Unlock()
 	if s.unread.Len()+len(piece) > muxStreamWindow {
 		return false
+	}
+	if !s.begun {
+		s.begun = true
+		s.mux.begun <- s
 	}
 	s.unread.Write(piece)
 	s.changed.Broadcast()

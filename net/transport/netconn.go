@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"io"
+	"net/netip"
 	"sync"
 	"time"
 
@@ -18,17 +19,29 @@ const maxUnsentDatagrams = 32
 type carrier interface {
 	sendDatagram(data []byte)
 	receiveDatagram() ([]byte, error)
-	stream(stream Channel) io.ReadWriter
+	openStream(stream Channel) (io.Writer, error)
+	// acceptStream returns the next stream on which the peer has begun to send.
+	acceptStream() (Channel, io.Reader, error)
 	close(reason string)
 }
 
-// netConn is a Conn over a carrier. A goroutine for each channel and direction
+// outgoing is a stream on which this end has sent.
+type outgoing struct {
+	unsent   []byte // records that the stream's writer has yet to take
+	queued   int    // those, and what it is writing
+	sendable sync.Cond
+}
+
+// netConn is a Conn over a carrier. A goroutine for each channel in use and direction
 // does the blocking, and the Conn's methods only touch queues.
 type netConn struct {
 	carrier    carrier
 	clock      Clock
-	maxMessage int           // bytes, from the peer
+	maxMessage int // bytes, from the peer
+	maxStreams int // of the peer
+	running    sync.WaitGroup
 	limiter    *rate.Limiter // nil for a trusted peer
+	remote     netip.Addr    // on a server
 	finished   chan struct{} // closed once the carrier is, and the goroutines have ended
 
 	mu        sync.Mutex
@@ -36,10 +49,9 @@ type netConn struct {
 	heard     bool
 	farewells int // streams on which the peer has said goodbye
 	datagrams queue
-	unsent    [channelCount][]byte // records that the stream's writer has yet to take
-	queued    [channelCount]int    // those, and what it is writing
-	sendable  [channelCount]sync.Cond
-	readable  [channelCount]sync.Cond
+	sendable  sync.Cond // for datagrams
+	streams   map[Channel]*outgoing
+	readable  sync.Cond
 	deadline  *time.Timer // for a first message, and later for lingering
 	hangUp    context.CancelFunc
 }
@@ -47,36 +59,34 @@ type netConn struct {
 // newNetConn starts a connection. A client passes no limits.
 func newNetConn(carrier carrier, clock Clock, limits *Limits) *netConn {
 	over, hangUp := context.WithCancel(context.Background())
-	c := &netConn{carrier: carrier, clock: clock, maxMessage: MaxMessage, finished: make(chan struct{}), hangUp: hangUp}
-	for channel := range channelCount {
-		c.sendable[channel].L, c.readable[channel].L = &c.mu, &c.mu
+	c := &netConn{
+		carrier: carrier, clock: clock, maxMessage: MaxMessage, maxStreams: MaxChannels,
+		streams: map[Channel]*outgoing{}, finished: make(chan struct{}), hangUp: hangUp,
 	}
+	c.sendable.L, c.readable.L = &c.mu, &c.mu
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if limits != nil {
-		c.maxMessage = limits.MaxMessage
+		c.maxMessage, c.maxStreams = limits.MaxMessage, limits.MaxStreams
 		c.limiter = rate.NewLimiter(rate.Limit(limits.MessageRate), burstSeconds*limits.MessageRate)
 		c.deadline = time.AfterFunc(limits.Handshake, c.expectGreeting)
 	}
+	c.stream(Control) // a goodbye needs a stream
+	c.running.Go(c.writeDatagrams)
+	c.running.Go(c.readDatagrams)
+	c.running.Go(c.acceptStreams)
 	go c.run(over)
 	return c
 }
 
 func (c *netConn) run(over context.Context) {
-	var running sync.WaitGroup
-	running.Go(c.writeDatagrams)
-	running.Go(c.readDatagrams)
-	for stream := Control; stream < channelCount; stream++ {
-		running.Go(func() { c.writeStream(stream) })
-		running.Go(func() { c.readStream(stream) })
-	}
 	<-over.Done()
 	c.mu.Lock()
 	c.deadline.Stop()
 	reason := c.inbox.ended.Error()
 	c.mu.Unlock()
 	c.carrier.close(reason)
-	running.Wait()
+	c.running.Wait()
 	close(c.finished)
 }
 
@@ -99,27 +109,49 @@ func (c *netConn) end(cause error, after time.Duration) {
 		c.deadline.Stop()
 	}
 	c.deadline = time.AfterFunc(after, c.hangUp)
-	for channel := range Channel(channelCount) {
-		if channel != Datagram && after > 0 {
-			c.appendRecord(channel, farewellBit, []byte(cause.Error()))
+	for _, s := range c.streams {
+		if after > 0 {
+			s.append(farewellBit, append([]byte{byte(len(c.streams))}, cause.Error()...))
 		}
-		c.sendable[channel].Signal()
-		c.readable[channel].Signal()
+		s.sendable.Signal()
 	}
+	c.sendable.Signal()
+	c.readable.Broadcast()
 }
 
 // blame ends the connection for something that the peer did. The lock is held.
 func (c *netConn) blame(cause error) {
 	if c.inbox.ended == nil {
 		c.inbox.discard()
-		c.unsent = [channelCount][]byte{}
+		for _, s := range c.streams {
+			s.unsent = nil
+		}
 		c.end(cause, shortLinger)
 	}
 }
 
-func (c *netConn) appendRecord(stream Channel, flags uint32, data []byte) {
-	c.unsent[stream] = append(binary.LittleEndian.AppendUint32(c.unsent[stream], flags|uint32(len(data))), data...)
-	c.queued[stream] += recordHeader + len(data)
+// stream opens a stream at its first use. The lock is held.
+func (c *netConn) stream(stream Channel) *outgoing {
+	s := c.streams[stream]
+	if s == nil {
+		s = &outgoing{sendable: sync.Cond{L: &c.mu}}
+		c.streams[stream] = s
+		c.running.Go(func() { c.writeStream(stream, s) })
+	}
+	return s
+}
+
+func (s *outgoing) append(flags uint32, data []byte) {
+	s.unsent = append(binary.LittleEndian.AppendUint32(s.unsent, flags|uint32(len(data))), data...)
+	s.queued += recordHeader + len(data)
+	s.sendable.Signal()
+}
+
+func (c *netConn) queued() (total int) {
+	for _, s := range c.streams {
+		total += s.queued
+	}
+	return total
 }
 
 func (c *netConn) Send(channel Channel, data []byte) error {
@@ -135,27 +167,30 @@ func (c *netConn) Send(channel Channel, data []byte) error {
 			c.datagrams.pop(&c.inbox.dropped)
 		}
 		c.datagrams.push(data, 0, 0)
-	case c.queued[Control]+c.queued[Spawns]+c.queued[Ground]+len(data) > MaxQueued:
+		c.sendable.Signal()
+	case c.queued()+len(data) > MaxQueued:
 		c.blame(ErrSlowPeer)
 	default:
-		c.appendRecord(channel, 0, data)
+		c.stream(channel).append(0, data)
 	}
-	c.sendable[channel].Signal()
 	return c.inbox.ended
 }
 
 func (c *netConn) Queued(stream Channel) int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.queued[stream]
+	if s := c.streams[stream]; s != nil {
+		return s.queued
+	}
+	return 0
 }
 
 func (c *netConn) Receive() (Message, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	m, ok := c.inbox.take()
-	if ok {
-		c.readable[m.Channel].Signal()
+	if ok && m.Channel != Datagram {
+		c.readable.Broadcast()
 	}
 	return m, ok
 }
@@ -191,4 +226,15 @@ func Linger(ctx context.Context, conn Conn) {
 		case <-ctx.Done():
 		}
 	}
+}
+
+// RemoteAddr returns where a connection that a Listener accepted comes from. For any other it is not valid.
+func RemoteAddr(conn Conn) netip.Addr {
+	switch c := conn.(type) {
+	case *Link:
+		return RemoteAddr(c.conn)
+	case *netConn:
+		return c.remote
+	}
+	return netip.Addr{}
 }

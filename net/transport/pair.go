@@ -49,12 +49,14 @@ func (e *pairEnd) sendAgo(channel Channel, data []byte, ago time.Duration) error
 func (e *pairEnd) Queued(stream Channel) int {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return e.peer.inbox.queues[stream].bytes
+	return e.peer.inbox.queues.at(stream).bytes
 }
 
 func (e *pairEnd) Receive() (Message, bool) {
-	if link := e.peer.link.Load(); link != nil {
-		link.Flush()
+	if link := e.peer.link.Load(); link != nil && link.mu.TryLock() {
+		// A link that is in use flushes itself, and may be waiting for a link at this end.
+		link.flush(link.clock())
+		link.mu.Unlock()
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()

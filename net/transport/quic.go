@@ -9,8 +9,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"time"
 
+	"github.com/coder/websocket"
 	"github.com/quic-go/quic-go"
 )
 
@@ -21,13 +23,17 @@ var errOtherServer = errors.New("the server's certificate is not the one in the 
 
 // quicConfig gives the connection more window than its streams together, so that
 // a stream which is not read holds up no other.
-func quicConfig(window uint64, handshake time.Duration) *quic.Config {
+func quicConfig(window uint64, streams int, handshake time.Duration) *quic.Config {
+	// The variable is quic-go's only switch. Its advice is for bulk transfer, not a game's few kB/s.
+	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
+	all := uint64(streams+1) * window
 	return &quic.Config{
 		HandshakeIdleTimeout: handshake, MaxIdleTimeout: idleTimeout, KeepAlivePeriod: keepAlive,
 		InitialStreamReceiveWindow: window, MaxStreamReceiveWindow: window,
-		InitialConnectionReceiveWindow: 8 * window, MaxConnectionReceiveWindow: 8 * window,
-		MaxIncomingStreams: channelCount - 1, MaxIncomingUniStreams: -1,
-		EnableDatagrams: true,
+		InitialConnectionReceiveWindow: all, MaxConnectionReceiveWindow: all,
+		MaxIncomingStreams: -1, MaxIncomingUniStreams: MaxChannels,
+		InitialPacketSize: 1200, // the default does not fit a path of MTU 1280, as on many VPNs
+		EnableDatagrams:   true,
 	}
 }
 
@@ -45,22 +51,11 @@ func Dial(ctx context.Context, invite Invite, clock Clock) (Conn, error) {
 			return nil
 		},
 	}
-	conn, err := quic.DialAddr(ctx, invite.Address, pinned, quicConfig(streamWindow, Limits{}.withDefaults().Handshake))
+	conn, err := quic.DialAddr(ctx, invite.Address, pinned, quicConfig(streamWindow, MaxChannels, Limits{}.withDefaults().Handshake))
 	if err != nil {
 		return nil, fmt.Errorf("cannot join %s: %w", invite.Address, dialCause(err))
 	}
-	q := &quicCarrier{conn: conn}
-	// The server learns of a stream only from its first byte.
-	for stream := Control; stream < channelCount && err == nil; stream++ {
-		if q.streams[stream], err = conn.OpenStream(); err == nil {
-			_, err = q.streams[stream].Write([]byte{byte(stream)})
-		}
-	}
-	if err != nil {
-		q.close("")
-		return nil, fmt.Errorf("cannot join %s: %w", invite.Address, quicCause(err))
-	}
-	return newNetConn(q, clock, nil), nil
+	return newNetConn(quicCarrier{conn}, clock, nil), nil
 }
 
 func dialCause(err error) error {
@@ -90,15 +85,13 @@ func quicCause(err error) error {
 	return ErrLost
 }
 
-type quicCarrier struct {
-	conn    *quic.Conn
-	streams [channelCount]*quic.Stream
-}
+// quicCarrier sends each channel on a one-way stream, whose first byte names it.
+type quicCarrier struct{ conn *quic.Conn }
 
 // sendDatagram ignores failure, which to the peer is one more loss.
-func (q *quicCarrier) sendDatagram(data []byte) { _ = q.conn.SendDatagram(data) }
+func (q quicCarrier) sendDatagram(data []byte) { _ = q.conn.SendDatagram(data) }
 
-func (q *quicCarrier) receiveDatagram() ([]byte, error) {
+func (q quicCarrier) receiveDatagram() ([]byte, error) {
 	data, err := q.conn.ReceiveDatagram(context.Background())
 	if err != nil {
 		return nil, quicCause(err)
@@ -106,6 +99,24 @@ func (q *quicCarrier) receiveDatagram() ([]byte, error) {
 	return data, nil
 }
 
-func (q *quicCarrier) stream(stream Channel) io.ReadWriter { return q.streams[stream] }
+func (q quicCarrier) openStream(stream Channel) (io.Writer, error) {
+	out, err := q.conn.OpenUniStream()
+	if err == nil {
+		_, err = out.Write([]byte{byte(stream)})
+	}
+	return out, err
+}
 
-func (q *quicCarrier) close(reason string) { _ = q.conn.CloseWithError(0, reason) }
+func (q quicCarrier) acceptStream() (Channel, io.Reader, error) {
+	var name [1]byte
+	in, err := q.conn.AcceptUniStream(context.Background())
+	if err == nil {
+		_, err = io.ReadFull(in, name[:])
+	}
+	return Channel(name[0]), in, err
+}
+
+func (q quicCarrier) close(reason string) { _ = q.conn.CloseWithError(0, reason) }
+
+// drop ends a socket without waiting for the peer.
+func drop(socket *websocket.Conn) { _ = socket.CloseNow() }

@@ -4,17 +4,12 @@ package transport
 
 import (
 	"context"
-	"crypto/ed25519"
-	"crypto/rand"
 	"crypto/sha256"
 	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"sync"
-	"time"
 
 	"github.com/quic-go/quic-go"
 	"golang.org/x/sync/semaphore"
@@ -24,26 +19,35 @@ import (
 // Listen serves QUIC on a UDP address such as "127.0.0.1:4000"; port 0 picks one.
 // Each Listener has a new self-signed certificate and a new token.
 func Listen(address string, clock Clock, limits Limits) (*Listener, error) {
-	limits = limits.withDefaults()
-	certificate, err := selfSigned()
-	if err != nil {
-		return nil, fmt.Errorf("cannot make a certificate: %w", err)
+	return ListenAs(NewCredentials(), address, clock, limits)
+}
+
+// ListenAs is Listen with credentials that were kept, so that on the same address the invite is the same.
+func ListenAs(credentials Credentials, address string, clock Clock, limits Limits) (*Listener, error) {
+	if credentials.key == nil {
+		return nil, errNoCredentials
 	}
+	limits = limits.withDefaults()
+	certificate := tls.Certificate{Certificate: [][]byte{credentials.certificate}, PrivateKey: credentials.key}
 	socket, err := net.ListenPacket("udp", address)
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %q: %w", address, err)
 	}
 	endpoint := guardedEndpoint(socket, limits)
+	// With the key that it had before, a restarted server can tell old clients at once that their connection is gone.
+	resetKey := quic.StatelessResetKey(sha256.Sum256(append([]byte("stateless reset"), credentials.key...)))
+	endpoint.StatelessResetKey = &resetKey
 	secure := &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{protocol}, MinVersion: tls.VersionTLS13}
 	// quic-go allows a whole handshake twice its idle time.
-	incoming, err := endpoint.Listen(secure, quicConfig(128<<10, limits.Handshake/2))
+	incoming, err := endpoint.Listen(secure, quicConfig(128<<10, limits.MaxStreams, limits.Handshake/2))
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot listen on %q: %w", address, err), socket.Close())
 	}
 	var running sync.WaitGroup
+	addresses := reachable(socket.LocalAddr().(*net.UDPAddr).AddrPort(), ownAddresses())
 	l := &Listener{
-		clock: clock, limits: limits, conns: map[*netConn]struct{}{},
-		invite: Invite{Address: reachable(socket.LocalAddr()), Fingerprint: sha256.Sum256(certificate.Certificate[0]), Token: NewToken()},
+		clock: clock, limits: limits, conns: map[*netConn]struct{}{}, addresses: addresses, sources: sources{limit: limits.MaxPerAddress},
+		invite: Invite{Address: addresses[0], Fingerprint: sha256.Sum256(certificate.Certificate[0]), Token: credentials.Token},
 		stop: func() {
 			_, _ = endpoint.Close(), socket.Close()
 			running.Wait()
@@ -55,7 +59,7 @@ func Listen(address string, clock Clock, limits Limits) (*Listener, error) {
 			if err != nil {
 				return
 			}
-			running.Go(func() { l.serveQUIC(conn) })
+			running.Go(func() { l.serve(quicCarrier{conn}, conn.RemoteAddr().String()) })
 		}
 	})
 	return l, nil
@@ -66,10 +70,18 @@ func Listen(address string, clock Clock, limits Limits) (*Listener, error) {
 func guardedEndpoint(socket net.PacketConn, limits Limits) *quic.Transport {
 	room := semaphore.NewWeighted(int64(limits.MaxConns + spareConns))
 	unproven := rate.NewLimiter(spareConns/16, spareConns/2)
+	crowd := &sources{limit: 2 * limits.MaxPerAddress} // those over the limit get far enough to be told why
 	return &quic.Transport{
 		Conn:                socket,
 		VerifySourceAddress: func(net.Addr) bool { return !unproven.Allow() },
-		ConnContext: func(ctx context.Context, _ *quic.ClientInfo) (context.Context, error) {
+		ConnContext: func(ctx context.Context, client *quic.ClientInfo) (context.Context, error) {
+			if client.AddrVerified { // an unproven address may be someone else's
+				leave, ok := crowd.enter(hostOf(client.RemoteAddr.String()))
+				if !ok {
+					return nil, errors.New(reasonFull)
+				}
+				context.AfterFunc(ctx, leave)
+			}
 			if !room.TryAcquire(1) {
 				return nil, errors.New(reasonFull)
 			}
@@ -77,47 +89,4 @@ func guardedEndpoint(socket net.PacketConn, limits Limits) *quic.Transport {
 			return ctx, nil
 		},
 	}
-}
-
-func (l *Listener) serveQUIC(conn *quic.Conn) {
-	q := &quicCarrier{conn: conn}
-	late := time.AfterFunc(l.limits.Handshake, func() { q.close(reasonLate) })
-	var err error
-	for stream := Control; stream < channelCount && err == nil; stream++ {
-		if q.streams[stream], err = conn.AcceptStream(context.Background()); err == nil {
-			_, err = io.CopyN(io.Discard, q.streams[stream], 1)
-		}
-	}
-	if late.Stop(); err != nil {
-		q.close(ErrLost.Error())
-		return
-	}
-	l.serve(q)
-}
-
-func selfSigned() (tls.Certificate, error) {
-	public, private, err := ed25519.GenerateKey(rand.Reader)
-	if err != nil {
-		return tls.Certificate{}, err
-	}
-	template := &x509.Certificate{NotBefore: time.Now(), NotAfter: time.Now().AddDate(10, 0, 0)}
-	signed, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
-	return tls.Certificate{Certificate: [][]byte{signed}, PrivateKey: private}, err
-}
-
-// reachable replaces "every interface" with an address that others can dial.
-func reachable(local net.Addr) string {
-	udp, ok := local.(*net.UDPAddr)
-	if !ok || !udp.IP.IsUnspecified() {
-		return local.String()
-	}
-	chosen := net.UDPAddr{IP: net.IPv4(127, 0, 0, 1), Port: udp.Port}
-	own, _ := net.InterfaceAddrs() // with none, loopback is all there is
-	for _, address := range own {
-		if network, ok := address.(*net.IPNet); ok && network.IP.IsGlobalUnicast() && network.IP.To4() != nil {
-			chosen.IP = network.IP
-			break
-		}
-	}
-	return chosen.String()
 }

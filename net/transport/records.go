@@ -9,9 +9,9 @@ import (
 )
 
 // A stream is a run of records: a little-endian uint32 length, and that many
-// bytes. With the top bit set, it is the stream's last, and holds the reason for
-// closing. The end that has read all three closes the carrier, so closing never
-// overtakes a message.
+// bytes. With the top bit set, it is the stream's last, and holds a byte that
+// counts the sender's streams, then the reason for closing. The end that has read
+// them all closes the carrier, so closing never overtakes a message.
 const (
 	recordHeader = 4
 	farewellBit  = 1 << 31
@@ -25,7 +25,7 @@ func (c *netConn) writeDatagrams() {
 	for {
 		c.mu.Lock()
 		for c.datagrams.count == 0 && c.inbox.ended == nil {
-			c.sendable[Datagram].Wait()
+			c.sendable.Wait()
 		}
 		if c.inbox.ended != nil {
 			c.mu.Unlock()
@@ -54,15 +54,19 @@ func (c *netConn) readDatagrams() {
 	}
 }
 
-func (c *netConn) writeStream(stream Channel) {
-	out := c.carrier.stream(stream)
+func (c *netConn) writeStream(stream Channel, s *outgoing) {
+	out, err := c.carrier.openStream(stream)
+	if err != nil {
+		c.streamBroke()
+		return
+	}
 	var batch []byte
 	for last := false; !last; {
 		c.mu.Lock()
-		for len(c.unsent[stream]) == 0 && c.inbox.ended == nil {
-			c.sendable[stream].Wait()
+		for len(s.unsent) == 0 && c.inbox.ended == nil {
+			s.sendable.Wait()
 		}
-		batch, c.unsent[stream], last = c.unsent[stream], batch[:0], c.inbox.ended != nil
+		batch, s.unsent, last = s.unsent, batch[:0], c.inbox.ended != nil
 		c.mu.Unlock()
 		for step := range slices.Chunk(batch, writeStep) {
 			if _, err := out.Write(step); err != nil {
@@ -70,7 +74,7 @@ func (c *netConn) writeStream(stream Channel) {
 				return
 			}
 			c.mu.Lock()
-			c.queued[stream] -= len(step)
+			s.queued -= len(step)
 			c.mu.Unlock()
 		}
 		if cap(batch) > keptBatch {
@@ -79,8 +83,26 @@ func (c *netConn) writeStream(stream Channel) {
 	}
 }
 
-func (c *netConn) readStream(stream Channel) {
-	in := bufio.NewReader(c.carrier.stream(stream))
+func (c *netConn) acceptStreams() {
+	var seen [MaxChannels]bool
+	for count := 1; ; count++ {
+		stream, in, err := c.carrier.acceptStream()
+		if err != nil || stream == Datagram || stream >= MaxChannels || seen[stream] {
+			c.streamBroke()
+			return
+		}
+		if count > c.maxStreams {
+			c.mu.Lock()
+			c.blame(closed(fmt.Sprintf("too many streams: the limit is %d", c.maxStreams), false))
+			c.mu.Unlock()
+			return
+		}
+		seen[stream] = true
+		c.running.Go(func() { c.readStream(stream, bufio.NewReader(in)) })
+	}
+}
+
+func (c *netConn) readStream(stream Channel, in io.Reader) {
 	var header [recordHeader]byte
 	var data []byte
 	for {
@@ -91,7 +113,7 @@ func (c *netConn) readStream(stream Channel) {
 		word, limit := binary.LittleEndian.Uint32(header[:]), c.maxMessage
 		size, farewell := int(word&^farewellBit), word&farewellBit != 0
 		if farewell {
-			limit = maxReason
+			limit = 1 + maxReason
 		}
 		if size > limit {
 			c.mu.Lock()
@@ -105,7 +127,7 @@ func (c *netConn) readStream(stream Channel) {
 			return
 		}
 		if farewell {
-			c.hearFarewell(string(data))
+			c.hearFarewell(data)
 			return
 		}
 		c.deliver(stream, data)
@@ -119,11 +141,14 @@ func (c *netConn) readStream(stream Channel) {
 // Otherwise the carrier has its own cause, which readDatagrams reports.
 func (c *netConn) streamBroke() { c.carrier.close(ErrLost.Error()) }
 
-func (c *netConn) hearFarewell(reason string) {
+func (c *netConn) hearFarewell(data []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.farewells++; c.farewells == channelCount-1 {
-		c.end(closed(reason, true), 0)
+	c.farewells++
+	if len(data) == 0 {
+		c.blame(errGarbled)
+	} else if c.farewells >= int(data[0]) {
+		c.end(closed(string(data[1:]), true), 0)
 		c.hangUp()
 	}
 }
@@ -143,7 +168,7 @@ func (c *netConn) deliver(channel Channel, data []byte) {
 		c.heard = true
 		c.inbox.put(channel, data, now)
 	}
-	for channel != Datagram && c.inbox.ended == nil && c.inbox.queues[channel].bytes >= window {
-		c.readable[channel].Wait()
+	for channel != Datagram && c.inbox.ended == nil && c.inbox.queues.at(channel).bytes >= window {
+		c.readable.Wait()
 	}
 }

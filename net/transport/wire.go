@@ -26,32 +26,51 @@ type streamPacket struct {
 	sent, delay, due time.Duration
 }
 
+// lane is one channel of a wire.
+type lane struct {
+	waiting queue // by when they were sent
+	flying  queue // by when they are due
+	crossed int   // bytes of the first waiting message
+	last    streamPacket
+	paused  bool
+	// Each lane has its own luck, so that one channel's traffic does not change another's losses.
+	random *rand.Rand
+	losing bool // the last piece was lost
+}
+
 // wire is one direction of a Link. Messages wait for their turn, cross in
 // pieces the size of a datagram, and are then in flight until they are due.
 // Datagrams go first, and streams take turns.
 type wire struct {
 	Conditions
-	random  *rand.Rand
-	waiting [channelCount]queue // by when they were sent
-	flying  [channelCount]queue // by when they are due
-	crossed [channelCount]int   // bytes of the first waiting message
-	last    [channelCount]streamPacket
-	free    time.Duration // when the next piece may start
-	turn    Channel       // the stream that went last
-	losing  bool          // the last piece was lost
-	spare   []byte
+	seed, direction uint64
+	lanes           channels[lane]
+	free            time.Duration // when the next piece may start
+	turn            int           // the stream that went last
+	spare           []byte
 }
 
 func (w *wire) put(channel Channel, data []byte, at time.Duration) {
-	full := max(w.waiting[Datagram].count, w.flying[Datagram].count) >= maxWireDatagrams
-	if channel != Datagram || !full && !w.cut() {
-		w.waiting[channel].push(data, at, 0)
+	l := w.lanes.at(channel)
+	if l.random == nil {
+		l.random = rand.New(rand.NewPCG(w.seed, 2*uint64(channel)+w.direction))
+	}
+	if channel != Datagram || max(l.waiting.count, l.flying.count) < maxWireDatagrams && !w.cut() {
+		l.waiting.push(data, at, 0)
 	}
 }
 
-func (w *wire) held(channel Channel) int { return w.waiting[channel].bytes + w.flying[channel].bytes }
+func (w *wire) held(channel Channel) int {
+	l := w.lanes.at(channel)
+	return l.waiting.bytes + l.flying.bytes
+}
 
-func (w *wire) streamBytes() int { return w.held(Control) + w.held(Spawns) + w.held(Ground) }
+func (w *wire) streamBytes() (total int) {
+	for c := Control; int(c) < len(w.lanes); c++ {
+		total += w.held(c)
+	}
+	return total
+}
 
 // cut reports whether nothing gets through. Streams then wait for a change.
 func (w *wire) cut() bool { return w.Loss >= 1 }
@@ -78,12 +97,12 @@ func (w *wire) advance(now time.Duration) {
 
 func (w *wire) next() (channel Channel, start time.Duration) {
 	start = never
-	for i := range Channel(channelCount) {
+	for i := range w.lanes {
 		c := Datagram
 		if i > 0 {
-			c = Control + (w.turn+i-1)%(channelCount-1)
+			c = Control + Channel((w.turn+i-1)%(len(w.lanes)-1))
 		}
-		if q := &w.waiting[c]; q.count > 0 && max(w.free, q.at(0).at) < start {
+		if q := &w.lanes[c].waiting; q.count > 0 && max(w.free, q.at(0).at) < start {
 			channel, start = c, max(w.free, q.at(0).at)
 		}
 	}
@@ -91,44 +110,46 @@ func (w *wire) next() (channel Channel, start time.Duration) {
 }
 
 func (w *wire) sendDatagram() {
-	p := w.waiting[Datagram].pop(&w.spare)
+	l := &w.lanes[Datagram]
+	p := l.waiting.pop(&w.spare)
 	if w.Bandwidth > 0 && w.free-p.at > maxDatagramWait {
 		return
 	}
 	w.occupy(len(p.data))
-	if w.lose() {
+	if w.lose(l) {
 		return
 	}
-	due := w.free + w.delay()
-	if w.random.Float64() < w.Reorder {
-		due += maxReorderDelay/3 + w.upTo(maxReorderDelay*2/3)
+	due := w.free + w.delay(l)
+	if l.random.Float64() < w.Reorder {
+		due += maxReorderDelay/3 + l.upTo(maxReorderDelay*2/3)
 	}
-	w.flying[Datagram].insert(p.data, due)
-	if w.random.Float64() < w.Duplicate {
-		w.flying[Datagram].insert(p.data, w.free+w.delay())
+	l.flying.insert(p.data, due)
+	if l.random.Float64() < w.Duplicate {
+		l.flying.insert(p.data, w.free+w.delay(l))
 	}
 }
 
 func (w *wire) sendPiece(stream Channel) {
-	w.turn = stream
-	left := len(w.waiting[stream].at(0).data) - w.crossed[stream]
+	l := &w.lanes[stream]
+	w.turn = int(stream)
+	left := len(l.waiting.at(0).data) - l.crossed
 	size := min(left, MaxDatagram)
 	w.occupy(size)
 	// Small messages sent together share a packet, and so its fate.
-	packet, sent := &w.last[stream], w.waiting[stream].at(0).at
+	packet, sent := &l.last, l.waiting.at(0).at
 	if size >= packet.room || sent-packet.sent > coalescing {
-		packet.room, packet.sent, packet.delay = MaxDatagram, sent, w.delay()
+		packet.room, packet.sent, packet.delay = MaxDatagram, sent, w.delay(l)
 		// A round trip later the burst is over, so each further try stands alone.
-		for lost := w.lose(); lost; lost = w.random.Float64() < min(w.Loss, 0.99) {
+		for lost := w.lose(l); lost; lost = l.random.Float64() < min(w.Loss, 0.99) {
 			packet.delay += w.RTT + lossDetection
 		}
 	}
 	packet.room -= size
 	packet.due = max(packet.due, w.free+packet.delay)
-	w.crossed[stream] += size
+	l.crossed += size
 	if size == left {
-		w.crossed[stream] = 0
-		w.flying[stream].push(w.waiting[stream].pop(&w.spare).data, packet.due, 0)
+		l.crossed = 0
+		l.flying.push(l.waiting.pop(&w.spare).data, packet.due, 0)
 	}
 }
 
@@ -138,39 +159,39 @@ func (w *wire) occupy(bytes int) {
 	}
 }
 
-func (w *wire) upTo(limit time.Duration) time.Duration {
-	return time.Duration(w.random.Int64N(int64(max(0, limit)) + 1))
+func (l *lane) upTo(limit time.Duration) time.Duration {
+	return time.Duration(l.random.Int64N(int64(max(0, limit)) + 1))
 }
 
-func (w *wire) delay() time.Duration { return max(0, w.RTT/2-w.Jitter/2+w.upTo(w.Jitter)) }
+func (w *wire) delay(l *lane) time.Duration { return max(0, w.RTT/2-w.Jitter/2+l.upTo(w.Jitter)) }
 
 // lose is a two-state chain that keeps the mean loss whatever the burst length.
-func (w *wire) lose() bool {
+func (w *wire) lose(l *lane) bool {
 	chance := w.Loss
 	if w.Burst > 1 && w.Loss > 0 {
 		recovery := min(1/w.Burst, (1-w.Loss)/w.Loss)
 		chance = recovery * w.Loss / (1 - w.Loss)
-		if w.losing {
+		if l.losing {
 			chance = 1 - recovery
 		}
 	}
-	w.losing = w.random.Float64() < chance
-	return w.losing
+	l.losing = l.random.Float64() < chance
+	return l.losing
 }
 
 // take removes the message that fell due first, if one has by now.
-func (w *wire) take(now time.Duration, skip [channelCount]bool, spare *[]byte) (Message, bool) {
+func (w *wire) take(now time.Duration, spare *[]byte) (Message, bool) {
 	first := Message{At: never}
-	for c := range Channel(channelCount) {
-		if q := &w.flying[c]; q.count > 0 && !skip[c] && q.at(0).at < first.At {
+	for c := range Channel(len(w.lanes)) {
+		if q := &w.lanes[c].flying; q.count > 0 && !w.lanes[c].paused && q.at(0).at < first.At {
 			first.Channel, first.At = c, q.at(0).at
 		}
 	}
 	if first.At > now {
 		return Message{}, false
 	}
-	first.Data = w.flying[first.Channel].pop(spare).data
+	first.Data = w.lanes[first.Channel].flying.pop(spare).data
 	return first, true
 }
 
-func (w *wire) discard() { *w = wire{Conditions: w.Conditions, random: w.random} }
+func (w *wire) discard() { w.lanes = nil }

@@ -122,6 +122,9 @@ func (s *Service) announce() error {
 			text.WriteString("Browsers connect without encryption: beyond a network that you trust, use --tls-cert and --tls-key.\n")
 		}
 	}
+	if others := s.listener.Addresses()[1:]; len(others) > 0 && s.options.PublicHost == "" {
+		fmt.Fprintf(&text, "If players cannot reach that address, this machine is also at %s.\n", strings.Join(others, ", "))
+	}
 	if host, _, _ := net.SplitHostPort(s.Invite.Address); net.ParseIP(host).IsLoopback() {
 		text.WriteString("Only this machine can reach that address. To let others in, use --listen :7460.\n")
 	}
