@@ -28,6 +28,7 @@ type glyphCache struct {
 	sheet *sheet
 	faces map[faceKey]*typeface
 	full  bool
+	early bool // it was begun before the system's fonts had been found
 }
 
 type faceKey struct {
@@ -36,6 +37,7 @@ type faceKey struct {
 }
 
 type typeface struct {
+	key      faceKey
 	face     font.Face
 	advances map[rune]float64
 	glyphs   map[rune]glyph // by character × glyphPhases + phase
@@ -54,17 +56,27 @@ type glyph struct {
 	corner mgl64.Vec2 // top left, from the pen on the baseline
 }
 
+// borrowedGlyph is a character that the Go fonts lack, from one of the system's.
+type borrowedGlyph struct {
+	ink     image.Rectangle // from the pen on the baseline
+	mask    image.Image
+	from    image.Point // the ink's corner in the mask
+	advance fixed.Int26_6
+}
+
 func newGlyphCache() glyphCache {
 	return glyphCache{sheet: newSheet(), faces: map[faceKey]*typeface{}}
 }
 
-// makeRoom starts afresh once text of ever new sizes has filled the cache.
+// makeRoom starts afresh once text of ever new sizes has filled the cache, or more fonts are to be had.
 func (c *glyphCache) makeRoom() {
-	if c.full || len(c.faces) > maxTypefaces {
+	early := !systemFontsFound()
+	if c.full || len(c.faces) > maxTypefaces || c.early && !early {
 		c.sheet.reset()
 		clear(c.faces)
 		c.full = false
 	}
+	c.early = early
 }
 
 func (c *glyphCache) face(which Font, size float64) *typeface {
@@ -73,7 +85,7 @@ func (c *glyphCache) face(which Font, size float64) *typeface {
 		return t
 	}
 	parsed, err := opentype.Parse([...][]byte{Regular: goregular.TTF, Bold: gobold.TTF, Mono: gomono.TTF}[which])
-	t := &typeface{advances: map[rune]float64{}, glyphs: map[rune]glyph{}, lines: map[string]*textLine{}}
+	t := &typeface{key: key, advances: map[rune]float64{}, glyphs: map[rune]glyph{}, lines: map[string]*textLine{}}
 	if err == nil {
 		t.face, err = opentype.NewFace(parsed, &opentype.FaceOptions{Size: key.size, DPI: 72})
 	}
@@ -87,7 +99,12 @@ func (c *glyphCache) face(which Font, size float64) *typeface {
 func (t *typeface) advance(r rune) float64 {
 	width, ok := t.advances[r]
 	if !ok {
-		advance, _ := t.face.GlyphAdvance(r)
+		advance, has := t.face.GlyphAdvance(r)
+		if !has {
+			if other, found := systemGlyph(r, t.key); found {
+				advance = other.advance
+			}
+		}
 		width = float64(advance) / 64
 		t.advances[r] = width
 	}
@@ -134,8 +151,13 @@ func (c *glyphCache) glyph(t *typeface, r rune, phase int) glyph {
 	if ok {
 		return g
 	}
-	// A character that the font lacks comes back as its box.
-	ink, mask, from, _, _ := t.face.Glyph(fixed.Point26_6{X: fixed.Int26_6(phase * 64 / glyphPhases)}, r)
+	// A character that no font has comes back as a box.
+	ink, mask, from, _, has := t.face.Glyph(fixed.Point26_6{X: fixed.Int26_6(phase * 64 / glyphPhases)}, r)
+	if !has {
+		if other, found := systemGlyph(r, t.key); found {
+			ink, mask, from = other.ink, other.mask, other.from
+		}
+	}
 	if mask != nil && !ink.Empty() {
 		// One clear texel belongs to the glyph, for gliding; the next keeps neighbours apart.
 		space, ok := c.sheet.allocate(ink.Dx()+4, ink.Dy()+4)

@@ -7,7 +7,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Font is one of the Go fonts.
+// Font is one of the Go fonts. A character that they lack comes from the system's fonts, or the
+// browser's. Characters are set one by one from the left, so Arabic is not joined.
 type Font uint8
 
 // The fonts.

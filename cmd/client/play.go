@@ -14,6 +14,7 @@ import (
 	"github.com/orrery/orrery/internal/session"
 	"github.com/orrery/orrery/internal/tools/app"
 	"github.com/orrery/orrery/internal/tools/lab"
+	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/net/transport"
 )
 
@@ -46,7 +47,7 @@ func (c *playCommand) Run(ctx context.Context) error {
 }
 
 func (c *playCommand) options() (o app.Options, err error) {
-	o = app.Options{Headless: c.Headless, Seed: c.Seed, Screenshot: c.Screenshot, Join: app.JoinByInvite, Paste: app.SystemPaste}
+	o = app.Options{Headless: c.Headless, Seed: c.Seed, Screenshot: c.Screenshot, Join: app.JoinByInvite, Text: (*ui.Kit).UseDesktop}
 	o.Tools = append(o.Tools, lab.Tool(nil), app.CollectorTool())
 	o.Session = session.Options{Link: c.Link, Plugins: c.Plugin, Autopilot: c.Autopilot, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
 	o.Tools = append(o.Tools, bugkey.Tool(bugkey.Options{Record: c.Record, Engine: c.Physics, Arguments: os.Args[1:], Log: o.Session.Log}))

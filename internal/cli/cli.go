@@ -32,6 +32,7 @@ func Main(name, description string, grammar any) {
 	stop()
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
+		alert(name, err.Error())
 		os.Exit(ExitCode(err))
 	}
 }

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -71,27 +72,30 @@ func LoadIfPresent(path string) (Settings, error) {
 
 // Parse reads the text of a settings file over the defaults. The name is for errors.
 func Parse(name string, data []byte) (Settings, error) {
-	root, err := textfile.Parse(name, data)
+	s, err := Salvage(name, data)
 	if err != nil {
 		return Default(), err
-	}
-	if err := root.CheckVersion(Version); err != nil {
-		return Default(), err
-	}
-	entries, err := root.Entries()
-	if err != nil {
-		return Default(), err
-	}
-	s := Default()
-	for _, entry := range entries {
-		if entry == root.Get("version") {
-			continue
-		}
-		if err := s.read(entry.Key, entry); err != nil {
-			return Default(), err
-		}
 	}
 	return s, nil
+}
+
+// Salvage is Parse for where nobody can mend the text. With its first error it returns all that it could read.
+func Salvage(name string, data []byte) (Settings, error) {
+	s := Default()
+	root, err := textfile.Parse(name, data)
+	if err == nil {
+		err = root.CheckVersion(Version)
+	}
+	if err != nil {
+		return s, err
+	}
+	entries, err := root.Entries()
+	for _, entry := range entries {
+		if entry != root.Get("version") {
+			err = cmp.Or(err, s.read(entry.Key, entry))
+		}
+	}
+	return s, err
 }
 
 func (s *Settings) read(key string, value *textfile.Value) error {
@@ -132,13 +136,8 @@ func (s *Settings) readTable(table *textfile.Value) error {
 		return table.Errorf("unknown table %s%s", textfile.Quote(table.Key), textfile.Choices(table.Key, known))
 	}
 	entries, err := table.Entries()
-	if err != nil {
-		return err
-	}
 	for _, entry := range entries {
-		if err := s.read(table.Key+"."+entry.Key, entry); err != nil {
-			return err
-		}
+		err = cmp.Or(err, s.read(table.Key+"."+entry.Key, entry))
 	}
-	return nil
+	return err
 }

@@ -111,3 +111,20 @@ func replaceFile(path string, data []byte) error {
 	}
 	return os.Rename(draft.Name(), path)
 }
+
+// Store is where a player's own settings are kept.
+type Store interface {
+	// Update applies assignments, each as "KEY=VALUE".
+	Update(assignments ...string) error
+	// Replace stores settings in place of whatever is there.
+	Replace(Settings) error
+}
+
+// File is the Store at a path.
+type File string
+
+// Update implements Store.
+func (f File) Update(assignments ...string) error { return Update(string(f), assignments...) }
+
+// Replace implements Store.
+func (f File) Replace(s Settings) error { return replaceFile(string(f), s.TOML()) }

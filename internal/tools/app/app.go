@@ -83,7 +83,10 @@ func newApp(ctx context.Context, options Options) (*App, error) {
 	a := &App{options: options, settings: options.Session.Settings, Input: &ui.Input{}, actions: playActions()}
 	a.ctx, a.log = ctx, cmp.Or(options.Session.Log, slog.New(slog.DiscardHandler))
 	a.Kit = ui.NewKit(a.Input)
-	a.Kit.Paste = options.Paste
+	a.Input.Touch.Shown = options.Touch
+	if options.Text != nil {
+		options.Text(a.Kit)
+	}
 	for _, tool := range options.Tools {
 		a.actions = append(a.actions, tool.Actions...)
 	}
@@ -159,6 +162,10 @@ func (a *App) Set(assignment string) error {
 	if err := next.Set(assignment); err != nil {
 		return err
 	}
+	return a.use(next)
+}
+
+func (a *App) use(next settings.Settings) error {
 	keymap, err := ui.NewKeymap(a.actions, next.Keys)
 	if err != nil {
 		return err
@@ -181,10 +188,10 @@ func (a *App) keep(assignments ...string) error {
 			return err
 		}
 	}
-	if a.options.Save == nil {
+	if a.options.Store == nil {
 		return nil
 	}
-	return a.options.Save(assignments...)
+	return a.options.Store.Update(assignments...)
 }
 
 func (a *App) tuneRig() {

@@ -36,7 +36,7 @@ func newRig(t *testing.T, name string, tools ...Tool) *rig {
 	r := &rig{t: t, fps: 30}
 	r.App, err = newApp(t.Context(), Options{
 		Session: session.Options{Scenario: world, Settings: settings.Default()}, Headless: true, Tools: tools, Join: JoinByInvite,
-		Save: func(changes ...string) error { r.saved = append(r.saved, changes...); return nil },
+		Store: r,
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -45,6 +45,16 @@ func newRig(t *testing.T, name string, tools ...Tool) *rig {
 	r.start()
 	r.frames(45)
 	return r
+}
+
+func (r *rig) Update(changes ...string) error {
+	r.saved = append(r.saved, changes...)
+	return nil
+}
+
+func (r *rig) Replace(s settings.Settings) error {
+	r.saved = s.Changes(settings.Default())
+	return nil
 }
 
 func (r *rig) frames(count int) {
@@ -126,7 +136,7 @@ func TestRebindingTakesAKeyFromItsOldAction(t *testing.T) {
 func TestGamepadWorksTheMenuAndThePawn(t *testing.T) {
 	r := newRig(t, "tour")
 	x := r.x()
-	r.push(ui.PadStart, ui.PadDown, ui.PadA, ui.PadDown, ui.PadDown, ui.PadDown, ui.PadRight, ui.PadB, ui.PadB)
+	r.push(ui.PadStart, ui.PadDown, ui.PadA, ui.PadUp, ui.PadUp, ui.PadUp, ui.PadA, ui.PadRight, ui.PadB, ui.PadB, ui.PadB)
 	if r.Client.Settings().Prediction.Hold || len(r.saved) != 1 || r.screen != nil || math.Abs(r.x()-x) > 1e-3 {
 		t.Fatalf("saved %q, and the pawn moved %v m", r.saved, r.x()-x)
 	}

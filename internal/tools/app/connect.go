@@ -15,6 +15,7 @@ import (
 // connection is how the app stands with its server.
 type connection struct {
 	ctx     context.Context
+	started bool
 	attempt *attempt
 	failure error              // why there is no game
 	own     *scenario.Scenario // what the embedded server last ran
@@ -35,6 +36,7 @@ type attempt struct {
 }
 
 func (a *App) start() {
+	a.started = true
 	if a.options.Drive != nil {
 		return
 	}

@@ -2,12 +2,10 @@ package app
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/internal/version"
 )
@@ -17,6 +15,7 @@ type page uint8
 const (
 	mainPage page = iota
 	settingsPage
+	advancedPage
 	keysPage
 	joinPage
 	closedPage
@@ -40,15 +39,15 @@ func (m *menu) draw(a *App) (open bool) {
 		a.Kit.Panel("menu", ui.Middle, 340, func(p *ui.Panel) { m.main(a, p) })
 	case settingsPage:
 		a.Kit.Panel("settings", ui.Middle, 520, func(p *ui.Panel) { m.settings(a, p) })
+	case advancedPage:
+		a.Kit.Panel("advanced", ui.Middle, 520, func(p *ui.Panel) { m.advanced(a, p) })
 	case keysPage:
 		a.Kit.Panel("rebind", ui.Middle, 460, func(p *ui.Panel) { m.keys(a, p) })
 	case joinPage:
 		a.Kit.Panel("join", ui.Middle, 560, func(p *ui.Panel) { m.join(a, p) })
 	}
 	if a.Input.Back() {
-		if m.page = mainPage; shown == mainPage {
-			m.page = closedPage
-		}
+		m.page = map[page]page{mainPage: closedPage, advancedPage: settingsPage}[shown]
 	}
 	if shown == settingsPage && m.page != shown && m.name.Text != a.settings.Player.Name {
 		m.keep(a, "player.name="+m.name.Text)
@@ -72,7 +71,7 @@ func (m *menu) main(a *App, p *ui.Panel) {
 		m.page = closedPage
 	}
 	if p.Button("Settings", "") {
-		m.page, m.name = settingsPage, ui.Field{Text: a.settings.Player.Name, Hint: "Your name, for the next server that you join", Limit: 24}
+		m.page, m.name = settingsPage, ui.Field{Text: a.settings.Player.Name, Hint: "Your name", Limit: 24}
 	}
 	if p.Button("Keys", "") {
 		m.page = keysPage
@@ -88,9 +87,6 @@ func (m *menu) main(a *App, p *ui.Panel) {
 		m.page = closedPage
 		a.playAlone()
 	}
-	if on := a.settings.Window.Fullscreen; p.Toggle("Full screen", on) {
-		m.keep(a, "window.fullscreen="+strconv.FormatBool(!on))
-	}
 	if !a.options.NoQuit && p.Button("Quit", "") {
 		a.Quit()
 	}
@@ -99,61 +95,10 @@ func (m *menu) main(a *App, p *ui.Panel) {
 }
 
 func (m *menu) savedNote(a *App) string {
-	if a.options.Save == nil {
+	if a.options.Store == nil {
 		return "for this run only"
 	}
 	return "saved as you go"
-}
-
-// settings offers those that take effect at once. The rest belong in the file.
-func (m *menu) settings(a *App, p *ui.Panel) {
-	p.Title("Settings", m.savedNote(a))
-	p.Field(&m.name)
-	about, options := "", settings.Options()
-	for _, row := range [...]struct{ key, label string }{
-		{"window.ui_scale", "Size of text and panels"},
-		{"window.show_help", "Show the keys"},
-		{"prediction.hold", "Hold frames across fixed steps"},
-		{"prediction.error_fade", "Fade of corrections"},
-		{"prediction.max_extrapolation", "Longest extrapolation"},
-		{"arrival.enabled", "Arrival budget"},
-		{"arrival.max_per_frame", "Arrivals a drawn frame"},
-		{"arrival.budget", "Time for arrivals"},
-		{"anchor.shift_children", "Shift children"},
-		{"anchor.threshold", "Render origin threshold"},
-		{"anchor.step", "Render origin step"},
-	} {
-		option := options[slices.IndexFunc(options, func(o settings.Option) bool { return o.Key == row.key })]
-		next := a.settings
-		value, _ := next.Get(row.key)
-		if option.Kind == settings.Switch {
-			if p.Toggle(row.label, value == "true" || value == "on") {
-				next.Step(row.key, true)
-			}
-		} else if step := p.Stepper(row.label, value); step != 0 {
-			next.Step(row.key, step > 0)
-		}
-		m.keepChanges(a, next)
-		if p.Focused() {
-			about = option.Description + " (" + row.key + ")"
-		}
-	}
-	if p.Button("Restore the defaults", "") {
-		next, usual := a.settings, settings.Default()
-		next.Anchor, next.Prediction, next.Arrival = usual.Anchor, usual.Prediction, usual.Arrival
-		next.Window.UIScale, next.Window.ShowHelp = usual.Window.UIScale, usual.Window.ShowHelp
-		m.keepChanges(a, next)
-	}
-	if p.Button("Back", "") {
-		m.page = mainPage
-	}
-	a.Kit.Label(p.Row(24), ui.Small(ui.Faint), about)
-}
-
-func (m *menu) keepChanges(a *App, next settings.Settings) {
-	if changes := next.Changes(a.settings); len(changes) > 0 {
-		m.keep(a, changes...)
-	}
 }
 
 func (m *menu) keys(a *App, p *ui.Panel) {
@@ -205,8 +150,7 @@ func (m *menu) takeKey(a *App) {
 	case in.Back() || in.Click:
 		m.binding = ""
 	case len(in.Struck) > 0:
-		// Of ShiftLeft and Shift, the last is the one that means either.
-		key := slices.Max(in.Struck)
+		key := ui.Sideless(in.Struck[0])
 		for _, action := range a.actions {
 			if keys := in.Keymap[action.Name].Keys; action.Name != m.binding && slices.Contains(keys, key) {
 				m.keep(a, bindAssignment(action.Name, slices.DeleteFunc(slices.Clone(keys), func(k ebiten.Key) bool { return k == key })))

@@ -28,10 +28,12 @@ type Options struct {
 	Drive func(*App) error
 	// Join turns what a player pastes in the menu into a Dialer. Without it the menu does not offer to join.
 	Join func(invite string) (session.Dialer, error)
-	// Save keeps the player's changes to settings, each as "KEY=VALUE". Without it they last for this run.
-	Save func(assignments ...string) error
-	// Paste returns the clipboard's text. It may be nil.
-	Paste func() (string, error)
+	// Store keeps the player's changes to settings. Without it they last for this run.
+	Store settings.Store
+	// Text gives text fields a clipboard and an input method. It may be nil.
+	Text func(*ui.Kit)
+	// Touch shows the touch controls from the start.
+	Touch bool
 	// NoQuit leaves quitting out of the menus, for a browser.
 	NoQuit bool
 }
@@ -69,7 +71,7 @@ func (o *Options) LoadSettings(file string, assignments []string) (err error) {
 		return err
 	}
 	if own, missing := settings.DefaultPath(); file == "" && !o.Headless && missing == nil {
-		o.Save = func(changes ...string) error { return settings.Update(own, changes...) }
+		o.Store = settings.File(own)
 		if o.Session.Settings, err = settings.LoadIfPresent(own); err != nil {
 			return err
 		}

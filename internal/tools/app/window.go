@@ -9,9 +9,13 @@ import (
 	"image/png"
 	"math"
 	"os"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/orrery/orrery/internal/tools/ui"
 )
 
 // window runs an App under Ebitengine.
@@ -21,8 +25,10 @@ type window struct {
 	pace          pacer
 	width, height float64 // device pixels
 	opened        bool
-	fullscreen    bool // as last asked for
-	lastDrawn     bool // the drawn frame after the app was done
+	fullscreen    bool          // as last asked for
+	asking        time.Duration // for which that may still take effect
+	drawn         int           // frames
+	lastDrawn     bool          // the drawn frame after the app was done
 	err           error
 }
 
@@ -66,21 +72,38 @@ func (w *window) Update() error {
 	if w.lastDrawn || a.done {
 		return ebiten.Termination
 	}
-	if !w.opened {
-		w.opened = true
+	w.opened = true
+	// The first drawn frames compile shaders, which can take a slow browser longer than a server waits for a hello.
+	if w.drawn == 2 && !a.started {
 		a.start()
 	}
 	a.Elapsed = w.pace.wait(w.ctx, a.options.FPS)
 	a.Kit.Begin(w.width, w.height, ebiten.Monitor().DeviceScaleFactor()*a.settings.Window.UIScale)
-	a.Input.Sample(a.Kit.Scale(), a.Elapsed)
+	a.Kit.Sample(a.Elapsed)
 	if w.err = a.update(); w.err != nil || w.ctx.Err() != nil || ebiten.IsWindowBeingClosed() {
 		a.Quit()
 	}
-	if wanted := a.settings.Window.Fullscreen; wanted != w.fullscreen {
-		w.fullscreen = wanted
-		ebiten.SetFullscreen(wanted)
-	}
+	w.followFullscreen()
 	return nil
+}
+
+// followFullscreen keeps the window and its setting in step. The system can change the window too, and a browser may refuse.
+func (w *window) followFullscreen() {
+	const patience = 2 * time.Second
+	switch wanted, is := w.app.settings.Window.Fullscreen, ebiten.IsFullscreen(); {
+	case wanted != w.fullscreen:
+		w.fullscreen, w.asking = wanted, patience
+		ebiten.SetFullscreen(wanted)
+	case is == wanted:
+		w.asking = 0
+	case w.asking > 0:
+		w.asking -= min(w.app.Elapsed, patience/4)
+	default:
+		w.fullscreen = is
+		if err := w.app.keep("window.fullscreen=" + strconv.FormatBool(is)); err != nil {
+			w.app.Warn(ui.Sentence(err.Error()))
+		}
+	}
 }
 
 // Draw implements ebiten.Game.
@@ -89,6 +112,7 @@ func (w *window) Draw(screen *ebiten.Image) {
 		return
 	}
 	w.app.paint(screen)
+	w.drawn = min(w.drawn+1, 2)
 	if w.lastDrawn = w.app.done; w.lastDrawn && w.app.options.Screenshot != "" {
 		if err := savePNG(w.app.options.Screenshot, ReadPixels(screen)); err != nil {
 			w.err = errors.Join(w.err, fmt.Errorf("cannot save the screenshot: %w", err))

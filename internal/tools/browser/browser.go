@@ -13,6 +13,7 @@ import (
 	"github.com/orrery/orrery/internal/replay/bugkey"
 	"github.com/orrery/orrery/internal/tools/app"
 	"github.com/orrery/orrery/internal/tools/lab"
+	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/net/transport"
 )
 
@@ -41,7 +42,7 @@ func Run() {
 }
 
 func (t *tab) run() error {
-	options := app.Options{NoQuit: true, Save: t.saveSettings}
+	options := app.Options{NoQuit: true, Store: t, Touch: t.page.Get("touch").Bool(), Text: func(k *ui.Kit) { k.Typist = t }}
 	options.Tools = []app.Tool{lab.Tool(nil), bugkey.Tool(bugkey.Options{Save: t.download}), {Drawn: t.drawn}}
 	options.Session.Dial = t.dial
 	options.Session.Settings, t.warning = t.loadSettings()

@@ -11,16 +11,16 @@ import (
 	"github.com/orrery/orrery/internal/engine/settings"
 )
 
-// loadSettings returns the defaults with an error.
+// loadSettings returns what it can read, with the first thing that it cannot.
 func (t *tab) loadSettings() (settings.Settings, error) {
-	return settings.Parse("this browser's settings", []byte(t.page.Call("recall", "settings").String()))
+	return settings.Salvage("this browser's settings", []byte(t.page.Call("recall", "settings").String()))
 }
 
-// saveSettings leaves alone what it cannot read, which may be a newer build's.
-func (t *tab) saveSettings(assignments ...string) error {
+// Update implements settings.Store. What it cannot read may be a newer build's, so it keeps a copy of that.
+func (t *tab) Update(assignments ...string) error {
 	stored, err := t.loadSettings()
 	if err != nil {
-		return fmt.Errorf("settings not saved: %w", err)
+		t.page.Call("keep", "unread-settings", t.page.Call("recall", "settings"))
 	}
 	for _, assignment := range assignments {
 		if err := stored.Set(assignment); err != nil {
@@ -30,7 +30,12 @@ func (t *tab) saveSettings(assignments ...string) error {
 			t.page.Call("keep", "name", name)
 		}
 	}
-	if !t.page.Call("keep", "settings", string(stored.TOML())).Bool() {
+	return t.Replace(stored)
+}
+
+// Replace implements settings.Store.
+func (t *tab) Replace(s settings.Settings) error {
+	if !t.page.Call("keep", "settings", string(s.TOML())).Bool() {
 		return errors.New("settings not saved: this browser does not let the page store anything")
 	}
 	return nil

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"runtime"
 	"slices"
 	"time"
 
@@ -13,9 +14,10 @@ import (
 const (
 	repeatAfter = 400 * time.Millisecond
 	repeatEvery = 60 * time.Millisecond
+	notchPixels = 100 // a browser gives the wheel in pixels
 )
 
-// Input is the keyboard, mouse and gamepads in one drawn frame. The zero value is idle.
+// Input is the keyboard, mouse, gamepads and touch screen in one drawn frame. The zero value is idle.
 type Input struct {
 	Keymap Keymap
 
@@ -26,42 +28,63 @@ type Input struct {
 	Click, Drag  bool         // the left button went down, and is down
 	Wheel        float64      // notches away from the player
 	OnPad        bool         // the last thing touched was a gamepad
+	Touch        Touch
 
+	mouse            render.Point
+	clicks, drags    bool // Click and Drag, if they began in the world and not on a panel
 	pad              PadState
 	padStruck        [pads]bool
 	ids              []ebiten.GamepadID
 	steady           time.Duration // since anything was pressed
 	repeats, focused bool
-	letters          map[ebiten.Key]string // what the keyboard's layout prints on them; read each time the focus comes
+	printed          map[ebiten.Key]string // what the keyboard's layout has on the keys; read each time the focus comes
 }
 
-// Sample reads the devices. Nothing is held while the window lacks the focus.
-func (in *Input) Sample(scale float64, elapsed time.Duration) {
+// Sample reads the devices, after Begin. Nothing is held while the window lacks the focus.
+func (k *Kit) Sample(elapsed time.Duration) {
+	in := k.Input
 	in.Forget()
-	x, y := ebiten.CursorPositionF()
-	cursor := render.Point{x / scale, y / scale}
-	in.Moved, in.Cursor, in.Down, in.Drag = cursor != in.Cursor, cursor, in.Down[:0], false
-	if !ebiten.IsFocused() {
-		in.SetPad(PadState{})
-		in.focused = false
-		return
+	in.Down, in.Drag = in.Down[:0], false
+	var pad PadState
+	if ebiten.IsFocused() {
+		in.readKeys()
+		in.readMouse(k.scale)
+		in.ids = ebiten.AppendGamepadIDs(in.ids[:0])
+		pad = readPads(in.ids)
 	}
-	if !in.focused {
-		in.focused, in.letters = true, readLetters()
-	}
-	in.Down, in.Struck = inpututil.AppendPressedKeys(in.Down), inpututil.AppendJustPressedKeys(in.Struck)
-	in.Typed = ebiten.AppendInputChars(in.Typed)
-	in.Click, in.Drag = inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft), ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
-	_, wheel := ebiten.Wheel()
-	in.Wheel = max(-5, min(wheel, 5)) // a browser counts pixels
-	in.ids = ebiten.AppendGamepadIDs(in.ids[:0])
-	in.SetPad(readPads(in.ids))
+	in.focused = ebiten.IsFocused()
+	k.compose()
+	k.touch(readFingers(k.scale), &pad)
+	in.SetPad(pad)
+	in.clicks = in.Click && !k.Hovered()
+	in.drags = in.clicks || in.drags && in.Drag
 
 	before := in.steady
-	if in.steady += elapsed; len(in.Struck) > 0 || in.padStruck != [pads]bool{} {
+	in.steady += elapsed
+	if len(in.Struck) > 0 || in.padStruck != [pads]bool{} {
 		in.steady, in.OnPad = 0, len(in.Struck) == 0
 	}
 	in.repeats = in.steady > repeatAfter && in.steady/repeatEvery != before/repeatEvery
+}
+
+func (in *Input) readKeys() {
+	if !in.focused {
+		in.printed = readLayout()
+	}
+	in.Down, in.Struck = inpututil.AppendPressedKeys(in.Down), inpututil.AppendJustPressedKeys(in.Struck)
+	in.Typed = ebiten.AppendInputChars(in.Typed)
+}
+
+func (in *Input) readMouse(scale float64) {
+	x, y := ebiten.CursorPositionF()
+	if at := (render.Point{x / scale, y / scale}); at != in.mouse {
+		in.Moved, in.Cursor, in.mouse = true, at, at
+	}
+	in.Click, in.Drag = inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft), ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
+	_, in.Wheel = ebiten.Wheel()
+	if runtime.GOOS == "js" {
+		in.Wheel /= notchPixels
+	}
 }
 
 // SetPad takes the gamepads' state for this drawn frame.
@@ -76,12 +99,14 @@ func (in *Input) SetPad(state PadState) {
 func (in *Input) Forget() {
 	in.Struck, in.Typed, in.padStruck = in.Struck[:0], in.Typed[:0], [pads]bool{}
 	in.Click, in.Moved, in.Wheel, in.repeats = false, false, 0, false
+	in.clicks, in.Touch.struck = false, in.Touch.struck[:0]
 }
 
 // Pressed reports whether an action's key went down since the last drawn frame.
 func (in *Input) Pressed(action string) bool {
 	bound := in.Keymap[action]
-	return in.padStruck[bound.Pad] || slices.ContainsFunc(bound.Keys, in.KeyPressed)
+	return in.padStruck[bound.Pad] || bound.Click && in.clicks || slices.Contains(in.Touch.struck, action) ||
+		slices.ContainsFunc(bound.Keys, in.KeyPressed)
 }
 
 // Repeated is Pressed, and then true again and again while the key stays down.
@@ -99,14 +124,33 @@ func (in *Input) Axis(negative, positive string) float64 {
 
 func (in *Input) amount(action string) float64 {
 	bound := in.Keymap[action]
-	if slices.ContainsFunc(bound.Keys, in.KeyHeld) {
+	if slices.ContainsFunc(bound.Keys, in.KeyHeld) || bound.Click && in.drags || in.Touch.holds(action) {
 		return 1
 	}
 	return in.pad[bound.Pad]
 }
 
-// KeyPressed is Pressed for one key.
-func (in *Input) KeyPressed(key ebiten.Key) bool { return slices.Contains(in.Struck, key) }
+// KeyPressed is Pressed for one key. Shift, Control, Alt and Meta stand for the key on either side.
+func (in *Input) KeyPressed(key ebiten.Key) bool {
+	return slices.ContainsFunc(in.Struck, func(struck ebiten.Key) bool { return struck == key || Sideless(struck) == key })
+}
+
+// Shortcut reports whether Control or Meta is down, and the key with a capital letter on it was pressed.
+// On a layout without that letter, the key is where a US keyboard has it.
+func (in *Input) Shortcut(usKey ebiten.Key) bool {
+	key := usKey
+	for place, printed := range in.printed {
+		if printed == usKey.String() {
+			key = place
+		}
+	}
+	return in.commanding() && in.KeyPressed(key)
+}
+
+// commanding leaves out AltGr, which Windows reports as Control and Alt.
+func (in *Input) commanding() bool {
+	return in.KeyHeld(ebiten.KeyControl) && !in.KeyHeld(ebiten.KeyAlt) || in.KeyHeld(ebiten.KeyMeta)
+}
 
 // KeyHeld is Held for one key.
 func (in *Input) KeyHeld(key ebiten.Key) bool {
@@ -130,10 +174,14 @@ func (in *Input) Back() bool {
 // Label returns the name of an action's first key, or of its button if a gamepad is in use.
 func (in *Input) Label(action string) string {
 	switch bound := in.Keymap[action]; {
-	case in.OnPad && bound.Pad != 0:
+	case in.Touch.Shown && bound.Button != "":
+		return bound.Button
+	case in.Touch.Shown && bound.Pad >= PadUp && bound.Pad <= PadRight, in.OnPad && bound.Pad != 0:
 		return bound.Pad.String()
 	case len(bound.Keys) > 0:
 		return in.KeyLabel(bound.Keys[0])
+	case bound.Click:
+		return "Click"
 	}
 	return "unbound"
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -13,10 +14,12 @@ import (
 
 // Action is something that keys do, with its usual keys.
 type Action struct {
-	Name string // in lower case, as in the setting keys.NAME
-	Help string // for the help panel; empty leaves it out
-	Keys []ebiten.Key
-	Pad  Pad
+	Name   string // in lower case, as in the setting keys.NAME
+	Help   string // for the help panel; empty leaves it out
+	Keys   []ebiten.Key
+	Pad    Pad
+	Click  bool   // the left mouse button does it too
+	Button string // the caption of its button on a touch screen; empty gives it none
 }
 
 // Keymap holds the actions by name, with the keys that they have now.
@@ -62,21 +65,46 @@ func keyNames() (names []string) {
 	return names
 }
 
-// readLetters names the letter keys, which are bound by their place: W is Z on a French keyboard.
-func readLetters() map[ebiten.Key]string {
-	letters := map[ebiten.Key]string{}
-	for key := ebiten.KeyA; key <= ebiten.KeyZ; key++ {
-		if name := ebiten.KeyName(key); len(name) == 1 {
-			letters[key] = strings.ToUpper(name)
+// readLayout names the keys that differ between layouts. They are bound by their place: W is Z on a French keyboard.
+func readLayout() map[ebiten.Key]string {
+	printed := map[ebiten.Key]string{}
+	for key := range ebiten.KeyMax + 1 {
+		// Digits are on their keys in every layout, if only with Shift.
+		if strings.HasPrefix(key.String(), "Digit") || strings.HasPrefix(key.String(), "Numpad") {
+			continue
+		}
+		if name := []rune(ebiten.KeyName(key)); len(name) == 1 && unicode.IsGraphic(name[0]) && name[0] != ' ' {
+			printed[key] = string(unicode.ToUpper(name[0]))
 		}
 	}
-	return letters
+	return printed
+}
+
+// Sideless returns the key that stands for a modifier on either side, or else the key itself.
+func Sideless(key ebiten.Key) ebiten.Key {
+	switch key {
+	case ebiten.KeyShiftLeft, ebiten.KeyShiftRight:
+		return ebiten.KeyShift
+	case ebiten.KeyControlLeft, ebiten.KeyControlRight:
+		return ebiten.KeyControl
+	case ebiten.KeyAltLeft, ebiten.KeyAltRight:
+		return ebiten.KeyAlt
+	case ebiten.KeyMetaLeft, ebiten.KeyMetaRight:
+		return ebiten.KeyMeta
+	}
+	return key
 }
 
 // KeyLabel returns a key's short name for the screen.
 func (in *Input) KeyLabel(key ebiten.Key) string {
-	if letter, found := in.letters[key]; found {
-		return letter
+	switch printed := in.printed[key]; printed {
+	default:
+		return printed
+	case "":
+	case "=": // which shares its key with the plus sign
+		return "+"
+	case "-":
+		return "−"
 	}
 	switch key {
 	case ebiten.KeyEscape:

@@ -19,13 +19,18 @@ const (
 type Kit struct {
 	*render.Overlay
 	Input *Input
-	Paste func() (string, error) // reads the clipboard for text fields; it may be nil
+	// These serve text fields, and may be nil.
+	Paste  func() (string, error)
+	Typist Typist
 
 	scale       float64
 	slots, last []*slot // of this drawn frame so far, and of the one before
 	free        render.Rect
 	focuses     map[string]int // of the pages of an open menu
 	pressedAt   render.Point   // where the mouse button last went down
+	field       *Field         // that has had the focus in this drawn frame
+	caret       render.Rect
+	composing   string
 }
 
 // NewKit returns a kit whose widgets answer to an input.
@@ -36,7 +41,11 @@ func NewKit(input *Input) *Kit {
 // Begin starts a drawn frame on a screen of a size in device pixels. Panels are
 // placed by the sizes that they had in the last one, so a new panel shows one drawn frame late.
 func (k *Kit) Begin(width, height, scale float64) {
-	k.scale = min(scale, width/leastWidth, height/leastHeight)
+	room := min(width/leastWidth, height/leastHeight)
+	if k.Input.Touch.Shown { // on a phone it is better to scroll than to squint
+		room *= 1.5
+	}
+	k.scale = min(scale, room)
 	k.Overlay.Begin(render.Rect{W: width / k.scale, H: height / k.scale}, k.scale)
 	k.last, k.slots = k.slots, k.last[:0]
 	if i := slices.IndexFunc(k.last, func(s *slot) bool { return s.side == Middle }); i >= 0 {

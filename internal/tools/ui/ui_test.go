@@ -125,3 +125,58 @@ func TestPadsFollowTheStandardLayout(t *testing.T) {
 		}
 	}
 }
+
+func TestAModifierWithoutASideCanBePressed(t *testing.T) {
+	in := Input{Keymap: Keymap{"dash": {Keys: []ebiten.Key{ebiten.KeyShift}}}}
+	for key, want := range map[ebiten.Key]bool{ebiten.KeyShiftLeft: true, ebiten.KeyShiftRight: true, ebiten.KeyAltLeft: false} {
+		if in.Struck = []ebiten.Key{key}; in.Pressed("dash") != want {
+			t.Errorf("%v: pressed is %v", key, !want)
+		}
+	}
+}
+
+func TestShortcutsAndLabelsFollowTheLayout(t *testing.T) {
+	dvorak := map[ebiten.Key]string{ebiten.KeyPeriod: "V", ebiten.KeyV: "K", ebiten.KeyEqual: "]", ebiten.KeyBracketRight: "="}
+	russian := map[ebiten.Key]string{ebiten.KeyV: "М"}
+	for _, c := range []struct {
+		layout map[ebiten.Key]string
+		key    ebiten.Key
+		pastes bool
+		label  string
+	}{
+		{dvorak, ebiten.KeyPeriod, true, "V"}, {dvorak, ebiten.KeyV, false, "K"}, {dvorak, ebiten.KeyEqual, false, "]"},
+		{dvorak, ebiten.KeyBracketRight, false, "+"}, {russian, ebiten.KeyV, true, "М"},
+	} {
+		in := Input{printed: c.layout, Down: []ebiten.Key{ebiten.KeyControl}, Struck: []ebiten.Key{c.key}}
+		if in.Shortcut(ebiten.KeyV) != c.pastes || in.KeyLabel(c.key) != c.label {
+			t.Errorf("%v is labelled %q, and pastes: %v", c.key, in.KeyLabel(c.key), in.Shortcut(ebiten.KeyV))
+		}
+	}
+}
+
+func TestTwoThumbsWalkAndJumpAndTwoFingersZoom(t *testing.T) {
+	k := NewKit(&Input{Keymap: Keymap{"left": {Pad: PadLeft}, "right": {Pad: PadRight}}, Touch: Touch{Playing: true, Buttons: []string{"jump"}}})
+	in := k.Input
+	frame := func(fingers ...finger) {
+		var pad PadState
+		k.Begin(800, 600, 1)
+		in.Forget()
+		k.touch(fingers, &pad)
+		in.SetPad(pad)
+	}
+	frame(finger{id: 1, at: render.Point{100, 500}})
+	frame(finger{id: 1, at: render.Point{170, 500}}, finger{id: 2, at: k.buttonAt(0)})
+	if in.Axis("left", "right") != 1 || !in.Pressed("jump") {
+		t.Errorf("the stick is at %v, and the jump is %v", in.Axis("left", "right"), in.Pressed("jump"))
+	}
+	if frame(finger{id: 2, at: k.buttonAt(0)}); in.Axis("left", "right") != 0 || in.Pressed("jump") || !in.Held("jump") || in.Click {
+		t.Error("a held button must be pressed once, and a lifted stick must let go")
+	}
+	frame(finger{id: 3, at: render.Point{400, 200}}, finger{id: 4, at: render.Point{499, 200}})
+	if frame(finger{id: 3, at: render.Point{350, 200}}, finger{id: 4, at: render.Point{549, 200}}); in.Wheel != 3 {
+		t.Errorf("spreading two fingers to twice as far gave %v notches", in.Wheel)
+	}
+	if frame(); in.Click {
+		t.Error("a pinch ended in a click")
+	}
+}

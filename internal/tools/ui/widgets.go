@@ -1,9 +1,6 @@
 package ui
 
 import (
-	"strings"
-	"unicode"
-
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/orrery/orrery/render"
@@ -107,94 +104,4 @@ func (p *Panel) Bar(share float64, color uint32) {
 	if row.W *= min(share, 1); row.W > 0 {
 		p.Kit.Overlay.Panel(row, min(3, row.W/2), render.RGB(color))
 	}
-}
-
-// secretShown is how many characters of a secret show: of an invite, less than all that precedes its token.
-const secretShown = 40
-
-// Field is a line of text that the player types in a Middle panel.
-type Field struct {
-	Text    string
-	Hint    string // shown while it is empty
-	Limit   int    // characters; zero is 1,000
-	Secret  bool   // only its start is shown
-	Problem string // why the last paste failed
-	// Selected says that what is typed or pasted next takes the text's place.
-	Selected bool
-}
-
-// Field adds a text field, and reports whether the player pressed Enter in it.
-func (p *Panel) Field(f *Field) (entered bool) {
-	row, focused := p.item()
-	k, text, style := p.Kit, f.Text, p.itemStyle()
-	if focused {
-		f.edit(k)
-	}
-	k.Overlay.Panel(row.Inset(2), 3, render.RGB(Paper))
-	k.Border(row.Inset(2), 3, 1, wash(0.3))
-	if letters := []rune(text); f.Secret && len(letters) > secretShown {
-		text = string(letters[:secretShown]) + strings.Repeat("•", (len(letters)-secretShown+3)/4)
-	}
-	row.X, row.W = row.X+8, row.W-18
-	for letters := []rune(text); len(letters) > 0 && k.TextWidth(style, text) > row.W; {
-		letters = letters[max(len(letters)/32, 1):]
-		text = "…" + string(letters)
-	}
-	if text == "" {
-		k.Label(render.Rect{X: row.X + 4, Y: row.Y, W: row.W, H: row.H}, Body(Faint), f.Hint)
-	}
-	if f.Selected {
-		k.Fill(render.Rect{X: row.X, Y: row.Y + 5, W: k.TextWidth(style, text), H: row.H - 10}, render.RGB(Sky).Fade(0.35))
-	}
-	if width := k.Label(row, style, text); focused {
-		k.Fill(render.Rect{X: row.X + width + 1, Y: row.Y + 6, W: 1.5, H: row.H - 12}, render.RGB(Sky))
-	}
-	if f.Problem != "" {
-		p.Text(Body(Orange), f.Problem)
-	}
-	return focused && k.Input.Accept()
-}
-
-func (f *Field) edit(k *Kit) {
-	in := k.Input
-	command := in.KeyHeld(ebiten.KeyControl) || in.KeyHeld(ebiten.KeyMeta)
-	switch letters := []rune(f.Text); {
-	case command && in.KeyPressed(ebiten.KeyV):
-		f.PasteFrom(k)
-	case command && in.KeyPressed(ebiten.KeyA):
-		f.Selected = true
-	case (command || f.Selected) && in.KeyPressed(ebiten.KeyBackspace), f.Selected && in.KeyPressed(ebiten.KeyDelete):
-		f.Text, f.Problem, f.Selected = "", "", false
-	case in.stepped(ebiten.KeyBackspace, 0) && len(letters) > 0:
-		f.Text, f.Problem = string(letters[:len(letters)-1]), ""
-	case len(in.Typed) > 0:
-		f.add(string(in.Typed))
-	}
-}
-
-// PasteFrom adds the clipboard's text, or says in Problem why it cannot.
-func (f *Field) PasteFrom(k *Kit) {
-	if k.Paste == nil {
-		f.Problem = "The clipboard cannot be read here."
-	} else if text, err := k.Paste(); err != nil {
-		f.Problem = Sentence(err.Error())
-	} else {
-		f.add(strings.Join(strings.Fields(text), " "))
-	}
-}
-
-func (f *Field) add(text string) {
-	if f.Selected {
-		f.Text, f.Selected = "", false
-	}
-	letters, limit := []rune(f.Text), f.Limit
-	if limit == 0 {
-		limit = 1000
-	}
-	for _, r := range text {
-		if unicode.IsGraphic(r) && len(letters) < limit {
-			letters = append(letters, r)
-		}
-	}
-	f.Text, f.Problem = string(letters), ""
 }

@@ -1,8 +1,8 @@
 // Loads the client, asks for a name, and says in plain words what went wrong.
 // The client reaches the page through globalThis.orrery.
 
-const [cover, card, entry, nameField, problem, button, progress, status] =
-  ["cover", "card", "entry", "name", "problem", "join", "progress", "status"].map((id) => document.getElementById(id));
+const [cover, card, entry, nameField, problem, button, progress, status, typing] =
+  ["cover", "card", "entry", "name", "problem", "join", "progress", "status", "typing"].map((id) => document.getElementById(id));
 
 let stopped = false;
 let lastPanic = "";
@@ -36,6 +36,7 @@ function stop(message, canRetry = true) {
   button.textContent = "Try again";
   button.hidden = !canRetry;
   button.disabled = false;
+  button.focus();
 }
 
 function sentence(text) {
@@ -70,11 +71,56 @@ async function download() {
   return program;
 }
 
+const canvas = () => document.querySelector("canvas");
+
+// While the game has a text field, a real one takes the keys, so that pasting, input methods and a phone's keyboard work.
+const typist = {
+  composing: false,
+  type(x, y) {
+    if (document.activeElement !== typing) {
+      Object.assign(typing.style, { left: `${x / devicePixelRatio}px`, top: `${y / devicePixelRatio}px` });
+      typing.focus({ preventScroll: true });
+    }
+    if (typist.composing) return { typed: "", composing: typing.value };
+    const typed = typing.value;
+    if (typed) typing.value = "";
+    return { typed, composing: "" };
+  },
+  stopTyping() {
+    if (document.activeElement === typing) canvas().focus();
+  },
+};
+
+function routeKeys() {
+  typing.addEventListener("compositionstart", () => (typist.composing = true));
+  typing.addEventListener("compositionend", () => (typist.composing = false));
+  for (const type of ["keydown", "keyup"]) {
+    typing.addEventListener(type, (event) => {
+      const { key, code, repeat } = event;
+      if (event.isComposing || type === "keydown" && !/^(Enter|Escape|Tab|Backspace|Delete|Arrow.*|F\d+)$/.test(key)) return;
+      if (key === "Backspace" && typing.value) return;
+      event.preventDefault();
+      // The canvas takes the focus with each key, and lets go of its keys when it loses that.
+      canvas().dispatchEvent(new KeyboardEvent(type, { key, code, repeat }));
+      typing.focus({ preventScroll: true });
+      if (repeat) for (const again of ["keyup", "keydown"]) canvas().dispatchEvent(new KeyboardEvent(again, { key, code }));
+    });
+  }
+  // The canvas swallows every key. These stay the browser's: reload, the address bar, zoom and the developer tools.
+  addEventListener("keydown", (event) => {
+    const command = event.ctrlKey && !event.altKey || event.metaKey;
+    if (event.key === "F12" || command && (/^([rlij0=+-]|F5)$/i.test(event.key) || event.code === "KeyR")) event.stopPropagation();
+  }, { capture: true });
+}
+
 function host(name) {
   return {
     name,
     token: location.hash.slice(1),
     socket: new URL("play", location.href).href.replace(/^http/, "ws"),
+    touch: matchMedia("(pointer: coarse)").matches,
+    type: typist.type,
+    stopTyping: typist.stopTyping,
     recall,
     keep,
     offer(fileName, bytes) {
@@ -84,7 +130,7 @@ function host(name) {
     },
     uncover() {
       cover.hidden = true;
-      document.querySelector("canvas")?.focus();
+      canvas().focus();
     },
     fail: (cause) => stop(sentence(cause)),
   };
@@ -96,6 +142,9 @@ async function play(program, name) {
   if (!compiled) return;
   status.textContent = "Joining";
   globalThis.orrery = host(name);
+  routeKeys();
+  // The whole page fills the screen, or the field for text could not have the focus. The client notices a refusal.
+  HTMLCanvasElement.prototype.requestFullscreen = () => document.documentElement.requestFullscreen?.().catch(() => {});
   // Go writes a panic to the console, where a player does not look.
   const write = globalThis.fs.writeSync;
   globalThis.fs.writeSync = function (descriptor, bytes) {
