@@ -6,8 +6,12 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+)
 
-	"github.com/orrery/orrery/internal/game"
+// Lengths, in metres.
+const (
+	AstronomicalUnit = 149_597_870_700.0
+	LightYear        = 9_460_730_472_580_800.0
 )
 
 // Figure returns a number with about three digits.
@@ -26,12 +30,12 @@ func Distance(metres float64) string {
 	switch size := math.Abs(metres); {
 	case size < 999.5:
 		return strconv.Itoa(int(math.Round(metres))) + " m"
-	case size < game.AstronomicalUnit/100:
+	case size < AstronomicalUnit/100:
 		return Figure(metres/1000) + " km"
-	case size < game.LightYear/100:
-		return Figure(metres/game.AstronomicalUnit) + " AU"
+	case size < LightYear/100:
+		return Figure(metres/AstronomicalUnit) + " AU"
 	}
-	return Figure(metres/game.LightYear) + " ly"
+	return Figure(metres/LightYear) + " ly"
 }
 
 // Speed returns metres a second in a unit that suits them.

@@ -97,11 +97,14 @@ func (p *Panel) Choice(lit int, labels ...string) int {
 }
 
 // Bar adds a bar that is filled to a share from 0 to 1.
-func (p *Panel) Bar(share float64, color uint32) {
+func (p *Panel) Bar(share float64, color uint32) { p.Gauge(share, render.RGB(color)) }
+
+// Gauge is Bar in any colour.
+func (p *Panel) Gauge(share float64, color render.Color) {
 	row := p.Row(14)
 	row.Y, row.H = row.Y+4, 6
 	p.Kit.Overlay.Panel(row, 3, wash(0.15))
 	if row.W *= min(share, 1); row.W > 0 {
-		p.Kit.Overlay.Panel(row, min(3, row.W/2), render.RGB(color))
+		p.Kit.Overlay.Panel(row, min(3, row.W/2), color)
 	}
 }

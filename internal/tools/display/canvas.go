@@ -1,0 +1,109 @@
+package display
+
+import (
+	"slices"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/orrery/orrery/anchor"
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/tools/ui"
+	"github.com/orrery/orrery/render"
+)
+
+// LayerTop is above all that a game draws, and free for gizmos.
+const LayerTop render.Layer = 64
+
+const mostLabels = 64
+
+// Canvas is one picture of the world. Its rig gives the anchor and the mode.
+type Canvas struct {
+	View    *render.View
+	Overlay *render.Overlay
+	Bare    bool // labels are left out
+	Behind  []func(*ebiten.Image)
+
+	display    *Display
+	background *render.Overlay
+	avoid      *ui.Kit // whose panels lie over the picture, or nil
+	labels     []label
+	loose      []*world.Entity
+}
+
+type label struct {
+	box   render.Rect
+	text  string
+	color render.Color
+}
+
+// NewCanvas returns a canvas that draws about a rig's anchor.
+func (d *Display) NewCanvas(rig *anchor.Rig) *Canvas {
+	return &Canvas{View: render.NewView(d.Atlas, rig), Overlay: render.NewOverlay(d.Atlas), background: render.NewOverlay(d.Atlas), display: d}
+}
+
+// Draw fills the canvas afresh. Submit it before drawing another.
+func (c *Canvas) Draw(camera render.Camera) {
+	d := c.display
+	c.View.Begin(camera)
+	c.Overlay.Begin(camera.Viewport, camera.Scale)
+	c.Behind, c.labels = c.Behind[:0], c.labels[:0]
+	c.View.Scenery(d.Scenery)
+	if d.Game.Draw != nil {
+		d.Game.Draw(d, c)
+	}
+}
+
+// Submit paints the whole viewport on dst. With a nil dst it fills the vertices and needs no window.
+func (c *Canvas) Submit(dst *ebiten.Image) {
+	if len(c.Behind) == 0 {
+		camera := c.View.Camera()
+		c.background.Begin(camera.Viewport, camera.Scale)
+		c.background.Fill(camera.Viewport, c.display.Game.Background)
+		c.background.Submit(dst)
+	}
+	for _, paint := range c.Behind {
+		paint(dst)
+	}
+	c.View.Submit(dst)
+	for _, l := range c.labels {
+		if !slices.ContainsFunc(c.display.hud.taken, l.box.Overlaps) || c.avoid == nil {
+			c.write(l)
+		}
+	}
+	c.Overlay.Submit(dst)
+}
+
+// Loose returns a frame's loose entities that may be in view. The slice is good until the next call.
+func (c *Canvas) Loose(frame *frames.Frame) []*world.Entity {
+	low, high := c.View.Visible(frame)
+	c.loose = c.display.World.Scene.AppendLoose(c.loose[:0], frame, low, high)
+	return c.loose
+}
+
+func labelStyle(color render.Color) render.TextStyle {
+	return render.TextStyle{Font: render.Bold, Size: 13, Align: render.Centre, Glide: true, Color: color}
+}
+
+// Label writes a name some pixels above a point, and reports whether it had room.
+func (c *Canvas) Label(at render.Point, above float64, text string, color render.Color) bool {
+	if c.Bare || text == "" || color.A <= 0 || len(c.labels) == mostLabels || !c.Overlay.Screen().Inset(-above).Contains(at) {
+		return false
+	}
+	style := labelStyle(color)
+	width, height := c.Overlay.TextWidth(style, text)+16, style.LineHeight()
+	box := render.Rect{X: at[0] - width/2, Y: at[1] - above - height - 2, W: width, H: height}
+	if c.avoid != nil && c.avoid.Covers(box) || slices.ContainsFunc(c.labels, func(l label) bool { return l.box.Overlaps(box) }) {
+		return false
+	}
+	c.labels = append(c.labels, label{box, text, color})
+	return true
+}
+
+// write puts text on a dark tag, which is a line so that it is not snapped to pixels and glides with its text.
+func (c *Canvas) write(l label) {
+	middle := l.box.Centre()
+	from, to := render.Point{l.box.X + 3, middle[1]}, render.Point{l.box.X + l.box.W - 3, middle[1]}
+	c.Overlay.Line(l.box.H, render.RGB(ui.Paper).Fade(0.6*float64(l.color.A)), from, to)
+	c.Overlay.Text(render.Point{middle[0], l.box.Y}, labelStyle(l.color), l.text)
+}

@@ -1,0 +1,93 @@
+// Package display has a game draw one client's world: its camera, its pictures and what it puts over them.
+// Package play is its face for games.
+package display
+
+import (
+	"reflect"
+
+	"github.com/orrery/orrery/anchor"
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/tools/ui"
+	"github.com/orrery/orrery/render"
+)
+
+// Display shows one world after another. It belongs to the loop's goroutine.
+type Display struct {
+	Game   *Game
+	Kit    *ui.Kit
+	Atlas  *render.Atlas
+	Toasts ui.Toasts
+	Zoom   Zoom
+
+	// These are new with each world.
+	World   *world.World
+	Scenery *render.Scenery
+	Camera  Camera
+	Canvas  *Canvas // that fills the screen
+	// The game's bakers, by the index of a kind or a layer. They may be called on any goroutine.
+	KindBakers map[int]func(data reflect.Value) world.Picture
+	BlobBakers map[int]func(cell world.Cell, value reflect.Value) world.Picture
+
+	// These are for the loop to set in each drawn frame.
+	Elapsed, Delta float64 // real seconds, and those of animation
+	Awaited        int
+
+	hud HUD
+}
+
+// New has a game load its art.
+func New(game *Game, kit *ui.Kit) (*Display, error) {
+	d := &Display{Game: game, Kit: kit, Atlas: render.NewAtlas()}
+	d.Zoom.Set(game.Zoom)
+	if game.Load == nil {
+		return d, nil
+	}
+	return d, game.Load(d.Atlas)
+}
+
+// Show starts on a world to which nothing has come yet.
+func (d *Display) Show(w *world.World) error {
+	d.World, d.Scenery = w, &render.Scenery{}
+	d.Camera = Camera{Zoom: d.Zoom.Value(), Centred: d.Camera.Centred}
+	d.Canvas = d.NewCanvas(anchor.New(w.Frames, anchor.Settings{}))
+	d.Canvas.avoid = d.Kit
+	d.KindBakers = map[int]func(reflect.Value) world.Picture{}
+	d.BlobBakers = map[int]func(world.Cell, reflect.Value) world.Picture{}
+	if d.Game.Start == nil {
+		return nil
+	}
+	return d.Game.Start(d)
+}
+
+// Focus returns the entity that the camera follows, or nil.
+func (d *Display) Focus() *world.Entity {
+	if focus := d.World.Scene.Focus; focus != nil && !focus.Replica.In.Gone() {
+		return focus
+	}
+	return nil
+}
+
+// Update moves animation and the camera on, once the world stands as it is to be drawn.
+func (d *Display) Update() {
+	d.Scenery.Advance(d.Delta)
+	if d.Game.Update != nil {
+		d.Game.Update(d)
+	}
+	d.Zoom.ease(d.Elapsed)
+	camera := d.Camera
+	camera.Zoom = d.Zoom.Value()
+	if focus := d.Focus(); focus != nil {
+		camera.Anchor = anchor.Anchor{Frame: focus.Replica.In, Pose: focus.Replica.State.Pose}
+		camera.Anchor.Pose.Angle = 0
+		for f := camera.Anchor.Frame; f.Parent() != nil; f = f.Parent() {
+			camera.Anchor.Pose.Angle -= f.Shown().Angle
+		}
+	}
+	if d.Game.Camera != nil {
+		d.Game.Camera(d, &camera)
+	}
+	camera.Zoom = fmath.Clamp(camera.Zoom, MinZoom, MaxZoom)
+	d.Camera = camera
+	d.Canvas.View.Rig().SetContent(camera.Anchor)
+}

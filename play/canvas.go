@@ -1,0 +1,41 @@
+package play
+
+import (
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/engine/opaque"
+	"github.com/orrery/orrery/internal/tools/display"
+	"github.com/orrery/orrery/render"
+	"github.com/orrery/orrery/sim"
+)
+
+// Canvas is one picture of the world.
+type Canvas opaque.Of[display.Canvas]
+
+// View returns what the world is drawn with. Layers from 64 up are the tools'.
+func (c *Canvas) View() *render.View { return c.open().View }
+
+// Pen returns a pen for the frame that an entity is drawn in, and its pose there.
+func (c *Canvas) Pen(e *sim.Entity, layer render.Layer) (render.Pen, frames.Pose) {
+	in, state := e.Drawn()
+	return c.View().In(in, layer), state.Pose
+}
+
+// Loose returns those of a frame's plain bodies that may be in view, at a cost that does not grow with
+// the rest. The slice is good until the next call.
+func (c *Canvas) Loose(frame *frames.Frame) []*sim.Entity { return hideAll(c.open().Loose(frame)) }
+
+// Overlay returns what draws over the world, in logical pixels.
+func (c *Canvas) Overlay() *render.Overlay { return c.open().Overlay }
+
+// Behind has something painted before the world, in place of Game.Background. In a headless run the image is nil.
+func (c *Canvas) Behind(paint func(*ebiten.Image)) { c.open().Behind = append(c.open().Behind, paint) }
+
+// Bare reports whether a tool wants the picture without labels and scales.
+func (c *Canvas) Bare() bool { return c.open().Bare }
+
+// Label writes a name some pixels above a point, and reports whether it had room among the others and the panels.
+func (c *Canvas) Label(at render.Point, above float64, text string, color render.Color) bool {
+	return c.open().Label(at, above, text, color)
+}
