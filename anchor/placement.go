@@ -24,6 +24,10 @@ type Placement struct {
 }
 
 func (p *Placement) set(f *frames.Frame, parent *Placement, eye frames.Pose) {
+	if p.rig.readsBases {
+		base := f.Base()
+		eye = frames.Pose{Position: base.Pivot, Angle: -base.Angle}.Moved(fmath.Rotate(mgl64.Vec2{-base.At[0], -base.At[1]}, -base.Angle))
+	}
 	p.look, p.parent, p.eye, p.crude = p.rig.looks, parent, eye, crude{}
 	p.sin, p.cos = fmath.Sincos(-eye.Angle)
 	if !p.rig.scaled.Mode.UsesOrigins() {
@@ -77,6 +81,9 @@ func (p *Placement) Turn() (sin, cos float64) { return p.sin, p.cos }
 // Base returns the frame's render pose, which is the same in every mode.
 func (p *Placement) Base() frames.Base {
 	pivot := frames.Pose{Position: p.origin.Position}
+	if fmath.Len(p.eye.From(pivot)) > 1024*p.rig.scaled.Step { // with no origin near, At would round the anchor's place away
+		pivot.Position = p.eye.Position
+	}
 	return frames.Base{Pivot: pivot.Position, At: p.Exact(pivot), Angle: -p.eye.Angle}
 }
 

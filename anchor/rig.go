@@ -20,12 +20,17 @@ func (a Anchor) usable() bool { return a.Frame != nil && !a.Frame.Gone() }
 type Rig struct {
 	// Settings may be changed at any time, and take effect at the next Look or Pose.
 	Settings Settings
+	// FromBases makes Look take each frame's place from its base, and not work it
+	// out afresh. Set it on the main rig: what is drawn and picked is then what the
+	// last Pose wrote, and is right only for frames that are not simulating or held.
+	FromBases bool
 
 	world             *frames.World
 	content, explicit Anchor
 
 	scaled     Settings
 	looks      uint64
+	readsBases bool       // in this look
 	eye        *Placement // of the anchor's own frame
 	placements map[*frames.Frame]*Placement
 	snaps      int
@@ -57,10 +62,13 @@ func (r *Rig) Anchor() Anchor {
 	return Anchor{Frame: r.world.Root()}
 }
 
-// Look takes the anchor and the frames' shown poses afresh, at a zoom in px/m.
-// It changes nothing in the world, and places a frame only once it is asked for.
-func (r *Rig) Look(zoom float64) {
-	r.scaled = r.Settings.atZoom(zoom)
+// Look takes the anchor and the frames' shown poses afresh, or with FromBases their
+// bases, at a zoom in px/m. It changes nothing in the world, and places a frame only
+// once it is asked for.
+func (r *Rig) Look(zoom float64) { r.look(zoom, r.FromBases) }
+
+func (r *Rig) look(zoom float64, fromBases bool) {
+	r.scaled, r.readsBases = r.Settings.atZoom(zoom), fromBases
 	if r.looks++; r.looks%256 == 0 {
 		maps.DeleteFunc(r.placements, func(f *frames.Frame, _ *Placement) bool { return f.Gone() })
 	}
@@ -78,7 +86,7 @@ func (r *Rig) Look(zoom float64) {
 // frame that is simulating or held stays where it is. Render poses are in
 // frame-local coordinates, so they hold true through a shift of a floating origin.
 func (r *Rig) Pose(zoom float64) {
-	r.Look(zoom)
+	r.look(zoom, false)
 	r.all = r.world.AppendFrames(r.all[:0])
 	for _, f := range r.all {
 		f.SetRenderBase(r.Placement(f).Base())

@@ -18,4 +18,5 @@ func FlatShader() []byte { return []byte(flatShader) }
 func PatternShader() []byte { return []byte(patternShader) }
 
 // SpeckShader returns the Kage source that paints a small sprite with one triangle.
+// Package render does not use it.
 func SpeckShader() []byte { return []byte(speckShader) }

@@ -21,8 +21,8 @@ const (
 // its own chain of half-sized copies. Any number of views and overlays share one.
 // It touches the GPU only when something is submitted.
 type Atlas struct {
-	sheet   *sheet
-	shaders [shadings]*ebiten.Shader
+	sheet         *sheet
+	flat, pattern *ebiten.Shader
 }
 
 // NewAtlas returns an empty atlas.
@@ -32,8 +32,9 @@ func NewAtlas() *Atlas { return &Atlas{sheet: newSheet()} }
 type Region struct{ picture *picture }
 
 type picture struct {
-	levels []level // from full size down to one texel
-	period float64 // metres across one repeat, or zero
+	levels  []level // from full size down to one texel
+	period  float64 // metres across one repeat, or zero
+	nearest bool
 }
 
 type level struct {
@@ -56,6 +57,22 @@ func (r Region) Size() (w, h int) {
 	}
 	c := r.picture.levels[0]
 	return int(c.right - c.left), int(c.bottom - c.top)
+}
+
+// Nearest returns the same picture for pixel art: each pixel takes the nearest
+// texel, so that edges stay hard however large it is drawn.
+func (r Region) Nearest() Region {
+	if r.picture == nil {
+		return r
+	}
+	return Region{&picture{r.picture.levels, r.picture.period, true}}
+}
+
+func (r Region) shading() shading {
+	if r.picture != nil && r.picture.nearest {
+		return texturedNearest
+	}
+	return textured
 }
 
 // cellFor returns the copy that suits a picture drawn over this many device pixels.
@@ -129,10 +146,12 @@ func copyWithBorder(dst *image.RGBA, box image.Rectangle, src *image.RGBA, wrap 
 	}
 }
 
-func (a *Atlas) shader(kind shading) *ebiten.Shader {
-	shader := &a.shaders[kind]
+func (a *Atlas) shader(m material) *ebiten.Shader {
+	shader, source := &a.flat, assets.FlatShader
+	if m.repeats() {
+		shader, source = &a.pattern, assets.PatternShader
+	}
 	if *shader == nil {
-		source := [shadings]func() []byte{flat: assets.FlatShader, patterned: assets.PatternShader, speckled: assets.SpeckShader}[kind]
 		var err error
 		if *shader, err = ebiten.NewShader(source()); err != nil {
 			panic(fmt.Sprintf("render: a built-in shader does not compile: %v", err))

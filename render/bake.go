@@ -161,7 +161,7 @@ func (v *View) drawBaked(k *kept, baked []bakedVertex, carry *carrier, tint Colo
 		to.appendIndices(to.open(m, false), mesh.indices[part.indices.from:part.indices.to])
 		cellX, cellY, cellW, cellH := c.extent()
 		left, top, width, height := cellX, cellY, cellW, cellH
-		if m.shading == patterned {
+		if m.repeats() {
 			left, top, width, height = 0, 0, 1, 1
 		}
 		from := mesh.vertices[part.vertices.from:part.vertices.to]

@@ -17,8 +17,9 @@ const (
 	flat shading = iota
 	textured
 	patterned
-	speckled // sprites of one triangle each
-	shadings
+	// The same two, with the nearest texel in place of a blend.
+	texturedNearest
+	patternedNearest
 )
 
 // material is what a run of triangles is filled with. A change of it costs a draw call.
@@ -26,6 +27,8 @@ type material struct {
 	shading shading
 	sheet   *sheet
 }
+
+func (m material) repeats() bool { return m.shading == patterned || m.shading == patternedNearest }
 
 // quad is a sprite on the screen, at under a third of the size of its four vertices.
 type quad struct {
@@ -38,8 +41,7 @@ type quad struct {
 type run struct {
 	material
 	isQuads             bool
-	vertex, index, quad int     // where it starts in its batch
-	reach               float64 // device pixels from centre to corner, of its largest quad
+	vertex, index, quad int // where it starts in its batch
 }
 
 // batch holds triangles in the order in which they are painted.
@@ -62,7 +64,7 @@ func (b *batch) open(m material, isQuads bool) uint32 {
 			return uint32(next)
 		}
 	}
-	b.runs = append(b.runs, run{m, isQuads, len(b.vertices), len(b.indices), len(b.quads), 0})
+	b.runs = append(b.runs, run{m, isQuads, len(b.vertices), len(b.indices), len(b.quads)})
 	return 0
 }
 
@@ -84,7 +86,7 @@ func (b *batch) appendIndices(first uint32, indices []uint32) {
 // plain returns the material for an untextured shape of about this many pixels.
 // A small one stays in a textured run; a large one is worth a draw call to skip the texture.
 func (b *batch) plain(pixels float64) material {
-	if n := len(b.runs); n > 0 && b.runs[n-1].shading == textured && pixels < 96*96 {
+	if n := len(b.runs); n > 0 && (b.runs[n-1].shading == textured || b.runs[n-1].shading == texturedNearest) && pixels < 96*96 {
 		return b.runs[n-1].material
 	}
 	return material{}

@@ -1,11 +1,13 @@
 package render_test
 
 import (
+	"image"
 	"image/color"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/hajimehoshi/ebiten/v2"
@@ -15,32 +17,47 @@ import (
 	"github.com/orrery/orrery/render"
 )
 
-// fleet is 100 ships over a planet in a star system, all in view, with sprites aboard each.
+// fleet is 100 ships over a planet in a star system, all in view. Their sprites
+// mix eight pictures, sizes from 4 to 24 px and tints.
 type fleet struct {
 	*scene
 	planet  *frames.Frame
 	eye     frames.Pose
 	ships   []*frames.Frame
 	sprites [][]render.Sprite
+
+	// For Ebitengine alone: the same pictures on one sheet, so that its calls batch.
+	sheet    *ebiten.Image
+	pictures [][]*ebiten.Image // by ship and sprite
+	vertices []ebiten.Vertex
+	indices  []uint32
 }
 
-const spriteTexels = 4
-
 func newFleet(t testing.TB, aboard int) *fleet {
-	f := &fleet{scene: newScene(t, 8), eye: turned(at(-123000, 164000), 0.6)}
+	f := &fleet{scene: newScene(t, 8), eye: turned(at(-123000, 164000), 0.6), sheet: ebiten.NewImage(512, 64)}
 	f.planet = f.frame(f.frame(f.world.Root(), at(1.5e11, 0), frames.Bounds{}), turned(at(3e9, 4e9), 1), frames.Bounds{})
-	random, region := rand.New(rand.NewPCG(1, 2)), f.region(solid(spriteTexels, color.White))
+	var regions []render.Region
+	var pictures []*ebiten.Image
+	for i, side := range []int{8, 12, 16, 16, 24, 32, 32, 64} {
+		art := solid(side, color.RGBA{uint8(30 * i), 200, uint8(255 - 30*i), 255})
+		regions, pictures = append(regions, f.region(art)), append(pictures, f.sheet.SubImage(art.Rect.Add(image.Pt(64*i, 0))).(*ebiten.Image))
+		pictures[i].WritePixels(art.Pix)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
 	within := func(x, y float64) frames.Pose {
 		return turned(at(x*(2*random.Float64()-1), y*(2*random.Float64()-1)), 2*math.Pi*random.Float64())
 	}
 	for range 100 {
 		f.ships = append(f.ships, f.frame(f.planet, f.eye.Compose(within(60, 28)), frames.Bounds{Radius: 20}))
-		sprites := make([]render.Sprite, aboard)
+		sprites, shown := make([]render.Sprite, aboard), make([]*ebiten.Image, aboard)
 		for i := range sprites {
-			sprites[i] = render.Sprite{Pose: within(10, 10), Size: mgl64.Vec2{0.5, 0.5}, Region: region, Color: render.White()}
+			picture, size := random.IntN(len(regions)), mgl64.Vec2{0.5 + 2.5*random.Float64(), 0.5 + 2.5*random.Float64()}
+			sprites[i] = render.Sprite{Pose: within(10, 10), Size: size, Region: regions[picture], Color: render.RGB(random.Uint32() >> 8)}
+			shown[i] = pictures[picture]
 		}
-		f.sprites = append(f.sprites, sprites)
+		f.sprites, f.pictures = append(f.sprites, sprites), append(f.pictures, shown)
 	}
+	f.rig.FromBases = true
 	f.rig.SetContent(anchor.Anchor{Frame: f.planet, Pose: f.eye})
 	return f
 }
@@ -64,78 +81,101 @@ func (f *fleet) draw(dst *ebiten.Image) {
 	f.view.Submit(dst)
 }
 
-// drawImages is the careful way to do the same with Ebitengine alone: one matrix a ship, and one a sprite.
-func (f *fleet) drawImages(dst, img *ebiten.Image) {
-	options := ebiten.DrawImageOptions{Filter: ebiten.FilterLinear}
+func (f *fleet) toScreen(ship *frames.Frame) (m ebiten.GeoM) {
+	pose := f.eye.Relative(ship.Shown())
+	m.Rotate(pose.Angle)
+	m.Translate(pose.Position[0], pose.Position[1])
+	m.Scale(f.camera.Zoom, -f.camera.Zoom)
+	m.Translate(f.camera.Viewport.W/2, f.camera.Viewport.H/2)
+	return m
+}
+
+// drawImages is the usual way to do the same with Ebitengine alone: one matrix a ship, and one a sprite.
+func (f *fleet) drawImages(dst *ebiten.Image) {
+	options := ebiten.DrawImageOptions{Filter: ebiten.FilterLinear, DisableMipmaps: true}
 	for i, ship := range f.ships {
-		var toScreen ebiten.GeoM
-		pose := f.eye.Relative(ship.Shown())
-		toScreen.Rotate(pose.Angle)
-		toScreen.Translate(pose.Position[0], pose.Position[1])
-		toScreen.Scale(f.camera.Zoom, -f.camera.Zoom)
-		toScreen.Translate(f.camera.Viewport.W/2, f.camera.Viewport.H/2)
-		for j := range f.sprites[i] {
-			s := &f.sprites[i][j]
+		toScreen := f.toScreen(ship)
+		for j, picture := range f.pictures[i] {
+			s, side := &f.sprites[i][j], float64(picture.Bounds().Dx())
 			options.GeoM.Reset()
-			options.GeoM.Translate(-spriteTexels/2, -spriteTexels/2)
-			options.GeoM.Scale(s.Size[0]/spriteTexels, -s.Size[1]/spriteTexels)
+			options.GeoM.Translate(-side/2, -side/2)
+			options.GeoM.Scale(s.Size[0]/side, -s.Size[1]/side)
 			options.GeoM.Rotate(s.Pose.Angle)
 			options.GeoM.Translate(s.Pose.Position[0], s.Pose.Position[1])
 			options.GeoM.Concat(toScreen)
-			dst.DrawImage(img, &options)
+			options.ColorScale.Reset()
+			options.ColorScale.Scale(s.Color.R, s.Color.G, s.Color.B, s.Color.A)
+			dst.DrawImage(picture, &options)
 		}
 	}
 }
 
-// timeFrames times draw alone: neither the movement before it, nor the GPU's work after it.
-func timeFrames(b *testing.B, move func(), draw func(*ebiten.Image)) {
-	b.ReportAllocs()
-	b.StopTimer()
-	const warmUp = 3 // for the buffers of both of Ebitengine's queues to grow
-	for i := range warmUp + b.N {
-		move()
-		window.Frame(b, func(screen *ebiten.Image) {
-			screen.At(0, 0) // waits until the last drawn frame is off the processor
-			if i >= warmUp {
-				b.StartTimer()
+// drawTriangles is the fast way with Ebitengine alone: vertices filled by hand, and one call a ship.
+func (f *fleet) drawTriangles(dst *ebiten.Image) {
+	options := ebiten.DrawTrianglesOptions{Filter: ebiten.FilterLinear, DisableMipmaps: true, ColorScaleMode: ebiten.ColorScaleModePremultipliedAlpha}
+	for i, ship := range f.ships {
+		toScreen := f.toScreen(ship)
+		for n := uint32(len(f.vertices)); int(n) < 4*len(f.sprites[i]); n += 4 {
+			f.vertices, f.indices = append(f.vertices, make([]ebiten.Vertex, 4)...), append(f.indices, n, n+1, n+2, n+1, n+3, n+2)
+		}
+		for j, picture := range f.pictures[i] {
+			s, box := &f.sprites[i][j], picture.Bounds()
+			sin, cos := math.Sincos(s.Pose.Angle)
+			for k := range 4 {
+				v, right, up := &f.vertices[4*j+k], (float64(k%2)-0.5)*s.Size[0], (0.5-float64(k/2))*s.Size[1]
+				x, y := toScreen.Apply(s.Pose.Position[0]+cos*right-sin*up, s.Pose.Position[1]+sin*right+cos*up)
+				v.DstX, v.DstY, v.SrcX, v.SrcY = float32(x), float32(y), float32(box.Min.X+k%2*box.Dx()), float32(k/2*box.Dy())
+				v.ColorR, v.ColorG, v.ColorB, v.ColorA = s.Color.R, s.Color.G, s.Color.B, s.Color.A
 			}
-			draw(screen)
-			b.StopTimer()
-		})
+		}
+		dst.DrawTriangles32(f.vertices, f.indices, f.sheet, &options)
 	}
 }
 
-// BenchmarkSprites draws 100,000 moving, turned sprites. The GPU's time is not
-// counted but is waited for, so run it with -benchtime 20x.
+func TestTheBenchmarkedWaysDrawOnePicture(t *testing.T) {
+	f := newFleet(t, 5)
+	want := f.shoot(color.Black, f.draw)
+	for name, draw := range map[string]func(*ebiten.Image){"DrawImage": f.drawImages, "triangles": f.drawTriangles} {
+		lit, unlike := 0, 0
+		for i, got := range f.shoot(color.Black, draw).Pix {
+			if i%4 == 1 && want.Pix[i] > 0 {
+				lit++
+			}
+			if i%4 == 1 && math.Abs(float64(got)-float64(want.Pix[i])) > 40 {
+				unlike++
+			}
+		}
+		if lit < 50_000 || unlike > lit/10 { // edges are filtered and snapped differently
+			t.Errorf("%s: %d of %d lit pixels differ", name, unlike, lit)
+		}
+	}
+}
+
+// BenchmarkSprites draws 100,000 moving, turned sprites in three ways, by turns, and gives
+// the median time of each. The GPU's time is not counted but is waited for: use -benchtime 15x.
 func BenchmarkSprites(b *testing.B) {
 	f := newFleet(b, 1000)
-	img := ebiten.NewImageFromImage(solid(spriteTexels, color.White))
 	f.draw(nil)
 	if got := f.view.Stats().Sprites; got != 100_000 {
 		b.Fatalf("%d sprites are in view", got)
 	}
-	var vertices []ebiten.Vertex
-	var indices []uint32
-	for speck := range slices.Chunk(f.view.AppendTriangles(nil, 0), 3) {
-		n := uint32(len(vertices))
-		indices = append(indices, n, n+1, n+2, n+1, n+3, n+2)
-		for i := range 4 {
-			v, right, down := speck[0], float32(i%2), float32(i/2)
-			v.DstX += (right*(speck[1].DstX-v.DstX) + down*(speck[2].DstX-v.DstX)) / 2
-			v.DstY += (right*(speck[1].DstY-v.DstY) + down*(speck[2].DstY-v.DstY)) / 2
-			v.SrcX, v.SrcY = right*spriteTexels, down*spriteTexels
-			vertices = append(vertices, v)
+	const warmUp = 2 // for the buffers of both of Ebitengine's queues to grow
+	names, times := []string{"orrery", "drawimage", "triangles"}, [3][]float64{}
+	for range warmUp + b.N {
+		f.move()
+		for way, draw := range []func(*ebiten.Image){f.draw, f.drawImages, f.drawTriangles} {
+			window.Frame(b, func(screen *ebiten.Image) {
+				screen.At(0, 0) // waits until the last drawn frame is off the processor
+				start := time.Now()
+				draw(screen)
+				times[way] = append(times[way], time.Since(start).Seconds()*1000)
+			})
 		}
 	}
-	b.Run("orrery", func(b *testing.B) { timeFrames(b, f.move, f.draw) })
-	b.Run("drawimage", func(b *testing.B) { timeFrames(b, f.move, func(dst *ebiten.Image) { f.drawImages(dst, img) }) })
-	b.Run("floor", func(b *testing.B) {
-		options := ebiten.DrawTrianglesOptions{Filter: ebiten.FilterLinear, DisableMipmaps: true, ColorScaleMode: ebiten.ColorScaleModePremultipliedAlpha}
-		timeFrames(b, f.move, func(dst *ebiten.Image) { dst.DrawTriangles32(vertices, indices, img, &options) })
-	})
-	b.Run("headless", func(b *testing.B) { timeFrames(b, f.move, func(*ebiten.Image) { f.draw(nil) }) })
-	f.sprites[0][0].Size = mgl64.Vec2{9, 9} // one large sprite makes its whole run quads
-	b.Run("quads", func(b *testing.B) { timeFrames(b, f.move, f.draw) })
+	b.ReportMetric(0, "ns/op")
+	for way, name := range names {
+		b.ReportMetric(slices.Sorted(slices.Values(times[way][warmUp:]))[b.N/2], name+"-ms")
+	}
 }
 
 // field has 10,000 stills in view, and more on the same grid all round them.

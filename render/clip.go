@@ -130,7 +130,7 @@ func cut(dst, polygon []wide, axis int, limit, side float64) []wide {
 func (b *batch) narrow(m material, pattern cell, points []wide) uint32 {
 	first := b.open(m, false)
 	var whole mgl64.Vec2 // repeats that change nothing, and would cost float32 its digits
-	if m.shading == patterned {
+	if m.repeats() {
 		whole = mgl64.Vec2{math.Floor(points[0].src[0]), math.Floor(points[0].src[1])}
 	}
 	for i, out := 0, b.grow(len(points)); i < len(out); i++ {

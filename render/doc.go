@@ -1,7 +1,7 @@
 // Package render draws a world of nested frames with Ebitengine, steadily at any
 // distance and zoom.
 //
-//   - Pack art into an [Atlas].
+//   - Pack art into an [Atlas]. For pixel art, draw with [Region.Nearest].
 //   - Build what stands still as a [Mesh], and keep it in a [Scenery].
 //   - Each drawn frame, call [View.Begin] with a [Camera], then [View.Scenery],
 //     draw what moves with the [Pen] from [View.In], and [View.Submit].

@@ -115,7 +115,7 @@ func (o *Overlay) Image(region Region, r Rect, angle float64, tint Color) {
 	sin, cos := math.Sincos(angle)
 	right, down := mgl64.Vec2{cos, -sin}.Mul(r.W/2), mgl64.Vec2{sin, cos}.Mul(r.H/2)
 	o.shape.picture(mgl64.Vec2(r.Centre()), right, down, region.cellFor(math.Abs(r.W*r.H)), tint)
-	o.shape.flush(&o.batch[0], material{textured, o.submitter.atlas.sheet}, cell{})
+	o.shape.flush(&o.batch[0], material{region.shading(), o.submitter.atlas.sheet}, cell{})
 }
 
 // picture adds a quad that reaches from its centre by right and down.

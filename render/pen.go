@@ -97,7 +97,7 @@ func (p Pen) clipMesh(mesh *Mesh, a axes, scale float64, space patternSpace, tin
 		phase := space.phase(part.region)
 		for _, vertex := range mesh.vertices[part.vertices.from:part.vertices.to] {
 			src := mgl64.Vec2{float64(c.left) + vertex.UV[0]*float64(c.right-c.left), float64(c.top) + vertex.UV[1]*float64(c.bottom-c.top)}
-			if m.shading == patterned {
+			if m.repeats() {
 				src = space.repeats(part.region, phase, vertex.Position)
 			}
 			s.points = append(s.points, wide{a.apply(vertex.Position.Sub(middle)), src, vertex.Color.Times(tint)})
@@ -114,8 +114,12 @@ func (v *View) paint(to *batch, part *part, scale float64) (material, cell) {
 	case region.picture == nil:
 		return to.plain(part.area * scale * scale * perSquareMetre), region.cellFor(0)
 	case region.repeats():
-		return material{patterned, v.sheet}, region.cellFor(region.picture.period * region.picture.period * perSquareMetre)
+		shading := patterned
+		if region.picture.nearest {
+			shading = patternedNearest
+		}
+		return material{shading, v.sheet}, region.cellFor(region.picture.period * region.picture.period * perSquareMetre)
 	default:
-		return material{textured, v.sheet}, region.cellFor(part.area * scale * scale * perSquareMetre)
+		return material{region.shading(), v.sheet}, region.cellFor(part.area * scale * scale * perSquareMetre)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"image"
 	"image/color"
 	"math"
-	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -103,7 +102,7 @@ func TestTwentyThousandQuadsInOneBatch(t *testing.T) {
 		sprites[i] = render.Sprite{Pose: at(float64(x)-99.5, 49.5-float64(y)), Size: mgl64.Vec2{1, 1}, Color: render.RGB(uint32(x<<16 | y<<8))}
 		mesh.AddSprite(sprites[i])
 	}
-	for way, draw := range []func(){
+	for _, draw := range []func(){
 		func() { s.view.In(s.world.Root(), 0).Sprites(sprites) },
 		func() { s.scenery.Add(render.Still{Frame: s.world.Root(), Mesh: &mesh}); s.view.Scenery(&s.scenery) },
 	} {
@@ -115,47 +114,57 @@ func TestTwentyThousandQuadsInOneBatch(t *testing.T) {
 				t.Fatalf("pixel (%d, %d) is %v", x, y, pixels.RGBAAt(x, y))
 			}
 		}
-		if got := s.view.Stats(); got.DrawCalls != 1 || got.Triangles != 20_000*(1+way) {
-			t.Errorf("%+v, want one call, with a triangle for each sprite or two for each of a mesh's", got)
+		if got := s.view.Stats(); got.DrawCalls != 1 || got.Triangles != 40_000 {
+			t.Errorf("%+v, want one call, with two triangles for each sprite", got)
 		}
 	}
 }
 
-// Many small sprites are drawn with a triangle each, and a large one among them makes them all quads.
-func TestSpecksLookLikeQuadsAndLeaveNoCracks(t *testing.T) {
-	s := newScene(t, 7.3)
-	s.camera.Viewport = render.Rect{W: 160, H: 160}
-	region := s.region(blob(1))
-	sprites := make([]render.Sprite, 32*32)
-	for i := range sprites {
-		sprites[i] = render.Sprite{Pose: at(float64(i%32)-15.5, float64(i/32)-15.5), Size: mgl64.Vec2{float64(i%2*2 - 1), 1}, Region: region, Color: render.White()}
-		if i%3 == 0 {
-			sprites[i].Region, sprites[i].Color = render.Region{}, render.RGB(0x004000)
-		}
+// A checkerboard of 2×2 texels is drawn 40 px wide by each way of drawing a picture.
+func TestNearestKeepsTexelsHard(t *testing.T) {
+	s := newScene(t, 40)
+	s.camera.Viewport = render.Rect{W: 40, H: 40}
+	board, root := solid(2, color.Black), s.world.Root()
+	board.Set(0, 0, color.White)
+	board.Set(1, 1, color.White)
+	pattern, err := s.atlas.AddPattern(board, 1)
+	if err != nil {
+		t.Fatal(err)
 	}
-	shoot := func(angle float64, sprites []render.Sprite) (*image.RGBA, int) {
-		s.look(s.world.Root(), turned(at(0.03, 0.07), angle))
-		s.view.In(s.world.Root(), 0).Sprites(sprites)
-		return s.shoot(color.Black, s.view.Submit), s.view.Stats().Triangles - s.view.Stats().Sprites
+	picture, overlay := s.region(board), render.NewOverlay(s.atlas)
+	sprite := func(r render.Region) render.Sprite {
+		return render.Sprite{Size: mgl64.Vec2{1, 1}, Region: r, Color: render.White()}
 	}
-	for angle := 0.0; angle < 6; angle += 0.37 {
-		specks, extra := shoot(angle, sprites)
-		quads, moreExtra := shoot(angle, append(sprites, render.Sprite{Size: mgl64.Vec2{9, 9}}))
-		differing := 0
-		for i, got := range specks.Pix {
-			if math.Abs(float64(got)-float64(quads.Pix[i])) > 2 {
-				differing++ // a pixel on the very edge may go to either tile
+	for name, way := range map[string]struct {
+		region render.Region
+		draw   func(render.Region)
+	}{
+		"sprite": {picture, func(r render.Region) {
+			s.view.In(root, 0).Sprites([]render.Sprite{sprite(picture), sprite(picture.Nearest()), sprite(r)})
+		}},
+		"mesh":    {picture, func(r render.Region) { s.view.In(root, 0).Mesh(at(0, 0), square(1, r), render.White()) }},
+		"pattern": {pattern, func(r render.Region) { s.view.In(root, 0).Mesh(at(0, 0), square(1, r), render.White()) }},
+		"overlay": {picture, func(r render.Region) { overlay.Image(r, s.camera.Viewport, 0, render.White()) }},
+		"still": {picture, func(r render.Region) {
+			var scenery render.Scenery
+			scenery.Add(render.Still{Frame: root, Mesh: square(1, r)})
+			s.view.Scenery(&scenery)
+		}},
+	} {
+		wrong := func(r render.Region) (count int) {
+			s.look(root, at(0, 0))
+			overlay.Begin(s.camera.Viewport, 1)
+			way.draw(r)
+			pixels := s.shoot(color.Gray{128}, func(dst *ebiten.Image) { s.view.Submit(dst); overlay.Submit(dst) })
+			for i := range 40 * 40 {
+				if x, y := i%40, i/40; pixels.RGBAAt(x, y) != board.RGBAAt(x/20, y/20) {
+					count++
+				}
 			}
+			return count
 		}
-		if extra != 0 || moreExtra < 512 || differing > 160*160/100 {
-			t.Errorf("at %.2f: %d and %d second triangles, and %d pixels differ", angle, extra, moreExtra, differing)
-		}
-		plain := slices.Clone(sprites)
-		for i := range plain {
-			plain[i].Region, plain[i].Color = render.Region{}, render.White()
-		}
-		if white, _ := shoot(angle, plain); slices.Min(white.Pix) != 255 {
-			t.Errorf("at %.2f the background shows between tiles", angle)
+		if hard, soft := wrong(way.region.Nearest()), wrong(way.region); hard != 0 || soft < 400 {
+			t.Errorf("%s: %d pixels are not their texel's colour, and %d when blended", name, hard, soft)
 		}
 	}
 }

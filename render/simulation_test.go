@@ -1,6 +1,7 @@
 package render_test
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -67,4 +68,38 @@ func TestDrawingLeavesTheSimulationAlone(t *testing.T) {
 			t.Errorf("drawing in %v changed the simulation", mode)
 		}
 	}
+}
+
+// A ship moves 2 m to the right of the anchor. Its lamp is drawn and picked where the ship's base says.
+func TestThePictureComesFromTheBases(t *testing.T) {
+	s := newScene(t, 64)
+	s.rig.FromBases = true
+	planet, eye := s.planet(), at(-123000, 164000)
+	ship := s.frame(planet, eye, frames.Bounds{Radius: 20})
+	s.scenery.Add(render.Still{Frame: ship, Pose: at(0, 1), Mesh: square(0.5, render.Region{})})
+	s.rig.SetContent(anchor.Anchor{Frame: planet, Pose: eye})
+	check := func(when string, right, up float64) {
+		t.Helper()
+		s.look(planet, eye)
+		s.view.In(ship, 1).Sprite(render.Sprite{Pose: at(0, 1), Size: mgl64.Vec2{1, 1}, Color: render.White()})
+		middle := s.camera.Viewport.Centre()
+		want := render.Point{middle[0] + 64*right, middle[1] - 64*up}
+		picked := render.Point(s.view.ToLocal(ship, want).Point())
+		if still, moving := s.centre(0), s.centre(1); max(apart(still, want), apart(moving, want), apart(picked, render.Point{0, 1})) > 1e-3 {
+			t.Errorf("%s: drawn at %v and %v, want %v, where %v is picked", when, still, moving, want, picked)
+		}
+	}
+	s.rig.Pose(64)
+	ship.Show(turned(eye.Moved(mgl64.Vec2{2, 0}), math.Pi))
+	check("without posing", 0, 1)
+	s.rig.Pose(64)
+	check("posed", 2, -1)
+	ship.BeginSimulation()
+	ship.EndSimulation(true)
+	s.rig.Pose(64)
+	check("still held", 0, 1)
+	ship.Release()
+	check("released", 2, -1)
+	ship.SetRenderBase(frames.Base{At: frames.Placed{-3, 0}, Angle: math.Pi / 2})
+	check("with a base set by hand", -4, 0)
 }

@@ -26,26 +26,28 @@ func (p Pen) Sprites(sprites []Sprite) {
 	v := p.view
 	plain := v.rig.Scaled().Mode == anchor.Shifted && v.Heat == nil
 	for len(sprites) > 0 {
+		taken := 0
 		if plain {
-			sprites = sprites[p.appendQuads(sprites):]
+			taken = p.appendQuads(sprites)
 		}
-		if len(sprites) > 0 {
+		if taken == 0 {
 			p.clipSprite(&sprites[0])
-			sprites = sprites[1:]
+			taken = 1
 		}
+		sprites = sprites[taken:]
 	}
 }
 
-// appendQuads draws sprites up to the first that needs clipping, and returns how many it took.
+// appendQuads draws sprites up to the first that needs clipping or another filter, and returns how many it took.
 func (p Pen) appendQuads(sprites []Sprite) (taken int) {
 	v, to, eye := p.view, p.batch(), p.placement.Eye()
-	to.open(material{textured, v.sheet}, true)
+	shading := sprites[0].Region.shading()
+	to.open(material{shading, v.sheet}, true)
 	sin, cos := p.placement.Turn()
 	sin, cos = sin*v.perMetre, cos*v.perMetre
 	half, count := v.perMetre/2, len(to.quads)
 	quads := slices.Grow(to.quads, len(sprites))[:count+len(sprites)]
 	halfWidth, halfHeight := v.shape.visible.max.Sub(v.centre).Elem()
-	largest := &to.runs[len(to.runs)-1].reach
 	for ; taken < len(sprites); taken++ {
 		s := &sprites[taken]
 		dx := (s.Pose.Position[0] - eye.Position[0]) + (s.Pose.Fine[0] - eye.Fine[0])
@@ -56,11 +58,8 @@ func (p Pen) appendQuads(sprites []Sprite) (taken int) {
 		if across, up := halfWidth+reach, halfHeight+reach; !(x*x <= across*across && y*y <= up*up) {
 			continue
 		}
-		if !(reach < guardBand/2 && angle*angle < maxTableAngle*maxTableAngle) {
+		if !(reach < guardBand/2 && angle*angle < maxTableAngle*maxTableAngle) || s.Region.shading() != shading {
 			break
-		}
-		if reach > *largest {
-			*largest = reach
 		}
 		q := &quads[count]
 		q.color, q.cell = s.Color, s.Region.cellFor(math.Abs(4*w*h))
@@ -86,7 +85,7 @@ func (p Pen) clipSprite(s *Sprite) {
 	}
 	cell := s.Region.cellFor(math.Abs(s.Size[0]*s.Size[1]) * v.perMetre * v.perMetre)
 	v.shape.picture(a.at, a.right.Mul(s.Size[0]), a.up.Mul(-s.Size[1]), cell, p.heated(s.Color, s.Pose))
-	v.shape.flush(p.batch(), material{textured, v.sheet}, cell)
+	v.shape.flush(p.batch(), material{s.Region.shading(), v.sheet}, cell)
 	v.stats.Sprites++
 }
 

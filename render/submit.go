@@ -12,7 +12,7 @@ type submitter struct {
 	atlas       *Atlas
 	slab        [4 * slabQuads]ebiten.Vertex
 	slabIndices [6 * slabQuads]uint32
-	specks      *speckSlab // nil until needed
+	nearest     map[string]any // the pattern shader's uniforms
 	options     ebiten.DrawTrianglesOptions
 	shaded      ebiten.DrawTrianglesShaderOptions
 	last        material
@@ -21,9 +21,8 @@ type submitter struct {
 }
 
 func newSubmitter(atlas *Atlas) *submitter {
-	s := &submitter{atlas: atlas, options: ebiten.DrawTrianglesOptions{
+	s := &submitter{atlas: atlas, nearest: map[string]any{"Nearest": 1.0}, options: ebiten.DrawTrianglesOptions{
 		ColorScaleMode: ebiten.ColorScaleModePremultipliedAlpha,
-		Filter:         ebiten.FilterLinear,
 		DisableMipmaps: true, // the atlas has its own, which do not bleed
 	}}
 	corners := quadIndices()
@@ -50,15 +49,8 @@ func (s *submitter) submit(dst *ebiten.Image, box image.Rectangle, batches []bat
 			vertices, indices, quads := b.contents(j)
 			s.draw(dst, r.material, vertices, indices)
 			for slab := range slices.Chunk(quads, slabQuads) {
-				if n := len(slab); r.specks(quads) {
-					if s.specks == nil {
-						s.specks = newSpeckSlab()
-					}
-					s.draw(dst, material{speckled, r.sheet}, s.specks.fill(slab), s.specks.indices[:3*n])
-				} else {
-					expand(s.slab[:], slab)
-					s.draw(dst, r.material, s.slab[:4*n], s.slabIndices[:6*n])
-				}
+				expand(s.slab[:], slab)
+				s.draw(dst, r.material, s.slab[:4*len(slab)], s.slabIndices[:6*len(slab)])
 			}
 		}
 	}
@@ -75,14 +67,21 @@ func (s *submitter) draw(dst *ebiten.Image, m material, vertices []ebiten.Vertex
 	s.triangles += len(indices) / 3
 	switch {
 	case dst == nil:
-	case m.shading == textured:
+	case m.shading == textured || m.shading == texturedNearest:
+		s.options.Filter = ebiten.FilterLinear
+		if m.shading == texturedNearest {
+			s.options.Filter = ebiten.FilterNearest
+		}
 		dst.DrawTriangles32(vertices, indices, m.sheet.upload(), &s.options)
 	default:
-		s.shaded.Images[0] = nil
+		s.shaded.Images[0], s.shaded.Uniforms = nil, nil
+		if m.shading == patternedNearest {
+			s.shaded.Uniforms = s.nearest
+		}
 		if m.sheet != nil {
 			s.shaded.Images[0] = m.sheet.upload()
 		}
-		dst.DrawTrianglesShader32(vertices, indices, s.atlas.shader(m.shading), &s.shaded)
+		dst.DrawTrianglesShader32(vertices, indices, s.atlas.shader(m), &s.shaded)
 	}
 }
 
@@ -112,12 +111,6 @@ func (b *batch) appendTriangles(dst []ebiten.Vertex) []ebiten.Vertex {
 		}
 		for j := range quads {
 			var corners [4]ebiten.Vertex
-			if b.runs[i].specks(quads) {
-				dressSpeck((*[3]ebiten.Vertex)(corners[:]), &quads[j])
-				placeSpeck((*[3]ebiten.Vertex)(corners[:]), &quads[j])
-				dst = append(dst, corners[:3]...)
-				continue
-			}
 			expand(corners[:], quads[j:j+1])
 			for _, index := range quadIndices() {
 				dst = append(dst, corners[index])

@@ -88,7 +88,6 @@ func (o *Overlay) line(line *textLine, start mgl64.Vec2, color Color) {
 		return
 	}
 	to.open(m, true)
-	to.runs[len(to.runs)-1].reach = math.Inf(1)
 	for _, g := range line.glyphs {
 		left, top := float32(start[0]+g.corner[0]), float32(start[1]+g.corner[1])
 		right, bottom := left+float32(g.right-g.left), top+float32(g.bottom-g.top)

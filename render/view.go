@@ -67,7 +67,8 @@ func (v *View) Rig() *anchor.Rig { return v.rig }
 // Camera returns the camera given to Begin, with its scale filled in.
 func (v *View) Camera() Camera { return v.camera }
 
-// Begin forgets what was drawn, and has the rig look at the world as it is shown now.
+// Begin forgets what was drawn, and has the rig look at the world as it is shown
+// now or, with the rig's FromBases, as it was last posed.
 func (v *View) Begin(camera Camera) {
 	v.setCamera(camera)
 	v.rig.Look(camera.Zoom)
@@ -100,9 +101,7 @@ func (v *View) Stats() Stats {
 }
 
 // AppendTriangles appends the vertices that Submit hands to Ebitengine for one
-// layer, three for each triangle. A sprite is two triangles. Hundreds of small
-// ones in a row are one each, across which SrcX and SrcY run from 0 to 2, and
-// the sprite is the part from 0 to 1.
+// layer, three for each triangle. A sprite is two triangles.
 func (v *View) AppendTriangles(dst []ebiten.Vertex, layer Layer) []ebiten.Vertex {
 	return v.layer(layer).appendTriangles(dst)
 }

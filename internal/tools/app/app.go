@@ -108,6 +108,7 @@ func (a *App) Show(c *client.Client) error {
 	a.detach()
 	a.Client, c.Dresser = c, a.Scene
 	a.Rig = anchor.New(c.World.Frames, anchor.Settings{})
+	a.Rig.FromBases = true
 	a.tuneRig()
 	a.Pane = a.Scene.NewPane(a.Rig)
 	zoom := a.Camera.Zoom()

@@ -1,6 +1,8 @@
 package precision
 
 import (
+	"slices"
+
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/orrery/orrery/anchor"
@@ -82,22 +84,16 @@ func measure(s *testCase, modes []anchor.Mode, count int, trace tracer) ([]resul
 	return results, nil
 }
 
-// read finds each marker's centre: the mean of the corners of its two triangles,
-// or a quarter of the way along the sides of its one.
+// read finds each marker's centre: the mean of the corners of its two triangles.
 func (m *meter) read() {
 	clear(m.centres)
 	m.vertices = m.view.AppendTriangles(m.vertices[:0], 0)
-	for rest := m.vertices; len(rest) > 0; {
-		weights := []float64{1, 1, 1, 1, 1, 1}
-		if rest[0].SrcX == 0 && rest[1].SrcX == 2 {
-			weights = []float64{3, 1.5, 1.5}
-		}
+	for quad := range slices.Chunk(m.vertices, 6) {
 		var total render.Point
-		for i, weight := range weights {
-			total = render.Point{total[0] + weight*float64(rest[i].DstX), total[1] + weight*float64(rest[i].DstY)}
+		for _, v := range quad {
+			total = render.Point{total[0] + float64(v.DstX), total[1] + float64(v.DstY)}
 		}
-		m.centres[int(rest[0].ColorR)] = sighting{render.Point{total[0] / 6, total[1] / 6}, true}
-		rest = rest[len(weights):]
+		m.centres[int(quad[0].ColorR)] = sighting{render.Point{total[0] / 6, total[1] / 6}, true}
 	}
 }
 

@@ -172,7 +172,6 @@ func TestTheRootItselfIsSteadyALightYearOut(t *testing.T) {
 	}
 }
 
-// So many moving markers are drawn with one triangle each.
 func TestHundredsOfMovingMarkersAreSteady(t *testing.T) {
 	text := "[camera]\nposition = [1e9, 0]\n"
 	for i := range 600 {
