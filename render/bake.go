@@ -138,12 +138,13 @@ func (v *View) bakedFor(p *anchor.Placement, c *chunk) *bakedChunk {
 }
 
 func (b *bakedStill) bake(p *anchor.Placement, k *kept) {
-	b.serial, b.vertices = k.serial, slices.Grow(b.vertices[:0], len(k.mesh.vertices))
+	b.serial, b.vertices = k.serial, slices.Grow(b.vertices[:0], len(k.mesh.vertices)+len(k.mesh.compact))
 	middle, _ := k.mesh.circle()
 	shifted, space := p.Shift(k.middle), k.patternSpace()
 	for _, part := range k.mesh.parts {
 		phase := space.phase(part.region)
-		for _, vertex := range k.mesh.vertices[part.vertices.from:part.vertices.to] {
+		for i := part.vertices.from; i < part.vertices.to; i++ {
+			vertex := k.mesh.vertex(i)
 			at, uv := shifted.Add(fmath.Turn(vertex.Position.Sub(middle), space.sin, space.cos)), vertex.UV
 			if part.region.repeats() {
 				uv = space.repeats(part.region, phase, vertex.Position)
@@ -158,17 +159,17 @@ func (v *View) drawBaked(k *kept, baked []bakedVertex, carry *carrier, tint Colo
 	for i := range mesh.parts {
 		part := &mesh.parts[i]
 		m, c := v.paint(to, part, k.scale)
-		to.appendIndices(to.open(m, false), mesh.indices[part.indices.from:part.indices.to])
+		first := to.open(m, false)
+		to.indices = mesh.appendIndices(to.indices, first, part)
 		cellX, cellY, cellW, cellH := c.extent()
 		left, top, width, height := cellX, cellY, cellW, cellH
 		if m.repeats() {
 			left, top, width, height = 0, 0, 1, 1
 		}
-		from := mesh.vertices[part.vertices.from:part.vertices.to]
-		for j, out := 0, to.grow(len(from)); j < len(out); j++ {
+		for j, out := 0, to.grow(part.vertices.len()); j < len(out); j++ {
 			b, vertex := &baked[part.vertices.from+j], &out[j]
 			x, y := carry.apply(b.x, b.y)
-			setVertex(vertex, x, y, left+b.u*width, top+b.v*height, from[j].Color.Times(tint))
+			setVertex(vertex, x, y, left+b.u*width, top+b.v*height, mesh.color(part.vertices.from+j).Times(tint))
 			vertex.Custom0, vertex.Custom1, vertex.Custom2, vertex.Custom3 = cellX, cellY, cellW, cellH
 		}
 	}

@@ -76,11 +76,7 @@ func (b *batch) grow(count int) []ebiten.Vertex {
 }
 
 func (b *batch) appendIndices(first uint32, indices []uint32) {
-	all := b.indices
-	for _, index := range indices {
-		all = append(all, first+index)
-	}
-	b.indices = all
+	b.indices = appendOffset(b.indices, first, indices)
 }
 
 // plain returns the material for an untextured shape of about this many pixels.

@@ -25,7 +25,11 @@ type Mesh struct {
 	indices  []uint32 // from the first vertex of their part
 	parts    []part
 	bounds   box
-	kept     bool // by a scenery
+	kept     bool // by a scenery, or compact
+
+	// In place of vertices and indices, in a compact mesh.
+	compact      []compactVertex
+	shortIndices []uint16
 }
 
 // part is a stretch of a mesh with one picture.
@@ -36,6 +40,8 @@ type part struct {
 }
 
 type span struct{ from, to int }
+
+func (s span) len() int { return s.to - s.from }
 
 // AddTriangles adds triangles, three indices into vertices for each. With the
 // zero Region they are plain, and with a pattern it repeats across them.
@@ -85,7 +91,7 @@ func (m *Mesh) Reset() {
 
 func (m *Mesh) checkUnkept() {
 	if m.kept {
-		panic("render: a mesh cannot change once it has been added to a scenery")
+		panic("render: a mesh cannot change once it is compact, or has been added to a scenery")
 	}
 }
 

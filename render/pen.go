@@ -95,14 +95,15 @@ func (p Pen) clipMesh(mesh *Mesh, a axes, scale float64, space patternSpace, tin
 		part := &mesh.parts[i]
 		m, c := p.view.paint(to, part, scale)
 		phase := space.phase(part.region)
-		for _, vertex := range mesh.vertices[part.vertices.from:part.vertices.to] {
+		for j := part.vertices.from; j < part.vertices.to; j++ {
+			vertex := mesh.vertex(j)
 			src := mgl64.Vec2{float64(c.left) + vertex.UV[0]*float64(c.right-c.left), float64(c.top) + vertex.UV[1]*float64(c.bottom-c.top)}
 			if m.repeats() {
 				src = space.repeats(part.region, phase, vertex.Position)
 			}
 			s.points = append(s.points, wide{a.apply(vertex.Position.Sub(middle)), src, vertex.Color.Times(tint)})
 		}
-		s.indices = append(s.indices, mesh.indices[part.indices.from:part.indices.to]...)
+		s.indices = mesh.appendIndices(s.indices, 0, part)
 		s.flush(to, m, c)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/render"
@@ -152,5 +153,37 @@ func TestAStillOutsideItsFramesBoundsIsSteady(t *testing.T) {
 	s.look(ship, turned(at(3e6, -4e6), 2))
 	if off := apart(s.centre(0), s.exact(ship, pose)); off > 0.01 {
 		t.Errorf("it is off by %v px", off)
+	}
+}
+
+func TestACompactMeshDrawsTheSame(t *testing.T) {
+	s, random := newScene(t, 8), rand.New(rand.NewPCG(1, 2))
+	region := s.region(blob(0))
+	for _, corners := range []int{5, 70_000} { // the second is too many for short indices
+		var mesh render.Mesh
+		for _, picture := range []render.Region{region, {}} {
+			vertices := make([]render.Vertex, corners)
+			for i := range vertices {
+				vertices[i] = render.Vertex{
+					Position: mgl64.Vec2{30 * random.Float64(), 30 * random.Float64()}, UV: mgl64.Vec2{random.Float64(), random.Float64()},
+					Color: render.RGB(random.Uint32() >> 8),
+				}
+			}
+			mesh.AddTriangles(picture, vertices, []uint32{0, 1, 2, 2, 3, uint32(corners - 1)})
+		}
+		drawn := func(m *render.Mesh) []ebiten.Vertex {
+			s.scenery = render.Scenery{}
+			s.scenery.Add(render.Still{Frame: s.world.Root(), Mesh: m})
+			s.look(s.world.Root(), at(15, 15))
+			s.view.In(s.world.Root(), 0).Mesh(at(1, 1), m, render.White())
+			return s.view.AppendTriangles(nil, 0)
+		}
+		got, want := drawn(mesh.Compact().Compact()), drawn(&mesh)
+		if len(want) != 24 || !slices.EqualFunc(got, want, func(a, b ebiten.Vertex) bool {
+			off := math.Hypot(float64(a.DstX-b.DstX), float64(a.DstY-b.DstY)) + math.Hypot(float64(a.SrcX-b.SrcX), float64(a.SrcY-b.SrcY))
+			return off < 1e-3 && a.ColorR == b.ColorR && a.ColorG == b.ColorG && a.ColorB == b.ColorB && a.ColorA == b.ColorA
+		}) {
+			t.Errorf("with %d corners: got %v, want %v", corners, got, want)
+		}
 	}
 }

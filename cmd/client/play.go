@@ -48,7 +48,7 @@ func (c *playCommand) Run(ctx context.Context) error {
 
 func (c *playCommand) options() (o app.Options, err error) {
 	o = app.Options{Headless: c.Headless, Seed: c.Seed, Screenshot: c.Screenshot, Join: app.JoinByInvite, Text: (*ui.Kit).UseDesktop}
-	o.Tools = append(o.Tools, lab.Tool(nil), app.CollectorTool())
+	o.Tools = append(o.Tools, lab.Tool(nil))
 	o.Session = session.Options{Link: c.Link, Plugins: c.Plugin, Autopilot: c.Autopilot, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
 	o.Tools = append(o.Tools, bugkey.Tool(bugkey.Options{Record: c.Record, Engine: c.Physics, Arguments: os.Args[1:], Log: o.Session.Log}))
 	if c.Headless && c.Screenshot != "" {

@@ -1,6 +1,9 @@
 package terrain
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // Vertex is a corner of the ground's triangles.
 type Vertex struct {
@@ -29,8 +32,13 @@ type mesher struct {
 	onEdge   [2 * samples]uint16
 }
 
+// meshers spares each chunk tens of kB of garbage.
+var meshers = sync.Pool{New: func() any { return new(mesher) }}
+
 func buildMesh(c *Chunk) Mesh {
-	m := mesher{chunk: c, blocks: make([]block, 0, 1024)}
+	m := meshers.Get().(*mesher)
+	defer meshers.Put(m)
+	*m = mesher{chunk: c, blocks: m.blocks[:0], mesh: Mesh{m.mesh.Vertices[:0], m.mesh.Indices[:0]}}
 	m.divide(block{0, 0, ChunkSize})
 	if len(m.blocks) == 0 {
 		return Mesh{}
@@ -39,7 +47,6 @@ func buildMesh(c *Chunk) Mesh {
 		m.corner[sampleAt(i, 0)], m.corner[sampleAt(i, ChunkSize)] = true, true
 		m.corner[sampleAt(0, i)], m.corner[sampleAt(ChunkSize, i)] = true, true
 	}
-	m.mesh = Mesh{make([]Vertex, 0, 2*len(m.blocks)+4*ChunkSize), make([]uint16, 0, 9*len(m.blocks)+12*ChunkSize)}
 	for _, b := range m.blocks {
 		if b.size == 1 {
 			m.addCell(sampleAt(b.x, b.y))

@@ -2,6 +2,7 @@ package view
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -73,14 +74,22 @@ func (b *builder) mesh(others ...*builder) *render.Mesh {
 	if len(groups) == 0 {
 		return nil
 	}
-	mesh, vertices, indices := &render.Mesh{}, 0, 0
-	for _, g := range groups {
-		vertices, indices = vertices+len(g.vertices), indices+len(g.indices)
-	}
-	mesh.Grow(vertices, indices)
+	mesh := scratchMesh()
 	for _, g := range groups {
 		mesh.AddTriangles(g.picture.Region, g.vertices, g.indices)
 	}
+	return compacted(mesh)
+}
+
+var scratchMeshes = sync.Pool{New: func() any { return new(render.Mesh) }}
+
+// scratchMesh lends an empty mesh, which compacted takes back.
+func scratchMesh() *render.Mesh { return scratchMeshes.Get().(*render.Mesh) }
+
+func compacted(scratch *render.Mesh) *render.Mesh {
+	mesh := scratch.Compact()
+	scratch.Reset()
+	scratchMeshes.Put(scratch)
 	return mesh
 }
 

@@ -31,7 +31,7 @@ func groundBody(set *art.Set, key terrain.Key, from terrain.Mesh) *render.Mesh {
 	if len(from.Indices) == 0 {
 		return nil
 	}
-	mesh, renumbered := &render.Mesh{}, make([]uint32, len(from.Vertices)) // from 1
+	mesh, renumbered := scratchMesh(), make([]uint32, len(from.Vertices)) // from 1
 	loose := terrain.Soil
 	if slices.ContainsFunc(from.Vertices, func(v terrain.Vertex) bool { return v.Material == terrain.Regolith }) {
 		loose = terrain.Regolith
@@ -59,7 +59,7 @@ func groundBody(set *art.Set, key terrain.Key, from terrain.Mesh) *render.Mesh {
 			mesh.AddTriangles(pattern.Region, vertices, indices)
 		}
 	}
-	return mesh
+	return compacted(mesh)
 }
 
 func groundVertex(key terrain.Key, v terrain.Vertex, rock bool, loose terrain.Material) render.Vertex {
@@ -109,10 +109,10 @@ func coarseBody(from terrain.Mesh) *render.Mesh {
 	if len(indices) == 0 {
 		return nil
 	}
-	mesh, vertices := &render.Mesh{}, make([]render.Vertex, len(kept))
+	mesh, vertices := scratchMesh(), make([]render.Vertex, len(kept))
 	for i, v := range kept {
 		vertices[i] = render.Vertex{Position: mgl64.Vec2{float64(v.X), float64(v.Y)}, Color: groundColor(v.Material, float64(v.Depth)+1)}
 	}
 	mesh.AddTriangles(render.Region{}, vertices, indices)
-	return mesh
+	return compacted(mesh)
 }

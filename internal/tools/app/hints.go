@@ -14,6 +14,8 @@ import (
 	"github.com/orrery/orrery/render"
 )
 
+const stormBacklog = 500 // arrivals
+
 // advise asks the guide, and widens the view for as long as the player docks.
 func (h *hud) advise(a *App) {
 	docking := h.advice.Step == guide.Dock
