@@ -1,0 +1,109 @@
+package rules
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/physics"
+	"github.com/orrery/orrery/sim"
+)
+
+// A ship's engines.
+const (
+	ShipThrust = 14.0 // m/s² along each of its axes
+	ShipBoost  = 8.0  // times ShipThrust
+	RollThrust = 0.9  // rad/s²
+
+	// StationRange is how near a station must be, in metres, for the brake to keep pace with it.
+	StationRange = 500.0
+
+	fastestRoll = 1.0 // rad/s
+	// openRoll is what a ship with no pilot and an open door slows to. Any faster, and nobody gets back in.
+	openRoll = 0.25
+)
+
+func flyShips(w *sim.World) {
+	for e, ship := range Ships.Each(w) {
+		if design := ShipKind.Data(e); design.Station == nil {
+			e.SetMotion(fly(e, design, ship))
+		}
+	}
+}
+
+func fly(e *sim.Entity, design *Design, ship *Ship) physics.State {
+	w, state, gravity := e.World(), e.Motion(), gravityAt(e)
+	var thrust mgl64.Vec2
+	spin, lifts := state.Spin, false
+	switch {
+	case ship.Pilot != 0:
+		ship.Flying = ship.Flying || ship.Controls.Y > 0 || ship.Controls.Brake && fmath.Len(state.Velocity) > 1
+		thrust, spin = steer(ship.Controls, state, restOf(e, state, gravity), w.Delta())
+		lifts = ship.Flying
+	case design.Manoeuvre > 0:
+		thrust, spin = weave(e.ID(), design.Manoeuvre, w.Time(w.Tick()))
+		lifts = true
+	case ship.Opening != 0:
+		most := float64(RollThrust * w.Delta())
+		spin += fmath.Clamp(fmath.Clamp(spin, -openRoll, openRoll)-spin, -most, most)
+	}
+	shown := fmath.Rotate(thrust, -state.Angle)
+	for i := range shown {
+		ship.Thrust[i] = int8(fmath.Clamp(shown[i]/(ShipThrust*ShipBoost), -1, 1) * Full)
+	}
+	state.Velocity, state.Spin = fmath.AddScaled(state.Velocity, thrust, w.Delta()), spin
+	if lifts {
+		return cancel(w, state, gravity)
+	}
+	return state
+}
+
+// restOf returns the motion that a ship's brake aims for: turning with a station
+// that is near, so that it can dock, or else still and level in its frame.
+func restOf(e *sim.Entity, state physics.State, gravity mgl64.Vec2) physics.State {
+	rest := physics.State{Angle: state.Angle}
+	if fmath.Len(gravity) > 0.05 {
+		rest.Angle = UpAngle(gravity)
+	}
+	w, point, nearest := e.World(), e.State().Point(), StationRange
+	for _, design := range shipsIn(w, e.In()) {
+		if design.Station == nil {
+			continue
+		}
+		station := design.Station.At(w.Time(w.Tick() - 1))
+		if lever := mgl64.Vec2(fmath.Sub(point, station.Point())); fmath.Len(lever) < nearest {
+			velocity := fmath.AddScaled(station.Velocity, fmath.Perp(lever), station.Spin)
+			rest, nearest = physics.State{Angle: station.Angle, Velocity: velocity, Spin: station.Spin}, fmath.Len(lever)
+		}
+	}
+	return rest
+}
+
+// steer returns the acceleration, in the enclosing frame's axes, and the spin
+// that a pilot's controls ask for. The brake brings the ship to rest.
+func steer(controls Held, state, rest physics.State, dt float64) (thrust mgl64.Vec2, spin float64) {
+	power := ShipThrust
+	if controls.Boost {
+		power *= ShipBoost
+	}
+	thrust = fmath.Rotate(mgl64.Vec2{axis(controls.X) * power, axis(controls.Y) * power}, state.Angle)
+	most := float64(RollThrust * dt)
+	spin = state.Spin
+	if controls.Roll != 0 {
+		spin = fmath.Clamp(spin+float64(axis(controls.Roll)*most), min(-fastestRoll, spin), max(fastestRoll, spin))
+	}
+	if !controls.Brake {
+		return thrust, spin
+	}
+	wanted := rest.Spin + fmath.Clamp(1.5*fmath.Wrap(rest.Angle-state.Angle), -0.6, 0.6)
+	braking := fmath.Limit(fmath.Scale(fmath.Sub(rest.Velocity, state.Velocity), 0.1/dt), ShipThrust*ShipBoost)
+	return fmath.Add(thrust, braking), spin + fmath.Clamp(wanted-spin, -2*most, 2*most)
+}
+
+// weave is a manoeuvre that swings about the ship's course and never leaves it.
+func weave(id sim.ID, strength, seconds float64) (thrust mgl64.Vec2, spin float64) {
+	pace := 1 + float64(id%7)/20
+	_, across := fmath.Sincos(0.7 * pace * seconds)
+	_, along := fmath.Sincos(0.45 * pace * seconds)
+	_, turn := fmath.Sincos(0.3 * pace * seconds)
+	return fmath.Scale(mgl64.Vec2{across, along}, strength), float64(0.5 * turn)
+}

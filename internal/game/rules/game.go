@@ -1,0 +1,54 @@
+// Package rules is the built-in game: what pawns, ships, props and planets are, and how they move.
+package rules
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/physics"
+	"github.com/orrery/orrery/sim"
+	"github.com/orrery/orrery/systems"
+)
+
+// Game is the built-in game. Its name is the prefix of the released systems and components.
+var Game = sim.NewGame("orrery", "1")
+
+// Collision groups.
+const (
+	GroupGround physics.Category = 1 << iota
+	GroupHull
+	GroupProp
+	GroupPawn
+)
+
+func init() {
+	Game.Predicted(systems.PreTick, "intent", "turns inputs into jumps, uses and a ship's controls", readIntent)
+	Game.Predicted(systems.PreTick, "views", "brings the components that plugins read up to date", refreshViews)
+	Game.Predicted(systems.Tick, "doors", "slides doors open and shut", slideDoors)
+	Game.Predicted(systems.Tick, "pawns", "walks, jumps and jets pawns", movePawns)
+	Game.Predicted(systems.Tick, "ships", "fires ships' engines", flyShips)
+	Game.Authority(systems.PostTick, "sensors", "opens a station's doors for pawns that come near", senseDoors)
+	Game.Authority(systems.PostTick, "travel", "sends pawns that ask for it to the next spawn point", travel)
+	Game.OnCrossing(judgeCrossing)
+	Game.OnJoin(join)
+	Game.OnLeave(func(p *sim.Player) { Unseat(p.Entity()) })
+	Game.Scenarios(loadScenario)
+	Game.Compensate(400 * time.Millisecond)
+}
+
+// judgeCrossing keeps what is over a ship's roof, though within the box around its rooms, outside.
+func judgeCrossing(e *sim.Entity, from, to *frames.Frame) frames.Verdict {
+	ship := ShipKind.Data(e.World().Owner(to))
+	if ship != nil && to.Parent() == from && ship.Hull.outdoors(frames.ConvertPoint(e.State().Point(), from, to)) {
+		return frames.Defer
+	}
+	return frames.Allow
+}
+
+// must is for calls that fail only on values that are not finite, which the rules cannot make from finite ones.
+func must(err error) {
+	if err != nil {
+		panic(fmt.Errorf("rules: %w", err))
+	}
+}

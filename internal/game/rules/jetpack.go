@@ -1,0 +1,63 @@
+package rules
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/physics"
+	"github.com/orrery/orrery/sim"
+)
+
+const (
+	// JetRange is how near a ship must be, in metres, for the jetpack to take its speed from it.
+	JetRange = 250.0
+
+	jetThrust = 18.0 // m/s²
+	jetSpeed  = 6.0  // against the frame or the nearest ship; boost lifts the limit
+)
+
+// jet returns the state after a tick of the jetpack.
+func jet(e *sim.Entity, pawn *Pawn, state physics.State, gravity mgl64.Vec2) physics.State {
+	w, input := e.World(), pawn.Held
+	if input.X == 0 && input.Y == 0 && !input.Brake {
+		return state
+	}
+	reference, falling := JetReference(e)
+	if falling {
+		gravity = mgl64.Vec2{}
+	}
+	relative := fmath.Rotate(fmath.Sub(state.Velocity, reference), -state.Angle)
+	pull := fmath.Rotate(gravity, -state.Angle)
+	thrust := mgl64.Vec2{axis(input.X) * jetThrust, axis(input.Y) * jetThrust}
+	var borne mgl64.Vec2 // the part of the pull that it hovers against
+	for i := range thrust {
+		speed := math.Copysign(1, thrust[i]) * relative[i]
+		switch {
+		case thrust[i] == 0 && input.Brake:
+			borne[i] = fmath.Clamp(pull[i], -jetThrust, jetThrust)
+			thrust[i] = fmath.Clamp(-relative[i]/w.Delta(), borne[i]-jetThrust, borne[i]+jetThrust)
+		case !input.Boost && speed > jetSpeed && speed < 5*jetSpeed:
+			thrust[i] = fmath.Clamp(-pull[i], min(thrust[i], 0), max(thrust[i], 0))
+		}
+		pawn.Jet[i] = int8((thrust[i] - borne[i]) / jetThrust * Full)
+	}
+	state.Velocity = fmath.AddScaled(state.Velocity, fmath.Rotate(thrust, state.Angle), w.Delta())
+	return cancel(w, state, fmath.Rotate(borne, state.Angle))
+}
+
+// JetReference returns the velocity that a pawn's jetpack brakes to: that of the nearest ship
+// within JetRange, or else rest in its frame. It also says whether that ship is falling freely.
+func JetReference(pawn *sim.Entity) (velocity mgl64.Vec2, falling bool) {
+	var nearest *sim.Entity
+	distance := JetRange
+	for e, design := range shipsIn(pawn.World(), pawn.In()) {
+		d := fmath.Len(e.State().From(pawn.State().Pose))
+		if (e.Simulated() || design.Station != nil) && (d < distance || d == distance && e.ID() < nearest.ID()) {
+			nearest, distance, velocity = e, d, e.State().Velocity
+			falling = !Ships.Get(e).Flying && design.Station == nil && design.Manoeuvre == 0 && fmath.Len(velocity) > 1
+		}
+	}
+	return velocity, falling
+}

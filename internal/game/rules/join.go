@@ -1,0 +1,68 @@
+package rules
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/game/scenario"
+	"github.com/orrery/orrery/sim"
+)
+
+// visit is the spawn point that a pawn last went to.
+type visit struct{ Spawn int }
+
+var (
+	visits = sim.NewComponent[visit](Game, "visit")
+	joins  = sim.NewLocal[int](Game)
+)
+
+func join(p *sim.Player) error {
+	w := p.World()
+	pawn, err := PawnKind.Spawn(w, Figure{p.Name()}, spawnPoint(w, 0, *joins.Of(w)))
+	if err != nil {
+		return err
+	}
+	*joins.Of(w)++
+	return p.Control(pawn)
+}
+
+// spawnPoint returns where the nth pawn stands at one of the scenario's spawn points.
+func spawnPoint(w *sim.World, index, nth int) sim.Place {
+	var spawn scenario.Spawn
+	if brief := Brief.Get(w); len(brief.Spawns) > 0 {
+		spawn = brief.Spawns[index]
+	} else if brief.Camera != nil {
+		spawn.Frame, spawn.Position = brief.Camera.Frame, brief.Camera.Position
+	}
+	frame := cmp.Or(w.FrameNamed(spawn.Frame), w.Root())
+	// Steps of the golden ratio spread any number of pawns evenly, with the first in the middle.
+	_, share := math.Modf(0.5 + float64(nth)*(math.Phi-1))
+	position := mgl64.Vec2{spawn.Position[0] + float64((share-0.5)*spawn.Spread), spawn.Position[1]}
+	if planet := PlanetKind.Data(w.Owner(frame)); planet != nil {
+		// Nobody can tell from the file how high a hill is.
+		angle := fmath.Atan2(position[1], position[0])
+		if ground := planet.Ground.Height(angle, 0); fmath.Len(position) < ground+0.5 {
+			position = fmath.Rotate(mgl64.Vec2{ground + 3, 0}, angle)
+		}
+	}
+	pose := frames.Pose{Position: frames.Local(position), Angle: UpAngle(frame.Gravity().At(position))}
+	return sim.Place{In: frame, State: frames.State{Pose: pose}}
+}
+
+func travel(w *sim.World) {
+	nth := -1
+	for pawn, last := range visits.Each(w) {
+		nth++
+		if !Controls.Of(pawn).Travel {
+			continue
+		}
+		last.Spawn = (last.Spawn + 1) % max(len(Brief.Get(w).Spawns), 1)
+		Unseat(pawn)
+		to := spawnPoint(w, last.Spawn, nth)
+		must(pawn.Teleport(to.In, to.State))
+	}
+}
