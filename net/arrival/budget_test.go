@@ -187,3 +187,20 @@ func BenchmarkPump(b *testing.B) {
 		})
 	}
 }
+
+func TestSpendingAndRemovingAreInTheBudgetAndTheStats(t *testing.T) {
+	var now time.Duration
+	q := arrival.New[int, int](arrival.Host[int]{Stopwatch: func() time.Duration { return now }}, arrival.Options{Budget: 10 * ms})
+	q.Remove(1, 0, func() { now += 3 * ms })
+	q.Pump()
+	equal(t, "a drawn frame that only removes", q.Stats().MsMax, 3)
+	q.Spend(func() {
+		for key := 1; key <= 20; key++ {
+			q.Offer(arrival.Offer[int, int]{Key: key, Admit: func(*int) (bool, error) { now += ms; return true, nil }})
+		}
+		now += 6 * ms
+	})
+	q.Pump()
+	equal(t, "admitted in what was left", q.Stats().Admitted, 4)
+	equal(t, "the whole", q.Stats().MsMax, 10)
+}

@@ -7,6 +7,7 @@
 //   - For a despawn, call [Queue.Cancel]. If that finds nothing, hide the thing
 //     and hand its teardown to [Queue.Remove].
 //   - For what the player cannot wait for, call [Queue.Require].
+//   - Decode, offer and hide inside [Queue.Spend], so that the budget covers those too.
 //   - To push back on the sender, grant it credit from [Queue.Room].
 //   - On a disconnect, call [Queue.Clear].
 //

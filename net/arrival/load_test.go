@@ -110,3 +110,18 @@ func TestBusyWorkerHoldsUpNeitherPumpNorRequire(t *testing.T) {
 	equal(t, "the second", w.outcomes[1], arrival.Admitted)
 	equal(t, "reports", len(w.reports), 0)
 }
+
+func TestLoadsWithNoParentKeepToTheLimit(t *testing.T) {
+	w := newWorld(arrival.Options{MaxDeferredLoads: 2})
+	w.draw()
+	w.load(1, 0, succeed)
+	for key := 2; key <= 4; key++ {
+		w.load(key, 99, succeed)
+		equal(t, "held", w.Stats().PendingLoads, 2)
+	}
+	equal(t, "the older load", w.outcomes[1], arrival.Admitted)
+	equal(t, "the last lacks its parent", errors.Is(w.reports[4], arrival.ErrNoParent), true)
+	w.Offer(w.thing(99, 0, 0, 0))
+	w.draw()
+	equal(t, "in the world", len(w.present), 4)
+}

@@ -19,7 +19,7 @@ type window struct {
 // One arrival, or one slice of one, always gets in, and so does one removal.
 func (q *Queue[K, V]) Pump() {
 	if q.timing {
-		panic("arrival: Pump was called from inside an admission or a removal")
+		panic("arrival: Pump was called from inside an admission or a removal, or from Spend")
 	}
 	q.pumped = true
 	q.timed(func(start time.Duration) {
@@ -36,6 +36,13 @@ func (q *Queue[K, V]) Pump() {
 		}
 	})
 	q.endFrame()
+}
+
+// Spend runs work that belongs to arrival but is no admission, such as decoding,
+// offering or hiding, and counts its time against the drawn frame. Pump gets what is left.
+func (q *Queue[K, V]) Spend(work func()) {
+	q.frame.slices++
+	q.timed(func(time.Duration) { work() })
 }
 
 // timed adds a call's time to the drawn frame, unless its caller already does.

@@ -81,7 +81,8 @@ func (q *Queue[K, V]) Offer(offer Offer[K, V]) { q.schedule(q.add(offer, nil)) }
 
 // Defer queues a load, whose Prepare gets a copy of the payload. Before the first
 // Pump, and beyond MaxDeferredLoads, it runs at once instead, after any waiting
-// ancestors. A load whose parent has not been offered is held even then.
+// ancestors. A load whose parent has not been offered is held even then, and an
+// older load runs in its place. If every one lacks its parent, the new one fails.
 func (q *Queue[K, V]) Defer(offer Offer[K, V], payload Payload) {
 	owned, err := payload.clone()
 	e := q.add(offer, owned)
@@ -93,13 +94,38 @@ func (q *Queue[K, V]) Defer(offer Offer[K, V], payload Payload) {
 	full := q.loads > q.options.MaxDeferredLoads && !q.options.Disabled
 	if _, blocked := q.eldest(e); blocked != nil || !unseen && !full {
 		q.schedule(e)
+		if full && !q.options.Manual {
+			q.makeRoom(e, blocked)
+		}
 		return
 	}
+	q.runInline(e)
+}
+
+// makeRoom brings the loads back to their limit, after one that cannot run has passed it.
+func (q *Queue[K, V]) makeRoom(last *entry[K, V], cause error) {
+	var oldest *entry[K, V]
+	for _, e := range q.all {
+		if e.payload == nil || e.admitting || oldest != nil && e.serial > oldest.serial {
+			continue
+		}
+		if _, blocked := q.eldest(e); blocked == nil {
+			oldest = e
+		}
+	}
+	if oldest != nil {
+		q.runInline(oldest)
+	} else {
+		q.resolve(last, Failed, fmt.Errorf("%w, and %d loads wait already", cause, q.options.MaxDeferredLoads))
+	}
+}
+
+func (q *Queue[K, V]) runInline(e *entry[K, V]) {
 	if !q.loading {
 		q.stats.Inline++
 	}
 	// Done and Report hear of a failure. If it was an ancestor's, the load waits.
-	if q.Require(e.Key) != nil && e.outcome == 0 && e.family == nil {
+	if q.Require(e.Key) != nil && e.outcome == 0 && e.family == nil && e.job == nil {
 		q.schedule(e)
 	}
 }

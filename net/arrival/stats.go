@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Frame is the work of one drawn frame: a Pump, and what was required before it.
+// Frame is the work of one drawn frame: a Pump, and what was required or spent before it.
 type Frame struct {
 	Admitted int
 	Removed  int
@@ -25,8 +25,8 @@ type Stats struct {
 	Removed      int `json:"removed"`
 	Removing     int `json:"removing"` // teardowns that wait
 
-	// These leave out loading mode. The times are of drawn frames that admitted
-	// something, and the percentile is rounded up by at most 1.1%.
+	// These leave out loading mode. The times are of drawn frames that admitted,
+	// removed or spent something, and the percentile is rounded up by at most 1.1%.
 	Inline      int     `json:"inline"`
 	MaxPerFrame int     `json:"max_per_frame"`
 	MsP99       float64 `json:"ms_p99"`
@@ -45,7 +45,7 @@ func (q *Queue[K, V]) Stats() Stats {
 func (q *Queue[K, V]) endFrame() {
 	s := &q.stats
 	s.Last, q.frame = q.frame, Frame{}
-	if q.loading || s.Last.slices == 0 {
+	if q.loading || s.Last.slices+s.Last.Removed == 0 {
 		return
 	}
 	q.times.add(s.Last.Time)

@@ -297,8 +297,12 @@ func TestOneSeedGivesDatagramsOneFate(t *testing.T) {
 				}
 			}
 			for _, end := range ends {
-				for m, ok := (Message{}), tick%pollEvery == 0; ok; {
-					if m, ok = end.Receive(); ok && m.Channel == Datagram {
+				for tick%pollEvery == 0 {
+					m, ok := end.Receive()
+					if !ok {
+						break
+					}
+					if m.Channel == Datagram {
 						got = append(got, fmt.Sprint(string(m.Data), " at ", m.At))
 					}
 				}

@@ -145,7 +145,8 @@ func (c *testCase) checkNames(root *textfile.Value) error {
 		declare(t, &c.Frames[i].Name, &c.Frames[i].Parent, parents)
 	}
 	leadsToRoot := func(at *textfile.Value, name string) {
-		for depth, known := 0, false; name != ""; depth++ {
+		var known bool
+		for depth := 0; name != ""; depth++ {
 			inner := name
 			if name, known = parents[inner]; !known {
 				fail(at, "unknown frame %s: no frame that follows a script has that name", textfile.Quote(inner))
