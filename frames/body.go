@@ -2,6 +2,7 @@ package frames
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -13,19 +14,31 @@ import (
 // Body is a rigid body in exactly one frame. It stays the same value as it
 // crosses from frame to frame.
 type Body struct {
-	frame   *Frame // nil once it is gone
-	id      physics.BodyID
-	slot    int // in frame.bodies
-	def     physics.BodyDef
-	sim     physics.State
+	frame *Frame // nil once it is gone
+	zone  *zone
+	id    physics.BodyID
+	slot  int           // in zone.bodies
+	sim   physics.State // in its zone, as is the next
+	start physics.State // as the step numbered movedIn began
+	outline
 	carried *Frame
-	last    State // once it is gone
-	reach   float64
 
-	before     mgl64.Vec2 // scene position at the start of the step numbered movedIn
-	movedIn    uint64
-	vetoed     *Frame
-	fictitious bool
+	// The last step in which it moved, was watched, had its memory filled, and was solved by a cluster.
+	movedIn, watchedIn, rememberedIn, solvedIn uint64
+	cluster                                    uint64 // the number of the last one to take it
+	pushed                                     bool   // it is a member of that
+
+	unchecked, fictitious bool
+	vetoed                *Frame
+	force                 mgl64.Vec2 // for the next step
+	torque                float64
+	memory                physics.Memory    // as a step began
+	spanned               []physics.Impulse // the memory of its joints that no scene has
+	joints, broken        []*Joint
+	reshaped              int // counts changes of shape
+	def                   physics.BodyDef
+	feltFrom              State // of its centre of mass, as a step began
+	last                  State // once it is gone
 }
 
 // Spawn adds a body. Its position is frame-local. Its key must be unique in
@@ -38,19 +51,18 @@ func (f *Frame) Spawn(def physics.BodyDef) (*Body, error) {
 	if w.bodies[def.Key] != nil {
 		return nil, fmt.Errorf("frame %q: body key %d is in use", f.name, def.Key)
 	}
-	def.Position = mgl64.Vec2(f.ToSim(Local(def.Position)))
 	def.Shapes = slices.Clone(def.Shapes)
-	id, err := f.liveScene().Add(def)
+	b, pose := &Body{def: def, outline: outlineOf(def.Shapes)}, Pose{Position: Local(def.Position)}
+	z := f.zoneAt(pose, b.reach)
+	def.Position = z.toSim(pose)
+	id, err := z.scene.Add(def)
 	if err != nil {
 		return nil, fmt.Errorf("frame %q: %w", f.name, err)
 	}
-	b := &Body{def: def, reach: reachOf(def.Shapes)}
 	b.def.Asleep = false
-	b.enter(f, id)
+	b.enter(z, id)
 	w.bodies[def.Key] = b
-	if def.Kind != physics.Static {
-		w.unchecked = append(w.unchecked, b)
-	}
+	b.recheck()
 	return b, nil
 }
 
@@ -66,21 +78,6 @@ func (b *Body) Frame() *Frame { return b.frame }
 // Carried returns the frame that moves with the body, or nil.
 func (b *Body) Carried() *Frame { return b.carried }
 
-// AppendShapes appends the body's colliders. Their points are not to be changed.
-func (b *Body) AppendShapes(dst []physics.Shape) []physics.Shape { return append(dst, b.def.Shapes...) }
-
-// Reach returns the radius about the body's origin that holds its shapes, in metres.
-func (b *Body) Reach() float64 { return b.reach }
-
-func reachOf(shapes []physics.Shape) (radius float64) {
-	for _, shape := range shapes {
-		for _, point := range shape.Points {
-			radius = max(radius, fmath.Len(point)+shape.Radius)
-		}
-	}
-	return radius
-}
-
 // Asleep reports whether a dynamic body has come to rest.
 func (b *Body) Asleep() bool { return b.scene().Asleep(b.id) }
 
@@ -90,20 +87,45 @@ func (b *Body) State() State {
 	if b.frame == nil {
 		return b.last
 	}
-	pose := b.frame.fromSim(Sim(b.sim.Position))
-	pose.Angle = b.sim.Angle
-	return State{pose, b.sim.Velocity, b.sim.Spin}
+	return b.zone.fromSimState(b.sim)
 }
 
 // SetState moves the body within its frame, and wakes it.
-func (b *Body) SetState(state State) error { return b.SetSimState(b.frame.toSimState(state)) }
+func (b *Body) SetState(state State) error {
+	b.scene()
+	to := b.frame.zoneAt(state.Pose, b.reach)
+	return b.put(to, to.toSimState(state))
+}
 
-// SimState returns the body's pose and velocity in its scene's coordinates.
-func (b *Body) SimState() physics.State { return b.sim }
+// SimState returns the body's pose and velocity in [Sim] coordinates.
+func (b *Body) SimState() physics.State {
+	state := b.sim
+	if b.frame != nil && b.zone.origin != b.frame.origin {
+		state.Position = mgl64.Vec2(b.frame.toSim(b.State().Pose))
+	}
+	return state
+}
 
-// SetSimState moves the body within its scene, and wakes it.
+// SetSimState moves the body within its frame, and wakes it.
 func (b *Body) SetSimState(state physics.State) error {
-	if err := b.scene().SetState(b.id, state); err != nil {
+	b.scene()
+	var to *zone
+	to, state.Position = b.locate(state.Position)
+	return b.put(to, state)
+}
+
+func (b *Body) put(to *zone, state physics.State) error {
+	if math.Abs(state.Position[0]-b.sim.Position[0])+math.Abs(state.Position[1]-b.sim.Position[1]) > margin {
+		b.recheck()
+	}
+	return b.setSim(to, state)
+}
+
+func (b *Body) setSim(in *zone, state physics.State) error {
+	if in != b.zone {
+		return b.transfer(in, state)
+	}
+	if err := in.scene.SetState(b.id, state); err != nil {
 		return err
 	}
 	b.refresh()
@@ -111,7 +133,7 @@ func (b *Body) SetSimState(state physics.State) error {
 }
 
 // Placed returns where its frame's current base puts the body.
-func (b *Body) Placed() Placed { return b.frame.placeSim(Sim(b.sim.Position)) }
+func (b *Body) Placed() Placed { return b.frame.placeSim(Sim(b.SimState().Position)) }
 
 // SetKind changes what moves the body. It forgets its contacts.
 func (b *Body) SetKind(kind physics.Kind) error {
@@ -120,6 +142,7 @@ func (b *Body) SetKind(kind physics.Kind) error {
 	}
 	scene, def := b.scene(), b.def
 	def.State = b.sim
+	b.eachJoint((*Joint).unseat)
 	scene.Remove(b.id)
 	def.Kind = kind
 	id, err := scene.Add(def)
@@ -127,24 +150,10 @@ func (b *Body) SetKind(kind physics.Kind) error {
 		def.Kind = b.def.Kind
 		id, _ = scene.Add(def) // it was there a moment ago
 	}
-	b.id, b.def.Kind = id, def.Kind
+	b.id, b.def.Kind, b.force, b.torque = id, def.Kind, mgl64.Vec2{}, 0
+	b.eachJoint((*Joint).seat)
 	b.refresh()
 	return err
-}
-
-// SetShape replaces one of the body's colliders, and its copy in the frame
-// that the body carries.
-func (b *Body) SetShape(index int, shape physics.Shape) error {
-	if err := b.scene().SetShape(b.id, index, shape); err != nil {
-		return err
-	}
-	b.def.Shapes[index], b.frame.stirred = shape, true
-	b.reach = reachOf(b.def.Shapes)
-	if b.carried != nil && !b.carried.deck {
-		b.carried.stirred = true
-		return b.carried.scene.SetShape(b.carried.interior, index, shape)
-	}
-	return nil
 }
 
 // Despawn removes the body. If it carries a frame, the riders move to the
@@ -160,48 +169,108 @@ func (b *Body) remove(removeCarried func(*Frame)) {
 		removeCarried(b.carried)
 	}
 	if b.frame != nil {
+		for _, j := range b.AppendJoints(nil) {
+			j.Remove()
+		}
 		delete(b.frame.world.bodies, b.def.Key)
 		b.last = b.State()
 		b.leave()
 	}
 }
 
-func (b *Body) enter(f *Frame, id physics.BodyID) {
-	b.frame, b.id, b.slot, b.movedIn, b.vetoed = f, id, len(f.bodies), 0, nil
-	f.bodies, f.stirred = append(f.bodies, b), true
-	if b.fictitious {
-		f.felt = append(f.felt, b)
+// transfer moves the body to another zone, with its joints and the frame that it carries.
+func (b *Body) transfer(to *zone, state physics.State) error {
+	def, from := b.def, b.frame
+	def.State = state
+	id, err := to.scene.Add(def)
+	if err != nil {
+		return fmt.Errorf("frame %q: %w", to.frame.name, err)
 	}
-	b.sim = f.scene.State(id)
+	b.eachJoint((*Joint).unseat)
+	b.leave()
+	b.enter(to, id)
+	if b.carried != nil && to.frame != from {
+		b.carried.attach(to.frame, b.State())
+	}
+	b.eachJoint((*Joint).seat)
+	return nil
+}
+
+func (b *Body) eachJoint(visit func(*Joint)) {
+	for _, j := range b.joints {
+		visit(j)
+	}
+}
+
+func (b *Body) enter(z *zone, id physics.BodyID) {
+	b.frame, b.zone, b.id, b.slot, b.movedIn, b.vetoed = z.frame, z, id, len(z.bodies), 0, nil
+	z.bodies, b.force, b.torque = append(z.bodies, b), mgl64.Vec2{}, 0
+	if b.fictitious {
+		z.frame.felt = append(z.frame.felt, b)
+	}
+	z.file(b)
+	b.refresh()
 }
 
 func (b *Body) leave() {
-	f := b.frame
-	f.scene.Remove(b.id)
-	f.stirred = true
-	last := len(f.bodies) - 1
-	f.bodies[b.slot] = f.bodies[last]
-	f.bodies[b.slot].slot = b.slot
-	f.bodies[last], f.bodies = nil, f.bodies[:last]
+	z := b.zone
+	z.scene.Remove(b.id)
+	z.stirred = true
+	last := len(z.bodies) - 1
+	z.bodies[b.slot] = z.bodies[last]
+	z.bodies[b.slot].slot = b.slot
+	z.bodies[last], z.bodies = nil, z.bodies[:last]
 	if b.fictitious {
-		f.felt = without(f.felt, b)
+		z.frame.felt = without(z.frame.felt, b)
 	}
-	b.frame = nil
+	z.frame.release()
+	b.frame, b.zone = nil, nil
 }
 
 // refresh reads back what the scene holds.
 func (b *Body) refresh() {
-	b.sim, b.frame.stirred = b.frame.scene.State(b.id), true
-	b.moveCarried()
+	b.sim, b.zone.stirred = b.zone.scene.State(b.id), true
+	b.spread()
+}
+
+// spread tells the frames around and within the body where it is.
+func (b *Body) spread() {
+	if b.frame.parent != nil {
+		b.frame.cover(b.span())
+	}
+	if b.carried != nil {
+		b.carried.move(b.State())
+	}
 }
 
 func (b *Body) scene() physics.Scene {
 	if b.frame == nil {
 		panic(fmt.Sprintf("frames: body %d is used after it has gone", b.def.Key))
 	}
-	return b.frame.scene
+	return b.zone.scene
 }
 
-func (f *Frame) toSimState(state State) physics.State {
-	return physics.State{Position: mgl64.Vec2(f.toSim(state.Pose)), Angle: state.Angle, Velocity: state.Velocity, Spin: state.Spin}
+func (b *Body) hasMoved() bool { return b.movedIn == b.frame.world.steps && b.movedIn != 0 }
+
+// startSim returns the body's state as the last step began, in its zone.
+func (b *Body) startSim() physics.State {
+	if b.hasMoved() {
+		return b.start
+	}
+	return b.sim
+}
+
+func (b *Body) startState() State { return b.zone.fromSimState(b.startSim()) }
+
+// path returns the body's way through the last step.
+func (b *Body) path() probe {
+	return probe{b.startState().Pose, b.State().Pose, b.reach + margin, true}
+}
+
+// travel returns the farthest that a point of the body went in the last step, in metres.
+func (b *Body) travel() float64 {
+	if !b.hasMoved() {
+		return 0
+	}
+	return fmath.Len(fmath.Sub(b.sim.Position, b.start.Position)) + float64(min(math.Abs(b.sim.Angle-b.start.Angle), 2)*b.reach)
 }

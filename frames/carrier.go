@@ -2,6 +2,7 @@ package frames
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/orrery/orrery/physics"
 )
@@ -19,24 +20,38 @@ func (b *Body) Carry(def FrameDef) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	shapes := b.def.Shapes
-	if def.Deck {
-		shapes = def.Interior
-	}
+	f.carrier, f.deck, f.deckShapes = b, def.Deck, slices.Clone(def.Interior)
 	// The copy has its source's key, which is how a hit on it finds the source.
-	f.interior, err = f.scene.Add(physics.BodyDef{Key: b.def.Key, Kind: physics.Kinematic, Shapes: shapes})
+	f.interior, err = f.home.scene.Add(physics.BodyDef{Key: b.def.Key, Kind: physics.Kinematic, Shapes: f.interiorShapes()})
 	if err != nil {
 		f.detach()
-		f.world.returnScene(f.scene)
+		f.world.returnScene(f.home.scene)
+		f.home.scene = nil
 		return nil, fmt.Errorf("frame %q: %w", def.Name, err)
 	}
-	f.carrier, b.carried, f.deck = b, f, def.Deck
+	b.carried, f.least = f, max(f.least, b.reach, outlineOf(def.Interior).reach)
+	f.cover(f.least)
 	f.world.created.fire(f)
 	return f, nil
 }
 
-func (b *Body) moveCarried() {
-	if b.carried != nil {
-		b.carried.state = b.State()
+func (f *Frame) interiorShapes() []physics.Shape {
+	if f.deck {
+		return f.deckShapes
 	}
+	return f.carrier.def.Shapes
+}
+
+// carries reports whether a frame is, or lies within, the one that moves with the body.
+func (b *Body) carries(f *Frame) bool { return b.carried != nil && b.carried.Contains(f) }
+
+// sharedZone returns the zone whose scene has two bodies, or one and the other's copy. It is nil if none has.
+func (b *Body) sharedZone(other *Body) *zone {
+	switch {
+	case b.zone == other.zone || other.carried != nil && b.zone == &other.carried.home:
+		return b.zone
+	case b.carried != nil && other.zone == &b.carried.home:
+		return other.zone
+	}
+	return nil
 }

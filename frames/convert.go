@@ -37,6 +37,17 @@ func Convert(state State, from, to *Frame) State {
 	return to.state.relative(Convert(state, from, to.parent))
 }
 
+// convertBefore is Convert with the frames as they were when the last step began.
+func convertBefore(state State, from, to *Frame) State {
+	switch {
+	case from == to:
+		return state
+	case from.depth > to.depth:
+		return convertBefore(from.before.compose(state), from.parent, to)
+	}
+	return to.before.relative(convertBefore(state, from, to.parent))
+}
+
 // ConvertPoint returns a point of one frame in another's coordinates.
 func ConvertPoint(point Local, from, to *Frame) Local {
 	return Convert(State{Pose: Pose{Position: point}}, from, to).Point()

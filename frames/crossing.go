@@ -1,7 +1,5 @@
 package frames
 
-import "fmt"
-
 // Crossing is a body's move from one frame to another.
 type Crossing struct {
 	Body     *Body
@@ -49,18 +47,8 @@ func (b *Body) Put(in *Frame, state State) error {
 			return err
 		}
 	}
-	def := b.def
-	def.State = in.toSimState(state)
-	id, err := in.liveScene().Add(def)
-	if err != nil {
-		return fmt.Errorf("frame %q: %w", in.name, err)
-	}
-	b.leave()
-	b.enter(in, id)
-	if b.carried != nil {
-		b.carried.attach(in, b.State())
-	}
-	return nil
+	to := in.zoneAt(state.Pose, b.reach)
+	return b.transfer(to, to.toSimState(state))
 }
 
 func (b *Body) cross(to *Frame, state State) error {
@@ -86,7 +74,7 @@ func (b *Body) permitted(to *Frame) bool {
 	case Veto:
 		b.vetoed = to
 	case Defer:
-		w.unchecked = append(w.unchecked, b)
+		b.recheck()
 	case Allow:
 	}
 	return verdict == Allow

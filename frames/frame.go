@@ -5,7 +5,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/physics"
 )
 
@@ -40,22 +39,31 @@ type Frame struct {
 	reach    float64 // of the bounds
 	gravity  physics.Gravity
 
-	scene  physics.Scene // nil once the frame is gone
-	origin Local
-	bodies []*Body
-	moving []*Body // in the last step
-	felt   []*Body // those that feel fictitious forces
+	home     zone // its scene is nil once the frame is gone
+	far      map[Local]*zone
+	zones    []*zone // home, and then those
+	farIndex index[*zone]
+	origin   Local   // of Sim: home's, unless a body has the focus
+	felt     []*Body // those that feel fictitious forces
 
-	stirred bool // something in the scene may move at the next step
-	stepped bool // the last step ran the scene
+	script     Script
+	carrier    *Body
+	interior   physics.BodyID // the copy of the carrier's colliders, or a deck's own
+	deck       bool
+	deckShapes []physics.Shape
 
-	script   Script
-	carrier  *Body
-	interior physics.BodyID // the copy of the carrier's colliders, or a deck's own
-	deck     bool
+	// extent is a radius about its origin that holds its bounds, its carrier and all that is in it. It is no less than least.
+	extent, least   float64
+	index           index[*Frame] // of its children
+	entry           entry         // in its parent's
+	siblings        []*Frame      // those whose entries overlap its own, and some that did
+	toFile          []*Frame
+	unfiled, shrunk bool
+	stirredIn       uint64 // the last step in which it, or a body in it, moved
+	cluster         uint64 // the number of the last one with a body within it
 
 	state        State
-	before       Pose // at the start of the last step
+	before       State // at the start of the last step
 	lastVelocity mgl64.Vec2
 	lastSpin     float64
 	acceleration mgl64.Vec2
@@ -81,7 +89,7 @@ func (f *Frame) Parent() *Frame { return f.parent }
 func (f *Frame) Depth() int { return f.depth }
 
 // Gone reports whether the frame has been dissolved or withdrawn.
-func (f *Frame) Gone() bool { return f.scene == nil }
+func (f *Frame) Gone() bool { return f.home.scene == nil }
 
 // Bounds returns the region that the frame holds.
 func (f *Frame) Bounds() Bounds { return f.bounds }
@@ -93,25 +101,23 @@ func (f *Frame) Carrier() *Body { return f.carrier }
 func (f *Frame) AppendChildren(dst []*Frame) []*Frame { return append(dst, f.children...) }
 
 // AppendBodies appends the bodies in this frame, in no particular order.
-func (f *Frame) AppendBodies(dst []*Body) []*Body { return append(dst, f.bodies...) }
-
-// AppendMoving appends the bodies that the last step moved in this frame.
-func (f *Frame) AppendMoving(dst []*Body) []*Body {
-	for _, b := range f.moving {
-		if b.frame != nil {
-			dst = append(dst, b)
-		}
+func (f *Frame) AppendBodies(dst []*Body) []*Body {
+	for _, z := range f.zones {
+		dst = append(dst, z.bodies...)
 	}
 	return dst
 }
 
-// AppendContacts appends the touches that began or ended in the last step.
-// World.Body turns their keys into bodies, and a copy's into its source.
-func (f *Frame) AppendContacts(dst []physics.Contact) []physics.Contact {
-	if !f.stepped {
-		return dst
+// AppendMoving appends the bodies that the last step moved in this frame.
+func (f *Frame) AppendMoving(dst []*Body) []*Body {
+	for _, z := range f.zones {
+		for _, b := range z.moving {
+			if b.frame != nil {
+				dst = append(dst, b)
+			}
+		}
 	}
-	return f.liveScene().AppendContacts(dst)
+	return dst
 }
 
 // State returns the frame's simulated pose and velocity in its parent.
@@ -126,12 +132,14 @@ func (f *Frame) Gravity() physics.Gravity { return f.gravity }
 
 // SetGravity sets the frame's field, in its own coordinates.
 func (f *Frame) SetGravity(gravity physics.Gravity) error {
-	inScene := gravity
-	inScene.Centre = fmath.Sub(gravity.Centre, f.origin)
-	if err := f.liveScene().SetGravity(inScene); err != nil {
-		return fmt.Errorf("frame %q: %w", f.name, err)
+	f.liveScene()
+	for _, z := range f.zones {
+		if err := z.scene.SetGravity(z.gravity(gravity)); err != nil {
+			return fmt.Errorf("frame %q: %w", f.name, err)
+		}
+		z.stirred = true
 	}
-	f.gravity, f.stirred = gravity, true
+	f.gravity = gravity
 	return nil
 }
 
@@ -144,8 +152,8 @@ func (f *Frame) Contains(other *Frame) bool {
 }
 
 func (f *Frame) liveScene() physics.Scene {
-	if f.scene == nil {
+	if f.Gone() {
 		panic(fmt.Sprintf("frames: frame %q is used after it has gone", f.name))
 	}
-	return f.scene
+	return f.home.scene
 }

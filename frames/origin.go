@@ -3,6 +3,7 @@ package frames
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -36,35 +37,54 @@ func (f *Frame) SetOrigin(origin Local) {
 	if !fmath.Finite(origin[0], origin[1]) {
 		panic(fmt.Sprintf("frames: the origin of %q must be finite, not %v", f.name, origin))
 	}
-	if origin == f.origin {
+	home := &f.home
+	if f.origin = origin; origin == home.origin {
 		return
 	}
-	delta := mgl64.Vec2(fmath.Sub(origin, f.origin))
-	f.origin = origin
+	// What is left behind goes first, or the shift would round its place.
+	for _, b := range slices.Clone(home.bodies) {
+		if pose := b.State().Pose; !atHome(mgl64.Vec2(f.toSim(pose)), b.reach) {
+			b.shiftTo(f.farZone(pose))
+		}
+	}
+	delta := mgl64.Vec2(fmath.Sub(origin, home.origin))
+	home.origin = origin
 	f.liveScene().Shift(delta)
-	for _, b := range f.bodies {
-		b.sim, b.before = f.scene.State(b.id), fmath.Sub(b.before, delta)
-		b.moveCarried()
+	if len(home.bodies) == 0 {
+		must(home.scene.SetGravity(home.gravity(f.gravity)))
+	}
+	for _, b := range home.bodies {
+		b.sim, b.start.Position = home.scene.State(b.id), fmath.Sub(b.start.Position, delta)
+		b.spread()
+	}
+	for _, z := range f.zones[1:] {
+		for _, b := range slices.Clone(z.bodies) {
+			b.rezone()
+		}
 	}
 	f.world.shifted.fire(Shift{f, delta})
 }
 
-// Recentre shifts the origin of each frame whose moving bodies have strayed
-// from it. A client does not call it: it takes the server's origins.
+// Recentre shifts the origin of each frame whose moving bodies have strayed from it. It keeps with those
+// that are within 1,000 km, while any are. A client does not call it: it takes the server's origins.
 func (w *World) Recentre() { w.root.recentre() }
 
 func (f *Frame) recentre() {
-	var sum mgl64.Vec2
-	count := 0.0
-	for _, b := range f.moving {
-		if b.frame == f {
-			sum, count = fmath.Add(sum, b.sim.Position), count+1
+	for _, z := range f.zones {
+		var sum mgl64.Vec2
+		count := 0.0
+		for _, b := range z.moving {
+			if b.zone == z {
+				sum, count = fmath.Add(sum, b.sim.Position), count+1
+			}
 		}
-	}
-	if count > 0 {
-		if mean := fmath.Scale(sum, 1/count); fmath.Len(mean) >= f.world.options.ShiftThreshold {
-			f.SetOrigin(f.world.SnapOrigin(f.ToLocal(Sim(mean))))
+		if count == 0 {
+			continue
 		}
+		if mean := fmath.Scale(sum, 1/count); z != &f.home || fmath.Len(mean) >= f.world.options.ShiftThreshold {
+			f.SetOrigin(f.world.SnapOrigin(fmath.Add(z.origin, mean)))
+		}
+		break
 	}
 	for _, child := range f.children {
 		child.recentre()
@@ -72,7 +92,8 @@ func (f *Frame) recentre() {
 }
 
 // SnapOrigin returns the point of the floating origins' grid that is nearest to point.
-func (w *World) SnapOrigin(point Local) Local {
-	step := w.options.ShiftStep
-	return Local{math.Floor(point[0]/step+0.5) * step, math.Floor(point[1]/step+0.5) * step}
+func (w *World) SnapOrigin(point Local) Local { return snap(point, w.options.ShiftStep) }
+
+func snap(point Local, step float64) Local {
+	return Local{float64(math.Floor(point[0]/step+0.5) * step), float64(math.Floor(point[1]/step+0.5) * step)}
 }

@@ -86,6 +86,14 @@ func (s State) VelocityAt(point Local) mgl64.Vec2 {
 	return fmath.AddScaled(s.Velocity, fmath.Perp(fmath.Rotate(point, s.Angle)), s.Spin)
 }
 
+// atCentre returns the state of a point fixed to the thing in this state.
+func (s State) atCentre(centre mgl64.Vec2) State {
+	if centre == (mgl64.Vec2{}) {
+		return s
+	}
+	return s.compose(State{Pose: Pose{Position: Local(centre)}})
+}
+
 func (s State) compose(inner State) State {
 	return State{
 		Pose:     s.Compose(inner.Pose),

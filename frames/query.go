@@ -1,13 +1,15 @@
 package frames
 
 import (
+	"cmp"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/physics"
 )
 
-// Hit is where a ray met a body. P is the space that the ray was given in.
+// Hit is where a ray or a shape met a body. P is the space that the cast was given in.
 type Hit[P Local | Sim | Placed] struct {
 	Body     *Body // for a hit on an interior copy, its source: the carrier
 	Copy     bool  // the hit was on an interior copy
@@ -17,31 +19,117 @@ type Hit[P Local | Sim | Placed] struct {
 	Fraction float64    // of the way along the ray
 }
 
-func respace[To, From Local | Sim | Placed](hit Hit[From], from, to To, turn float64) Hit[To] {
-	point := fmath.AddScaled(from, fmath.Sub(to, from), hit.Fraction)
-	return Hit[To]{hit.Body, hit.Copy, hit.Shape, point, fmath.Rotate(hit.Normal, turn), hit.Fraction}
+// cast is a search along a line for the first solid shape.
+type cast struct {
+	shape *physics.Shape // nil for a ray
+	mask  physics.Category
+	first physics.Hit
+	in    *zone // nil until something is hit
+	err   error
 }
 
-// Raycast finds the first solid shape between two points of the frame's own scene.
-func (f *Frame) Raycast(from, to Sim, mask physics.Category) (Hit[Sim], bool) {
-	hit, ok := f.liveScene().Raycast(mgl64.Vec2(from), mgl64.Vec2(to), mask)
-	if !ok {
-		return Hit[Sim]{}, false
+// search looks in one zone. A carrier that holds the asking frame is met as its copy, and any other as itself.
+func (c *cast) search(z *zone, from, to mgl64.Vec2, angle float64, asker *Frame) {
+	var (
+		hit physics.Hit
+		ok  bool
+	)
+	switch scene, casts := z.scene.(physics.ShapeQuerier); {
+	case c.shape == nil:
+		hit, ok = z.scene.Raycast(from, to, c.mask)
+	case casts:
+		hit, ok, c.err = scene.CastShape(*c.shape, from, to, angle, c.mask)
+	default:
+		c.err = asker.world.lacks("shape casts")
 	}
-	b := f.world.bodies[hit.Body]
-	return Hit[Sim]{b, b == f.carrier, hit.Shape, Sim(hit.Point), hit.Normal, hit.Fraction}, true
+	if ok && z.shows(asker.world.bodies[hit.Body], asker) && (c.in == nil || cmp.Or(cmp.Compare(hit.Fraction, c.first.Fraction), cmp.Compare(hit.Body, c.first.Body)) < 0) {
+		c.first, c.in = hit, z
+	}
+}
+
+func (z *zone) shows(b *Body, asker *Frame) bool {
+	if b.carried == nil || b.carried.deck {
+		return true
+	}
+	return b.carries(asker) == (b.zone != z)
+}
+
+// across searches every frame that a probe passes through.
+func (c *cast) across(asker *Frame, p probe) {
+	asker.around(p, nil, func(f *Frame, p probe) bool {
+		for z := range f.zonesNear(p) {
+			c.search(z, z.toSim(p.from), z.toSim(p.to), p.to.Angle, asker)
+		}
+		return !f.keepsOnDeck(p, asker)
+	})
+}
+
+// keepsOnDeck reports whether a probe of a deck's rider stays on that level.
+func (f *Frame) keepsOnDeck(p probe, asker *Frame) bool {
+	return f.deck && f.Contains(asker) && f.bounds.outside(p.from.Point()) <= 0 && f.bounds.outside(p.to.Point()) <= 0
+}
+
+// rayHit returns the result of a ray between two points, which are turned against the asking frame's axes.
+func rayHit[P Local | Sim | Placed](c *cast, asker *Frame, from, to P, turn float64) (Hit[P], bool) {
+	if c.in == nil {
+		return Hit[P]{}, false
+	}
+	b, point := asker.world.bodies[c.first.Body], fmath.AddScaled(from, fmath.Sub(to, from), c.first.Fraction)
+	normal := fmath.Rotate(c.first.Normal, turn+ConvertAngle(0, c.in.frame, asker))
+	return Hit[P]{b, b == c.in.frame.carrier, c.first.Shape, point, normal, c.first.Fraction}, true
+}
+
+// Raycast finds the first solid shape between two points, among the frame's own bodies.
+func (f *Frame) Raycast(from, to Sim, mask physics.Category) (Hit[Sim], bool) {
+	c := f.castOwn(from, to, mask)
+	return rayHit(&c, f, from, to, 0)
+}
+
+func (f *Frame) castOwn(from, to Sim, mask physics.Category) cast {
+	f.liveScene()
+	c, p := cast{mask: mask}, probe{from: f.fromSim(from), to: f.fromSim(to)}
+	for z := range f.zonesNear(p) {
+		if z.origin == f.origin {
+			c.search(z, mgl64.Vec2(from), mgl64.Vec2(to), 0, f)
+		} else {
+			c.search(z, z.toSim(p.from), z.toSim(p.to), 0, f)
+		}
+	}
+	return c
 }
 
 // Cast is Raycast through the frame's current base. It agrees with physics
 // while the frame is simulating or held, and with the picture otherwise.
 func (f *Frame) Cast(from, to Placed, mask physics.Category) (Hit[Placed], bool) {
-	base := f.Base()
-	pivot := f.ToSim(base.Pivot)
-	hit, ok := f.Raycast(fmath.Add(pivot, base.fromPivot(from)), fmath.Add(pivot, base.fromPivot(to)), mask)
-	if !ok {
-		return Hit[Placed]{}, false
+	c := f.castOwn(f.unplace(from), f.unplace(to), mask)
+	return rayHit(&c, f, from, to, f.Base().Angle)
+}
+
+// CastAcross is Cast in every frame that the ray passes through.
+func (f *Frame) CastAcross(from, to Placed, mask physics.Category) (Hit[Placed], bool) {
+	c := cast{mask: mask}
+	c.across(f, probe{from: f.fromSim(f.unplace(from)), to: f.fromSim(f.unplace(to))})
+	return rayHit(&c, f, from, to, f.Base().Angle)
+}
+
+// RaycastAcross finds the first solid shape between two points of this frame,
+// in every frame that the ray passes through.
+func (f *Frame) RaycastAcross(from, to Local, mask physics.Category) (Hit[Local], bool) {
+	c := cast{mask: mask}
+	c.across(f, probe{from: Pose{Position: from}, to: Pose{Position: to}})
+	return rayHit(&c, f, from, to, 0)
+}
+
+// CastShape finds the first solid shape, in any frame, that a circle, capsule or polygon meets as it moves from
+// a pose by some metres. One that it overlaps from the start is hit at once if the way leads deeper, and else passed over.
+func (f *Frame) CastShape(shape physics.Shape, from Pose, by mgl64.Vec2, mask physics.Category) (Hit[Local], bool, error) {
+	c := cast{shape: &shape, mask: mask}
+	c.across(f, probe{from: from, to: from.Moved(by), radius: outlineOf([]physics.Shape{shape}).reach})
+	hit, ok := rayHit(&c, f, Local{}, Local{}, 0)
+	if ok {
+		hit.Point = Convert(State{Pose: c.in.fromSim(c.first.Point)}, c.in.frame, f).Point()
 	}
-	return respace(hit, from, to, base.Angle), true
+	return hit, ok, c.err
 }
 
 func (f *Frame) placeSim(point Sim) Placed {
@@ -49,59 +137,7 @@ func (f *Frame) placeSim(point Sim) Placed {
 	return fmath.Add(base.At, fmath.Rotate(fmath.Sub(point, f.ToSim(base.Pivot)), base.Angle))
 }
 
-// RaycastAcross finds the first solid shape between two points of this frame,
-// in every frame that the ray passes through.
-func (f *Frame) RaycastAcross(from, to Local, mask physics.Category) (Hit[Local], bool) {
-	hit, in := f.castAround(Pose{Position: from}, Pose{Position: to}, mask, nil)
-	if in == nil {
-		return Hit[Local]{}, false
-	}
-	return respace(hit, from, to, ConvertAngle(0, in, f)), true
-}
-
-// castAround casts in f and on through its neighbours, except the one that the ray came from.
-func (f *Frame) castAround(a, z Pose, mask physics.Category, came *Frame) (first Hit[Sim], in *Frame) {
-	if hit, ok := f.Raycast(f.toSim(a), f.toSim(z), mask); ok {
-		first, in = hit, f
-	}
-	visit := func(next *Frame, a, z Pose) {
-		if hit, found := next.castAround(a, z, mask, f); found != nil && (in == nil || hit.Fraction < first.Fraction) {
-			first, in = hit, found
-		}
-	}
-	for _, child := range f.children {
-		if child == came {
-			continue
-		}
-		a, z := child.state.Relative(a), child.state.Relative(z)
-		if _, enters := child.bounds.entry(a.Point(), z.Point()); enters || child.bounds.IsZero() {
-			visit(child, a, z)
-		}
-	}
-	staysInside := !f.bounds.IsZero() && f.bounds.outside(a.Point()) <= 0 && f.bounds.outside(z.Point()) <= 0
-	if f.parent != nil && f.parent != came && !staysInside {
-		visit(f.parent, f.state.Compose(a), f.state.Compose(z))
-	}
-	return first, in
-}
-
-// AppendInBox appends the frame's bodies with a shape near the box between low and high.
-func (f *Frame) AppendInBox(dst []*Body, low, high Local, mask physics.Category) []*Body {
-	f.world.keys = f.liveScene().AppendInBox(f.world.keys[:0], mgl64.Vec2(f.ToSim(low)), mgl64.Vec2(f.ToSim(high)), mask)
-	return f.appendFound(dst)
-}
-
-// AppendAtPoint appends the frame's bodies with a shape that holds a point.
-func (f *Frame) AppendAtPoint(dst []*Body, point Local, mask physics.Category) []*Body {
-	f.world.keys = f.liveScene().AppendAtPoint(f.world.keys[:0], mgl64.Vec2(f.ToSim(point)), mask)
-	return f.appendFound(dst)
-}
-
-func (f *Frame) appendFound(dst []*Body) []*Body {
-	for _, key := range f.world.keys {
-		if b := f.world.bodies[key]; b.frame == f {
-			dst = append(dst, b)
-		}
-	}
-	return dst
+func (f *Frame) unplace(point Placed) Sim {
+	base := f.Base()
+	return fmath.Add(f.ToSim(base.Pivot), base.fromPivot(point))
 }

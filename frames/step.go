@@ -1,16 +1,47 @@
 package frames
 
 import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/physics"
 )
 
+// busyEnough is how many bodies must be moving before a second core pays for waking it.
+const busyEnough = 128
+
 // Step advances every scene by dt seconds, outermost first, and moves scripted
-// frames to the time now, at which the step ends. The time is passed in, and
+// frames to the time now, at which the step ends. Bodies that touch across an
+// edge are then solved again, together. The time is passed in, and
 // not summed, so that two worlds agree on it to the bit.
 func (w *World) Step(now, dt float64) {
-	w.now = now
+	w.now, w.dt = now, dt
 	w.steps++
-	w.root.step(dt)
+	w.root.file()
+	w.restless, w.stepped = emptied(w.restless), emptied(w.stepped)
+	w.queue = append(emptied(w.queue), w.root)
+	for done := 0; done < len(w.queue); {
+		level, first := w.queue[done:], len(w.stepped)
+		done = len(w.queue)
+		for _, f := range level {
+			f.begin()
+		}
+		w.stepZones(w.stepped[first:])
+		for _, f := range level {
+			f.finish()
+		}
+	}
+	w.solveAcross()
+	w.breakJoints()
+	for _, z := range w.stepped {
+		for _, b := range z.moving {
+			b.force, b.torque = mgl64.Vec2{}, 0
+			b.rezone()
+		}
+	}
 }
 
 // Seek moves scripted frames to another time, and steps nothing. Call it after
@@ -22,7 +53,7 @@ func (w *World) Seek(now float64) {
 
 func (f *Frame) seek() {
 	if f.script != nil {
-		f.state = f.script(f.world.now)
+		f.move(f.script(f.world.now))
 	}
 	f.lastVelocity, f.lastSpin = f.state.Velocity, f.state.Spin
 	for _, child := range f.children {
@@ -30,35 +61,136 @@ func (f *Frame) seek() {
 	}
 }
 
-func (f *Frame) step(dt float64) {
-	w, rate := f.world, 1/dt
-	for _, child := range f.children {
-		child.before = child.state.Pose
+func (f *Frame) move(state State) {
+	if state.Pose != f.state.Pose {
+		f.unfile()
 	}
-	clear(f.moving)
-	f.moving = f.moving[:0]
-	f.applyFictitious(dt)
-	// A scene in which nothing moved, and nothing was touched since, has nothing to do.
-	if f.stepped, f.stirred = f.stirred, false; f.stepped {
-		f.scene.Step(dt)
-		w.keys = f.scene.AppendMoving(w.keys[:0])
-		for _, key := range w.keys {
-			if b := w.bodies[key]; b.frame == f {
-				b.before, b.movedIn = b.sim.Position, w.steps
-				b.refresh()
-				f.moving = append(f.moving, b)
+	f.state = state
+}
+
+// begin lists the frame's zones that have something to do.
+func (f *Frame) begin() {
+	for _, child := range f.children {
+		child.before = child.state
+	}
+	if len(f.zones) > 1 {
+		f.dropEmptyZones()
+	}
+	f.applyFictitious()
+	for _, z := range f.zones {
+		z.moving, z.travel = emptied(z.moving), 0
+		// A scene in which nothing moved, and nothing was touched since, has nothing to do.
+		if z.stepped, z.stirred = z.stirred, false; z.stepped {
+			f.world.stepped = append(f.world.stepped, z)
+		}
+	}
+}
+
+// stepZones steps zones that share nothing, so the result is the same on any number of cores.
+func (w *World) stepZones(zones []*zone) {
+	var all, most int
+	for _, z := range zones {
+		all, most = all+len(z.keys), max(most, len(z.keys))
+	}
+	workers := min(w.options.Workers, 1+(all-most)/busyEnough)
+	if workers <= 1 {
+		for _, z := range zones {
+			z.step()
+		}
+		return
+	}
+	var (
+		next  atomic.Int64
+		group sync.WaitGroup
+	)
+	share := 1 + len(zones)/(8*workers)
+	work := func() {
+		for {
+			first := int(next.Add(1)-1) * share
+			if first >= len(zones) {
+				return
 			}
+			for _, z := range zones[first:min(first+share, len(zones))] {
+				z.step()
+			}
+		}
+	}
+	for range workers - 1 {
+		group.Go(work)
+	}
+	work()
+	group.Wait()
+}
+
+// step changes only the zone and its bodies.
+func (z *zone) step() {
+	w := z.frame.world
+	if scene, rewinds := z.scene.(physics.Rewinder); rewinds && !w.isOneScene() {
+		z.keys = z.scene.AppendMoving(z.keys[:0])
+		for _, key := range z.keys {
+			if b := w.bodies[key]; b.zone == z && b.def.Kind == physics.Dynamic {
+				scene.Remember(b.id, &b.memory)
+				b.rememberedIn = w.steps
+			}
+		}
+	}
+	z.scene.Step(w.dt)
+	z.keys = z.scene.AppendMoving(z.keys[:0])
+	for _, key := range z.keys {
+		if b := w.bodies[key]; b.zone == z {
+			b.moved()
+		}
+	}
+}
+
+func (w *World) isOneScene() bool { return len(w.root.children) == 0 && len(w.root.zones) == 1 }
+
+// moved reads back where this step has taken the body.
+func (b *Body) moved() {
+	z := b.zone
+	if steps := z.frame.world.steps; b.movedIn != steps {
+		b.start, b.movedIn, z.moving = b.sim, steps, append(z.moving, b)
+	}
+	b.sim, z.stirred = z.scene.State(b.id), true
+	z.travel = max(z.travel, b.travel())
+}
+
+// finish moves the frames inside this one, and lists those that are to be stepped.
+func (f *Frame) finish() {
+	w, rate := f.world, 1/f.world.dt
+	f.straighten()
+	for _, z := range f.zones {
+		for _, b := range z.moving {
+			b.spread()
+		}
+		if len(z.moving) > 0 {
+			f.stir()
 		}
 	}
 	for _, child := range f.children {
 		if child.script != nil {
-			child.state = child.script(w.now)
+			child.move(child.script(w.now))
+		}
+		if child.state.Pose != child.before.Pose {
+			child.stir()
 		}
 		child.acceleration = fmath.Scale(fmath.Sub(child.state.Velocity, child.lastVelocity), rate)
 		child.spinRate = (child.state.Spin - child.lastSpin) * rate
 		child.lastVelocity, child.lastSpin = child.state.Velocity, child.state.Spin
-		if child.stirred || child.stepped || len(child.children)+len(child.felt) > 0 {
-			child.step(dt)
+		if child.home.stirred || child.home.stepped || len(child.children)+len(child.felt)+len(child.far) > 0 {
+			w.queue = append(w.queue, child)
 		}
 	}
+}
+
+// stir notes that the frame, or a body in it, has moved in this step.
+func (f *Frame) stir() {
+	if w := f.world; f.stirredIn != w.steps {
+		f.stirredIn, w.restless = w.steps, append(w.restless, f)
+	}
+}
+
+func emptied[T any](list []T) []T {
+	clear(list)
+	return list[:0]
 }

@@ -2,23 +2,28 @@ package frames
 
 import (
 	"cmp"
-	"math"
 	"slices"
-
-	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/physics"
 )
 
-// Cross moves each body to the deepest frame that holds its origin. It follows
-// the whole path of the last step, so a fast body misses nothing. Static
-// bodies stay where they are, and a carrier enters only a frame larger than its own.
+// Cross moves each body to the deepest frame that holds its origin, wherever that is in the tree. It
+// follows the whole path of the last step, so a fast body misses nothing. Static bodies stay where they
+// are, and a carrier enters only a frame larger than its own. Where frames overlap, the smaller has the body.
 func (w *World) Cross() {
-	w.crossers = append(w.crossers[:0], w.unchecked...)
-	clear(w.unchecked)
-	w.unchecked = w.unchecked[:0]
-	w.root.findCrossers()
+	w.crossers = append(append(w.crossers[:0], w.unchecked...), w.near...)
+	for _, b := range w.unchecked {
+		b.unchecked = false
+	}
+	w.unchecked, w.near = emptied(w.unchecked), emptied(w.near)
+	for _, z := range w.stepped {
+		for _, b := range z.moving {
+			if b.frame != nil && (b.vetoed != nil || b.hasLeft()) {
+				w.crossers = append(w.crossers, b)
+			}
+		}
+	}
 	slices.SortFunc(w.crossers, byKey)
 	for _, b := range slices.Compact(w.crossers) {
 		if b.frame != nil && b.def.Kind != physics.Static {
@@ -28,135 +33,111 @@ func (w *World) Cross() {
 	clear(w.crossers)
 }
 
-// findCrossers lists the bodies near enough to an edge to be worth a close look.
-func (f *Frame) findCrossers() {
-	w := f.world
-	for _, b := range f.moving {
-		if b.frame == f && (b.vetoed != nil || b.hasLeft()) {
-			w.crossers = append(w.crossers, b)
-		}
-	}
-	for _, child := range f.children {
-		if moved := child.edgeMoved(); !child.bounds.IsZero() && (moved || len(f.moving) > 0) {
-			f.findNear(child, moved)
-		}
-		if len(child.moving)+len(child.children) > 0 {
-			child.findCrossers()
-		}
-	}
-}
-
-func (f *Frame) edgeMoved() bool {
-	if f.state.Position != f.before.Position || f.state.Fine != f.before.Fine {
-		return true
-	}
-	return f.state.Angle != f.before.Angle && f.bounds != Bounds{Radius: f.bounds.Radius}
-}
-
-func (f *Frame) findNear(child *Frame, withSleepers bool) {
-	w := f.world
-	centre, reach := mgl64.Vec2(f.ToSim(child.state.Position)), child.reach+math.Abs(child.state.Fine[0])+math.Abs(child.state.Fine[1])
-	if withSleepers {
-		reach += fmath.Len(child.state.From(child.before))
-	}
-	for _, b := range f.moving {
-		x, y := b.sim.Position[0], b.sim.Position[1]
-		if math.Abs(x-centre[0]) <= reach+math.Abs(x-b.before[0]) && math.Abs(y-centre[1]) <= reach+math.Abs(y-b.before[1]) && b != child.carrier {
-			w.crossers = append(w.crossers, b)
-		}
-	}
-	if !withSleepers || len(f.bodies) == len(f.moving) {
-		return
-	}
-	half := mgl64.Vec2{reach, reach}
-	w.keys = f.scene.AppendInBox(w.keys[:0], fmath.Sub(centre, half), fmath.Add(centre, half), physics.All)
-	for _, key := range w.keys {
-		if b := w.bodies[key]; b.frame == f && b.movedIn != w.steps && b.def.Kind != physics.Static {
-			w.crossers = append(w.crossers, b)
-		}
+// recheck has the next Cross look at the body, moving or not.
+func (b *Body) recheck() {
+	if w := b.frame.world; !b.unchecked && b.def.Kind != physics.Static {
+		b.unchecked, w.unchecked = true, append(w.unchecked, b)
 	}
 }
 
 func (b *Body) hasLeft() bool {
 	f := b.frame
-	return f.parent != nil && !f.bounds.IsZero() && f.bounds.outside(f.ToLocal(Sim(b.sim.Position))) > f.world.options.Hysteresis
+	return f.parent != nil && !f.bounds.IsZero() && f.bounds.outside(fmath.Add(b.zone.origin, b.sim.Position)) > f.world.options.Hysteresis
 }
 
 // settle takes the body out of each frame that it has left, and into each
 // that it has entered.
 func (b *Body) settle() {
-	start := b.State().Pose
-	if b.movedIn == b.frame.world.steps && b.movedIn != 0 {
-		start = b.frame.fromSim(Sim(b.before))
-	}
+	start := b.startState()
 	var passed []*Frame // left in this step, so not to be entered again by it
 	for b.frame != nil {
-		from := b.frame
-		if b.hasLeft() {
-			if !b.permitted(from.parent) || b.MoveTo(from.parent) != nil {
-				return
-			}
-			start, passed = from.before.Compose(start), append(passed, from)
-			continue
+		from, to := b.frame, b.frame.parent
+		leaves := b.hasLeft() && b.leads(to)
+		if !leaves {
+			to = b.firstEntered(start.Pose, passed)
 		}
-		to, fraction := b.firstEntered(start, passed)
 		if to == nil {
 			b.vetoed = nil
 			return
 		}
-		start = to.before.Relative(start)
-		if !b.permitted(to) || b.cross(to, b.stoppedIn(to, start.Point(), fraction)) != nil {
+		if !b.crossTogether(to) {
 			return
+		}
+		if start = convertBefore(start, from, to); !from.Contains(to) {
+			passed = append(passed, from)
 		}
 	}
 }
 
-// firstEntered returns the child frame that the body's path from start meets
-// first, and where along the path.
-func (b *Body) firstEntered(start Pose, passed []*Frame) (first *Frame, firstAt float64) {
-	end := b.State().Pose
-	for _, child := range b.frame.children {
-		if child.bounds.IsZero() || slices.Contains(passed, child) || !b.canEnter(child) {
-			continue
-		}
-		reach := child.reach + fmath.Len(child.state.From(child.before)) + fmath.Len(end.From(start))
-		if fmath.Len(end.From(child.state.Pose)) > reach {
-			continue
-		}
-		a, z := child.before.Relative(start).Point(), child.state.Relative(end).Point()
-		at, enters := child.bounds.entry(a, z)
-		if !enters || at == 0 && child.bounds.outside(z) > 0 {
-			continue
-		}
-		// Names break ties, since the order of children differs between peers.
-		if first == nil || cmp.Or(cmp.Compare(at, firstAt), cmp.Compare(child.name, first.name)) < 0 {
-			first, firstAt = child, at
+// leads reports whether the body decides when it, and what is joined to it, enter a frame.
+func (b *Body) leads(to *Frame) bool {
+	leader := b.leader()
+	return leader == b || !to.Contains(b.frame) && !leader.canEnter(to)
+}
+
+func (b *Body) leader() *Body {
+	if len(b.joints) == 0 {
+		return b
+	}
+	return slices.MinFunc(b.appendJoined(nil), func(a, b *Body) int { return cmp.Or(cmp.Compare(b.MassData().Mass, a.MassData().Mass), byKey(a, b)) })
+}
+
+// crossTogether moves the body, and those that it leads, if the policy lets them all.
+func (b *Body) crossTogether(to *Frame) bool {
+	group := []*Body{b}
+	if b.leader() == b {
+		group = slices.DeleteFunc(b.appendJoined(nil), func(other *Body) bool { return !to.Contains(b.frame) && !other.canEnter(to) })
+	}
+	for _, member := range group {
+		if !member.permitted(to) {
+			if member.unchecked {
+				b.recheck()
+			}
+			return false
 		}
 	}
-	return first, firstAt
+	for _, member := range group {
+		if member.frame != nil && member.MoveTo(to) != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// firstEntered returns the frame that the body's path from start meets first, or nil.
+func (b *Body) firstEntered(start Pose, passed []*Frame) (first *Frame) {
+	var firstAt float64
+	b.frame.around(probe{start, b.State().Pose, margin, true}, b.carried, func(f *Frame, p probe) bool {
+		if f.bounds.IsZero() || slices.Contains(passed, f) || !b.frame.yieldsTo(f) || !b.canEnter(f) {
+			return true
+		}
+		at, enters := f.bounds.entry(p.from.Point(), p.to.Point())
+		if !enters || at == 0 && f.bounds.outside(p.to.Point()) > 0 || !b.leads(f) {
+			return true
+		}
+		// Names break ties, since the order of children differs between peers.
+		if first == nil || cmp.Or(cmp.Compare(at, firstAt), f.depth-first.depth, cmp.Compare(f.name, first.name)) < 0 {
+			first, firstAt = f, at
+		}
+		return false
+	})
+	return first
+}
+
+// yieldsTo reports whether a body that is within both frames belongs to the other:
+// that is inside this one, or is smaller than each frame that the body would leave.
+func (f *Frame) yieldsTo(other *Frame) bool {
+	if other.Contains(f) {
+		return false
+	}
+	for ; !f.Contains(other); f = f.parent {
+		if other.reach >= f.reach {
+			return false
+		}
+	}
+	return true
 }
 
 func (b *Body) canEnter(f *Frame) bool {
 	return b.carried == nil || b.carried.reach < f.reach && b.carried.fits(f) == nil
-}
-
-// stoppedIn returns the body's state in a frame that it enters. The outer
-// scene knew nothing of what stands inside, so if that is in the way the body
-// is put short of it, for the inner scene to stop at the next step.
-func (b *Body) stoppedIn(to *Frame, start Local, fraction float64) State {
-	state := Convert(b.State(), b.frame, to)
-	entry := fmath.AddScaled(start, fmath.Sub(state.Point(), start), fraction)
-	way := fmath.Sub(state.Point(), entry)
-	length, size := fmath.Len(way), b.reach
-	if length <= size {
-		return state
-	}
-	mask := physics.All
-	for _, shape := range b.def.Shapes {
-		mask &^= shape.Ignores
-	}
-	if hit, ok := to.scene.Raycast(mgl64.Vec2(to.ToSim(entry)), mgl64.Vec2(to.toSim(state.Pose)), mask); ok {
-		state.Position, state.Fine = fmath.AddScaled(entry, way, max(hit.Fraction-size/length, 0)), mgl64.Vec2{}
-	}
-	return state
 }

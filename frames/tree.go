@@ -44,9 +44,11 @@ func (f *Frame) newChild(def FrameDef, state State) (*Frame, error) {
 	case len(def.Interior) > 0 && !def.Deck:
 		return nil, fmt.Errorf("frame %q: only a deck has an interior of its own", def.Name)
 	}
-	child := &Frame{world: f.world, name: def.Name, bounds: def.Bounds, reach: def.Bounds.Reach(), scene: f.world.takeScene()}
+	child := f.world.newFrame(def.Name)
+	child.bounds, child.reach = def.Bounds, def.Bounds.Reach()
+	child.extent, child.least = child.reach, child.reach
 	if err := child.SetGravity(def.Gravity); err != nil {
-		f.world.returnScene(child.scene)
+		f.world.returnScene(child.home.scene)
 		return nil, err
 	}
 	child.attach(f, state)
@@ -85,7 +87,7 @@ func (f *Frame) remove(evictBody func(*Body), evictFrame func(*Frame)) {
 		return
 	}
 	f.world.releasing.fire(f)
-	riders := slices.SortedFunc(slices.Values(f.bodies), byKey)
+	riders := slices.SortedFunc(slices.Values(f.AppendBodies(nil)), byKey)
 	for _, b := range riders {
 		if b.frame == f {
 			evictBody(b)
@@ -98,8 +100,11 @@ func (f *Frame) remove(evictBody func(*Body), evictFrame func(*Frame)) {
 		f.carrier.carried, f.carrier = nil, nil
 	}
 	f.detach()
-	f.world.returnScene(f.scene)
-	f.scene, f.moving = nil, nil
+	for _, z := range f.zones {
+		f.world.returnScene(z.scene)
+		z.scene, z.moving = nil, nil
+	}
+	f.zones = nil
 }
 
 // fits says why the frame could not stand in parent.
@@ -125,14 +130,18 @@ func (f *Frame) height() int {
 func (f *Frame) attach(parent *Frame, state State) {
 	f.detach()
 	f.parent, parent.children = parent, append(parent.children, f)
-	f.state, f.before, f.isShown = state, state.Pose, false
+	f.state, f.before, f.isShown = state, state, false
 	f.lastVelocity, f.lastSpin = state.Velocity, state.Spin
 	f.setDepth(parent.depth + 1)
+	f.unfiled = false
+	f.unfile()
 }
 
 func (f *Frame) detach() {
 	if f.parent != nil {
 		f.parent.children = without(f.parent.children, f)
+		f.parent.index.remove(&f.entry)
+		f.parent.release()
 	}
 }
 

@@ -2,6 +2,9 @@ package frames
 
 import (
 	"cmp"
+	"runtime"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/physics"
 )
@@ -27,6 +30,9 @@ type Options struct {
 	// Hysteresis is how far outside its frame's bounds a body gets before it
 	// leaves: 0.25 m if zero.
 	Hysteresis float64
+	// Workers is the most goroutines that step scenes at once. The result is the same
+	// for any number. If zero, the built-in solver has one a core, and any other engine one.
+	Workers int
 }
 
 // World is a tree of frames and the bodies in them.
@@ -34,9 +40,10 @@ type World struct {
 	options Options
 	root    *Frame
 	bodies  map[physics.Key]*Body
+	joints  map[physics.Key]*Joint
 	pool    []physics.Scene
 	policy  Policy
-	now     float64 // s
+	now, dt float64 // s
 	steps   uint64
 	lastKey uint32
 	drawing bool
@@ -46,9 +53,24 @@ type World struct {
 	shifted   listeners[Shift]
 	crossed   listeners[Crossing]
 
-	unchecked []*Body // to be looked at by the next Cross, moving or not
-	crossers  []*Body
-	keys      []physics.Key
+	unchecked []*Body  // to be looked at by the next Cross, moving or not
+	spanning  []*Joint // between bodies that share no scene
+	supports  []support
+
+	// Of the last step.
+	stepped  []*zone
+	restless []*Frame // those that moved, or in which a body did
+	near     []*Body  // those that are watched
+	broken   []*Joint
+	cluster  cluster
+
+	// Reused memory.
+	queue           []*Frame
+	crossers, found []*Body
+	pairs           []pair
+	keys            []physics.Key
+	corners         [4]mgl64.Vec2
+	memory          physics.Memory
 }
 
 // NewWorld returns a world that holds only the root.
@@ -60,9 +82,18 @@ func NewWorld(options Options) *World {
 	options.ShiftThreshold = cmp.Or(options.ShiftThreshold, 2048)
 	options.ShiftStep = cmp.Or(options.ShiftStep, 1024)
 	options.Hysteresis = cmp.Or(options.Hysteresis, 0.25)
-	w := &World{options: options, bodies: map[physics.Key]*Body{}}
-	w.root = &Frame{world: w, name: "root", scene: w.takeScene()}
+	if _, builtin := options.Engine.(physics.Builtin); builtin {
+		options.Workers = cmp.Or(options.Workers, runtime.GOMAXPROCS(0))
+	}
+	w := &World{options: options, bodies: map[physics.Key]*Body{}, joints: map[physics.Key]*Joint{}}
+	w.root = w.newFrame("root")
 	return w
+}
+
+func (w *World) newFrame(name string) *Frame {
+	f := &Frame{world: w, name: name}
+	f.home, f.zones = zone{frame: f, scene: w.takeScene()}, []*zone{&f.home}
+	return f
 }
 
 // Root returns the space around all frames.

@@ -1,0 +1,62 @@
+package frames
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/physics"
+)
+
+// MassData returns the body's mass, inertia and centre of mass.
+func (b *Body) MassData() physics.MassData {
+	if scene, ok := b.scene().(physics.Pusher); ok {
+		return scene.MassData(b.id)
+	}
+	return b.def.MassData()
+}
+
+// ApplyForce adds a force through the centre of mass, in N along the frame's axes, and a torque, in
+// N m. Both last for the next step. Like all pushes, it moves only a dynamic body.
+func (b *Body) ApplyForce(force mgl64.Vec2, torque float64) error {
+	scene, ok := b.scene().(physics.Pusher)
+	if !ok {
+		return b.frame.world.lacks("forces")
+	}
+	err := scene.ApplyForce(b.id, force, torque)
+	if err == nil && b.def.Kind == physics.Dynamic {
+		b.force, b.torque, b.zone.stirred = fmath.Add(b.force, force), b.torque+torque, true
+	}
+	return err
+}
+
+// ApplyForceAt is ApplyForce for a force through a point in the body's own coordinates.
+func (b *Body) ApplyForceAt(force, point mgl64.Vec2) error {
+	return b.ApplyForce(force, b.moment(force, point))
+}
+
+// ApplyImpulse changes the momentum at once, by N s along the frame's axes, and the angular momentum, by N m s.
+func (b *Body) ApplyImpulse(impulse mgl64.Vec2, angular float64) error {
+	scene, ok := b.scene().(physics.Pusher)
+	if !ok {
+		return b.frame.world.lacks("impulses")
+	}
+	defer b.refresh()
+	return scene.ApplyImpulse(b.id, impulse, angular)
+}
+
+// ApplyImpulseAt is ApplyImpulse for an impulse through a point in the body's own coordinates.
+func (b *Body) ApplyImpulseAt(impulse, point mgl64.Vec2) error {
+	return b.ApplyImpulse(impulse, b.moment(impulse, point))
+}
+
+func (b *Body) moment(push, point mgl64.Vec2) float64 {
+	return fmath.Cross(fmath.Rotate(fmath.Sub(point, b.MassData().Centre), b.sim.Angle), push)
+}
+
+// lacks returns an error that matches errors.ErrUnsupported.
+func (w *World) lacks(what string) error {
+	return fmt.Errorf("the engine %q has no %s: %w", w.options.Engine.Name(), what, errors.ErrUnsupported)
+}
