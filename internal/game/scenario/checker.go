@@ -19,6 +19,9 @@ type checker struct {
 	markers map[string]table
 	spawns  map[string]table
 	totals  map[string]int
+	names
+	folder   string // of the file
+	pictures []Picture
 }
 
 func (c *checker) failf(at table, format string, args ...any) {

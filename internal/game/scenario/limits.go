@@ -13,6 +13,17 @@ const (
 	MaxShipSide   = 256       // tiles
 	MaxTiles      = 8_000_000 // of all ships together
 	MaxNameLength = 100       // characters
+	MaxTextLength = 300
+	MaxGoals      = 64
+	MaxPlatforms  = 10_000
+	MaxMachines   = 1000 // rings, buttons, zones and hints, of each
+	MaxWaypoints  = 100
+	maxGaps       = 16
+
+	MaxPictures     = 16
+	MaxPictureSide  = 512 // pixels
+	MaxPictureBytes = 256 << 10
+	maxAllPictures  = 1 << 20 // bytes
 )
 
 // Ranges, in metres unless said.
@@ -25,4 +36,10 @@ const (
 	maxGroundInterest        = 2e4
 	maxAcceleration          = 1e4 // m/s²
 	maxSeconds               = 1e6
+	minPace, maxPace         = 1e-3, 1e5 // m/s along a path
+	maxWaypoint              = 1e16
+	minPlatform              = 0.05      // side
+	minRing, maxRing         = 5, 2000   // radius
+	maxRimGravity            = 100       // m/s²
+	minMass, maxMass         = 1e-3, 1e9 // kg
 )

@@ -43,7 +43,7 @@ func loadFile(path string) (*Scenario, error) {
 }
 
 // Parse checks a scenario's text and fills in its defaults. The name is the
-// file's, for errors. Things keep the file's order, so a child may precede its parent.
+// file's, for errors and pictures. Things keep the file's order, so a child may precede its parent.
 func Parse(name string, data []byte) (*Scenario, error) {
 	root, err := textfile.Parse(name, data)
 	if err != nil {
@@ -59,7 +59,7 @@ func Parse(name string, data []byte) (*Scenario, error) {
 	if err := textfile.Decode(root, s); err != nil {
 		return nil, err
 	}
-	if err := check(s, root); err != nil {
+	if err := check(s, root, filepath.Dir(name)); err != nil {
 		return nil, err
 	}
 	if s.Name == "" {

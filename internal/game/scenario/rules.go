@@ -8,7 +8,7 @@ import (
 
 // Actions returns everything that a route step can do.
 func Actions() []Action {
-	return []Action{Walk, Jump, Use, Wait, Wander, Jet, Climb, Roll, Fly, Skim, Travel, Settle}
+	return []Action{Walk, Jump, Use, Wait, Wander, Jet, Climb, Roll, Fly, Skim, Travel, Settle, Grab, Throw, Touch, Await}
 }
 
 func propKinds() []PropKind { return []PropKind{Crate, Ball, Rock} }
@@ -16,12 +16,14 @@ func propKinds() []PropKind { return []PropKind{Crate, Ball, Rock} }
 const framesWord = "frames, planets and ships"
 
 // check fills in the defaults of a decoded scenario, and returns its first fault.
-func check(s *Scenario, root table) error {
+func check(s *Scenario, root table, folder string) error {
 	c := &checker{
 		frames:  frameTree{tables: map[string]table{}, parents: map[string]string{}},
 		markers: map[string]table{},
 		spawns:  map[string]table{},
 		totals:  map[string]int{},
+		names:   names{map[string]*Platform{}, map[string]*Ship{}, map[string]*Zone{}, map[string]table{}, map[string]table{}},
+		folder:  folder,
 	}
 	c.label(root, &s.Name)
 	c.between(root.At("interest"), "radius", s.Interest.Radius, 1, maxInterest)
@@ -30,6 +32,7 @@ func check(s *Scenario, root table) error {
 	each(c, root, "frame", s.Frames, c.frame)
 	each(c, root, "planet", s.Planets, c.planet)
 	each(c, root, "ship", s.Ships, c.ship)
+	each(c, root, "ring", s.Rings, c.ring)
 	c.nesting()
 
 	if s.Camera != nil {
@@ -41,6 +44,12 @@ func check(s *Scenario, root table) error {
 	each(c, root, "prop", s.Props, c.prop)
 	each(c, root, "spawn", s.Spawns, c.spawn)
 	each(c, root, "route", s.Route, c.step)
+	each(c, root, "platform", s.Platforms, c.platform)
+	each(c, root, "button", s.Buttons, c.button)
+	each(c, root, "zone", s.Zones, c.zone)
+	each(c, root, "goal", s.Goals, c.goal)
+	c.mission(s, root.Get("mission"))
+	s.Pictures = c.pictures
 	return c.err
 }
 
@@ -48,6 +57,7 @@ func (c *checker) frame(f *Frame, t table) {
 	c.tally(t, framesWord, 1, MaxFrames)
 	c.name(t, &f.Name)
 	c.declare(t, f.Name, &f.Parent)
+	c.path(t, &f.Path)
 	c.notNegative(t, "radius", f.Radius)
 	c.between(t, "gravity", fmath.Len(f.Gravity), 0, maxAcceleration)
 }
@@ -75,6 +85,11 @@ func (c *checker) ship(s *Ship, t table) {
 	c.name(t, &s.Name)
 	c.between(t, "gravity", s.Gravity, 0, maxAcceleration)
 	c.between(t, "manoeuvre", s.Manoeuvre, 0, maxAcceleration)
+	c.path(t, &s.Path)
+	if len(s.Points) > 0 && (!s.Station || s.Count > 1) {
+		c.failf(t.At("path"), "only a single ship with station = true follows a path")
+	}
+	c.ships[s.Name] = s
 	c.need(t, "tiles")
 	if c.err != nil {
 		return
@@ -85,7 +100,9 @@ func (c *checker) ship(s *Ship, t table) {
 	c.tally(t, "ship tiles", s.Count*grid.Width*grid.Height, MaxTiles)
 	c.declare(t, s.Name, &s.Parent)
 	for n := 2; n <= s.Count && c.err == nil; n++ {
-		c.declare(t, fmt.Sprintf("%s %d", s.Name, n), &s.Parent)
+		name := fmt.Sprintf("%s %d", s.Name, n)
+		c.declare(t, name, &s.Parent)
+		c.ships[name] = s
 	}
 }
 
@@ -125,6 +142,7 @@ func (c *checker) prop(p *Prop, t table) {
 	c.inFrame(t, &p.Frame)
 	c.between(t, "size", p.Size, minProp, maxProp)
 	c.scatter(t, &p.Scatter, p.Size, "props", MaxProps)
+	c.look(p, t)
 }
 
 func (c *checker) spawn(s *Spawn, t table) {
@@ -146,7 +164,7 @@ func (c *checker) step(s *Step, t table) {
 	if s.Do == Wait || s.Do == Wander || s.Do == Skim {
 		c.need(t, "seconds")
 	}
-	if s.Do == Climb || s.Do == Fly {
+	if s.Do == Climb || s.Do == Fly || s.Do == Touch {
 		c.need(t, "speed")
 		c.positive(t, "speed", s.Speed)
 	}

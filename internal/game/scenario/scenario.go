@@ -24,6 +24,14 @@ type Scenario struct {
 	Props     []Prop     `toml:"prop" json:"prop,omitempty"`
 	Spawns    []Spawn    `toml:"spawn" json:"spawn,omitempty"`
 	Route     []Step     `toml:"route" json:"route,omitempty"`
+
+	Rings     []Ring     `toml:"ring" json:"ring,omitempty"`
+	Platforms []Platform `toml:"platform" json:"platform,omitempty"`
+	Buttons   []Button   `toml:"button" json:"button,omitempty"`
+	Zones     []Zone     `toml:"zone" json:"zone,omitempty"`
+	Mission   Mission    `toml:"mission" json:"mission,omitzero"`
+	Goals     []Goal     `toml:"goal" json:"goal,omitempty"`
+	Pictures  []Picture  `json:"-"`
 }
 
 // Motion is a pose at time zero and how it changes, in the enclosing frame.
@@ -52,6 +60,7 @@ type Frame struct {
 	Name   string `toml:"name" json:"name"`
 	Parent string `toml:"parent" json:"parent"`
 	Motion
+	Path
 	Orbit   float64    `toml:"orbit" json:"orbit"`     // rad/s at which Position circles the parent's origin
 	Radius  float64    `toml:"radius" json:"radius"`   // bodies cross at this distance; zero means never
 	Gravity mgl64.Vec2 `toml:"gravity" json:"gravity"` // uniform, m/s²
@@ -106,6 +115,7 @@ type Ship struct {
 	Name   string `toml:"name" json:"name"`
 	Parent string `toml:"parent" json:"parent"`
 	Motion
+	Path              // for a station
 	Tiles     string  `toml:"tiles" json:"tiles"`         // rows from the top, one Tile a character
 	Gravity   float64 `toml:"gravity" json:"gravity"`     // m/s² towards the deck; 9 by default
 	Station   bool    `toml:"station" json:"station"`     // it follows its script, and nothing pushes it
@@ -154,6 +164,11 @@ type Prop struct {
 	Asleep   bool    `toml:"asleep" json:"asleep"`     // it rests until something touches it
 	Inertial bool    `toml:"inertial" json:"inertial"` // it feels its frame's acceleration and turning
 	Scatter
+	Name    string  `toml:"name" json:"name,omitempty"`
+	Mass    float64 `toml:"mass" json:"mass,omitempty"`       // kg; by default it follows from the kind and the size
+	Colour  string  `toml:"colour" json:"colour,omitempty"`   // as #rrggbb
+	Color   string  `toml:"color" json:"-"`                   // another spelling, which is moved to Colour
+	Picture string  `toml:"picture" json:"picture,omitempty"` // the name of one of the scenario's Pictures
 }
 
 // Spawn is where pawns appear. Players start at the first, and can travel to the others.
@@ -181,6 +196,10 @@ const (
 	Skim   Action = "skim"   // round the planet at Speed and Position's y above the ground, for Seconds
 	Travel Action = "travel" // to the next spawn point
 	Settle Action = "settle" // wait until everything has arrived
+	Grab   Action = "grab"   // pick up the prop within reach, or put it down
+	Throw  Action = "throw"  // what is carried, towards Position in Frame
+	Touch  Action = "land"   // sink at Speed until the ship touches down
+	Await  Action = "await"  // wait until the pawn is within a metre of Position in Frame
 )
 
 // Step is one step of the autopilot's route.
