@@ -34,10 +34,11 @@ func fly(e *sim.Entity, design *Design, ship *Ship) physics.State {
 	w, state, gravity := e.World(), e.Motion(), gravityAt(e)
 	var thrust mgl64.Vec2
 	spin, lifts := state.Spin, false
+	ship.Matched = RingKind.Data(w.Owner(e.In())) != nil && (ship.Matched || ship.Controls.Brake || fmath.Len(state.Velocity) < 1)
 	switch {
 	case ship.Pilot != 0:
 		ship.Flying = ship.Flying || ship.Controls.Y > 0 || ship.Controls.Brake && fmath.Len(state.Velocity) > 1
-		thrust, spin = steer(ship.Controls, state, restOf(e, state, gravity), w.Delta())
+		thrust, spin = steer(ship.Controls, state, restOf(e, state, Weight(w, e.In(), e.State().Point())), w.Delta())
 		lifts = ship.Flying
 	case design.Manoeuvre > 0:
 		thrust, spin = weave(e.ID(), design.Manoeuvre, w.Time(w.Tick()))

@@ -20,19 +20,29 @@ const (
 	GroupHull
 	GroupProp
 	GroupPawn
+	GroupCarried // a prop in a pawn's hands
 )
 
 func init() {
 	Game.Predicted(systems.PreTick, "intent", "turns inputs into jumps, uses and a ship's controls", readIntent)
 	Game.Predicted(systems.PreTick, "views", "brings the components that plugins read up to date", refreshViews)
 	Game.Predicted(systems.Tick, "doors", "slides doors open and shut", slideDoors)
+	Game.Predicted(systems.Tick, "lifts", "moves the platforms that buttons and zones work", moveLifts)
 	Game.Predicted(systems.Tick, "pawns", "walks, jumps and jets pawns", movePawns)
+	Game.Predicted(systems.Tick, "carrying", "picks props up, holds them and throws them", carryProps)
 	Game.Predicted(systems.Tick, "ships", "fires ships' engines", flyShips)
+	Game.Predicted(systems.Tick, "rings", "has what is in a ring feel its spin", spinRings)
 	Game.Authority(systems.PostTick, "sensors", "opens a station's doors for pawns that come near", senseDoors)
 	Game.Authority(systems.PostTick, "travel", "sends pawns that ask for it to the next spawn point", travel)
+	Game.Authority(systems.PostTick, "landings", "notes how hard ships touch down", feelLandings)
+	Game.Authority(systems.PostTick, "goals", "judges the scenario's goals, and starts them again", judgeGoals)
+	Pawns.OnLoad(shieldCarried)
 	Game.OnCrossing(judgeCrossing)
 	Game.OnJoin(join)
-	Game.OnLeave(func(p *sim.Player) { Unseat(p.Entity()) })
+	Game.OnLeave(func(p *sim.Player) {
+		Unseat(p.Entity())
+		Drop(p.Entity())
+	})
 	Game.Scenarios(loadScenario)
 	Game.Compensate(400 * time.Millisecond)
 }

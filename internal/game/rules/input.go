@@ -20,7 +20,8 @@ type Held struct {
 // Input is a player's controls for one tick.
 type Input struct {
 	Held
-	Jump, Use, Travel sim.Press
+	Jump, Use, Travel, Grab, Throw, Restart sim.Press
+	Aim                                     int16 // of a throw, from the pawn's right; 1<<15 is half a turn
 }
 
 // Controls is the game's input.

@@ -25,23 +25,24 @@ func jet(e *sim.Entity, pawn *Pawn, state physics.State, gravity mgl64.Vec2) phy
 		return state
 	}
 	reference, falling := JetReference(e)
-	if falling {
+	if falling && RingKind.Data(w.Owner(e.In())) == nil {
 		gravity = mgl64.Vec2{}
 	}
 	relative := fmath.Rotate(fmath.Sub(state.Velocity, reference), -state.Angle)
 	pull := fmath.Rotate(gravity, -state.Angle)
-	thrust := mgl64.Vec2{axis(input.X) * jetThrust, axis(input.Y) * jetThrust}
+	most := float64(jetThrust * burden(e))
+	thrust := mgl64.Vec2{axis(input.X) * most, axis(input.Y) * most}
 	var borne mgl64.Vec2 // the part of the pull that it hovers against
 	for i := range thrust {
 		speed := math.Copysign(1, thrust[i]) * relative[i]
 		switch {
 		case thrust[i] == 0 && input.Brake:
-			borne[i] = fmath.Clamp(pull[i], -jetThrust, jetThrust)
-			thrust[i] = fmath.Clamp(-relative[i]/w.Delta(), borne[i]-jetThrust, borne[i]+jetThrust)
+			borne[i] = fmath.Clamp(pull[i], -most, most)
+			thrust[i] = fmath.Clamp(-relative[i]/w.Delta(), borne[i]-most, borne[i]+most)
 		case !input.Boost && speed > jetSpeed && speed < 5*jetSpeed:
 			thrust[i] = fmath.Clamp(-pull[i], min(thrust[i], 0), max(thrust[i], 0))
 		}
-		pawn.Jet[i] = int8((thrust[i] - borne[i]) / jetThrust * Full)
+		pawn.Jet[i] = int8((thrust[i] - borne[i]) / most * Full)
 	}
 	state.Velocity = fmath.AddScaled(state.Velocity, fmath.Rotate(thrust, state.Angle), w.Delta())
 	return cancel(w, state, fmath.Rotate(borne, state.Angle))

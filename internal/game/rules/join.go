@@ -49,7 +49,7 @@ func spawnPoint(w *sim.World, index, nth int) sim.Place {
 			position = fmath.Rotate(mgl64.Vec2{ground + 3, 0}, angle)
 		}
 	}
-	pose := frames.Pose{Position: frames.Local(position), Angle: UpAngle(frame.Gravity().At(position))}
+	pose := frames.Pose{Position: frames.Local(position), Angle: UpAngle(Weight(w, frame, frames.Local(position)))}
 	return sim.Place{In: frame, State: frames.State{Pose: pose}}
 }
 
@@ -61,8 +61,13 @@ func travel(w *sim.World) {
 			continue
 		}
 		last.Spawn = (last.Spawn + 1) % max(len(Brief.Get(w).Spawns), 1)
-		Unseat(pawn)
-		to := spawnPoint(w, last.Spawn, nth)
-		must(pawn.Teleport(to.In, to.State))
+		send(pawn, spawnPoint(w, last.Spawn, nth))
 	}
+}
+
+// send sets a pawn down somewhere, with empty hands.
+func send(pawn *sim.Entity, to sim.Place) {
+	Unseat(pawn)
+	Drop(pawn)
+	must(pawn.Teleport(to.In, to.State))
 }

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/fmath"
@@ -34,6 +36,10 @@ type Pawn struct {
 	Leap                        uint8   // ticks for which a jump keeps the feet off the ground
 	Eager                       uint8   // ticks for which a press of jump still waits for the ground
 	Jet                         [2]int8 // the jetpack's thrust in the pawn's axes, of Full
+	Carrying                    sim.ID
+	Parting                     uint8 // ticks for which a prop that it has let go of still passes through it
+
+	shielded *sim.Entity `sim:"-"` // the prop whose collider says so
 }
 
 // Player is what plugins can read of a pawn. Built plugins have its layout compiled in, so it does not follow Pawn.
@@ -86,14 +92,14 @@ func movePawns(w *sim.World) {
 
 // move returns the motion of a pawn that walks, jumps or jets.
 func move(e *sim.Entity, pawn *Pawn) physics.State {
-	w, state, gravity := e.World(), e.Motion(), gravityAt(e)
+	w, state, gravity := e.World(), e.Motion(), Weight(e.World(), e.In(), e.State().Point())
 	state.Angle, state.Spin = turnUpright(state.Angle, gravity, w.Delta()), 0
 	footing, found := findFooting(e, state)
 	pawn.Grounded = found && pawn.Leap == 0 && pawn.Held.Y <= 0
 	switch {
 	case pawn.Grounded && pawn.Eager > 0:
 		up := fmath.Rotate(mgl64.Vec2{0, 1}, state.Angle)
-		state.Velocity = fmath.AddScaled(state.Velocity, up, jumpSpeed-fmath.Dot(fmath.Sub(state.Velocity, footing.velocity), up))
+		state.Velocity = fmath.AddScaled(state.Velocity, up, float64(jumpSpeed*math.Sqrt(burden(e)))-fmath.Dot(fmath.Sub(state.Velocity, footing.velocity), up))
 		pawn.Grounded, pawn.Leap, pawn.Eager = false, leapTicks, 0
 		Jumped.Fire(e, struct{}{})
 		return state
@@ -131,7 +137,7 @@ func findFooting(e *sim.Entity, state physics.State) (footing, bool) {
 	up := fmath.Rotate(mgl64.Vec2{0, 1}, state.Angle)
 	for _, side := range [...]float64{0, -0.22, 0.22} {
 		from := fmath.AddScaled(frames.Placed(state.Position), fmath.Perp(up), side)
-		hit, ok := e.In().Cast(from, fmath.AddScaled(from, up, -reach), ^GroupPawn)
+		hit, ok := e.In().Cast(from, fmath.AddScaled(from, up, -reach), ^(GroupPawn | GroupCarried))
 		if !ok || fmath.Dot(hit.Normal, up) < steepest {
 			continue
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/internal/game/terrain"
+	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/sim"
 )
 
@@ -19,16 +20,6 @@ const (
 	// goldenAngle turns each copy of a rock from the last, so that no two look alike.
 	goldenAngle = 2.399963229728653
 )
-
-// Briefing is what clients are told of the scenario.
-type Briefing struct {
-	Spawns []scenario.Spawn
-	Route  []scenario.Step
-	Camera *scenario.Camera // a precision case's scripted view
-}
-
-// Brief is the running scenario's briefing.
-var Brief = sim.NewGlobal[Briefing](Game, "briefing")
 
 func loadScenario(nameOrFile string) (*sim.Scenario, error) {
 	nameOrFile = cmp.Or(nameOrFile, "tour")
@@ -50,14 +41,16 @@ func Scenario(s *scenario.Scenario) *sim.Scenario {
 
 func populate(w *sim.World, s *scenario.Scenario) error {
 	w.SetSight(sim.Sight{Entities: s.Interest.Radius, Carriers: shipsSeenFrom, Blobs: s.Interest.Ground})
-	Brief.Set(w, Briefing{Spawns: s.Spawns, Route: s.Route, Camera: s.Camera})
-	p := &populator{world: w, named: map[string]*frames.Frame{"": w.Root()}, waiting: map[string][]func(*frames.Frame){}}
+	p := &populator{
+		world: w, scenario: s, named: map[string]*frames.Frame{"": w.Root()}, waiting: map[string][]func(*frames.Frame){},
+		platforms: map[string]sim.ID{}, props: map[string]sim.ID{},
+	}
 	for _, f := range s.Frames {
-		add(p, f.Parent, PlaceKind, Place{f.Name, Script{f.Motion, f.Orbit}, f.Radius, f.Gravity}, sim.Place{})
+		add(p, f.Parent, PlaceKind, Place{f.Name, Script{f.Motion, f.Orbit, f.Path}, f.Radius, f.Gravity}, sim.Place{})
 	}
 	for i, f := range s.Planets {
 		ground := terrain.Planet{Radius: f.Radius, Seed: uint64(s.Seed + int64(i)), Relief: f.Relief, Plain: f.Plain}
-		add(p, f.Parent, PlanetKind, Planet{f.Name, Script{f.Motion, f.Orbit}, ground, f.Gravity, f.Sky, f.Reach}, sim.Place{})
+		add(p, f.Parent, PlanetKind, Planet{f.Name, Script{Motion: f.Motion, Orbit: f.Orbit}, ground, f.Gravity, f.Sky, f.Reach}, sim.Place{})
 	}
 	for _, star := range s.Stars {
 		add(p, star.Frame, StarKind, Star{star.Name, star.Position, star.Radius}, sim.Place{})
@@ -71,9 +64,18 @@ func populate(w *sim.World, s *scenario.Scenario) error {
 	for i, prop := range s.Props {
 		p.addProps(prop, s.Seed+int64(i))
 	}
+	for _, r := range s.Rings {
+		add(p, r.Parent, RingKind, Ring{r.Name, Script{Motion: r.Motion, Path: r.Path}, r.Radius, r.Gaps, r.Gap}, sim.Place{})
+	}
+	for _, f := range s.Platforms {
+		motion := scenario.Motion{Position: f.Position, Angle: f.Angle}
+		add(p, f.Frame, PlatformKind, Platform{f.Name, Script{Motion: motion, Path: f.Path}, f.Size, f.Worked}, start(motion))
+	}
 	if p.err != nil {
 		return p.err
 	}
+	Brief.Set(w, p.brief(s))
+	Pictures.Set(w, s.Pictures)
 	return streamGround(w, s)
 }
 
@@ -83,6 +85,9 @@ type populator struct {
 	named   map[string]*frames.Frame
 	waiting map[string][]func(*frames.Frame)
 	err     error
+
+	scenario         *scenario.Scenario
+	platforms, props map[string]sim.ID // that have a name
 }
 
 func add[D any](p *populator, in string, kind *sim.Kind[D], data D, at sim.Place) {
@@ -93,6 +98,7 @@ func add[D any](p *populator, in string, kind *sim.Kind[D], data D, at sim.Place
 			p.err = err
 			return
 		}
+		p.note(e, at)
 		if e.Frame() != nil {
 			p.named[e.Name()] = e.Frame()
 			for _, inner := range p.waiting[e.Name()] {
@@ -104,6 +110,20 @@ func add[D any](p *populator, in string, kind *sim.Kind[D], data D, at sim.Place
 		create(frame)
 	} else {
 		p.waiting[in] = append(p.waiting[in], create)
+	}
+}
+
+// note keeps what goals and switches need to know of a new entity.
+func (p *populator) note(e *sim.Entity, at sim.Place) {
+	if len(p.scenario.Goals) > 0 && e.Body() != nil && e.Body().Kind() == physics.Dynamic {
+		origins.Set(e, origin{p.world.Owner(at.In).ID(), e.State()})
+	}
+	switch {
+	case e.Name() == "":
+	case PropKind.Data(e) != nil:
+		p.props[e.Name()] = e.ID()
+	case PlatformKind.Data(e) != nil:
+		p.platforms[e.Name()] = e.ID()
 	}
 }
 
@@ -119,7 +139,7 @@ func (p *populator) addShips(ship scenario.Ship, seed int64) {
 		motion := ship.Motion
 		motion.Position = position
 		if ship.Station {
-			design.Station = &Script{Motion: motion}
+			design.Station = &Script{Motion: motion, Path: ship.Path}
 		}
 		add(p, ship.Parent, ShipKind, design, start(motion))
 		for _, floor := range hull.Crates {
@@ -130,6 +150,10 @@ func (p *populator) addShips(ship scenario.Ship, seed int64) {
 }
 
 func (p *populator) addProps(prop scenario.Prop, seed int64) {
+	var own *Custom
+	if prop.Name+prop.Colour+prop.Picture != "" || prop.Mass > 0 {
+		own = &Custom{Name: prop.Name, Mass: prop.Mass, Colour: prop.Colour, Picture: prop.Picture}
+	}
 	for n, position := range prop.Positions(prop.Position, prop.Size*1.5, seed) {
 		motion := prop.Motion
 		motion.Position = position
@@ -138,6 +162,6 @@ func (p *populator) addProps(prop scenario.Prop, seed int64) {
 		}
 		at := start(motion)
 		at.Asleep = prop.Asleep
-		add(p, prop.Frame, PropKind, Prop{Kind: prop.Kind, Size: prop.Size, Inertial: prop.Inertial}, at)
+		add(p, prop.Frame, PropKind, Prop{Kind: prop.Kind, Size: prop.Size, Inertial: prop.Inertial, Custom: own}, at)
 	}
 }

@@ -17,6 +17,15 @@ type Prop struct {
 	Kind     scenario.PropKind
 	Size     float64 // width, m
 	Inertial bool    // it feels its frame's acceleration and turning
+	Custom   *Custom // nil for most, of which there may be very many
+}
+
+// Custom is what a designer has said of a prop. Any field may be zero.
+type Custom struct {
+	Name    string
+	Mass    float64 // kg
+	Colour  string  // for scenario.RGB
+	Picture string  // the name of one of the Pictures
 }
 
 // PropKind is the kind of crates, balls and rocks.
@@ -26,20 +35,40 @@ var PropKind = sim.NewKind(Game, "prop", buildProp).
 	Preset(Game, "rock", Prop{Kind: scenario.Rock, Size: usualSize})
 
 func buildProp(_ *sim.Entity, p *Prop) sim.Parts {
+	parts := sim.Parts{Body: &physics.BodyDef{Mass: p.Mass(), Shapes: []physics.Shape{p.shape()}}, Reach: p.Size * 0.75, Inertial: p.Inertial}
+	if p.Custom != nil {
+		parts.Name = p.Custom.Name
+	}
+	return parts
+}
+
+// Mass returns the prop's, in kg.
+func (p *Prop) Mass() float64 {
+	density := 50.0 // kg/m²
+	switch {
+	case p.Custom != nil && p.Custom.Mass > 0:
+		return p.Custom.Mass
+	case p.Kind == scenario.Ball:
+		density = 10
+	case p.Kind == scenario.Rock:
+		density = 200
+	}
+	return density * p.Size * p.Size
+}
+
+func (p *Prop) shape() physics.Shape {
 	half := p.Size / 2
 	shape := physics.NewBox(mgl64.Vec2{-half, -half}, mgl64.Vec2{half, half})
-	density := 50.0 // kg/m²
 	switch p.Kind {
 	case scenario.Ball:
-		shape, density = physics.NewCircle(mgl64.Vec2{}, half), 10
+		shape = physics.NewCircle(mgl64.Vec2{}, half)
 		shape.Restitution = 0.6
 	case scenario.Rock:
-		shape.Points, density = RockOutline(p.Size), 200
+		shape.Points = RockOutline(p.Size)
 	case scenario.Crate:
 	}
 	shape.Friction, shape.Category = 0.7, GroupProp
-	body := physics.BodyDef{Mass: density * p.Size * p.Size, Shapes: []physics.Shape{shape}}
-	return sim.Parts{Body: &body, Reach: p.Size * 0.75, Inertial: p.Inertial}
+	return shape
 }
 
 // RockOutline returns the corners of a rock of a width, counter-clockwise.

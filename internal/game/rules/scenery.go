@@ -14,15 +14,20 @@ import (
 // Script is motion that every side works out from the time alone.
 type Script struct {
 	scenario.Motion
-	Orbit float64 // rad/s at which Position circles the parent's origin
+	Orbit float64       // rad/s at which Position circles the parent's origin
+	Path  scenario.Path // along which Position goes
 }
 
 // At returns the state in the enclosing frame at a time.
 func (s Script) At(seconds float64) frames.State {
-	position := fmath.Rotate(s.Position, s.Orbit*seconds)
+	position, pace := s.Path.At(s.Position, seconds)
+	position = fmath.Rotate(position, s.Orbit*seconds)
 	start := frames.State{Pose: frames.Pose{Position: frames.Local(position), Angle: s.Angle}, Velocity: s.Velocity, Spin: s.Spin}
 	state := start.After(seconds)
 	state.Velocity = fmath.AddScaled(s.Velocity, fmath.Perp(position), s.Orbit)
+	if len(s.Path.Points) > 0 {
+		state.Velocity = fmath.Add(state.Velocity, fmath.Rotate(pace, s.Orbit*seconds))
+	}
 	return state
 }
 

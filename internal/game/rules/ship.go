@@ -37,6 +37,7 @@ type Ship struct {
 	Pilot    sim.ID
 	Controls Held
 	Flying   bool                     // its lift cancels gravity: from the first upward thrust until the pilot stands up
+	Matched  bool                     // it has braked or stood in the ring that it is in, so its lift cancels the spin too
 	Thrust   [2]int8                  // what its engines did in the last tick, in its own axes; Full is full boost
 	Opening  uint8                    // a bit for each door that is open or opening
 	Doors    [scenario.MaxDoors]uint8 // ticks of its travel that each door is open by
@@ -84,6 +85,7 @@ func (s Ship) DoorOpen(door int) float64 { return float64(s.Doors[door]) / doorT
 
 func slideDoors(w *sim.World) {
 	for e, ship := range Ships.Each(w) {
+		workDoors(e, ship)
 		for i := range ShipKind.Data(e).Hull.Doors {
 			if ship.Opening>>i&1 != 0 {
 				ship.Doors[i] = min(ship.Doors[i]+1, doorTicks)

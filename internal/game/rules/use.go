@@ -21,13 +21,15 @@ const (
 	LeaveSeat
 	OpenDoor
 	CloseDoor
+	PressButton
 )
 
 // Use is what pressing use would do now, and to what.
 type Use struct {
-	Verb Verb
-	Ship *sim.Entity
-	Door int
+	Verb   Verb
+	Ship   *sim.Entity
+	Door   int
+	Button *Button
 }
 
 // Usable returns what a pawn could use.
@@ -40,6 +42,9 @@ func Usable(e *sim.Entity) Use {
 	aboard := w.Owner(e.In())
 	if pawn.Seated {
 		return Use{Verb: LeaveSeat, Ship: aboard}
+	}
+	if button := buttonNear(e); button != nil {
+		return Use{Verb: PressButton, Button: button}
 	}
 	best, nearest := Use{}, doorReach
 	if design := ShipKind.Data(aboard); design != nil && aboard.Simulated() {
@@ -63,7 +68,7 @@ func nearerDoor(pawn, ship *sim.Entity, best Use, nearest float64) (Use, float64
 	for i, door := range ShipKind.Data(ship).Hull.Doors {
 		closest := frames.Local{door.Foot[0], fmath.Clamp(at[1], door.Foot[1]+0.5, door.Foot[1]+door.Height-0.5)}
 		if distance := fmath.Len(fmath.Sub(at, closest)); distance < nearest && seesDoor(ship, at, closest, i) {
-			best, nearest = Use{OpenDoor, ship, i}, distance
+			best, nearest = Use{Verb: OpenDoor, Ship: ship, Door: i}, distance
 			if Ships.Get(ship).Opening>>i&1 != 0 {
 				best.Verb = CloseDoor
 			}
@@ -117,6 +122,8 @@ func use(e *sim.Entity, pawn *Pawn) {
 		Unseat(e)
 	case OpenDoor, CloseDoor:
 		Ships.Get(use.Ship).Opening ^= 1 << use.Door
+	case PressButton:
+		use.Button.press(e.World())
 	case Nothing:
 	}
 }
