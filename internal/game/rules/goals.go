@@ -139,8 +139,7 @@ func (g *Goal) met(w *sim.World, pawns []*sim.Entity) bool {
 	case scenario.Sit:
 		return Ships.Get(ship).Pilot != 0
 	case scenario.Leave:
-		return !slices.ContainsFunc(pawns, func(pawn *sim.Entity) bool { return Piloted(pawn) == ship }) &&
-			slices.ContainsFunc(pawns, func(pawn *sim.Entity) bool { return pawn.In() == ship.In() })
+		return slices.ContainsFunc(pawns, func(pawn *sim.Entity) bool { return pawn.In() == ship.In() })
 	case scenario.Speed:
 		return fmath.Len(ship.State().Velocity) >= g.Speed
 	case scenario.Spin:

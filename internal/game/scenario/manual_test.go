@@ -45,9 +45,12 @@ func TestManualNamesEveryKey(t *testing.T) {
 			t.Errorf("docs/scenarios.md leaves out %q, in %.20q", word, text)
 		}
 	}
-	shared := append(keysOf(reflect.TypeFor[Motion]()), keysOf(reflect.TypeFor[Scatter]())...)
+	shared := slices.Concat(keysOf(reflect.TypeFor[Motion]()), keysOf(reflect.TypeFor[Scatter]()), keysOf(reflect.TypeFor[Path]()))
 	for field := range reflect.TypeFor[Scenario]().Fields() {
 		key, kind := field.Tag.Get("toml"), field.Type
+		if key == "" {
+			continue
+		}
 		if kind.Kind() == reflect.Slice || kind.Kind() == reflect.Pointer {
 			kind = kind.Elem()
 		}
