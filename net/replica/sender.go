@@ -63,11 +63,13 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 		}
 		s.exactSent++
 	}
-	for s.rank(); len(s.queue) > 0; {
+	// A few records that do not fit are passed over, so that a large one cannot stop the rest.
+	s.rank()
+	for misses := 0; len(s.queue) > 0 && misses < 3; {
 		id := s.queue.pop()
 		words, ready := source.AppendCoarse(s.words[:0], id)
 		if s.words = words; ready && !s.write(&w, room, Record{ID: id, Words: s.words}) {
-			break
+			misses++
 		}
 	}
 	w.flag(false)

@@ -61,7 +61,8 @@ type Entity struct {
 type Published struct {
 	Words     []uint64
 	Frame     ID
-	ChangedAt uint64 // a tick
+	SeenAt    uint64 // the last tick in which Words were compared with the entity
+	ChangedAt uint64 // and in which they differed
 	Index     int    // in that tick's list of changes
 }
 

@@ -14,6 +14,9 @@ import (
 // SnapshotInterval is the ticks from one of a client's snapshots to the next.
 const SnapshotInterval = 3
 
+// mostPast is how many moving entities have their past kept, before further loose ones are cast against where they are now.
+const mostPast = 1024
+
 // past is what lag compensation keeps beside the entities' tracks.
 type past struct {
 	moved map[*Entity]uint64 // the last tick in which each did, while that is in reach
@@ -42,6 +45,9 @@ func (w *World) Interpolator(extrapolation float64) prediction.Interpolator {
 // Sample notes that an entity has moved, for casts into the past. A server also adds to its track.
 func (w *World) Sample(e *Entity) {
 	if w.Game.Rewind == 0 || e.Body == nil || e.Script != nil {
+		return
+	}
+	if _, kept := w.past.moved[e]; !kept && e.Loose() && len(w.past.moved) >= mostPast {
 		return
 	}
 	if w.past.moved == nil {

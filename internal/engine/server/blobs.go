@@ -1,0 +1,186 @@
+package server
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/physics"
+)
+
+const (
+	jobsAtOnce = 256
+	// keptTicks is how long a blob that nothing needs is kept, and how often that is looked at.
+	keptTicks = 120
+)
+
+// blobs makes blobs: at once for a body that is about to touch one, and on a worker for a client that will want it.
+type blobs struct {
+	world *world.World
+	known map[world.BlobKey]*blob
+	err   error // of the last that could not be made
+
+	queue   chan func()
+	results chan packed
+	running int
+	jobs    sync.WaitGroup
+	worker  sync.WaitGroup
+
+	bodies []*frames.Body
+}
+
+type blob struct {
+	data      []byte // packed; nil until a worker has made it
+	ordered   bool
+	supported bool // its colliders, if it has any, are in the world
+	claims    int  // clients that have it, or wait for it
+	neededAt  uint64
+}
+
+type packed struct {
+	key  world.BlobKey
+	data []byte
+}
+
+func newBlobs(w *world.World) *blobs {
+	return &blobs{world: w, known: map[world.BlobKey]*blob{}, results: make(chan packed, jobsAtOnce)}
+}
+
+func (b *blobs) close() {
+	if b.queue != nil {
+		close(b.queue)
+		b.worker.Wait()
+		b.queue = nil
+	}
+}
+
+func (b *blobs) get(key world.BlobKey) *blob {
+	found := b.known[key]
+	if found == nil {
+		found = &blob{}
+		b.known[key] = found
+	}
+	return found
+}
+
+// request has a worker pack a blob, unless that is done or the workers are full.
+func (b *blobs) request(key world.BlobKey, c *claim) {
+	if c.blob.ordered || b.running >= jobsAtOnce {
+		return
+	}
+	if b.queue == nil {
+		queue := make(chan func(), jobsAtOnce)
+		b.queue = queue
+		b.worker.Go(func() {
+			for job := range queue {
+				job()
+			}
+		})
+	}
+	c.blob.ordered = true
+	b.running++
+	b.jobs.Add(1)
+	source := c.source
+	b.queue <- func() {
+		b.results <- packed{key, world.PackBlob(source.Layer.Codec.Append(nil, source.Make(key.Cell)))}
+		b.jobs.Done()
+	}
+}
+
+func (b *blobs) collect() {
+	for range len(b.results) {
+		result := <-b.results
+		b.running--
+		if found := b.known[result.key]; found != nil {
+			found.data = result.data
+		}
+	}
+}
+
+// supportBodies gives every moving body the blobs that it could reach in the next few ticks.
+func (s *Server) supportBodies() {
+	b := s.blobs
+	for i := range s.World.Sources {
+		source := &s.World.Sources[i]
+		frame := s.World.Frame(source.Frame)
+		if frame == nil || source.Layer.Shapes == nil {
+			continue
+		}
+		b.bodies = frame.AppendMoving(b.bodies[:0])
+		for _, body := range b.bodies {
+			if body.Frame() == frame && body.Kind() == physics.Dynamic {
+				b.support(source, s.World.Of(body.Key()))
+			}
+		}
+	}
+	if s.tick%keptTicks == 0 {
+		b.evict(s.tick)
+	}
+	if b.err != nil {
+		s.log.Error("a blob cannot be made", "cause", b.err)
+		b.err = nil
+	}
+}
+
+// supportAround does the same for an entity that has just come to where it is.
+func (b *blobs) supportAround(e *world.Entity) {
+	if e.Body == nil || e.Body.Kind() != physics.Dynamic || e.Body.Asleep() {
+		return
+	}
+	for i := range b.world.Sources {
+		if source := &b.world.Sources[i]; source.Layer.Shapes != nil && source.Frame == b.world.FrameID(e.In()) {
+			b.support(source, e)
+		}
+	}
+}
+
+func (b *blobs) support(source *world.Source, e *world.Entity) {
+	for key := range b.world.BlobsNear(source.Layer, e) {
+		found := b.get(key)
+		if middle := source.Layer.Middle(key.Cell); !found.supported && slices.Contains(source.AppendCells(nil, middle, middle), key.Cell) {
+			b.addColliders(source, key)
+		}
+		found.supported, found.neededAt = true, b.world.Step.Tick
+	}
+}
+
+func (b *blobs) addColliders(source *world.Source, key world.BlobKey) {
+	value := source.Make(key.Cell)
+	err := world.Prepare(value)
+	if err == nil {
+		_, err = b.world.AddBlob(key, source.Layer.Shapes(key.Cell, value))
+	}
+	if err != nil {
+		b.err = fmt.Errorf("%s at %v: %w", source.Layer, key.Cell, err)
+	}
+}
+
+func (b *blobs) evict(tick uint64) {
+	var unneeded []world.BlobKey
+	for key, found := range b.known {
+		if found.claims == 0 && tick-found.neededAt >= keptTicks && !b.bears(key) {
+			unneeded = append(unneeded, key)
+		}
+	}
+	slices.SortFunc(unneeded, world.BlobKey.Compare) // so that a run repeats
+	for _, key := range unneeded {
+		b.world.RemoveBlob(key)
+		delete(b.known, key)
+	}
+}
+
+// bears reports whether an entity is on a blob. What sleeps there must find it on waking.
+func (b *blobs) bears(key world.BlobKey) bool {
+	frame, layer := b.world.Frame(key.Frame), b.world.Game.Layers[key.Layer]
+	if frame == nil || b.world.Blob(key) == nil {
+		return false
+	}
+	low := frames.Local(fmath.Sub(layer.Corner(key.Cell), mgl64.Vec2{1, 1}))
+	b.bodies = frame.AppendInBox(b.bodies[:0], low, fmath.Add(low, mgl64.Vec2{layer.Size + 2, layer.Size + 2}), physics.All)
+	return slices.ContainsFunc(b.bodies, func(body *frames.Body) bool { return b.world.Of(body.Key()) != nil })
+}

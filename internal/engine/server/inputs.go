@@ -1,0 +1,94 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/orrery/orrery/internal/engine/wire"
+	"github.com/orrery/orrery/net/transport"
+	"github.com/orrery/orrery/prediction"
+	"github.com/orrery/orrery/systems"
+)
+
+// keysTime is the silence after which a player's keys are let go.
+const keysTime = 500 * time.Millisecond
+
+// controls is a player's inputs on their way to the ticks that they are for.
+type controls struct {
+	inputs      prediction.History[timedInput]
+	input       []uint64 // the newest that is due
+	firstInput  uint64
+	newestInput uint64
+	echoAt      time.Duration
+}
+
+type timedInput struct {
+	words []uint64
+	delay float64 // ticks
+}
+
+func (s *Server) readInputs(p *player, message transport.Message) error {
+	var in wire.Inputs
+	decodeErr := wire.InputPackets.Read(message.Data, &in)
+	input := s.World.Game.Input
+	words, count, err := in.AppendWords(s.scratch.words[:0], input.Len())
+	s.scratch.words = words
+	if err := cmp.Or(decodeErr, err); err != nil {
+		return fmt.Errorf("the client sent malformed input: %w", err)
+	}
+	p.heard = s.tick
+	p.sender.Ack(in.Ack)
+	if in.Lapses != p.header.Lapses || in.Tick <= p.newestInput || in.Tick >= s.tick+prediction.HistoryTicks || count == 0 {
+		return nil
+	}
+	p.spawnsRead, p.spawnLimit, p.blobLimit, p.astray = in.Spawns, in.SpawnLimit, in.BlobLimit, in.Astray
+	p.header.Echo, p.echoAt = in.Stamp, message.At
+	oldest := max(in.Tick+1-uint64(count), p.newestInput+1)
+	if early := int32(max(int64(oldest-s.tick), -1<<20)); p.header.WorstInput == 0 || early < p.header.Early {
+		p.header.WorstInput, p.header.Early = oldest, early
+	}
+	for tick := oldest; tick <= in.Tick; tick++ {
+		one := words[int(in.Tick-tick)*input.Len():][:input.Len()]
+		switch {
+		case !input.Valid(one):
+			return errors.New("the client sent input that is out of range")
+		case tick < s.tick:
+			copy(p.input, one)
+		default:
+			kept := p.inputs.Put(tick)
+			kept.words, kept.delay = append(kept.words[:0], one...), float64(in.Delay)/wire.DelaySteps
+		}
+	}
+	p.newestInput, p.firstInput = in.Tick, cmp.Or(p.firstInput, oldest)
+	return nil
+}
+
+// applyInputs takes each player's input for this tick or, if it is missing, the one before.
+func (s *Server) applyInputs() {
+	s.eachPlaying(func(p *player) {
+		if input := p.inputs.At(s.tick); input != nil {
+			copy(p.input, input.words)
+			p.Delay = input.delay
+		} else if p.firstInput != 0 && s.tick > p.firstInput {
+			p.header.LateInputs++
+		}
+		if s.tick > p.newestInput && s.tick-p.heard > s.ticksIn(keysTime) {
+			s.World.Game.Input.Release(p.input)
+		}
+		pawn := p.Entity()
+		if pawn == nil {
+			return
+		}
+		if !slices.Equal(pawn.Input, p.input) {
+			s.World.Touch(pawn)
+		}
+		pawn.SetInput(p.input)
+		if !p.announced { // a phase after the hello, so that handlers can see the pawn
+			p.announced = true
+			s.World.Events.Joined.Emit(systems.Joined{Pawn: pawn.Handle, Name: p.Name})
+		}
+	})
+}

@@ -1,0 +1,208 @@
+package server
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/engine/wire"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/net/replica"
+	"github.com/orrery/orrery/net/transport"
+	"github.com/orrery/orrery/physics"
+)
+
+const (
+	// lookEvery is the ticks between a client's changes of interest. It grows
+	// by one for every lookEveryPer entities, which keeps their cost a tick flat, and
+	// far more slowly past lookEveryAtMost, so that a huge sector does not go stale.
+	lookEvery       = 15
+	lookEveryPer    = 40
+	lookEveryAtMost = 90
+	// messageSize is where a run of spawns is cut, and streamRoom is how many
+	// bytes may wait on a stream before the server stops adding to it.
+	messageSize = 16 << 10
+	streamRoom  = 2 << 20
+)
+
+// view is the entities that a client has, or is to be sent.
+type view struct {
+	interest  replica.Interest
+	lookAt    uint64              // the tick of its next change of interest
+	known     map[world.ID]uint32 // each entity's number in the spawn stream
+	fresh     map[world.ID]bool   // spawned in sight since the last look
+	early     []earlySpawn
+	unsent    []*world.Entity
+	postponed []*world.Entity // those whose frame was out of interest
+	outgoing  []byte          // of the spawn stream
+
+	spawnsSent, spawnsRead, spawnLimit uint32
+}
+
+// earlySpawn is an entity that snapshots speak of before the client has confirmed its spawn.
+// A shot would otherwise go without news for a round trip.
+type earlySpawn struct {
+	id     world.ID
+	number uint32
+}
+
+func (p *player) lookSoon(tick uint64) {
+	p.lookAt, p.claimAt = min(p.lookAt, tick), min(p.claimAt, tick)
+}
+
+func (s *Server) updateInterests() {
+	s.sendNews()
+	// Looks that fall due together are spread over ticks, but a new player's never waits.
+	looks := 1 + len(s.players)/lookEvery
+	s.eachPlaying(func(p *player) {
+		if s.tick >= p.lookAt && (looks > 0 || p.lookAt == 0) {
+			looks--
+			s.look(p)
+			p.lookAt = s.tick + min(lookEvery+uint64(p.interest.Len()/lookEveryPer), lookEveryAtMost+uint64(p.interest.Len()/1000))
+		}
+		if s.tick >= p.claimAt {
+			s.claimBlobs(p)
+		}
+	})
+}
+
+func (s *Server) look(p *player) {
+	var (
+		eyes, entered []*frames.Body
+		left          []physics.Key
+	)
+	for _, eye := range p.eyes() {
+		eyes = append(eyes, eye.Body)
+	}
+	// A player who is between two entities keeps what they last saw.
+	if len(eyes) > 0 {
+		p.interest.Radius, p.interest.CarrierRadius = s.World.Sight.Entities, s.World.Sight.Carriers
+		entered, left = p.interest.Update(eyes...)
+	}
+	for _, id := range slices.Sorted(maps.Keys(p.fresh)) {
+		if !p.interest.Has(physics.Key(id)) {
+			left = append(left, physics.Key(id))
+		}
+	}
+	clear(p.fresh)
+	for _, key := range left {
+		if e := s.World.Of(key); e != nil {
+			p.forget(e.ID, 0)
+		}
+	}
+	for _, e := range s.landmarks {
+		if p.wants(e) {
+			s.sendSpawn(p, e)
+		} else {
+			p.forget(e.ID, 0)
+		}
+	}
+	p.unsent, p.postponed = append(p.unsent, p.postponed...), nil
+	if len(left) > 0 {
+		p.unsent = slices.DeleteFunc(p.unsent, func(e *world.Entity) bool { return !p.wants(e) })
+	}
+	for _, body := range entered {
+		if e := s.World.Of(body.Key()); e != nil {
+			p.unsent = append(p.unsent, e)
+		}
+	}
+	for _, eye := range p.eyes() {
+		s.sendSpawn(p, eye)
+	}
+}
+
+// wants reports whether an entity is in a player's interest. One without a
+// body is, whenever the carriers around it are.
+func (p *player) wants(e *world.Entity) bool {
+	for frame := e.In(); e.Body == nil && frame != nil; frame = frame.Parent() {
+		if carrier := frame.Carrier(); carrier != nil {
+			e = p.World.Of(carrier.Key())
+		}
+	}
+	return e.In() != nil && (e.Body == nil || p.interest.Has(physics.Key(e.ID)) || p.fresh[e.ID])
+}
+
+// has reports whether a snapshot may speak of an entity.
+func (p *player) has(id world.ID) bool {
+	number, sent := p.known[id]
+	return id == 0 || sent && number <= p.spawnsRead
+}
+
+// forget takes an entity from the client, if it has been sent.
+func (p *player) forget(id world.ID, despawnedAt uint64) {
+	if _, sent := p.known[id]; sent {
+		delete(p.known, id)
+		p.sender.Remove(replica.ID(id))
+		p.stream(wire.Item{Gone: &wire.Gone{ID: id, Tick: despawnedAt}})
+	}
+}
+
+// sendFresh sends an entity in the tick of its spawn, if it is in sight and the client has room.
+func (s *Server) sendFresh(p *player, e *world.Entity) {
+	if e.In() == nil || p.lookAt == 0 || p.spawnsSent >= p.spawnLimit && !slices.Contains(p.own, e) {
+		return
+	}
+	for _, eye := range p.eyes() {
+		if e.Body != nil && fmath.Len(frames.Convert(e.State(), e.In(), eye.In()).From(eye.State().Pose)) < s.World.Sight.Entities {
+			p.fresh[e.ID] = true
+		}
+	}
+	if s.sendSpawn(p, e) {
+		p.early = append(p.early, earlySpawn{e.ID, p.known[e.ID]})
+		p.known[e.ID] = 0
+	}
+}
+
+// sendSpawn sends an entity now, after the frames around it. It fails if one
+// of those is not in the player's interest.
+func (s *Server) sendSpawn(p *player, e *world.Entity) bool {
+	if _, sent := p.known[e.ID]; sent {
+		return true
+	}
+	if owner := s.World.Owner(e.In()); !p.wants(e) || owner != nil && !s.sendSpawn(p, owner) {
+		return false
+	}
+	p.stream(wire.Item{Spawn: new(e.Describe())})
+	p.sender.Add(replica.ID(e.ID))
+	p.spawnsSent++
+	p.known[e.ID] = p.spawnsSent
+	return true
+}
+
+func (p *player) stream(item wire.Item) {
+	p.outgoing = wire.Items.Append(p.outgoing, &item)
+	if len(p.outgoing) >= messageSize {
+		p.flush()
+	}
+}
+
+func (p *player) flush() {
+	if len(p.outgoing) > 0 {
+		p.send(transport.Spawns, p.outgoing)
+		p.outgoing = p.outgoing[:0]
+	}
+}
+
+func (s *Server) sendStreams() {
+	s.sendRoster()
+	s.eachPlaying(func(p *player) {
+		// The client has passed over any update that came before its spawn.
+		for len(p.early) > 0 && p.early[0].number <= p.spawnsRead {
+			p.sender.Touch(replica.ID(p.early[0].id), 1)
+			p.early = p.early[1:]
+		}
+		for len(p.unsent) > 0 && p.spawnsSent < p.spawnLimit && (len(p.outgoing) > 0 || p.conn.Queued(transport.Spawns) < streamRoom) {
+			e := p.unsent[0]
+			p.unsent = p.unsent[1:]
+			if p.wants(e) && !s.sendSpawn(p, e) {
+				p.postponed = append(p.postponed, e)
+			}
+		}
+		if len(p.unsent) == 0 {
+			p.unsent = nil
+		}
+		p.flush()
+		s.sendBlobs(p)
+	})
+}

@@ -1,0 +1,224 @@
+package server
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/engine/wire"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/net/replica"
+	"github.com/orrery/orrery/physics"
+)
+
+const (
+	// mostMembers is how many entities a client predicts. Past it, the farthest of a pile stand still for that client.
+	mostMembers = 96
+	mostOwn     = 32
+	// The nearest few carriers within some metres are predicted, as places that a player may step into.
+	nearestCarriers = 2
+	carrierRange    = 300
+	// The margins, in metres, within which a body could be touched before the next snapshot shows:
+	// by something that moves, and by something asleep. One that closes in gets up to widestMargin.
+	movingMargin  = 4
+	restingMargin = 0.2
+	widestMargin  = 40
+	// Another player's entity that is faster than this, in m/s, would be drawn far from
+	// where it is beside a predicted carrier, so it is carried forward as well.
+	fastPawn = 20
+)
+
+// member is an entity that a client predicts.
+type member struct {
+	*world.Entity
+	role     world.Role
+	wantedAt uint64 // the last tick at which it was not leaving
+	sentAt   uint64 // zero until its record has gone out
+}
+
+func (p *player) predicts(e *world.Entity) bool {
+	return slices.ContainsFunc(p.members, func(m member) bool { return m.Entity == e })
+}
+
+// picker works out what one client should predict.
+type picker struct {
+	*Server
+	player *player
+	list   []*world.Entity
+	listed map[*world.Entity]bool
+	// handover is the seconds that the client takes to bring a thing from interpolated to predicted time.
+	handover float64
+}
+
+// updateMembers lists what a client should predict, the most needed first: its entity, the carriers
+// around it, what it has spawned, and what those may touch. What is no longer needed stays while it is handed over.
+func (s *Server) updateMembers(p *player) {
+	k := &s.scratch.picker
+	if k.listed == nil {
+		k.listed = map[*world.Entity]bool{}
+	}
+	k.Server, k.player, k.handover = s, p, min(p.Delay*s.World.Step.Delta, 1)/wire.Warp
+	own := k.pick()
+	old := append(s.scratch.members[:0], p.members...)
+	p.members = p.members[:0]
+	for i, e := range k.list {
+		m := member{Entity: e, wantedAt: s.tick}
+		if i < own {
+			m.role = world.Own
+		}
+		if at := slices.IndexFunc(old, func(m member) bool { return m.Entity == e }); at >= 0 {
+			m.sentAt = old[at].sentAt
+		}
+		p.members = append(p.members, m)
+	}
+	for _, m := range old {
+		switch {
+		case k.listed[m.Entity] || m.In() == nil:
+		case len(k.list) > 0 && len(p.members) < mostMembers && k.handingOver(m):
+			m.role = world.Leaving
+			p.members = append(p.members, m)
+		default:
+			p.sender.Touch(replica.ID(m.ID), 1)
+		}
+	}
+	s.scratch.members = old
+}
+
+func (k *picker) handingOver(m member) bool {
+	left := float64(k.tick-m.wantedAt) * k.World.Step.Delta
+	return m.Script == nil && !m.Body.Asleep() && left < 1.1*k.handover && k.player.has(m.ID) && k.hasBlobsUnder(k.player, m.Entity)
+}
+
+// pick fills the list, and returns how many at its start are the player's own.
+func (k *picker) pick() (own int) {
+	p := k.player
+	k.list = k.list[:0]
+	clear(k.listed)
+	p.own = slices.DeleteFunc(p.own, func(e *world.Entity) bool { return e.In() == nil })
+	p.own = p.own[max(len(p.own)-mostOwn, 0):]
+	pawn := p.Entity()
+	if pawn == nil || !k.add(pawn) {
+		return 0
+	}
+	for frame := pawn.In(); frame != nil; frame = frame.Parent() {
+		if carrier := frame.Carrier(); carrier != nil {
+			k.add(k.World.Of(carrier.Key()))
+		}
+	}
+	chain := len(k.list)
+	for _, e := range p.own {
+		if p.wants(e) && k.hasBlobsUnder(p, e) {
+			k.add(e)
+		}
+	}
+	own = len(k.list)
+	for i := range chain {
+		k.addCarriersNear(k.list[i])
+	}
+	for i := 0; i < len(k.list) && len(k.list) < mostMembers; i++ {
+		if e := k.list[i]; i < own || e.Loose() {
+			k.addNeighbours(e, i < chain)
+		}
+	}
+	// What moves in a carrier may leave it, and would jump if it were then drawn at another time.
+	for _, e := range k.list[:chain] {
+		if e.Frame != nil {
+			k.addMovingIn(e.Frame)
+		}
+	}
+	return own
+}
+
+// add lists an entity, if the client has it.
+func (k *picker) add(e *world.Entity) bool {
+	p := k.player
+	if k.listed[e] || len(k.list) >= mostMembers {
+		return false
+	}
+	if !k.sendSpawn(p, e) {
+		p.lookAt = min(p.lookAt, k.tick+1)
+	}
+	if !p.has(e.ID) || !p.has(k.World.FrameID(e.In())) {
+		return false
+	}
+	k.list, k.listed[e] = append(k.list, e), true
+	return true
+}
+
+// addNearest lists up to some entities, the nearest to one first.
+func (k *picker) addNearest(candidates []*world.Entity, to *world.Entity, most int) {
+	slices.SortFunc(candidates, func(a, b *world.Entity) int { return cmp.Or(cmp.Compare(gap(to, a), gap(to, b)), world.ByID(a, b)) })
+	for _, e := range candidates[:min(len(candidates), most)] {
+		k.add(e)
+	}
+	k.scratch.entities = candidates
+}
+
+func (k *picker) addCarriersNear(e *world.Entity) {
+	near := k.scratch.entities[:0]
+	k.scratch.frames = e.In().AppendChildren(k.scratch.frames[:0])
+	for _, child := range k.scratch.frames {
+		// They are predicted from farther than blobs are sent, and would fall through.
+		other := k.World.Owner(child)
+		if other != e && other.Body != nil && gap(e, other) < carrierRange && k.player.wants(other) && k.hasBlobsUnder(k.player, other) {
+			near = append(near, other)
+		}
+	}
+	k.addNearest(near, e, nearestCarriers)
+}
+
+// addNeighbours lists what an entity may touch. One that the player rides with looks far enough for a whole handover.
+func (k *picker) addNeighbours(e *world.Entity, ridden bool) {
+	state, margin, reach := e.State(), float64(movingMargin), float64(widestMargin)
+	switch {
+	case ridden && fmath.Len(state.Velocity) > fastPawn:
+		margin = widestMargin
+	case ridden:
+	case e.Body.Asleep():
+		margin, reach = restingMargin, restingMargin
+	default:
+		reach = margin
+	}
+	half := frames.Local{e.Reach + reach, e.Reach + reach}
+	k.scratch.bodies = e.In().AppendInBox(k.scratch.bodies[:0], fmath.Sub(state.Point(), half), fmath.Add(state.Point(), half), physics.All)
+	near := k.scratch.entities[:0]
+	for _, body := range k.scratch.bodies {
+		other := k.World.Of(body.Key())
+		if other == nil || !k.mayJoin(other) || other.In() != e.In() {
+			continue
+		}
+		if distance := gap(e, other); distance < margin || ridden && distance < margin+k.closing(e, other)*k.handover {
+			near = append(near, other)
+		}
+	}
+	k.addNearest(near, e, mostMembers)
+}
+
+func (k *picker) addMovingIn(frame *frames.Frame) {
+	k.scratch.bodies = frame.AppendMoving(k.scratch.bodies[:0])
+	for _, body := range k.scratch.bodies {
+		if e := k.World.Of(body.Key()); e != nil && e.Loose() && k.mayJoin(e) {
+			k.add(e)
+		}
+	}
+}
+
+// mayJoin leaves out other players' slow entities, which no client can predict.
+func (k *picker) mayJoin(e *world.Entity) bool {
+	return e.Movable() && (e.NextSpawn == 0 || fmath.Len(e.Body.SimState().Velocity) > fastPawn) && !k.listed[e]
+}
+
+// closing returns how fast another entity comes nearer, in m/s. One at rest needs no handover, and gives zero.
+func (k *picker) closing(e, other *world.Entity) float64 {
+	if other.Body.Asleep() {
+		return 0
+	}
+	here, there := e.State(), other.State()
+	return max(fmath.Dot(fmath.Sub(here.Velocity, there.Velocity), fmath.Unit(there.From(here.Pose))), 0)
+}
+
+// gap returns about how far apart two entities of one frame are, edge to edge.
+func gap(a, b *world.Entity) float64 {
+	return fmath.Len(a.State().From(b.State().Pose)) - a.Reach - b.Reach
+}

@@ -1,0 +1,182 @@
+// Package server owns a game's world, and tells its clients about it in bytes.
+package server
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/orrery/orrery/internal/engine/pluginhost"
+	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/net/transport"
+	"github.com/orrery/orrery/physics"
+	"github.com/orrery/orrery/systems"
+)
+
+// Options sets up a Server.
+type Options struct {
+	Game     *world.Game
+	Scenario *world.Scenario
+	Settings settings.Settings
+	Engine   physics.Engine // nil is the built-in solver
+	Token    string         // what a client's hello must carry
+	Plugins  []string       // .wasm files and source directories
+	// PluginCache, if set, is that of a client in the same process.
+	PluginCache *pluginhost.Cache
+
+	Clock     transport.Clock // game time, as its connections have it
+	Stopwatch world.Stopwatch
+	Log       *slog.Logger // nil is silent
+}
+
+// Server is one world and its players. Its methods belong to the goroutine
+// that runs the ticks, except for Accept and Do.
+type Server struct {
+	World   *world.World
+	Plugins *world.Plugins
+
+	options Options
+	log     *slog.Logger
+	tick    uint64
+
+	players []*player
+	lobby   lobby
+	blobs   *blobs
+	changes changes
+	news    news
+	// landmarks are the entities without a body, which no spatial query finds.
+	landmarks []*world.Entity
+
+	mutex sync.Mutex
+	inbox []func(*Server)
+
+	meters  meters
+	scratch scratch
+}
+
+// New builds a scenario's world. Close the server when done.
+func New(options Options) (*Server, error) {
+	s := &Server{options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler))}
+	w, err := world.New(world.Options{
+		Game: options.Game, Side: side{s}, Engine: options.Engine, Settings: options.Settings, Stopwatch: options.Stopwatch,
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.World, s.blobs, w.Seed = w, newBlobs(w), options.Scenario.Seed
+	s.lobby = lobby{signature: options.Game.Signature(), away: map[identity]*absence{}, blocks: map[int]world.ID{}}
+	if err := s.addSystems(); err != nil {
+		return nil, err
+	}
+	if err := s.populate(); err != nil {
+		return nil, fmt.Errorf("scenario %s: %w", options.Scenario.Name, err)
+	}
+	s.Plugins = w.NewPlugins(s.log, options.PluginCache)
+	if err := s.Plugins.Load(options.Plugins); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Server) populate() error {
+	for _, fill := range [...]func(*world.World) error{s.options.Scenario.Populate, s.options.Game.Start} {
+		if fill == nil {
+			continue
+		}
+		if err := fill(s.World); err != nil {
+			return err
+		}
+		s.World.ECS.Flush()
+	}
+	for e := range s.World.All() {
+		s.blobs.supportAround(e)
+	}
+	return s.blobs.err
+}
+
+func (s *Server) addSystems() error {
+	w := s.World
+	w.Add(systems.NetworkReceive, false, "receive", "reads hellos, requests and inputs, and drops lost connections", s.receive)
+	w.AddTimers()
+	if err := w.AddRules(s.applyInputs); err != nil {
+		return err
+	}
+	w.Add(systems.PostTick, false, "origins", "shifts floating origins that their bodies have strayed from", w.Frames.Recentre)
+	w.Add(systems.Tracking, false, "changes", "notes which entities have changed", s.noteChanges)
+	w.Add(systems.Tracking, false, "colliders", "loads the ground under moving bodies, and unloads what nobody needs", s.supportBodies)
+	w.Add(systems.Tracking, false, "interest", "works out which entities and ground each client should have", s.updateInterests)
+	w.Add(systems.NetworkSend, false, "streams", "sends spawns and ground as far as each client's credit goes", s.sendStreams)
+	w.Add(systems.NetworkSend, false, "snapshots", "encodes and sends snapshots", s.sendSnapshots)
+	w.Add(systems.NetworkSend, false, "altered", "tells clients when a predicted system has been changed here", func() {
+		s.SetAltered(s.Plugins.AppendAltered(nil))
+	})
+	w.Add(systems.AsyncIntegration, false, "chunks", "takes in the ground that workers have generated", s.blobs.collect)
+	return nil
+}
+
+// Accept takes a new connection, which then has a few seconds to say hello. Any goroutine may call it.
+func (s *Server) Accept(conn transport.Conn) {
+	s.Do(func(s *Server) { s.players = append(s.players, &player{conn: conn, heard: s.tick}) })
+}
+
+// Do runs work before the next tick. Any goroutine may call it.
+func (s *Server) Do(work func(*Server)) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.inbox = append(s.inbox, work)
+}
+
+func (s *Server) runInbox() {
+	s.mutex.Lock()
+	inbox := s.inbox
+	s.inbox = nil
+	s.mutex.Unlock()
+	for _, work := range inbox {
+		work(s)
+	}
+}
+
+// Tick runs one fixed step.
+func (s *Server) Tick() {
+	start, m := s.options.Stopwatch(), &s.meters
+	s.runInbox()
+	s.tick++
+	m.slowTicks[s.tick%world.SnapshotInterval] = max(m.tickTimes.Last, s.options.Clock()-m.lastTickAt-s.Period())
+	m.lastTickAt = s.options.Clock()
+	s.World.Registry.Run(s.tick)
+	m.tickTimes.Add(s.options.Stopwatch() - start)
+}
+
+// Ticks returns how many ticks have run.
+func (s *Server) Ticks() uint64 { return s.tick }
+
+// Period returns the game time that one tick takes.
+func (s *Server) Period() time.Duration { return s.Due(1) }
+
+// Due returns the game time at which a tick is due.
+func (s *Server) Due(tick uint64) time.Duration {
+	rate := uint64(s.options.Settings.Tick.Rate)
+	return time.Duration(tick/rate)*time.Second + time.Duration(tick%rate)*time.Second/time.Duration(rate)
+}
+
+// Wait returns once the workers are idle. A run on virtual time calls it between ticks.
+func (s *Server) Wait() { s.blobs.jobs.Wait() }
+
+// Close tells every client the reason, and stops the workers.
+func (s *Server) Close(reason string) {
+	s.runInbox()
+	for _, p := range s.players {
+		p.conn.Close(reason)
+	}
+	s.players = nil
+	s.Plugins.Host.Close()
+	s.blobs.close()
+	s.World.Frames.DrainPool()
+}
+
+func (s *Server) ticksIn(d time.Duration) uint64 {
+	return uint64(d.Seconds() * float64(s.options.Settings.Tick.Rate))
+}

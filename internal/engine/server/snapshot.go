@@ -1,0 +1,180 @@
+package server
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/engine/wire"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/net/replica"
+	"github.com/orrery/orrery/net/transport"
+)
+
+const (
+	// leastRoom is the bytes that a player's entity and its carrier may need. Under a tight cap,
+	// snapshots are skipped until that much has been saved up.
+	leastRoom = 500
+	// mostBurst is the bytes of further datagrams in which one tick's exact records may all go.
+	mostBurst = 16 * transport.MaxDatagram
+	// A record of more bytes than these travels on the spawn stream, where it holds up no other.
+	largestCoarse = 200
+	largestExact  = 700
+	// largestWords is as long as package replica takes a record.
+	largestWords = 256
+)
+
+// snapshots is the state of one client's datagrams.
+type snapshots struct {
+	sender  replica.Sender
+	header  wire.Header
+	members []member
+	own     []*world.Entity // what its entity has spawned
+	astray  bool
+	turn    uint64
+	// The bytes that its next snapshot may take, and that further datagrams for exact records may.
+	allowance, burst int
+}
+
+// scratch is memory that the tick reuses.
+type scratch struct {
+	picker     picker
+	members    []member
+	order      []*member
+	entities   []*world.Entity
+	words      []uint64
+	exactWords []uint64
+	bytes      []byte
+	cells      []world.Cell
+	bodies     []*frames.Body
+	frames     []*frames.Frame
+	records    []replica.Record
+}
+
+func (s *Server) sendSnapshots() {
+	share := s.options.Settings.Server.Bandwidth * world.SnapshotInterval / s.options.Settings.Tick.Rate
+	for _, p := range s.players {
+		// Clients take turns, so that each tick has a like share of the work.
+		if !p.playing() || (s.tick+p.turn)%world.SnapshotInterval != 0 {
+			continue
+		}
+		s.changes.touch(p)
+		p.allowance, p.burst = min(p.allowance+share, transport.MaxDatagram), min(p.burst+share/2, mostBurst)
+		if p.allowance >= leastRoom {
+			s.sendSnapshot(p)
+		}
+	}
+	s.countSent()
+}
+
+func (s *Server) sendSnapshot(p *player) {
+	s.updateMembers(p)
+	records, order := s.exactRecords(p)
+	header := p.header
+	header.Tick, header.Pawn = s.tick, p.Pawn
+	header.Held, header.TickTime = wire.InMicros(s.options.Clock()-p.echoAt), wire.InMicros(slices.Max(s.meters.slowTicks[:]))
+	header.Spawns, header.Blobs = p.spawnsSent+uint32(len(p.unsent)), p.blobsSent+uint32(len(p.unsentBlobs))
+	p.header.WorstInput = 0
+
+	send := func(room int) (size int) {
+		t := &s.scratch
+		t.bytes = p.sender.Append(wire.Headers.Append(t.bytes[:0], &header), room, records, viewer{s, p})
+		for _, m := range order[:p.sender.ExactSent()] {
+			if m != nil {
+				m.sentAt = s.tick
+			}
+		}
+		records, order = records[p.sender.ExactSent():], order[p.sender.ExactSent():]
+		p.flush()
+		p.send(transport.Datagram, t.bytes)
+		return len(t.bytes)
+	}
+	// While a prediction is right, records can take turns. Otherwise bodies that touch must be set right together.
+	whole := p.astray || slices.ContainsFunc(p.members, func(m member) bool { return m.sentAt == 0 && !m.Body.Asleep() })
+	p.allowance -= send(p.allowance)
+	if whole && p.burst >= min(mostBurst, 2*packedSize(records)) {
+		for len(records) > 0 && p.burst > 0 {
+			p.burst -= send(transport.MaxDatagram)
+		}
+	}
+}
+
+// exactRecords returns the list of members, and then their records: the player's own, then those longest unsent.
+func (s *Server) exactRecords(p *player) ([]replica.Record, []*member) {
+	t := &s.scratch
+	words, order := t.exactWords[:0], append(t.order[:0], nil)
+	for i, m := range p.members {
+		words, order = append(words, uint64(wire.NewMember(m.ID, m.role))), append(order, &p.members[i])
+	}
+	records := append(t.records[:0], replica.Record{ID: wire.MembersRecord, Words: words})
+	urgency := func(m *member) uint64 {
+		if m.role == world.Own && m.ID.Block() < 0 || m.ID == p.Pawn {
+			return 0
+		}
+		return 1 + m.sentAt
+	}
+	slices.SortStableFunc(order[1:], func(a, b *member) int { return cmp.Compare(urgency(a), urgency(b)) })
+	kept := order[:1]
+	for _, m := range order[1:] {
+		start, steerer := len(words), m.Steerer()
+		words = m.AppendExact(words, world.Interpolated, steerer != 0 && steerer != p.Pawn)
+		if record := words[start:]; fits(record, largestExact) {
+			records, kept = append(records, replica.Record{ID: replica.ID(m.ID), Words: record}), append(kept, m)
+		} else if p.conn.Queued(transport.Spawns) < messageSize {
+			p.stream(wire.Item{Exact: &wire.Exact{Tick: s.tick, Record: world.Record{ID: m.ID, Words: record}}})
+			m.sentAt = s.tick
+		}
+	}
+	t.exactWords, t.order, t.records = words, order, records
+	return records, kept
+}
+
+// fits reports whether a record takes at most some bytes, with nothing to take its difference from.
+func fits(words []uint64, limit int) bool {
+	return len(words)*9 <= limit || len(words) <= largestWords && packedSize([]replica.Record{{Words: words}}) <= limit
+}
+
+func packedSize(records []replica.Record) (bytes int) {
+	size := 0
+	for _, record := range records {
+		for _, word := range record.Words {
+			size++
+			if word != 0 {
+				size += 7 + bits.Len64(min(word, -word))
+			}
+		}
+	}
+	return size / 8
+}
+
+// viewer is the replica.Source of the player whose snapshot is being written.
+type viewer struct {
+	server *Server
+	player *player
+}
+
+func (v viewer) AppendCoarse(dst []uint64, id replica.ID) ([]uint64, bool) {
+	s, p := v.server, v.player
+	e := s.World.Entity(world.ID(id))
+	if e == nil || !p.has(e.ID) || p.predicts(e) {
+		return dst, false
+	}
+	var frame world.ID
+	if record := e.Published; record != nil && record.SeenAt == s.tick {
+		dst, frame = append(dst, record.Words...), record.Frame
+	} else {
+		dst, frame = e.AppendCoarse(dst), s.World.FrameID(e.In())
+	}
+	fixed := e.Body != nil && e.Script == nil && !e.Movable() // predictions collide with it, so it must not be rounded
+	switch {
+	case !p.has(frame):
+		return dst, false
+	case !fixed && fits(dst, largestCoarse):
+		return dst, true
+	case p.conn.Queued(transport.Spawns) >= messageSize:
+		return dst, false
+	}
+	p.stream(wire.Item{Update: new(e.Update(world.Interpolated))})
+	return dst[:0], true // an empty record tells the sender that it has gone
+}
