@@ -10,7 +10,7 @@ type Frame struct {
 	Admitted int
 	Removed  int
 	Time     time.Duration
-	slices   int
+	slices   int `sim:"-"`
 }
 
 // Stats are a Queue's counters. Offered is always the sum of the next four.

@@ -41,6 +41,12 @@ func ReadExact(id ID, record []uint64) (replica.Exact, error) {
 	return replica.ReadExact(physics.Key(id), body)
 }
 
+// FrameIn returns the frame that an exact record, which has been read once, puts its entity in.
+func FrameIn(record []uint64) ID {
+	_, _, body, _ := SplitRecord(record)
+	return ID(body[0])
+}
+
 // Supported reports whether all that a body rests on is in this world.
 func (w *World) Supported(exact *replica.Exact) bool {
 	return !slices.ContainsFunc(exact.Impulses, func(i physics.Impulse) bool { return w.Frames.Body(i.Other) == nil })

@@ -99,6 +99,9 @@ func (p *Plugins) Load(paths []string) error {
 	return nil
 }
 
+// Loaded reports whether there is any plugin. It belongs to the goroutine that runs the ticks.
+func (p *Plugins) Loaded() bool { return len(p.status) > 0 }
+
 func (p *Plugins) publish() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()

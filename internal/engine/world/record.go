@@ -131,6 +131,16 @@ func (g *Game) AppendPredicted(dst, state []uint64) []uint64 {
 	return dst
 }
 
+// KeepOnce returns a shared state, with the components that are sent only once taken from an earlier one.
+func (g *Game) KeepOnce(state, earlier []uint64) []uint64 {
+	for section, words := range Sections(earlier) {
+		if section != controlSection && section <= len(g.Components) && g.Components[section-1].Sharing == Once {
+			state = append(append(state, Heading(section, len(words))), words...)
+		}
+	}
+	return state
+}
+
 // A snapshot's record is a heading with the entity's kind, its shared state, and then its body's words.
 
 func (e *Entity) appendRecordStart(dst []uint64, least Sharing) []uint64 {

@@ -64,6 +64,7 @@ type SharedAt struct {
 type Replica struct {
 	Drawn
 	Shown   bool
+	Retired bool          // it is hidden for good, and waits for its teardown
 	Arrived time.Duration // when it was first shown, on the Scene's clock
 	Picture Picture
 
@@ -77,8 +78,9 @@ type Replica struct {
 	// Ahead is nil unless it is predicted, or has lately been.
 	Ahead *Ahead
 	// At is the time, in ticks, that it was last drawn at. News is why the pose for that time may have changed since.
-	At   float64
-	News Cause
+	At     float64
+	News   Cause
+	Jumped bool // the news is a teleport, and is not to be faded
 
 	listed bool // among the Scene's notables
 	cell   *cell

@@ -1,0 +1,111 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/orrery/orrery/internal/engine/journal"
+	"github.com/orrery/orrery/internal/engine/wire"
+	"github.com/orrery/orrery/internal/engine/world"
+)
+
+// emit does an event, and has it recorded.
+func (c *Client) emit(event journal.Event) {
+	c.note(event)
+	if err := c.apply(&event); err != nil {
+		c.fail(fmt.Errorf("the server sent something that this client cannot read: %w", err))
+	}
+}
+
+// apply does all the events that mean the same whether or not the rules run, and those that a live client emits.
+func (c *Client) apply(event *journal.Event) error {
+	switch {
+	case event.Welcome != nil:
+		return c.welcome(event.Welcome)
+	case event.Players != nil:
+		c.setPlayers(*event.Players)
+	case event.Altered != nil:
+		c.Altered = *event.Altered
+	case event.Global != nil:
+		return c.setGlobal(*event.Global)
+	case event.Message != nil:
+		return c.deliver(*event.Message)
+	case event.Control != nil:
+		c.World.Scene.Self.Pawn = *event.Control
+	case event.Watch != nil:
+		c.watching = *event.Watch
+	case event.Show != nil:
+		c.show(c.present(*event.Show))
+	case event.Hide != nil:
+		c.hide(*event.Hide)
+	case event.Drop != nil:
+		c.drop(*event.Drop)
+	case event.DropBlob != nil:
+		c.dropBlob(*event.DropBlob)
+	case event.Fired != nil:
+		return c.fire(event.Fired)
+	case event.Input != nil:
+		copy(c.predictor.controls, *event.Input)
+	case event.Rewind != nil:
+		c.rewind(event.Rewind)
+	case event.Confirm != nil:
+		return c.confirmGuess(event.Confirm)
+	}
+	for i := range event.Updates {
+		if err := c.update(&event.Updates[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Client) welcome(welcome *wire.Welcome) error {
+	if err := welcome.Check(); err != nil || c.Welcome != nil {
+		return err
+	}
+	w := c.World
+	c.Welcome, w.Seed, w.Scene.Self.Name = welcome, welcome.Seed, welcome.Name
+	w.SetRate(welcome.Rate)
+	for i, data := range welcome.Globals {
+		if err := c.setGlobal(wire.Value{Index: i, Data: data}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Client) setPlayers(roster []wire.Player) {
+	w := c.World
+	w.Players = nil
+	for _, p := range roster {
+		if p.Name == w.Scene.Self.Name {
+			w.Players = append(w.Players, &w.Scene.Self)
+		} else {
+			w.Players = append(w.Players, &world.Player{World: w, Name: p.Name, Pawn: p.Pawn})
+		}
+	}
+}
+
+func (c *Client) setGlobal(sent wire.Value) error {
+	globals := c.World.Game.Globals
+	if sent.Index < 0 || sent.Index >= len(globals) {
+		return errors.New("a global is out of range")
+	}
+	value, err := globals[sent.Index].Decode(sent.Data)
+	if err == nil {
+		c.World.Globals[sent.Index] = value
+	}
+	return err
+}
+
+func (c *Client) deliver(sent wire.Value) error {
+	messages := c.World.Game.Messages
+	if sent.Index < 0 || sent.Index >= len(messages) {
+		return errors.New("a message is out of range")
+	}
+	value, err := messages[sent.Index].Decode(sent.Data)
+	if handle := messages[sent.Index].OnClient; err == nil && handle != nil {
+		handle(c.World, value)
+	}
+	return err
+}

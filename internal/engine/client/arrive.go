@@ -1,0 +1,256 @@
+package client
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/engine/journal"
+	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/engine/wire"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/net/arrival"
+)
+
+const (
+	// mostPending is the backlog at which the server is told to stop sending spawns.
+	mostPending = 2048
+	// graceTime is the start of play in which corrections and late inputs are not counted.
+	graceTime = 2 * time.Second
+)
+
+// arrivals is what waits to come into the world, or to leave it.
+type arrivals struct {
+	queue                 *arrival.Queue[arrivalKey, waiting]
+	spawnsRead, blobsRead uint32
+	anchors               map[*frames.Frame]frames.Local // the focus, in this drawn frame
+	despawned             []wire.Gone                    // those that the picture has not reached
+
+	loaded   bool
+	loadedAt time.Duration
+	total    int // entities and blobs that the server had for the client when it joined
+}
+
+// arrivalKey names an entity, or a blob of its frame.
+type arrivalKey struct {
+	Entity world.ID
+	Layer  int32 // one more than a blob's
+	Cell   world.Cell
+}
+
+func entityKey(id world.ID) arrivalKey { return arrivalKey{Entity: id} }
+func blobKey(key world.BlobKey) arrivalKey {
+	return arrivalKey{key.Frame, int32(key.Layer) + 1, key.Cell}
+}
+
+func (k arrivalKey) String() string {
+	if k.Layer > 0 {
+		return fmt.Sprintf("chunk (%d, %d) of frame %d", k.Cell.X, k.Cell.Y, k.Entity)
+	}
+	return fmt.Sprintf("entity %d", k.Entity)
+}
+
+// waiting is an entity on its way into the world.
+type waiting struct {
+	world.Spawn
+	added bool // it is in, and its picture is not whole
+}
+
+type offer = arrival.Offer[arrivalKey, waiting]
+
+func (l *link) startQueue() {
+	l.anchors = map[*frames.Frame]frames.Local{}
+	l.queue = arrival.New[arrivalKey, waiting](arrival.Host[arrivalKey]{
+		Present:  func(key arrivalKey) bool { return key.Layer == 0 && l.shown(key.Entity) != nil },
+		Distance: l.distanceFromAnchor,
+		Report: func(key arrivalKey, err error) {
+			l.lastFailure = fmt.Sprintf("%s did not arrive: %v", key, err)
+			l.log.Warn("an arrival failed", "what", key, "cause", err)
+		},
+		GameTime: l.now, Stopwatch: l.options.Stopwatch,
+	}, arrival.Options{MaxPending: mostPending})
+	l.queue.SetLoading(true)
+}
+
+func (l *link) setBudget(s settings.Arrival) {
+	options := l.queue.Options()
+	options.Disabled, options.MaxPerFrame, options.Budget, options.MaxDeferredLoads = !s.Enabled, s.MaxPerFrame, s.Budget, s.MaxDeferredLoads
+	l.queue.SetOptions(options)
+}
+
+func (l *link) distanceFromAnchor(parent arrivalKey, position [2]float64) float64 {
+	frame, focus := l.World.Frame(parent.Entity), l.World.Scene.Focus
+	if frame == nil || focus == nil || focus.In() == nil {
+		return math.Inf(1)
+	}
+	anchor, known := l.anchors[frame]
+	if !known {
+		anchor = frames.ConvertPoint(focus.State().Point(), focus.In(), frame)
+		l.anchors[frame] = anchor
+	}
+	return fmath.Len(fmath.Sub(anchor, position))
+}
+
+func (l *link) admitArrivals() {
+	clear(l.anchors)
+	l.showEffects()
+	for len(l.despawned) > 0 && float64(l.despawned[0].Tick) <= l.plan.Remote {
+		l.remove(l.despawned[0].ID)
+	}
+	l.require(l.World.Scene.Self.Pawn)
+	l.require(l.watching)
+	l.queue.Pump()
+	l.finishLoading()
+}
+
+// require admits an entity now, with the frames around it, and reports whether it is in the world.
+func (l *link) require(id world.ID) bool {
+	if l.queue.Value(entityKey(id)) != nil {
+		_ = l.queue.Require(entityKey(id)) // the queue reports a failure itself
+	}
+	return id == 0 || l.shown(id) != nil
+}
+
+// takeUpdates takes the server's word on entities, be they admitted or still waiting.
+func (l *link) takeUpdates(updates []world.Update) {
+	var now []world.Update
+	for _, u := range updates {
+		switch w := l.queue.Value(entityKey(u.ID)); {
+		case w == nil || w.added:
+			if l.require(u.In) {
+				now = append(now, u)
+			}
+		case u.Tick > w.Tick:
+			u.Shared = l.World.Game.KeepOnce(u.Shared, w.Shared)
+			w.Update = u
+			l.queue.Move(entityKey(u.ID), entityKey(u.In), u.State.Point())
+		}
+	}
+	if len(now) > 0 {
+		l.emit(journal.Event{Updates: now})
+	}
+}
+
+// gone keeps what was despawned until the picture reaches that tick, so that a shot is seen to arrive.
+func (l *link) gone(gone wire.Gone) {
+	if e := l.shown(gone.ID); e != nil && e.Frame == nil && e.Replica.Ahead == nil && float64(gone.Tick) > l.plan.Remote {
+		l.despawned = append(l.despawned, gone)
+		return
+	}
+	l.remove(gone.ID)
+}
+
+// remove takes an entity out of the picture at once, and leaves its teardown to the budget.
+func (l *link) remove(id world.ID) {
+	l.despawned = slices.DeleteFunc(l.despawned, func(gone wire.Gone) bool { return gone.ID == id })
+	l.queue.Cancel(entityKey(id))
+	e := l.present(id)
+	if e != nil || l.predictor.guesses[id] != nil {
+		l.emit(journal.Event{Hide: &id})
+	}
+	if e != nil {
+		l.queue.Remove(entityKey(id), arrival.Kind(e.Kind.Index), func() { l.emit(journal.Event{Drop: &id}) })
+	}
+}
+
+// confirm reports whether a spawn is of something that the prediction has spawned already.
+func (l *link) confirm(spawn *world.Spawn) bool {
+	g := l.predictor.guesses[spawn.ID]
+	if g == nil || g.confirmed || g.kind.Index != spawn.Kind || g.died == 0 && l.present(spawn.ID) == nil ||
+		!bytes.Equal(g.kind.Codec.Append(nil, g.data), spawn.Data) {
+		return false
+	}
+	l.emit(journal.Event{Confirm: new(spawn.Update)})
+	return true
+}
+
+func (l *link) offerEntity(spawn world.Spawn) error {
+	kinds := l.World.Game.Kinds
+	if spawn.ID == 0 || spawn.Kind < 0 || spawn.Kind >= len(kinds) {
+		return errors.New("a spawn is out of range")
+	}
+	l.spawnsRead++
+	if l.confirm(&spawn) {
+		return nil
+	}
+	l.remove(spawn.ID)
+	a := &admission{link: l, id: spawn.ID}
+	o := offer{
+		Key: entityKey(spawn.ID), Parent: entityKey(spawn.In), Kind: arrival.Kind(spawn.Kind),
+		Position: spawn.State.Point(), Value: waiting{Spawn: spawn}, Admit: a.slice,
+	}
+	if kind := &kinds[spawn.Kind].Declaration; kind.Prepares() || l.Bakers[kind] != nil {
+		data := spawn.Data
+		o.Prepare = func([]byte) (err error) {
+			a.prepared, err = l.prepare(kind, world.Cell{}, data)
+			return err
+		}
+		o.Done = a.done
+	}
+	l.queue.Offer(o)
+	return nil
+}
+
+// admission brings one entity in. Its colliders are the first slice, and its picture the rest.
+type admission struct {
+	*link
+	id       world.ID
+	prepared prepared
+	entity   *world.Entity
+}
+
+func (a *admission) slice(w *waiting) (done bool, err error) {
+	if !w.added {
+		return a.first(w)
+	}
+	if e := a.entity; e.In() != nil && !a.prepared.picture.Attach(cmp.Or(e.Frame, e.In())) {
+		return false, nil
+	}
+	a.emit(journal.Event{Show: &a.id})
+	return true, nil
+}
+
+func (a *admission) first(w *waiting) (done bool, err error) {
+	if a.confirm(&w.Spawn) {
+		return true, nil
+	}
+	add := journal.Add{Spawn: w.Spawn, Hidden: a.prepared.picture != nil}
+	a.note(journal.Event{Add: &add})
+	a.entity, err = a.add(&add, a.prepared)
+	w.added = err == nil
+	return !add.Hidden, err
+}
+
+func (a *admission) done(outcome arrival.Outcome, _ error) {
+	if outcome != arrival.Admitted && a.entity != nil {
+		a.emit(journal.Event{Hide: &a.id})
+		a.emit(journal.Event{Drop: &a.id})
+	}
+}
+
+// awaited returns how many entities and blobs wait for the budget, or are yet to be sent.
+func (l *link) awaited() int {
+	return l.queue.Stats().Pending + max(int(int32(l.header.Spawns-l.spawnsRead)), 0) + max(int(int32(l.header.Blobs-l.blobsRead)), 0)
+}
+
+func (l *link) finishLoading() {
+	if l.loaded || l.header.Tick == 0 {
+		return
+	}
+	// A player who joins in flight is sent more all the time, so only the first total counts.
+	if total := int(l.header.Spawns + l.header.Blobs); l.total == 0 || total < l.total {
+		l.total = total
+	}
+	if stats := l.queue.Stats(); stats.Offered-stats.Pending >= l.total && (len(l.World.Predicted) > 0 || l.header.Pawn == 0) {
+		l.loaded, l.loadedAt = true, l.now()
+		l.queue.SetLoading(false)
+	}
+}
+
+func (l *link) inPlay() bool { return l.loaded && l.now()-l.loadedAt >= graceTime }

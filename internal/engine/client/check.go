@@ -1,0 +1,231 @@
+package client
+
+import (
+	"math"
+	"slices"
+
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/internal/engine/journal"
+	"github.com/orrery/orrery/internal/engine/wire"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/net/replica"
+	"github.com/orrery/orrery/prediction"
+)
+
+// cause is why a snapshot differed from the prediction. Of several, the one that is listed last counts.
+type cause uint8
+
+const (
+	agreed cause = iota
+	causeContacts
+	causeOrigin
+	causeLeft
+	causeEntered
+	causeSteered
+	causeSpawn
+	causeState
+	causeVelocity
+	causePosition
+	causes
+)
+
+var causeNames = [causes]string{"", "contacts", "origin", "left", "entered", "steered", "spawn", "state", "velocity", "position"}
+
+// checker compares the server's exact records with the prediction.
+type checker struct {
+	newest  snapshot
+	roles   map[world.ID]world.Role
+	pending *journal.Rewind // the state that the prediction has yet to go back to
+	astray  bool
+}
+
+// snapshot is what the server has said, in one datagram or several, of what is predicted at one tick.
+type snapshot struct {
+	tick      uint64
+	listed    bool // the members have come
+	members   []wire.Member
+	records   map[world.ID][]uint64 // with the predicted components alone
+	unchecked bool
+	counted   bool
+}
+
+func (l *link) beginSnapshot(tick uint64) {
+	if tick > l.newest.tick {
+		l.check()
+		l.newest = snapshot{tick: tick, members: l.newest.members[:0], records: map[world.ID][]uint64{}}
+	}
+}
+
+func (l *link) keepMembers(tick uint64, words []uint64) {
+	s := &l.newest
+	if tick != s.tick || s.listed {
+		return
+	}
+	s.listed, s.unchecked, l.roles = true, true, map[world.ID]world.Role{}
+	for _, word := range words {
+		m := wire.Member(word)
+		if _, twice := l.roles[m.ID()]; !twice {
+			s.members, l.roles[m.ID()] = append(s.members, m), m.Role()
+		}
+	}
+}
+
+func (l *link) keepRecord(tick uint64, record replica.Record) {
+	if s := &l.newest; tick == s.tick {
+		kind, state, body, _ := world.SplitRecord(record.Words) // it has been read once
+		words := l.World.Game.AppendPredicted(make([]uint64, 1, len(record.Words)), state)
+		words[0] = world.Heading(kind, len(words)-1)
+		s.records[world.ID(record.ID)], s.unchecked = append(words, body...), true
+	}
+}
+
+// check compares the newest snapshot with what was predicted for its tick. Any
+// difference at all leads to a replay, but only a visible one is a correction.
+func (l *link) check() {
+	s := &l.newest
+	if !s.listed || !s.unchecked {
+		return
+	}
+	s.unchecked = false
+	var mine []world.Record
+	if kept := l.predictor.history.At(s.tick); kept != nil {
+		mine = kept.records
+	}
+	server, whole := l.complete(s, mine)
+	if l.pending != nil || len(mine) == 0 {
+		// What waits for a replay is no base to complete a later snapshot from.
+		if whole || l.pending == nil || l.pending.Tick == s.tick {
+			l.pending, l.astray = &journal.Rewind{Tick: s.tick, Records: server}, !whole
+		}
+		return
+	}
+	why, corrected := l.compare(mine, server)
+	if !s.counted {
+		s.counted = true
+		l.countCheck(why, corrected)
+	}
+	l.astray = why != agreed && why != causeLeft && why != causeEntered && !whole
+	if why != agreed {
+		l.pending = &journal.Rewind{Tick: s.tick, Records: server}
+	}
+}
+
+// complete returns a record for each member that is here: the server's or, if that has yet to take its turn, the prediction's.
+func (l *link) complete(s *snapshot, mine []world.Record) (records []world.Record, whole bool) {
+	whole = true
+	for _, m := range s.members {
+		words, sent := s.records[m.ID()]
+		if !sent {
+			whole, words = false, find(mine, m.ID())
+		}
+		if record := (world.Record{ID: m.ID(), Words: slices.Clone(words)}); words != nil && l.canRestore(record) {
+			records = append(records, record)
+		}
+	}
+	return records, whole
+}
+
+func find(records []world.Record, id world.ID) []uint64 {
+	if i := slices.IndexFunc(records, func(r world.Record) bool { return r.ID == id }); i >= 0 {
+		return records[i].Words
+	}
+	return nil
+}
+
+// canRestore admits a record's entity and its frame, if they wait, and reports whether they are here.
+func (l *link) canRestore(record world.Record) bool {
+	kind, _, _, _ := world.SplitRecord(record.Words)
+	frame := world.FrameIn(record.Words)
+	if !l.require(frame) || l.World.Frame(frame) == nil {
+		return false
+	}
+	if l.require(record.ID) && record.ID != 0 {
+		e := l.shown(record.ID)
+		return e.Body != nil && e.Kind.Index == kind
+	}
+	g := l.predictor.guesses[record.ID]
+	return g != nil && g.kind.Index == kind
+}
+
+func (l *link) compare(mine, server []world.Record) (why cause, corrected bool) {
+	for _, guess := range mine {
+		if g := l.predictor.guesses[guess.ID]; find(server, guess.ID) != nil {
+			continue
+		} else if g != nil && !g.confirmed {
+			why = max(why, causeSpawn)
+		}
+		why = max(why, causeLeft)
+	}
+	for _, actual := range server {
+		switch guess := find(mine, actual.ID); {
+		case guess == nil && l.predictor.guesses[actual.ID] != nil:
+			why = max(why, causeSpawn)
+		case guess == nil:
+			why = max(why, causeEntered)
+		case !slices.Equal(guess, actual.Words):
+			differs := l.difference(actual.ID, guess, actual.Words)
+			why, corrected = max(why, differs), corrected || differs == causePosition
+		}
+	}
+	return why, corrected
+}
+
+func (l *link) difference(id world.ID, guessWords, actualWords []uint64) cause {
+	guess, _ := world.ReadExact(id, guessWords)
+	actual, _ := world.ReadExact(id, actualWords)
+	_, guessState, _, _ := world.SplitRecord(guessWords)
+	_, actualState, _, _ := world.SplitRecord(actualWords)
+	reach := 1.0
+	if e := l.World.Entity(id); e != nil {
+		reach = e.Reach
+	}
+	switch {
+	case guess.Guessed || actual.Guessed:
+		return causeSteered
+	case apart(&guess, &actual, reach):
+		return causePosition
+	case fmath.Len(fmath.Sub(guess.Velocity, actual.Velocity))+math.Abs(guess.Spin-actual.Spin)*reach > 1e-6:
+		return causeVelocity
+	case !slices.Equal(guessState, actualState):
+		return causeState
+	case guess.Origin != actual.Origin:
+		return causeOrigin
+	}
+	return causeContacts
+}
+
+// apart reports whether any point of a body is over 1 µm from where the server
+// has it, or over four float64 steps where those are coarser.
+func apart(guess, actual *replica.Exact, reach float64) bool {
+	size := max(math.Abs(actual.Position[0]), math.Abs(actual.Position[1]), math.Abs(guess.Position[0]), math.Abs(guess.Position[1]))
+	tolerance := max(1e-6, 4*(math.Nextafter(size, math.Inf(1))-size))
+	turned := math.Abs(fmath.Wrap(guess.Angle-actual.Angle)) * reach
+	return guess.Frame != actual.Frame || fmath.Len(guess.Local().From(actual.Local().Pose)) > tolerance || turned > tolerance
+}
+
+// reconcile goes back to the server's state, once the client has passed its tick.
+func (l *link) reconcile() {
+	server, now := l.pending, l.World.Step.Tick
+	if server == nil || server.Tick >= now {
+		return
+	}
+	l.pending = nil
+	server.Records = slices.DeleteFunc(server.Records, func(record world.Record) bool { return !l.canRestore(record) })
+	if !l.canPredict(server.Records) {
+		server.Records = nil
+	}
+	if now-server.Tick < prediction.HistoryTicks && len(server.Records)+len(l.World.Predicted) > 0 {
+		l.replayFrom(server.Tick)
+		l.emit(journal.Event{Rewind: server})
+	}
+}
+
+// canPredict is false while the player's entity, or anything that it stands on, has not
+// arrived. Until then it is drawn as the server has it, and does not fall.
+func (l *link) canPredict(records []world.Record) bool {
+	if len(records) == 0 || records[0].ID != l.World.Scene.Self.Pawn {
+		return false
+	}
+	exact, err := world.ReadExact(records[0].ID, records[0].Words)
+	return err == nil && l.World.Supported(&exact)
+}

@@ -1,0 +1,105 @@
+package client
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/orrery/orrery/internal/engine/journal"
+	"github.com/orrery/orrery/internal/engine/wire"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/prediction"
+)
+
+const (
+	// sameFiring is how far apart two firings of one effect on one entity can be, and still be taken for one.
+	sameFiring = 500 * time.Millisecond
+	// shownFor is how long a firing stays in the scene, and mostShown how many do.
+	shownFor  = 3 * time.Second
+	mostShown = 4096
+)
+
+// effects makes each effect fire once, though the prediction, its replays and the server all tell of it.
+type effects struct {
+	fired []firing     // lately
+	due   []wire.Fired // the server's, which the picture has not reached
+	pass  int          // counts replays
+	from  uint64       // the tick that the last one started from
+}
+
+type firing struct {
+	effect    int
+	entity    world.ID
+	tick      uint64
+	confirmed bool // the server has told of it
+	pass      int  // the last in which the rules fired it
+}
+
+func (l *link) replayFrom(tick uint64) { l.pass, l.from = l.pass+1, tick }
+
+// match returns the nearest earlier firing that this one may be a repeat of, or nil.
+func (l *link) match(fired *wire.Fired, free func(*firing) bool) (nearest *firing) {
+	least := l.ticksIn(sameFiring)
+	for i := range l.fired {
+		f := &l.fired[i]
+		if gap := math.Abs(float64(f.tick) - float64(fired.Tick)); f.effect == fired.Index && f.entity == fired.Entity && gap < least && free(f) {
+			nearest, least = f, gap
+		}
+	}
+	return nearest
+}
+
+func (l *link) predicted(fired wire.Fired) {
+	replaying := l.World.Step.Replaying
+	repeat := l.match(&fired, func(f *firing) bool {
+		return f.pass != l.pass && (f.tick >= fired.Tick || replaying && (f.tick > l.from || !f.confirmed))
+	})
+	if repeat != nil {
+		repeat.pass, repeat.tick = l.pass, fired.Tick
+		return
+	}
+	l.fired = append(l.fired, firing{fired.Index, fired.Entity, fired.Tick, false, l.pass})
+	l.emit(journal.Event{Fired: &fired})
+}
+
+func (l *link) heardOf(fired wire.Fired) {
+	if repeat := l.match(&fired, func(f *firing) bool { return !f.confirmed }); repeat != nil {
+		repeat.confirmed, repeat.tick = true, fired.Tick
+		return
+	}
+	if len(l.due) < mostShown {
+		l.due = append(l.due, fired)
+	}
+	if e := l.shown(fired.Entity); e != nil && e.Simulated { // a replay may yet come to it
+		l.fired = append(l.fired, firing{fired.Index, fired.Entity, fired.Tick, true, -1})
+	}
+}
+
+// showEffects fires the server's at the time at which their entities are drawn.
+func (l *link) showEffects() {
+	l.due = slices.DeleteFunc(l.due, func(fired wire.Fired) bool {
+		e := l.shown(fired.Entity)
+		if float64(fired.Tick) > l.plan.Remote && (e == nil || !e.Simulated) {
+			return false
+		}
+		l.emit(journal.Event{Fired: &fired})
+		return true
+	})
+	l.fired = slices.DeleteFunc(l.fired, func(f firing) bool { return f.tick+prediction.HistoryTicks < l.Tick() })
+}
+
+func (c *Client) fire(fired *wire.Fired) error {
+	scene, effects := &c.World.Scene, c.World.Game.Effects
+	if fired.Index < 0 || fired.Index >= len(effects) {
+		return errors.New("an effect is out of range")
+	}
+	value, err := effects[fired.Index].Decode(fired.Data)
+	if in := c.World.Frame(fired.In); err == nil && in != nil && len(scene.Firings) < mostShown {
+		scene.Firings = append(scene.Firings, world.Firing{
+			Effect: effects[fired.Index], Entity: fired.Entity, In: in, Pose: fired.Pose, Value: value, At: scene.Now,
+		})
+		c.poser.fresh++
+	}
+	return err
+}

@@ -1,0 +1,251 @@
+package client
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/orrery/orrery/internal/engine/journal"
+	"github.com/orrery/orrery/internal/engine/wire"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/net/replica"
+	"github.com/orrery/orrery/net/transport"
+	"github.com/orrery/orrery/prediction"
+)
+
+// answerTime is how long the server may take to answer the hello.
+const answerTime = 15 * time.Second
+
+// link is the half of a client that talks to a server.
+type link struct {
+	*Client
+	conn    transport.Conn
+	helloAt time.Duration
+
+	clock    *prediction.Clock
+	playback *prediction.Playback
+	lapses   uint32 // the server's, as of when the clocks were set
+	receiver replica.Receiver
+	header   wire.Header // of the newest snapshot
+
+	pressed []uint64 // the input for the next tick
+	inputs  wire.Inputs
+	packet  []byte
+
+	arrivals
+	checker
+	effects
+	traffic
+}
+
+// Connect says hello. The secret leads back to the player's entity, and may be empty.
+func (c *Client) Connect(conn transport.Conn, token, secret string) {
+	l := &link{Client: c, conn: conn, helloAt: c.options.Clock(), pressed: make([]uint64, c.World.Game.Input.Len())}
+	c.link = l
+	l.startQueue()
+	c.SetSettings(c.options.Settings)
+	hello := wire.Hello{
+		Protocol: wire.Protocol, Token: token, Name: c.options.Settings.Player.Name, Game: wire.Sum(c.World.Game.Signature()), Secret: secret,
+	}
+	_ = conn.Send(transport.Control, hello.Encode()) // as in request
+}
+
+func (l *link) request(request wire.Request) {
+	// An error means that the connection has ended, which the next receive finds.
+	_ = l.conn.Send(transport.Control, wire.Requests.Append(nil, &request))
+}
+
+// nextPlan asks the clocks what this drawn frame has to do, once the server has answered.
+func (l *link) nextPlan() (plan journal.Plan, started bool) {
+	now := l.options.Clock()
+	if l.Welcome == nil {
+		l.plan.Now = now
+		l.receive()
+	}
+	if l.Welcome == nil {
+		return plan, false
+	}
+	lapsed := l.header.Lapses != l.lapses
+	if lapsed {
+		l.resetClocks(now)
+	}
+	plan = journal.Plan{Now: now, Steps: l.clock.Advance(now), Remote: l.playback.Advance(now)}
+	plan.Resync = plan.Resync || lapsed
+	if plan.Resync {
+		l.pending = nil
+	}
+	return plan, true
+}
+
+// resetClocks takes the newest snapshot as a handshake.
+func (l *link) resetClocks(now time.Duration) {
+	const longestTrip = time.Second // a longer one has measured the stall itself
+	l.clock = prediction.NewClock(l.Welcome.Rate, l.header.Tick, l.snapshotAt-min(l.roundTrip, longestTrip), now)
+	l.playback = prediction.NewPlayback(l.Welcome.Rate, world.SnapshotInterval)
+	l.playback.Observe(l.header.Tick, l.snapshotAt)
+	l.lapses = l.header.Lapses
+}
+
+func (l *link) now() time.Duration { return l.plan.Now }
+
+func (l *link) receive() {
+	for l.err == nil {
+		message, ok := l.conn.Receive()
+		if !ok {
+			break
+		}
+		l.bytes.Add(l.now(), float64(len(message.Data)))
+		if err := l.read(message); err != nil {
+			l.fail(fmt.Errorf("the server sent something that this client cannot read: %w", err))
+		}
+	}
+	l.check()
+	if err := l.conn.Err(); err != nil {
+		l.fail(err)
+	}
+	if l.Welcome == nil && l.now()-l.helloAt > answerTime {
+		l.fail(errors.New("the server did not answer"))
+	}
+}
+
+func (l *link) read(message transport.Message) error {
+	switch {
+	case message.Channel == transport.Control:
+		return l.readNotice(message.Data)
+	case message.Channel == transport.Spawns:
+		return l.readItems(message.Data)
+	case message.Channel == transport.Ground:
+		return l.readBlob(message.Data)
+	case message.Channel == transport.Datagram && l.Welcome != nil:
+		return l.readSnapshot(message)
+	}
+	return nil
+}
+
+func (l *link) readNotice(data []byte) error {
+	var n wire.Notice
+	if err := wire.Notices.Read(data, &n); err != nil {
+		return err
+	}
+	if n.Signature != nil {
+		l.fail(cmp.Or(world.Differs(*n.Signature, l.World.Game.Signature()), errors.New("this client's game differs from the server's")))
+		return nil
+	}
+	first := l.Welcome == nil
+	l.emit(journal.Event{Welcome: n.Welcome, Players: n.Players, Altered: n.Altered, Global: n.Global, Message: n.Message})
+	if first && l.Welcome != nil {
+		l.clock = prediction.NewClock(l.Welcome.Rate, l.Welcome.Tick, l.helloAt, l.now())
+		l.playback = prediction.NewPlayback(l.Welcome.Rate, world.SnapshotInterval)
+	}
+	return nil
+}
+
+func (l *link) readItems(data []byte) (err error) {
+	for len(data) > 0 && l.err == nil {
+		var item wire.Item
+		data, err = wire.Items.Take(data, &item)
+		switch {
+		case err != nil:
+		case item.Spawn != nil:
+			err = l.offerEntity(*item.Spawn)
+		case item.Gone != nil:
+			l.gone(*item.Gone)
+		case item.Update != nil:
+			l.takeUpdates([]world.Update{*item.Update})
+		case item.Exact != nil:
+			err = l.readRecords(item.Exact.Tick, []replica.Record{{ID: replica.ID(item.Exact.ID), Exact: true, Words: item.Exact.Words}})
+		case item.Fired != nil:
+			l.heardOf(*item.Fired)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *link) readSnapshot(message transport.Message) error {
+	header, body, err := wire.ReadHeader(message.Data)
+	if err != nil {
+		return err
+	}
+	records, err := l.receiver.Read(body)
+	if errors.Is(err, replica.ErrStale) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	l.countDatagram(header, message.At)
+	if header.Tick > l.header.Tick {
+		l.playback.Observe(header.Tick, message.At)
+		if header.WorstInput != 0 {
+			l.clock.Observe(header.WorstInput, int(header.Early))
+		}
+	}
+	l.header = header
+	if header.Pawn != l.World.Scene.Self.Pawn {
+		l.emit(journal.Event{Control: &header.Pawn})
+	}
+	return l.readRecords(header.Tick, records)
+}
+
+func (l *link) readRecords(tick uint64, records []replica.Record) error {
+	l.beginSnapshot(tick)
+	updates := make([]world.Update, 0, len(records))
+	for _, record := range records {
+		if record.ID == wire.MembersRecord {
+			l.keepMembers(tick, record.Words)
+			continue
+		}
+		if len(record.Words) == 0 { // its update is on the spawn stream
+			continue
+		}
+		update, err := world.ReadUpdate(record, tick)
+		if err != nil {
+			return err
+		}
+		updates = append(updates, update)
+		if record.Exact {
+			l.keepRecord(tick, record)
+		}
+	}
+	l.takeUpdates(updates)
+	return nil
+}
+
+// press takes the player's controls. With keep, no tick has seen the last ones, and a tap in them is not to be lost.
+func (l *link) press(controls reflect.Value, keep bool) {
+	if !l.loaded {
+		return
+	}
+	input, before := l.World.Game.Input, slices.Clone(l.pressed)
+	input.Apply(l.pressed, controls, keep)
+	if !input.Valid(l.pressed) { // a NaN, which the server would drop the player for
+		copy(l.pressed, before)
+	}
+}
+
+func (l *link) sampleInput() {
+	if l.Pilot != nil && l.loaded {
+		l.press(l.Pilot(), false)
+	}
+	if !slices.Equal(l.pressed, l.predictor.controls) {
+		l.emit(journal.Event{Input: new(slices.Clone(l.pressed))})
+	}
+}
+
+func (l *link) sendInputs() {
+	offers, loads := l.queue.Room()
+	l.inputs = wire.Inputs{
+		Tick: l.World.Step.Tick, Ack: l.receiver.Ack(), Stamp: wire.StampAt(l.now()), Lapses: l.lapses,
+		Spawns: l.spawnsRead, SpawnLimit: l.spawnsRead + uint32(offers), BlobLimit: l.blobsRead + uint32(loads),
+		Delay: uint16(l.World.Scene.Self.Delay * wire.DelaySteps), Astray: l.astray, Changes: l.inputs.Changes,
+	}
+	l.inputs.Fill(&l.predictor.inputs)
+	l.packet = wire.InputPackets.Append(l.packet[:0], &l.inputs)
+	_ = l.conn.Send(transport.Datagram, l.packet) // as in request
+}

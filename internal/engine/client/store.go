@@ -1,0 +1,263 @@
+package client
+
+import (
+	"cmp"
+	"errors"
+	"reflect"
+	"slices"
+
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/engine/journal"
+	"github.com/orrery/orrery/internal/engine/wire"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/physics"
+	"github.com/orrery/orrery/prediction"
+	"github.com/orrery/orrery/systems"
+)
+
+// prepared is a kind's data or a blob, with all that a worker can make of it.
+type prepared struct {
+	value   reflect.Value
+	picture world.Picture
+	shapes  []physics.Shape
+}
+
+// prepare may run on any goroutine, as may prepareBlob.
+func (c *Client) prepare(d *world.Declaration, cell world.Cell, data []byte) (p prepared, err error) {
+	p.value, err = d.Decode(data)
+	if bake := c.Bakers[d]; err == nil && bake != nil {
+		p.picture = bake(cell, p.value)
+	}
+	return p, err
+}
+
+func (c *Client) prepareBlob(sent wire.Blob) (prepared, error) {
+	layers := c.World.Game.Layers
+	plain, err := world.UnpackBlob(sent.Data)
+	if err != nil || sent.Key.Layer < 0 || sent.Key.Layer >= len(layers) {
+		return prepared{}, cmp.Or(err, errors.New("a blob is out of range"))
+	}
+	layer := layers[sent.Key.Layer]
+	p, err := c.prepare(&layer.Declaration, sent.Key.Cell, plain)
+	if err == nil && layer.Shapes != nil {
+		p.shapes = layer.Shapes(sent.Key.Cell, p.value)
+	}
+	return p, err
+}
+
+// present returns an entity that is in the world and not on its way out, or nil.
+func (c *Client) present(id world.ID) *world.Entity {
+	if e := c.World.Entity(id); e != nil && !e.Replica.Retired {
+		return e
+	}
+	return nil
+}
+
+// shown returns an entity that is in the picture, or nil.
+func (c *Client) shown(id world.ID) *world.Entity {
+	if e := c.World.Entity(id); e != nil && e.Replica.Shown {
+		return e
+	}
+	return nil
+}
+
+// add puts an entity in the world as the server last had it, in place of any that has its id.
+func (c *Client) add(add *journal.Add, ready prepared) (e *world.Entity, err error) {
+	w := c.World
+	frame := w.Frame(add.In)
+	if frame == nil || add.Kind < 0 || add.Kind >= len(w.Game.Kinds) {
+		return nil, errors.New("what it is in has no inside, or it is of no known kind")
+	}
+	kind := w.Game.Kinds[add.Kind]
+	if !ready.value.IsValid() {
+		ready.value, err = kind.Decode(add.Data)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.hide(add.ID)
+	c.drop(add.ID)
+	e, err = w.Spawn(add.ID, kind, ready.value, world.Birth{In: frame, State: add.State})
+	if err != nil {
+		return nil, err
+	}
+	e.Replica, e.Teleports = newReplica(frame, add.Update), add.Teleports
+	e.Replica.Picture = ready.picture
+	if e.Body != nil && e.Script == nil {
+		e.Track.Add(prediction.Sample{Tick: add.Tick, Frame: frame, State: add.State})
+	}
+	if err := e.Load(add.Shared, world.Once, world.Predicted); err != nil {
+		w.Despawn(e)
+		return nil, err
+	}
+	if !add.Hidden {
+		c.show(e)
+	}
+	return e, nil
+}
+
+func newReplica(in *frames.Frame, latest world.Update) *world.Replica {
+	return &world.Replica{
+		Drawn: world.Drawn{In: in, State: latest.State}, Latest: latest, Words: []world.SharedAt{{Tick: latest.Tick, Words: latest.Shared}},
+	}
+}
+
+func (c *Client) show(e *world.Entity) {
+	if e == nil || e.Replica.Shown {
+		return
+	}
+	w, r := c.World, e.Replica
+	r.Arrived = w.Scene.Now
+	w.Scene.Show(e)
+	if !e.Loose() || !atRest(r.State) {
+		c.activate(e)
+	}
+	w.Events.Arrived.Emit(systems.Arrived{Entity: e.Handle, Frame: systems.FrameID(r.Latest.In)})
+}
+
+// update takes the server's word on an entity.
+func (c *Client) update(u *world.Update) error {
+	c.reviveIfAlive(u)
+	e, frame := c.present(u.ID), c.World.Frame(u.In)
+	if e == nil || frame == nil || u.Tick <= e.Replica.Latest.Tick {
+		return nil
+	}
+	r := e.Replica
+	if last, tracked := e.Track.Last(); e.Body != nil && e.Script == nil {
+		if tracked && u.In != r.Latest.In {
+			c.noteCrossing(e, u)
+		}
+		if r.At > float64(last.Tick) && r.Source != world.FromPrediction {
+			r.News = max(r.News, world.Extrapolation)
+		}
+		e.Track.Add(prediction.Sample{Tick: u.Tick, Frame: frame, State: u.State, Teleport: u.Teleports != r.Latest.Teleports})
+		c.World.Sample(e)
+	}
+	if !slices.Equal(u.Shared, r.Words[len(r.Words)-1].Words) {
+		r.Words = append(r.Words, world.SharedAt{Tick: u.Tick, Words: u.Shared})
+	}
+	r.Latest = *u
+	c.activate(e)
+	if e.Simulated {
+		return e.Load(u.Shared, world.Interpolated, world.Interpolated)
+	}
+	return c.placeStandIn(e)
+}
+
+// noteCrossing counts from the server's word, which no replay can repeat or undo.
+func (c *Client) noteCrossing(e *world.Entity, u *world.Update) {
+	if pawn := c.World.Scene.Self.Pawn; pawn != 0 && (e.ID == pawn || world.DriverIn(u.Shared) == pawn) {
+		c.counters.crossings++
+	}
+	if !e.Simulated {
+		c.World.Events.Crossed.Emit(systems.Crossed{Entity: e.Handle, From: systems.FrameID(e.Replica.Latest.In), To: systems.FrameID(u.In)})
+	}
+}
+
+// placeStandIn puts something that is not predicted, and its static body, where the server last had it.
+func (c *Client) placeStandIn(e *world.Entity) error {
+	if e.In() == nil {
+		return nil
+	}
+	e.Teleports = e.Replica.Latest.Teleports
+	if last, tracked := e.Track.Last(); tracked && !last.Frame.Gone() {
+		c.put(e, last.Frame, last.Pose)
+	}
+	loose := e.Loose()
+	err := e.Load(e.Replica.Latest.Shared, world.Interpolated, world.Predicted)
+	if loose != e.Loose() {
+		c.World.Scene.Moved(e)
+	}
+	return err
+}
+
+func (c *Client) put(e *world.Entity, in *frames.Frame, pose frames.Pose) {
+	if err := e.Body.Put(in, frames.State{Pose: pose}); err != nil {
+		// Two carriers' updates can come in either order, and for a moment say that each is in the other.
+		c.log.Debug("cannot place an entity", "entity", e.ID, "cause", err)
+	}
+	c.World.RecordPose(e)
+}
+
+// hide takes an entity out of the picture and the prediction, for good.
+func (c *Client) hide(id world.ID) {
+	delete(c.predictor.guesses, id)
+	delete(c.tape.wasThere, id)
+	e := c.present(id)
+	if e == nil {
+		return
+	}
+	if e.Simulated {
+		c.stopPredicting(e)
+	}
+	c.takeDown(e)
+	e.Replica.Retired = true
+}
+
+func (c *Client) takeDown(e *world.Entity) {
+	c.World.Predicted = slices.DeleteFunc(c.World.Predicted, func(other *world.Entity) bool { return other == e })
+	c.World.Scene.Hide(e)
+	if r := e.Replica; r.Picture != nil {
+		r.Picture.Remove()
+		r.Picture = nil
+	}
+}
+
+// drop removes a hidden entity from the world. Riders that the server has also
+// taken away go with it, and any others step out into the enclosing frame.
+func (c *Client) drop(id world.ID) {
+	w := c.World
+	e := w.Entity(id)
+	if e == nil || !e.Replica.Retired {
+		return
+	}
+	delete(c.predictor.heard, e.Frame)
+	if e.Frame != nil && !e.Frame.Gone() && c.activateRiders(e.Frame) {
+		w.Despawn(e)
+	} else {
+		w.Withdraw(e)
+	}
+}
+
+func (c *Client) activateRiders(frame *frames.Frame) (found bool) {
+	for _, body := range frame.AppendBodies(nil) {
+		if e := c.World.Of(body.Key()); e != nil && !e.Replica.Retired {
+			c.activate(e)
+			found = true
+		}
+	}
+	for _, child := range frame.AppendChildren(nil) {
+		found = c.activateRiders(child) || found
+	}
+	return found
+}
+
+func (c *Client) addBlob(key world.BlobKey, ready prepared) (*world.Blob, error) {
+	c.dropBlob(key)
+	blob, err := c.World.AddBlob(key, ready.shapes)
+	if err != nil {
+		return nil, err
+	}
+	blob.Picture = ready.picture
+	if blob.Picture == nil {
+		blob.Value = ready.value
+	}
+	return blob, nil
+}
+
+func (c *Client) dropBlob(key world.BlobKey) {
+	if blob := c.World.Blob(key); blob != nil && blob.Picture != nil {
+		blob.Picture.Remove()
+	}
+	c.World.RemoveBlob(key)
+}
+
+// RemovePictures takes down the pictures of a client that is no longer shown.
+func (c *Client) RemovePictures() {
+	for e := range c.World.All() {
+		c.takeDown(e)
+	}
+	for key := range c.World.Blobs() {
+		c.dropBlob(key)
+	}
+}

@@ -1,0 +1,172 @@
+package client
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/orrery/orrery/internal/engine/journal"
+	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/prediction"
+	"github.com/orrery/orrery/systems"
+)
+
+// Recorder stores a live client's journal.
+type Recorder interface {
+	// Record takes a drawn frame. Nothing that it points at changes afterwards, so it may be kept.
+	// The client may be asked to Resume from within the call.
+	Record(frame *journal.Frame)
+}
+
+// tape is the seam through which all that is not deterministic passes.
+type tape struct {
+	step     uint32 // systems begun in this drawn frame
+	switches []string
+	infos    []systems.Info
+
+	recorder Recorder
+	frame    journal.Frame     // being recorded
+	wasThere map[world.ID]bool // at the start of this drawn frame, of those that the prediction has since changed
+
+	following bool            // the poses come from a journal
+	left      []journal.Event // of the frame being repeated
+	ready     map[*journal.Event]prepared
+	hashes    []uint32
+}
+
+// Record has a recorder store all that the client does. Call it before the first Frame.
+func (c *Client) Record(recorder Recorder) {
+	c.tape.recorder, c.tape.wasThere = recorder, map[world.ID]bool{}
+	c.noteSettings()
+}
+
+func (c *Client) note(event journal.Event) {
+	if t := &c.tape; t.recorder != nil {
+		event.Step = t.step
+		t.frame.Events = append(t.frame.Events, event)
+	}
+}
+
+// nextStep comes before each system. What plugins did after the last one is repeated here.
+func (c *Client) nextStep() {
+	c.catchUp()
+	c.tape.step++
+}
+
+// onLink does some of the link's work or, without a link, repeats what it did.
+func (c *Client) onLink(work func(*link)) {
+	if c.link != nil {
+		work(c.link)
+	}
+	c.nextStep()
+}
+
+// noteSettings leaves out what the player types freely, in case it is an invite.
+func (c *Client) noteSettings() {
+	s := c.options.Settings
+	s.Player, s.Keys = settings.Player{}, nil
+	c.note(journal.Event{Settings: new(s.Changes(settings.Default()))})
+}
+
+// noteSwitches runs before each tick, since plugins throw switches between any two.
+func (c *Client) noteSwitches() {
+	t := &c.tape
+	c.nextStep()
+	defer c.nextStep()
+	if t.recorder == nil {
+		return
+	}
+	var off []string
+	t.infos = c.World.Registry.AppendInfo(t.infos[:0])
+	for i := range t.infos {
+		if info := &t.infos[i]; info.Owner == "" && !info.Enabled {
+			off = append(off, info.Name)
+		}
+	}
+	if !slices.Equal(off, t.switches) {
+		t.switches = off
+		c.note(journal.Event{Switches: &off})
+	}
+}
+
+func (c *Client) noteHash(tick uint64) {
+	if c.link != nil && c.tape.recorder == nil {
+		return
+	}
+	hash := tick
+	if kept := c.predictor.history.At(tick); kept != nil {
+		for _, word := range kept.words {
+			hash = (hash ^ word) * 0x9e3779b97f4a7c15
+			hash ^= hash >> 29
+		}
+	}
+	c.tape.hashes = append(c.tape.hashes, uint32(hash))
+}
+
+func (c *Client) noteGuess(id world.ID, there bool) {
+	if _, noted := c.tape.wasThere[id]; !noted && c.tape.recorder != nil {
+		c.tape.wasThere[id] = there
+	}
+}
+
+func (c *Client) recordFrame() {
+	t := &c.tape
+	defer func() { t.step = 0 }()
+	if t.recorder == nil {
+		return
+	}
+	for _, id := range slices.Sorted(maps.Keys(t.wasThere)) {
+		if e := c.present(id); e != nil && !t.wasThere[id] {
+			c.note(journal.Event{Guessed: new(e.Describe())})
+		} else if e == nil && t.wasThere[id] {
+			c.note(journal.Event{Unguessed: &id})
+		}
+	}
+	clear(t.wasThere)
+	frame := t.frame
+	frame.Plan, frame.Hashes, frame.Gauges = c.plan, t.hashes, c.gauges
+	for _, e := range c.poser.active {
+		r := e.Replica
+		if !e.Simulated && (r.Ahead == nil || e.Script != nil) && r.Fade == (prediction.Fade{}) {
+			continue
+		}
+		drawn := journal.Drawn{ID: e.ID, In: c.World.FrameID(r.In), State: r.State, Source: r.Source, Fade: r.Fade, Cause: r.Cause}
+		if r.Source == world.FromPrediction {
+			drawn.Shared = e.AppendShared(nil, world.Predicted)
+		}
+		frame.Drawn = append(frame.Drawn, drawn)
+	}
+	t.frame, t.hashes = journal.Frame{}, nil
+	t.recorder.Record(&frame)
+}
+
+// Resume returns what the rules need, beside the entities and blobs, to go on from the end of this drawn frame.
+func (c *Client) Resume() *journal.Resume {
+	p, w, last := &c.predictor, c.World, c.Tick()
+	resume := &journal.Resume{Rewind: journal.Rewind{Tick: last}}
+	for _, e := range w.Predicted {
+		if e.In() != nil && e.Body != nil {
+			resume.Records = append(resume.Records, world.Record{ID: e.ID, Words: e.AppendExact(nil, world.Predicted, e.Guessed)})
+		}
+	}
+	for _, frame := range w.Frames.AppendFrames(nil) {
+		state := journal.FrameState{ID: w.FrameID(frame), Origin: frame.Origin(), Heard: p.heard[frame], Gravity: frame.Gravity()}
+		resume.Frames = append(resume.Frames, state)
+	}
+	oldest := last - min(last, prediction.HistoryTicks-1)
+	if c.link != nil {
+		oldest = max(oldest, min(c.link.newest.tick, last, cmp.Or(c.link.pending, &resume.Rewind).Tick))
+	}
+	for tick := oldest; tick <= last; tick++ {
+		if input, delay := p.inputs.At(tick), p.delays.At(tick); input != nil && delay != nil {
+			resume.Inputs = append(resume.Inputs, journal.PastInput{Tick: tick, Words: slices.Clone(*input), Delay: *delay})
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(p.guesses)) {
+		g := p.guesses[id]
+		spawn := world.Spawn{Update: world.Update{ID: id}, Kind: g.kind.Index, Data: g.kind.Codec.Append(nil, g.data)}
+		resume.Guesses = append(resume.Guesses, journal.Guess{Spawn: spawn, Born: g.born, Died: g.died, Confirmed: g.confirmed})
+	}
+	return resume
+}
