@@ -108,3 +108,11 @@ func (e *Entity) ResetInput(words []uint64) {
 	e.inputBefore = append(e.inputBefore[:0], words...)
 	e.Input = append(e.Input[:0], words...)
 }
+
+// EndPresses sets the presses in some controls to false.
+func (in *Input) EndPresses(controls reflect.Value) {
+	if in != nil && controls.IsValid() {
+		words := in.Codec.AppendWords(nil, controls)
+		_ = in.read(words, words, controls) // a NaN is left for the client to refuse
+	}
+}

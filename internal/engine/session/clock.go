@@ -1,0 +1,56 @@
+package session
+
+import (
+	"sync"
+	"time"
+)
+
+// Clock is game time. It runs at some rate against real time, and can be moved
+// on by hand. The zero value stands still at zero. Any goroutine may use it.
+type Clock struct {
+	mutex sync.Mutex
+	base  time.Duration
+	since time.Time
+	rate  float64
+}
+
+// Now returns the game time.
+func (c *Clock) Now() time.Duration {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.now()
+}
+
+// Rate returns the game seconds that pass in a real one.
+func (c *Clock) Rate() float64 {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.rate
+}
+
+// SetRate pauses the clock with zero, and slows it with less than one.
+func (c *Clock) SetRate(rate float64) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.base, c.since, c.rate = c.now(), time.Now(), rate
+}
+
+// Add moves the clock on at once.
+func (c *Clock) Add(d time.Duration) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.base += d
+}
+
+func (c *Clock) now() time.Duration {
+	if c.rate == 0 {
+		return c.base
+	}
+	return c.base + time.Duration(float64(time.Since(c.since))*c.rate)
+}
+
+// Stopwatch returns a function that tells the real time since this call.
+func Stopwatch() func() time.Duration {
+	start := time.Now()
+	return func() time.Duration { return time.Since(start) }
+}
