@@ -64,7 +64,8 @@ func (c *Client) welcome(welcome *wire.Welcome) error {
 		return err
 	}
 	w := c.World
-	c.Welcome, w.Seed, w.Scene.Self.Name = welcome, welcome.Seed, welcome.Name
+	c.Welcome, w.Seed = welcome, welcome.Seed
+	w.Scene.Self.Name, w.Scene.Self.Pawn = welcome.Name, welcome.Pawn
 	w.SetRate(welcome.Rate)
 	for i, data := range welcome.Globals {
 		if err := c.setGlobal(wire.Value{Index: i, Data: data}); err != nil {

@@ -69,7 +69,8 @@ func (s *Server) join(p *player, hello wire.Hello) error {
 		return err
 	}
 	welcome := wire.Welcome{
-		Tick: s.tick, Rate: s.options.Settings.Tick.Rate, Name: p.Name, Scenario: s.options.Scenario.Name, Seed: w.Seed, Engine: w.Engine.Name(),
+		Tick: s.tick, Rate: s.options.Settings.Tick.Rate, Name: p.Name, Pawn: p.Pawn,
+		Scenario: s.options.Scenario.Name, Seed: w.Seed, Engine: w.Engine.Name(),
 	}
 	for _, global := range w.Game.Globals {
 		welcome.Globals = append(welcome.Globals, s.encodeGlobal(global))

@@ -46,6 +46,7 @@ type Player struct {
 // Options is how a player joins.
 type Options struct {
 	client.Options
+	Conn          transport.Conn
 	Token, Secret string
 }
 
@@ -99,7 +100,7 @@ func (b *Bed) Join(name, conditions string, edits ...func(*Options)) *Player {
 	p := &Player{Link: b.Connect(conditions), FPS: 60, bed: b, nextFrame: b.Clock.Now() + time.Millisecond}
 	options := Options{
 		Options: client.Options{Game: b.Server.World.Game, Settings: b.settings, Clock: b.Clock.Now, Stopwatch: session.Stopwatch()},
-		Token:   Token, Secret: name,
+		Conn:    p.Link, Token: Token, Secret: name,
 	}
 	options.Settings.Player.Name = name
 	for _, edit := range edits {
@@ -108,7 +109,7 @@ func (b *Bed) Join(name, conditions string, edits ...func(*Options)) *Player {
 	var err error
 	p.Client, err = client.New(options.Options)
 	b.Check(err)
-	p.Connect(p.Link, options.Token, options.Secret)
+	p.Connect(options.Conn, options.Token, options.Secret)
 	if input := options.Game.Input; input != nil {
 		p.controls = reflect.New(input.Codec.Type)
 	}

@@ -87,6 +87,7 @@ type Welcome struct {
 	Tick     uint64
 	Rate     int
 	Name     string // the player's, made unique
+	Pawn     world.ID
 	Scenario string
 	Seed     int64
 	Engine   string // the server's physics
