@@ -3,6 +3,4 @@
 // Command web is the client for browsers. cmd/dist builds it, with the page that starts it.
 package main
 
-import "github.com/orrery/orrery/internal/tools/browser"
-
-func main() { browser.Run() }
+func main() { play.Main(view.Game()) }

@@ -25,6 +25,7 @@ type Options struct {
 	PublicHost string // what the invite and the link name, in place of the address listened on
 	Web        Web
 	InviteFile string
+	Client string // the program that players join with
 	Limit      time.Duration // game time after which to stop; zero is never
 	Out        io.Writer     // gets the invite and the link
 }
@@ -115,7 +116,7 @@ func (s *Service) announce() error {
 		}
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "Serving %s. Join with:\n\n  client --join %s\n\n", s.options.Server.Scenario.Name, s.Invite)
+	fmt.Fprintf(&text, "Serving %s. Join with:\n\n  %s --join %s\n\n", s.options.Server.Scenario.Name, s.options.Client, s.Invite)
 	if s.site != nil {
 		fmt.Fprintf(&text, "or in a browser:\n\n  %s\n\n", s.Link)
 		if s.site.exposed {

@@ -26,8 +26,11 @@ func actionOf(key string) (string, bool) {
 	return action, found && suggest.Fold(table) == keysTable
 }
 
+// IsActionName reports whether a setting can hold keys for an action of a name.
+func IsActionName(name string) bool { return regexp.MustCompile(`^[a-z0-9_]{1,64}$`).MatchString(name) }
+
 func (s *Settings) bind(action string, typed []string) error {
-	if !regexp.MustCompile(`^[a-z0-9_]{1,64}$`).MatchString(action) {
+	if !IsActionName(action) {
 		return fmt.Errorf("%s is not the name of an action", textfile.Quote(action))
 	}
 	names := []string{}

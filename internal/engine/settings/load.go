@@ -17,14 +17,14 @@ import (
 // Version is the newest file format that this build reads. A file without one is version 1.
 const Version = 1
 
-// DefaultPath returns where the user's own settings are kept. It fails where
+// DefaultPath returns where the user's own settings for a game are kept. It fails where
 // there is no such folder, as in a browser.
-func DefaultPath() (string, error) {
+func DefaultPath(game string) (string, error) {
 	folder, err := os.UserConfigDir()
 	if err != nil {
 		return "", fmt.Errorf("find the settings folder: %w", err)
 	}
-	return filepath.Join(folder, "orrery", "settings.toml"), nil
+	return filepath.Join(folder, game, "settings.toml"), nil
 }
 
 // Resolve returns the defaults, changed by the file at path unless that is

@@ -24,20 +24,16 @@ import (
 
 // App is a running client. It belongs to the loop's goroutine.
 type App struct {
+	Game    *display.Game
 	Session *session.Session // nil while connecting, and under Options.Drive
-	Client  *client.Client   // nil while connecting; Rig, Pane and Camera are made anew with it
-	Scene   *view.Scene
-	Rig     *anchor.Rig
-	Pane    *view.Pane
-	Camera  view.Camera
-
+	Client  *client.Client   // nil while connecting
+	Display *display.Display
 	Kit     *ui.Kit
 	Input   *ui.Input
 	Elapsed time.Duration // real time since the last drawn frame; game time when headless
 
 	// These last one drawn frame, and are for a tool's Update to set.
-	HoldControls bool // the pawn gets no input
-	HoldZoom     bool // the wheel and the zoom keys leave Camera alone
+	HoldControls bool // the player's entity gets no input
 	Quiet        bool // no hint, prompt, pointers or help for play
 	HideKeysStub bool // nothing stands in for a hidden help panel
 	Paused       bool // animation stands still
@@ -51,12 +47,10 @@ type App struct {
 	log      *slog.Logger
 	actions  []ui.Action
 	done     bool
-
 	connection
 	player
-	hud    hud
-	screen Screen
-
+	hud        hud
+	screen     Screen
 	pose, draw *systems.Stage
 	cost       time.Duration // of this drawn frame so far
 }
@@ -79,46 +73,43 @@ func Run(ctx context.Context, options Options) (client.Stats, error) {
 	return stats, errors.Join(err, a.close())
 }
 
-func newApp(ctx context.Context, options Options) (*App, error) {
-	a := &App{options: options, settings: options.Session.Settings, Input: &ui.Input{}, actions: playActions()}
+func newApp(ctx context.Context, options Options) (_ *App, err error) {
+	a := &App{Game: options.Game, options: options, settings: options.Session.Settings, Input: &ui.Input{}}
+	a.options.Session.Game = a.Game.Rules
 	a.ctx, a.log = ctx, cmp.Or(options.Session.Log, slog.New(slog.DiscardHandler))
 	a.Kit = ui.NewKit(a.Input)
 	a.Input.Touch.Shown = options.Touch
 	if options.Text != nil {
 		options.Text(a.Kit)
 	}
-	for _, tool := range options.Tools {
-		a.actions = append(a.actions, tool.Actions...)
+	if options.Autopilot && a.Game.Autopilot == nil {
+		return nil, fmt.Errorf("%s has no autopilot", a.Game.Title)
 	}
-	var err error
-	if a.Input.Keymap, err = ui.NewKeymap(a.actions, a.settings.Keys); err != nil {
+	if err := a.gatherActions(); err != nil {
 		return nil, err
 	}
-	return a, a.Input.Keymap.CheckNames(a.settings.Keys)
+	a.Display, err = display.New(a.Game, a.Kit)
+	return a, err
 }
 
 // Show makes a client the one that is drawn. Call it before the client's first drawn frame.
 func (a *App) Show(c *client.Client) error {
-	if a.Scene == nil {
-		var err error
-		if a.Scene, err = view.New(render.NewAtlas()); err != nil {
-			return err
-		}
-	}
 	a.detach()
-	a.Client, c.Dresser = c, a.Scene
-	a.Rig = anchor.New(c.World.Frames, anchor.Settings{})
-	a.Rig.FromBases = true
-	a.tuneRig()
-	a.Pane = a.Scene.NewPane(a.Rig)
-	zoom := a.Camera.Zoom()
-	a.Camera = view.Camera{Centred: a.Camera.Centred}
-	if a.options.Drive != nil {
-		a.Camera.SetZoom(zoom)
+	d := a.Display
+	if a.options.Drive == nil {
+		d.Zoom.Set(a.Game.Zoom)
 	}
-	a.pose = c.Registry.AddStage("orrery:pose", "places each frame about the render anchor, outermost first")
-	a.draw = c.Registry.AddStage("orrery:draw", "fills the vertex buffers of the world and the panels")
+	if err := d.Show(c.World); err != nil {
+		return err
+	}
+	a.Client, c.Baker = c, d.Bakers
+	a.tuneRig()
+	a.pose = c.World.Registry.AddStage("orrery:pose", "places each frame about the render anchor, outermost first")
+	a.draw = c.World.Registry.AddStage("orrery:draw", "fills the vertex buffers of the world and the panels")
 	a.player = player{}
+	if a.options.Autopilot {
+		c.Pilot = a.fly
+	}
 	a.hud.attach()
 	a.eachTool(func(t Tool) func(*App) { return t.Attach })
 	return nil
@@ -149,10 +140,10 @@ func (a *App) Open(screen Screen) {
 func (a *App) Quit() { a.done = true }
 
 // Toast shows a message for a few seconds.
-func (a *App) Toast(text string) { a.hud.toasts.Add(text, false) }
+func (a *App) Toast(text string) { a.Display.Toasts.Add(text, false) }
 
 // Warn shows a problem for somewhat longer.
-func (a *App) Warn(text string) { a.hud.toasts.Add(text, true) }
+func (a *App) Warn(text string) { a.Display.Toasts.Add(text, true) }
 
 // Settings returns the settings in force.
 func (a *App) Settings() settings.Settings { return a.settings }
@@ -176,7 +167,7 @@ func (a *App) use(next settings.Settings) error {
 	if a.Session != nil {
 		a.Client.SetSettings(next)
 	}
-	if anchorChanged && a.Rig != nil {
+	if anchorChanged && a.Client != nil {
 		a.tuneRig()
 	}
 	return nil
@@ -196,10 +187,10 @@ func (a *App) keep(assignments ...string) error {
 }
 
 func (a *App) tuneRig() {
-	s := a.settings.Anchor
-	a.Rig.Settings = anchor.Settings{Threshold: s.Threshold, Step: s.Step}
+	s, rig := a.settings.Anchor, a.Display.Canvas.View.Rig()
+	rig.Settings = anchor.Settings{Threshold: s.Threshold, Step: s.Step}
 	if !s.ShiftChildren {
-		a.Rig.Settings.Mode = anchor.Origin
+		rig.Settings.Mode = anchor.Origin
 	}
 }
 

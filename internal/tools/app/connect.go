@@ -18,8 +18,8 @@ type connection struct {
 	started bool
 	attempt *attempt
 	failure error              // why there is no game
-	own     *scenario.Scenario // what the embedded server last ran
-	watcher *scenario.Watcher
+	own     *world.Scenario // what the embedded server last ran
+	watcher *watcher
 	played  time.Duration // in sessions before this one
 	last    client.Stats  // of the session before this one
 	resume  float64       // the clock's rate before a screen paused it
@@ -41,9 +41,9 @@ func (a *App) start() {
 		return
 	}
 	a.connect(a.options.Session, false)
-	if a.options.ScenarioFile != "" {
+	if scenario := a.options.Session.Scenario; scenario != nil && scenario.File != "" {
 		var err error
-		if a.watcher, err = scenario.Watch(a.options.ScenarioFile); err != nil {
+		if a.watcher, err = watch(a.Game.Rules, scenario.File); err != nil {
 			a.Warn("Saving the scenario will not reload it: " + err.Error())
 		}
 	}
@@ -99,10 +99,10 @@ func (a *App) abandon() {
 
 // tend takes in a session that has started, a saved scenario, and the end of a connection.
 func (a *App) tend() error {
-	if world, err := a.watcher.Poll(); err != nil {
+	if saved, err := a.watcher.Poll(); err != nil {
 		a.refuseReload(err)
-	} else if options := a.options.Session; world != nil && options.Dial == nil {
-		options.Scenario = world
+	} else if options := a.options.Session; saved != nil && options.Dial == nil {
+		options.Scenario = saved
 		a.connect(options, true)
 	}
 	if try := a.attempt; try != nil && (a.options.Headless || closed(try.done)) {
@@ -115,8 +115,8 @@ func (a *App) tend() error {
 		a.failure = a.Client.Err()
 		a.hangUp()
 	}
-	unattended := a.options.Headless || a.options.Limit > 0 || a.options.Session.Autopilot
-	if a.ctx.Err() == nil && (unattended || errors.Is(a.failure, game.ErrBadPlugin)) {
+	unattended := a.options.Headless || a.options.Limit > 0 || a.options.Autopilot
+	if a.ctx.Err() == nil && (unattended || errors.Is(a.failure, world.ErrBadPlugin)) {
 		return a.failure
 	}
 	return nil
@@ -138,8 +138,8 @@ func (a *App) adopt(try *attempt) error {
 		a.tellOfWorld("Could not join: "+try.err.Error(), true)
 		return nil
 	case try.reload:
-		a.log.Info("reloaded the scenario", "file", a.options.ScenarioFile)
-		a.tellOfWorld("Reloaded "+a.options.ScenarioFile, false)
+		a.log.Info("reloaded the scenario", "file", try.options.Scenario.File)
+		a.tellOfWorld("Reloaded "+try.options.Scenario.File, false)
 	default:
 		a.tellOfWorld("", false)
 	}
@@ -155,13 +155,13 @@ func (a *App) refuseReload(cause error) {
 }
 
 // tellOfWorld shows the latest news of joining or reloading, and takes the earlier news away.
-func (a *App) tellOfWorld(text string, warning bool) { a.hud.toasts.Replace("world", text, warning) }
+func (a *App) tellOfWorld(text string, warning bool) { a.Display.Toasts.Replace("world", text, warning) }
 
 func (a *App) hangUp() {
 	if a.Session == nil {
 		return
 	}
-	a.last, a.played = a.Session.Stats(), a.gameTime()
+	a.last, a.played = a.stats(), a.gameTime()
 	a.options.Session.Link = a.Session.Link.Conditions()
 	a.detach()
 	a.Session.Close()
@@ -198,13 +198,12 @@ func (a *App) gameTime() time.Duration {
 }
 
 func (a *App) stats() client.Stats {
-	switch {
-	case a.Session != nil:
-		return a.Session.Stats()
-	case a.Client != nil:
-		return a.Client.Stats()
+	if a.Client == nil {
+		return a.last
 	}
-	return a.last
+	stats := a.Client.Stats()
+	stats.RouteDone = a.arrived
+	return stats
 }
 
 func closed(signal <-chan struct{}) bool {

@@ -15,20 +15,9 @@ import (
 	"github.com/orrery/orrery/internal/wire"
 )
 
-func playActions() []ui.Action {
+func engineActions() []ui.Action {
 	keys := func(keys ...ebiten.Key) []ebiten.Key { return keys }
 	return []ui.Action{
-		{Name: "left", Keys: keys(ebiten.KeyA, ebiten.KeyArrowLeft), Pad: ui.PadLeft},
-		{Name: "right", Keys: keys(ebiten.KeyD, ebiten.KeyArrowRight), Pad: ui.PadRight},
-		{Name: "up", Keys: keys(ebiten.KeyW, ebiten.KeyArrowUp), Pad: ui.PadUp},
-		{Name: "down", Keys: keys(ebiten.KeyS, ebiten.KeyArrowDown), Pad: ui.PadDown},
-		{Name: "jump", Keys: keys(ebiten.KeySpace), Pad: ui.PadA},
-		{Name: "boost", Keys: keys(ebiten.KeyShift), Pad: ui.PadRT},
-		{Name: "brake", Keys: keys(ebiten.KeyX), Pad: ui.PadLT},
-		{Name: "use", Keys: keys(ebiten.KeyF), Pad: ui.PadX},
-		{Name: "roll_left", Keys: keys(ebiten.KeyQ), Pad: ui.PadLB},
-		{Name: "roll_right", Keys: keys(ebiten.KeyE), Pad: ui.PadRB},
-		{Name: "travel", Keys: keys(ebiten.KeyT), Pad: ui.PadY},
 		{Name: "watch", Keys: keys(ebiten.KeyTab)},
 		{Name: "budget", Keys: keys(ebiten.KeyB)},
 		{Name: "zoom_in", Keys: keys(ebiten.KeyEqual, ebiten.KeyNumpadAdd), Pad: ui.PadLookUp},
@@ -43,12 +32,42 @@ func playActions() []ui.Action {
 	}
 }
 
+// gatherActions puts the game's actions before the engine's, and binds them all.
+func (a *App) gatherActions() (err error) {
+	others := engineActions()
+	for _, tool := range a.options.Tools {
+		others = append(others, tool.Actions...)
+	}
+	a.actions = slices.Concat(a.Game.Actions, others)
+	for i, action := range a.Game.Actions {
+		if !settings.IsActionName(action.Name) {
+			return fmt.Errorf("the action %q needs a name of lower-case letters, digits and '_'", action.Name)
+		}
+		if slices.ContainsFunc(a.actions[i+1:], func(other ui.Action) bool { return other.Name == action.Name }) {
+			return fmt.Errorf("the action %q is declared twice, or has the name of one of the engine's", action.Name)
+		}
+		if action.Pad < ui.PadUp {
+			a.actions[i].Button = actionLabel(action.Name)
+		}
+	}
+	for _, action := range a.actions {
+		if action.Button != "" {
+			a.Input.Touch.Buttons = append(a.Input.Touch.Buttons, action.Name)
+		}
+	}
+	if a.Input.Keymap, err = ui.NewKeymap(a.actions, a.settings.Keys); err != nil {
+		return err
+	}
+	return a.Input.Keymap.CheckNames(a.settings.Keys)
+}
+
 // player is what is remembered of the player's input from one drawn frame to the next.
 type player struct {
-	unspent  client.Controls // held in the last drawn frame
-	tick     uint64          // the client's, before that frame
-	watching game.ID
+	watching world.ID
 	spin     float64 // recent notches of the wheel
+	// How the autopilot stands.
+	arrived bool
+	stuck   error
 }
 
 // readKeys acts on the keys that are not the pawn's.
@@ -89,7 +108,7 @@ func (a *App) switchBudget() {
 }
 
 func (a *App) watchNext() {
-	others := slices.DeleteFunc(slices.Clone(a.Client.Players), func(p wire.Player) bool { return p.Pawn == a.Client.Welcome.Pawn })
+	others := slices.DeleteFunc(slices.Clone(a.Client.Players), func(p wire.Player) bool { return p.Pawn == a.Client.World.Scene.Self.Pawn })
 	if len(others) == 0 {
 		a.Toast("Nobody else is here to watch.")
 	}
@@ -100,48 +119,36 @@ func (a *App) watchNext() {
 	a.Client.Watch(a.watching)
 }
 
-// controls returns the pawn's controls for this drawn frame.
-func (a *App) controls() client.Controls {
-	var c client.Controls
-	if in := a.Input; !a.HoldControls && a.Client.Stage.Focus == a.Client.Stage.Pawn {
-		move := a.Camera.ToPawn(mgl64.Vec2{in.Axis("left", "right"), in.Axis("down", "up")})
-		// A slight tilt must not turn a walk into a hop on the jetpack.
-		if math.Abs(a.Camera.Tilt()) < 0.35 {
-			move = mgl64.Vec2{in.Axis("left", "right"), in.Axis("down", "up")}
-		}
-		c = client.Controls{
-			X: move[0], Y: move[1], Roll: in.Axis("roll_right", "roll_left"), Boost: in.Held("boost"), Brake: in.Held("brake"),
-			Jump: in.Pressed("jump"), Use: in.Pressed("use"), Travel: in.Pressed("travel"),
-		}
+// playing reports whether the picture is of the player's own entity, in a game that is going on.
+func (a *App) playing() bool { return a.Session != nil && !a.Client.Loading() && a.watching == 0 }
+
+// controls returns the game's input for this drawn frame, or the zero Value to let go of everything.
+func (a *App) controls() reflect.Value {
+	if a.HoldControls || !a.playing() || a.Game.Controls == nil {
+		return reflect.Value{}
 	}
-	return a.latch(c, a.Client.Tick())
+	return a.Game.Controls(a.Display)
 }
 
-// latch keeps a tap of a control that is held, and not counted, until a fixed step has seen it.
-func (p *player) latch(c client.Controls, tick uint64) client.Controls {
-	if tick == p.tick {
-		keep := func(now, before float64) float64 {
-			if now == 0 {
-				return before
-			}
-			return now
-		}
-		c.X, c.Y, c.Roll = keep(c.X, p.unspent.X), keep(c.Y, p.unspent.Y), keep(c.Roll, p.unspent.Roll)
-		c.Brake = c.Brake || p.unspent.Brake
+// fly is the client's Pilot.
+func (a *App) fly() (controls reflect.Value) {
+	if a.arrived || a.stuck != nil || a.Client.Loading() {
+		return controls
 	}
-	p.unspent, p.tick = c, tick
-	return c
+	a.Display.Awaited = a.Client.Awaited()
+	controls, a.arrived, a.stuck = a.Game.Autopilot(a.Display)
+	return controls
 }
 
 func (a *App) zoom() {
-	if a.HoldZoom {
+	if a.Display.Zoom.Held {
 		return
 	}
 	if a.Input.Pressed("zoom_reset") {
-		a.Camera.ZoomTo(view.DefaultZoom)
+		a.Display.Zoom.To(a.Game.Zoom)
 	}
 	if factor := a.ZoomFactor(); factor != 1 {
-		a.Camera.ZoomBy(factor)
+		a.Display.Zoom.By(factor)
 	}
 }
 

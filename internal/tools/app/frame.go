@@ -19,7 +19,7 @@ func (a *App) update() error {
 		return err
 	}
 	start := time.Now()
-	a.HoldControls, a.HoldZoom, a.Quiet, a.Paused = a.screen != nil, a.screen != nil, false, false
+	a.HoldControls, a.Display.Zoom.Held, a.Quiet, a.Paused = a.screen != nil, a.screen != nil, false, false
 	a.Eye, a.Distance, a.HideKeysStub = anchor.Anchor{}, nil, false
 	if a.screen == nil {
 		a.readKeys()
@@ -27,6 +27,7 @@ func (a *App) update() error {
 	if a.screen == nil && a.Client != nil {
 		a.eachTool(func(t Tool) func(*App) { return t.Update })
 	}
+	a.Input.Touch.Playing = a.screen == nil && !a.HoldControls && a.playing()
 	a.pauseBehindScreen()
 	if err := a.step(); err != nil {
 		return err
@@ -58,9 +59,9 @@ func (a *App) follow() {
 		animated *= a.Session.Clock.Rate()
 	}
 	a.zoom()
-	a.Scene.Update(a.Client.Stage, animated)
-	a.Camera.Update(a.Client.Stage, seconds)
-	a.Rig.SetContent(a.Camera.Anchor())
+	d := a.Display
+	d.Elapsed, d.Delta, d.Awaited = seconds, animated, a.Client.Awaited()
+	d.Update()
 	a.hud.observe(a)
 	a.eachTool(func(t Tool) func(*App) { return t.Stepped })
 }
@@ -69,13 +70,10 @@ func (a *App) checkEnd() error {
 	if limit := a.options.Limit; limit > 0 && a.gameTime() >= limit {
 		a.Quit()
 	}
-	if a.Session == nil || a.Session.Autopilot == nil {
-		return nil
-	}
-	if a.options.Limit == 0 && a.Session.Autopilot.Done() {
+	if a.options.Limit == 0 && a.arrived {
 		a.Quit()
 	}
-	return a.Session.Autopilot.Err()
+	return a.stuck
 }
 
 // paint is the second half: the world, and the panels over it. With a nil screen it only fills the vertices.
@@ -85,7 +83,7 @@ func (a *App) paint(screen *ebiten.Image) {
 	if a.Client == nil || a.Client.Loading() {
 		a.drawPanels(screen)
 	} else {
-		a.pose.Run(func() { a.Rig.Pose(a.Camera.Zoom()) })
+		a.pose.Run(func() { a.Display.Canvas.View.Rig().Pose(a.Display.Camera.Zoom) })
 		a.draw.Run(func() {
 			a.drawWorld(screen)
 			a.drawPanels(screen)
@@ -104,7 +102,7 @@ func (a *App) paint(screen *ebiten.Image) {
 
 // Viewport returns the camera that fills the screen.
 func (a *App) Viewport() render.Camera {
-	return render.Camera{Zoom: a.Camera.Zoom(), Viewport: a.Kit.Screen(), Scale: a.Kit.Scale()}
+	return render.Camera{Zoom: a.Display.Camera.Zoom, Viewport: a.Kit.Screen(), Scale: a.Kit.Scale()}
 }
 
 func (a *App) drawWorld(screen *ebiten.Image) {
@@ -115,10 +113,11 @@ func (a *App) drawWorld(screen *ebiten.Image) {
 		}
 	}
 	a.hud.paneShown = true
-	a.Rig.Draw(func() {
-		a.Pane.Draw(a.Viewport())
-		a.DrawGizmos(a.Pane.View)
-		a.Pane.Submit(screen)
+	canvas := a.Display.Canvas
+	canvas.View.Rig().Draw(func() {
+		canvas.Draw(a.Viewport())
+		a.DrawGizmos(canvas.View)
+		canvas.Submit(screen)
 	})
 }
 
@@ -137,8 +136,9 @@ func (a *App) drawPanels(screen *ebiten.Image) {
 		a.drawWaiting()
 	default:
 		a.hud.draw(a)
+		a.Kit.DrawTouch()
 	}
-	a.hud.toasts.Draw(a.Kit, a.Elapsed)
+	a.Display.Toasts.Draw(a.Kit, a.Elapsed)
 	a.Kit.End(screen)
 }
 

@@ -1,64 +1,60 @@
 package app
 
-import (
-	"github.com/orrery/orrery/internal/game/view"
-	"github.com/orrery/orrery/internal/tools/ui"
-)
-
 func (a *App) drawHelp() {
-	s := a.Client.Stage
-	if !a.settings.Window.ShowHelp {
-		if !a.HideKeysStub {
-			a.Kit.Panel("keys", ui.Left, 116, func(p *ui.Panel) { p.Keys("Keys", "help") })
-		}
-		return
+	switch {
+	case a.Input.Touch.Shown:
+		a.Kit.Panel("touch menu", ui.Left, 60, func(p *ui.Panel) {
+			if p.Button("Menu", "") {
+				a.Open((&menu{}).draw)
+			}
+		})
+	case a.settings.Window.ShowHelp:
+		a.Kit.Panel("help", ui.Left, 196, a.listKeys)
+	case !a.HideKeysStub:
+		a.Kit.Panel("keys", ui.Left, 116, func(p *ui.Panel) { p.Keys("Keys", "help") })
 	}
-	a.Kit.Panel("help", ui.Left, 196, func(p *ui.Panel) {
-		switch {
-		case a.Quiet || a.Session == nil || s.Pawn == nil || s.Focus != s.Pawn:
-		case s.Pawn.Extra.Pawn().Seated:
-			p.Title("At the controls", "")
-			p.Keys("Thrust", "up", "left", "down", "right")
-			p.Keys("Boost", "boost")
-			p.Keys("Roll", "roll_left", "roll_right")
-			p.Keys("Stop and level", "brake")
-			p.Keys("Stand up", "use")
-			p.Row(6)
-		default:
-			p.Title("On foot", "")
-			p.Keys("Walk", "left", "right")
-			p.Keys("Jump", "jump")
-			p.Keys("Jetpack", "up", "down")
-			p.Keys("Run, or boost", "boost")
-			p.Keys("Match a ship's speed", "brake")
-			p.Keys("Use a door or seat", "use")
-			p.Row(6)
+}
+
+func (a *App) listKeys(p *ui.Panel) {
+	if !a.Quiet && a.playing() {
+		if a.Game.Help != nil {
+			a.Game.Help(a.Display, p)
+		} else {
+			listActions(p, a.Game.Actions)
 		}
-		p.Keys("Zoom, or the wheel", "zoom_in", "zoom_out")
-		if zoom := a.Camera.Zoom() / view.DefaultZoom; !a.HoldZoom && (zoom < 0.25 || zoom > 4) {
-			p.Keys("Usual zoom", "zoom_reset")
+		p.Row(6)
+	}
+	p.Keys("Zoom, or the wheel", "zoom_in", "zoom_out")
+	if zoom := a.Display.Zoom.Value() / a.Game.Zoom; !a.Display.Zoom.Held && (zoom < 0.25 || zoom > 4) {
+		p.Keys("Usual zoom", "zoom_reset")
+	}
+	if a.Session != nil && len(a.Client.Players) > 1 {
+		p.Keys("Watch a player", "watch")
+	}
+	listActions(p, a.actions[len(a.Game.Actions):])
+	for _, tool := range a.options.Tools {
+		if tool.Help != nil {
+			tool.Help(a, p)
 		}
-		if a.Session != nil && len(a.Client.Welcome.Spawns) > 1 {
-			p.Keys("Travel", "travel")
-			p.Keys("Arrival budget", "budget")
+	}
+	p.Keys("Net graph", "net_graph")
+	p.Keys("Arrivals", "arrivals")
+	p.Keys("Systems", "systems")
+	p.Keys("Hide these keys", "help")
+	p.Keys("Menu", "menu")
+}
+
+// listActions gives actions in a row with the same help one line.
+func listActions(p *ui.Panel, actions []ui.Action) {
+	var names []string
+	for i, action := range actions {
+		names = append(names, action.Name)
+		if i+1 < len(actions) && actions[i+1].Help == action.Help {
+			continue
 		}
-		if a.Session != nil && len(a.Client.Players) > 1 {
-			p.Keys("Watch a player", "watch")
+		if action.Help != "" {
+			p.Keys(action.Help, names...)
 		}
-		for _, action := range a.actions {
-			if action.Help != "" {
-				p.Keys(action.Help, action.Name)
-			}
-		}
-		for _, tool := range a.options.Tools {
-			if tool.Help != nil {
-				tool.Help(a, p)
-			}
-		}
-		p.Keys("Net graph", "net_graph")
-		p.Keys("Arrivals", "arrivals")
-		p.Keys("Systems", "systems")
-		p.Keys("Hide these keys", "help")
-		p.Keys("Menu", "menu")
-	})
+		names = nil
+	}
 }

@@ -22,21 +22,16 @@ import (
 
 // hud is all that is drawn over the world.
 type hud struct {
-	toasts   ui.Toasts
 	net      ui.NetGraph
 	arrivals ui.Arrivals
 	systems  ui.Systems
 	opened   []string // the overlays' actions, oldest first
 
-	paneShown bool // App.Pane fills the screen, so marks on it line up
+	paneShown bool // the Display's canvas fills the screen, so marks on it line up
 	gauges    client.Gauges
 	players   []wire.Player
 	frameTime float64 // a moving mean, in seconds
 
-	guide   guide.Guide
-	advice  guide.Advice
-	stormIn *frames.Frame // where the view was widened for a storm
-	labels  []render.Rect // over the world, in this drawn frame
 
 	gizmos        []client.Gizmo
 	lines         []client.PluginLine
@@ -47,7 +42,6 @@ type hud struct {
 func (h *hud) attach() {
 	h.net, h.arrivals = ui.NetGraph{Open: h.net.Open}, ui.Arrivals{Open: h.arrivals.Open}
 	h.gauges, h.players, h.gizmos = client.Gauges{}, nil, nil
-	h.guide, h.advice, h.stormIn = guide.Guide{}, guide.Advice{}, nil
 	h.serverSystems.Store(&[]systems.Info{})
 }
 
@@ -61,8 +55,8 @@ func (h *hud) observe(a *App) {
 	if c.Loading() {
 		return
 	}
-	h.net.Observe(c.Stage.Now, h.gauges)
-	h.arrivals.Observe(c.Stage.Now, h.gauges)
+	h.net.Observe(c.World.Scene.Now, h.gauges)
+	h.arrivals.Observe(c.World.Scene.Now, h.gauges)
 	if h.gauges.Arrivals.Failed > before.Arrivals.Failed {
 		a.Warn("Something failed to arrive: " + h.gauges.LastFailure)
 	}
@@ -70,8 +64,6 @@ func (h *hud) observe(a *App) {
 		h.announcePlayers(a)
 	}
 	if a.Session != nil {
-		h.advise(a)
-		h.frameStorm(a)
 		h.gizmos, h.lines = a.Session.AppendGizmos(h.gizmos[:0]), a.Session.AppendPluginLines(h.lines[:0])
 	}
 }
@@ -96,21 +88,30 @@ func (h *hud) announcePlayers(a *App) {
 }
 
 func (h *hud) draw(a *App) {
-	h.drawStatus(a)
 	a.drawHelp()
+	h.drawStatus(a, h.drawGame(a))
 	h.drawPlugins(a.Kit)
 	a.eachTool(func(t Tool) func(*App) { return t.Panels })
 	if a.Client == nil {
 		return
 	}
 	h.drawOverlays(a)
-	h.drawHints(a)
 	if silence := h.gauges.Silence; silence > time.Second {
 		a.Kit.Panel("silence", ui.Top, 340, func(p *ui.Panel) {
 			p.Prose(ui.Body(ui.Orange), fmt.Sprintf("Nothing from the server for %.0f s", silence.Seconds()))
 		})
 	}
 	h.labelGizmos(a)
+}
+
+// drawGame draws the game's own, and returns its figures for the status line.
+func (h *hud) drawGame(a *App) []string {
+	occasion := display.Occasion{Guides: !a.Quiet && a.playing(), Aligned: h.paneShown, Autopilot: a.options.Autopilot}
+	occasion.In, occasion.State = a.subject()
+	if i := slices.IndexFunc(h.players, func(p wire.Player) bool { return p.Pawn == a.watching }); i >= 0 && a.watching != 0 && !a.Quiet {
+		display.DrawHint(a.Kit, "Watching "+h.players[i].Name, "{watch} goes to the next player, and then back to you")
+	}
+	return a.Display.DrawHUD(occasion)
 }
 
 // switchOverlays opens and closes the overlays. Where there is no room for all, the oldest gives way.
@@ -130,7 +131,7 @@ func (h *hud) switchOverlays(k *ui.Kit) {
 }
 
 func (h *hud) drawOverlays(a *App) {
-	tick := time.Duration(a.Client.World.Delta * float64(time.Second))
+	tick := time.Duration(a.Client.World.Step.Delta * float64(time.Second))
 	if a.Session == nil {
 		h.net.Draw(a.Kit, nil, tick)
 	} else {
@@ -145,18 +146,18 @@ func (h *hud) drawOverlays(a *App) {
 	embedded := a.Session != nil && a.Session.Server != nil
 	if embedded && h.systems.Server {
 		a.Session.Server.Do(func(s *server.Server) {
-			list := s.Registry.AppendInfo(nil)
+			list := s.World.Registry.AppendInfo(nil)
 			h.serverSystems.Store(&list)
 		})
 		h.systems.Draw(a.Kit, *h.serverSystems.Load(), true, func(name string, on bool) {
-			a.Session.Server.Do(func(s *server.Server) { s.Registry.SetEnabled(name, on) })
+			a.Session.Server.Do(func(s *server.Server) { s.World.Registry.SetEnabled(name, on) })
 		})
 		return
 	}
-	h.clientSystems = a.Client.Registry.AppendInfo(h.clientSystems[:0])
+	h.clientSystems = a.Client.World.Registry.AppendInfo(h.clientSystems[:0])
 	h.systems.Draw(a.Kit, h.clientSystems, embedded, func(name string, on bool) {
 		if a.Session != nil {
-			a.Client.Registry.SetEnabled(name, on)
+			a.Client.World.Registry.SetEnabled(name, on)
 		}
 	})
 }
@@ -184,7 +185,7 @@ func (h *hud) drawPlugins(k *ui.Kit) {
 // DrawGizmos adds the plugins' lines and circles to a view, between its pane's Draw and Submit.
 func (a *App) DrawGizmos(v *render.View) {
 	for _, g := range a.hud.gizmos {
-		pen, at, color := v.In(g.In, view.LayerTop), frames.Pose{Position: g.From}, render.ColorOf(g.Color)
+		pen, at, color := v.In(g.In, display.LayerTop), frames.Pose{Position: g.From}, render.ColorOf(g.Color)
 		if g.From != g.To {
 			pen.Line(at, 3, color, mgl64.Vec2{}, mgl64.Vec2(g.To).Sub(g.From))
 		}
@@ -200,7 +201,7 @@ func (h *hud) labelGizmos(a *App) {
 			continue
 		}
 		style := render.TextStyle{Size: 12, Color: render.ColorOf(g.Color), Glide: true}
-		at := a.Pane.View.ToScreen(g.In, frames.Pose{Position: g.From})
+		at := a.Display.Canvas.View.ToScreen(g.In, frames.Pose{Position: g.From})
 		box := render.Rect{X: at[0], Y: at[1] - 20, W: a.Kit.TextWidth(style, g.Label), H: style.LineHeight()}
 		if a.Kit.Screen().Contains(at) && !a.Kit.Covers(box) {
 			a.Kit.Overlay.Panel(render.Rect{X: box.X - 3, Y: box.Y, W: box.W + 6, H: box.H}, 3, ui.Shade())

@@ -17,6 +17,7 @@ const (
 	settingsPage
 	advancedPage
 	keysPage
+	gamePage
 	joinPage
 	closedPage
 )
@@ -43,6 +44,8 @@ func (m *menu) draw(a *App) (open bool) {
 		a.Kit.Panel("advanced", ui.Middle, 520, func(p *ui.Panel) { m.advanced(a, p) })
 	case keysPage:
 		a.Kit.Panel("rebind", ui.Middle, 460, func(p *ui.Panel) { m.keys(a, p) })
+	case gamePage:
+		a.Kit.Panel("game", ui.Middle, 460, func(p *ui.Panel) { m.game(a, p) })
 	case joinPage:
 		a.Kit.Panel("join", ui.Middle, 560, func(p *ui.Panel) { m.join(a, p) })
 	}
@@ -70,6 +73,9 @@ func (m *menu) main(a *App, p *ui.Panel) {
 	if p.Button("Resume", "") {
 		m.page = closedPage
 	}
+	if a.Game.Menu != nil && a.playing() && p.Button("Game", "") {
+		m.page = gamePage
+	}
 	if p.Button("Settings", "") {
 		m.page, m.name = settingsPage, ui.Field{Text: a.settings.Player.Name, Hint: "Your name", Limit: 24}
 	}
@@ -91,7 +97,17 @@ func (m *menu) main(a *App, p *ui.Panel) {
 		a.Quit()
 	}
 	p.Row(8)
-	a.Kit.Label(p.Row(15), ui.Small(ui.Faint), "Orrery "+version.Name())
+	a.Kit.Label(p.Row(15), ui.Small(ui.Faint), a.Game.Title+" "+version.Name())
+}
+
+func (m *menu) game(a *App, p *ui.Panel) {
+	p.Title(a.Game.Title, "")
+	if a.playing() {
+		a.Game.Menu(a.Display, p)
+	}
+	if p.Button("Back", "") {
+		m.page = mainPage
+	}
 }
 
 func (m *menu) savedNote(a *App) string {
@@ -118,6 +134,9 @@ func (m *menu) keys(a *App, p *ui.Panel) {
 		var labels []string
 		for _, key := range a.Input.Keymap[action.Name].Keys {
 			labels = append(labels, a.Input.KeyLabel(key))
+		}
+		if action.Click {
+			labels = append(labels, "Click")
 		}
 		note := strings.Join(labels, ", ")
 		if m.binding == action.Name {

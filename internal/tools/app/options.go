@@ -13,8 +13,9 @@ import (
 
 // Options says what to play, and how.
 type Options struct {
-	Session      session.Options
-	ScenarioFile string // reloaded when it is saved
+	Game *display.Game
+	Session      session.Options // without its Game. A scenario's file is reloaded when it is saved
+	Autopilot bool
 	Seed         *int64 // replaces the scenario's, and seeds the link
 
 	Headless   bool
@@ -70,7 +71,7 @@ func (o *Options) LoadSettings(file string, assignments []string) (err error) {
 	if o.Session.Settings, err = settings.Resolve(file, nil); err != nil {
 		return err
 	}
-	if own, missing := settings.DefaultPath(); file == "" && !o.Headless && missing == nil {
+	if own, missing := settings.DefaultPath(o.Game.Rules.Name); file == "" && !o.Headless && missing == nil {
 		o.Store = settings.File(own)
 		if o.Session.Settings, err = settings.LoadIfPresent(own); err != nil {
 			return err

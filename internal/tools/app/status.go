@@ -15,55 +15,29 @@ import (
 	"github.com/orrery/orrery/render"
 )
 
-// subject returns what the status line tells of, or nil.
-func (a *App) subject() *stage.Thing {
-	focus := a.Client.Stage.Focus
-	if a.Eye.Frame != nil {
-		focus = &stage.Thing{Where: a.Eye.Frame, State: frames.State{Pose: a.Eye.Pose}}
+// subject returns what the status line tells of. The frame may be nil.
+func (a *App) subject() (*frames.Frame, frames.State) {
+	if eye := a.Eye.Frame; eye != nil && !eye.Gone() {
+		return eye, frames.State{Pose: a.Eye.Pose}
 	}
-	if focus == nil || focus.Where.Gone() {
-		return nil
+	if focus := a.Display.Focus(); focus != nil {
+		return focus.Replica.In, focus.Replica.State
 	}
-	return focus
+	return nil, frames.State{}
 }
 
 // Chain returns the names of the frames that hold the content anchor, outermost first.
 func (a *App) Chain() (names []string) {
-	if focus := a.subject(); focus != nil {
-		for f := focus.Where; f.Parent() != nil; f = f.Parent() {
-			names = append(names, f.Name())
-		}
+	in, _ := a.subject()
+	for f := cmp.Or(in, a.Client.World.Frames.Root()); f != nil; f = f.Parent() {
+		names = append(names, a.Game.FrameName(f))
 	}
-	names = append(names, "Space")
 	slices.Reverse(names)
 	return names
 }
 
-// outside returns a thing's place and motion in the innermost frame that is no ship's.
-func outside(s *stage.Stage, t *stage.Thing) (*frames.Frame, frames.State) {
-	f := t.Where
-	for owner := s.World.Owner(f); owner != nil && owner.Kind == game.KindShip && !owner.Station; owner = s.World.Owner(f) {
-		f = f.Parent()
-	}
-	return f, frames.Convert(t.State, t.Where, f)
-}
-
-// altitude returns a thing's height over the nearest planet's mean ground, if it is near enough to matter.
-func altitude(s *stage.Stage, t *stage.Thing) (height float64, found bool) {
-	for _, planet := range s.Notables() {
-		if planet.Kind != game.KindPlanet || planet.Frame.Gone() {
-			continue
-		}
-		over := mgl64.Vec2(frames.ConvertShown(t.State.Pose, t.Where, planet.Frame).Point()).Len() - planet.Size - game.PawnHeight/2
-		if over < 3*planet.Size && (!found || over < height) {
-			height, found = over, true
-		}
-	}
-	return height, found
-}
-
-func (h *hud) drawStatus(a *App) {
-	s, k := a.Client.Stage, a.Kit
+func (h *hud) drawStatus(a *App, figures []string) {
+	k := a.Kit
 	k.Panel("status", ui.Bottom, 0, func(p *ui.Panel) {
 		row := p.Row(18)
 		// Each figure has a fixed width, so that the line stands still as they change.
@@ -80,14 +54,12 @@ func (h *hud) drawStatus(a *App) {
 			k.Fill(render.Rect{X: box.X + 10, Y: box.Y + box.H, W: (box.W - 10) * h.arrivals.Progress(), H: 2}, render.RGB(ui.Sky))
 		}
 		cell(56, ui.Faint, fmt.Sprintf("%.0f fps", 1/max(h.frameTime, 1e-4)))
-		if focus := a.subject(); focus != nil {
-			distance := mgl64.Vec2(frames.ConvertShown(focus.State.Pose, focus.Where, s.World.Frames.Root()).Point()).Len()
+		if in, state := a.subject(); in != nil {
+			distance := mgl64.Vec2(frames.ConvertShown(state.Pose, in, a.Client.World.Frames.Root()).Point()).Len()
 			cell(140, ui.Faint, ui.Distance(*cmp.Or(a.Distance, &distance))+" from origin")
-			_, state := outside(s, focus)
-			cell(76, ui.Ink, ui.Speed(state.Velocity.Len()))
-			if height, found := altitude(s, focus); found {
-				cell(84, ui.Ink, ui.Distance(height)+" up")
-			}
+		}
+		for _, figure := range figures {
+			cell(max(84, k.TextWidth(ui.Body(ui.Ink), figure)+12), ui.Ink, figure)
 		}
 		names := a.Chain()
 		chain := strings.Join(names, " › ")

@@ -13,7 +13,7 @@ func (a *App) drawWaiting() {
 		return
 	}
 	a.Kit.Panel("loading", ui.Middle, 400, func(p *ui.Panel) {
-		p.Title("Orrery", "")
+		p.Title(a.Game.Title, "")
 		progress, text := 0.0, "Starting the world…"
 		switch c := a.Client; {
 		case c != nil && c.Welcome != nil:
@@ -38,7 +38,7 @@ func (a *App) drawFailure() {
 		}
 		p.Text(ui.Body(ui.Orange), ui.Sentence(a.failure.Error()))
 		if a.last.Snapshots > 0 && a.options.Session.Dial != nil {
-			p.Text(ui.Body(ui.Faint), "A server that is still running keeps your pawn for a minute.")
+			p.Text(ui.Body(ui.Faint), "A server that is still running keeps your place for a minute.")
 		}
 		p.Row(12)
 		if p.Button("Try again", "") {

@@ -34,7 +34,7 @@ type window struct {
 
 func (a *App) runWindow(ctx context.Context) error {
 	w := &window{app: a, ctx: ctx}
-	ebiten.SetWindowTitle("Orrery")
+	ebiten.SetWindowTitle(a.Game.Title)
 	ebiten.SetWindowSize(firstSize())
 	ebiten.SetWindowSizeLimits(400, 300, -1, -1)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)

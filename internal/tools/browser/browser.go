@@ -33,16 +33,19 @@ type tab struct {
 	warning error // shown once there is a game
 }
 
-// Run joins the server that the page came from, and plays until the page is closed.
-func Run() {
+// Run joins the server that the page came from, and plays until the page is closed. With an error, it only shows that.
+func Run(game *display.Game, err error) {
 	t := &tab{page: js.Global().Get("orrery")}
-	if err := t.run(); err != nil {
+	if err == nil {
+		err = t.run(game)
+	}
+	if err != nil {
 		t.page.Call("fail", err.Error())
 	}
 }
 
-func (t *tab) run() error {
-	options := app.Options{NoQuit: true, Store: t, Touch: t.page.Get("touch").Bool(), Text: func(k *ui.Kit) { k.Typist = t }}
+func (t *tab) run(game *display.Game) error {
+	options := app.Options{Game: game, NoQuit: true, Store: t, Touch: t.page.Get("touch").Bool(), Text: func(k *ui.Kit) { k.Typist = t }}
 	options.Tools = []app.Tool{lab.Tool(nil), bugkey.Tool(bugkey.Options{Save: t.download}), {Drawn: t.drawn}}
 	options.Session.Dial = t.dial
 	options.Session.Settings, t.warning = t.loadSettings()

@@ -51,7 +51,7 @@ func (d *Display) Show(w *world.World) error {
 	d.World, d.Scenery = w, &render.Scenery{}
 	d.Camera = Camera{Zoom: d.Zoom.Value(), Centred: d.Camera.Centred}
 	d.Canvas = d.NewCanvas(anchor.New(w.Frames, anchor.Settings{}))
-	d.Canvas.avoid = d.Kit
+	d.Canvas.avoid, d.Canvas.View.Rig().FromBases = d.Kit, true
 	d.KindBakers = map[int]func(reflect.Value) world.Picture{}
 	d.BlobBakers = map[int]func(world.Cell, reflect.Value) world.Picture{}
 	if d.Game.Start == nil {

@@ -25,8 +25,8 @@ type member struct {
 }
 
 // archive packs a folder, under its own name, in the format that name's extension says.
-func archive(name, folder string) ([]byte, error) {
-	members, err := readMembers(folder)
+func archive(name, folder string, programs ...string) ([]byte, error) {
+	members, err := readMembers(folder, programs)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func archive(name, folder string) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-func readMembers(folder string) (members []member, err error) {
+func readMembers(folder string, programs []string) (members []member, err error) {
 	files, now := os.DirFS(folder), time.Now().Truncate(time.Second)
 	err = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -47,7 +47,7 @@ func readMembers(folder string) (members []member, err error) {
 		}
 		m := member{name: path.Join(filepath.Base(folder), name), mode: 0o644, modified: now}
 		// By name, since a builder on Windows has no mode bits to copy.
-		if program := strings.TrimSuffix(name, ".exe"); program == "client" || program == "server" {
+		if slices.Contains(programs, strings.TrimSuffix(name, ".exe")) {
 			m.mode = 0o755
 		}
 		m.data, err = fs.ReadFile(files, name)

@@ -46,7 +46,7 @@ func TestArchivesUnpackIntoOneFolderWithProgramsThatRun(t *testing.T) {
 		got[name] = mode.String() + " " + string(must(io.ReadAll(data)))
 	}
 
-	tape := tar.NewReader(must(gzip.NewReader(bytes.NewReader(must(archive("a.tar.gz", folder))))))
+	tape := tar.NewReader(must(gzip.NewReader(bytes.NewReader(must(archive("a.tar.gz", folder, "client", "server"))))))
 	for header, err := tape.Next(); err == nil; header, err = tape.Next() {
 		note(header.Name, header.FileInfo().Mode(), tape)
 	}
@@ -54,7 +54,7 @@ func TestArchivesUnpackIntoOneFolderWithProgramsThatRun(t *testing.T) {
 		t.Errorf("tar: %v", got)
 	}
 	clear(got)
-	data := must(archive("a.zip", folder))
+	data := must(archive("a.zip", folder, "client", "server"))
 	for _, file := range must(zip.NewReader(bytes.NewReader(data), int64(len(data)))).File {
 		note(file.Name, file.Mode(), must(file.Open()))
 	}
@@ -89,7 +89,7 @@ func TestOptions(t *testing.T) {
 
 func TestTheReleaseReachesVersion(t *testing.T) {
 	server := filepath.Join(t.TempDir(), "server.exe")
-	if err := build.Compile(t.Context(), build.Target{}, "v9.8.7", server, "server"); err != nil {
+	if err := build.Compile(t.Context(), build.Target{}, "v9.8.7", server, build.BuiltIn().Server); err != nil {
 		t.Fatal(err)
 	}
 	if said := string(must(exec.Command(server, "--version").Output())); !strings.Contains(said, " v9.8.7 ") {
@@ -99,7 +99,7 @@ func TestTheReleaseReachesVersion(t *testing.T) {
 
 func TestLicencesAreOfWhatIsLinked(t *testing.T) {
 	folder := t.TempDir()
-	if err := writeLicences(t.Context(), folder, build.Target{}, "server"); err != nil {
+	if err := writeLicences(t.Context(), folder, build.Target{}, build.BuiltIn().Server); err != nil {
 		t.Fatal(err)
 	}
 	text := string(must(os.ReadFile(filepath.Join(folder, "LICENCES.txt"))))

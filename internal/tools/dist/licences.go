@@ -13,13 +13,11 @@ import (
 	"github.com/orrery/orrery/internal/tools/build"
 )
 
-// writeLicences gathers the notices of all that is linked into some commands,
+// writeLicences gathers the notices of all that is linked into some main packages,
 // as most licences ask of whoever hands out a binary.
-func writeLicences(ctx context.Context, folder string, target build.Target, commands ...string) error {
+func writeLicences(ctx context.Context, folder string, target build.Target, mains ...string) error {
 	arguments := []string{"list", "-deps", "-f", "{{if .Standard}}Go {{.Root}}{{else if .Module}}{{.Module.Path}} {{.Module.Dir}}{{else}}{{.ImportPath}} {{.Root}}{{end}}"}
-	for _, command := range commands {
-		arguments = append(arguments, build.Module+"/cmd/"+command)
-	}
+	arguments = append(arguments, mains...)
 	listed, err := build.Go(ctx, target, arguments...)
 	if err != nil {
 		return err

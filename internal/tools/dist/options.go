@@ -13,6 +13,7 @@ import (
 
 // Options says what to build. The browser client is always built.
 type Options struct {
+	Game build.Game
 	Out     string
 	Release string
 	Targets []build.Target
@@ -20,7 +21,7 @@ type Options struct {
 
 // NewOptions checks what a user typed. Without a release, it asks git for one.
 func NewOptions(out, release string, targets []string) (Options, error) {
-	options := Options{Out: cmp.Or(out, "."), Release: release}
+	options := Options{Game: build.BuiltIn(), Out: cmp.Or(out, "."), Release: release}
 	// The release goes into file names and the linker's flags.
 	unfit := regexp.MustCompile(`[^\w.+-]`)
 	if release == "" {

@@ -22,7 +22,7 @@ func BenchmarkDraw(b *testing.B) {
 	})
 	b.Run("lab", func(b *testing.B) {
 		for b.Loop() {
-			p.Client.Stage.Seconds += drawnFrame.Seconds()
+			p.Client.World.Scene.Seconds += drawnFrame.Seconds()
 			p.draw()
 		}
 	})

@@ -28,29 +28,27 @@ type camera struct {
 }
 
 // update takes the game's anchor and zoom while following, so that a free camera starts from them.
-func (c *camera) update(cl *client.Client, content anchor.Anchor, zoom float64) {
-	if script := scriptOf(cl); c.kind == scripted && script != nil {
-		if f := cl.World.FrameNamed(script.Frame); f != nil {
-			c.anchor = anchor.Anchor{Frame: f, Pose: game.Script{Motion: script.Motion}.At(cl.Stage.Seconds).Pose}
-			return
-		}
+func (c *camera) update(d *display.Display, content anchor.Anchor, zoom float64) {
+	if script, has := tripod(d); c.kind == scripted && has && script.Anchor.Frame != nil {
+		c.anchor = script.Anchor
+		return
 	}
 	if c.kind == free && c.anchor.Frame != nil && !c.anchor.Frame.Gone() {
 		return
 	}
 	if c.anchor = content; content.Frame == nil || content.Frame.Gone() {
-		c.anchor = anchor.Anchor{Frame: cl.World.Frames.Root()}
+		c.anchor = anchor.Anchor{Frame: d.World.Frames.Root()}
 	}
 	if c.kind != scripted {
 		c.kind, c.zoom = following, zoom
 	}
 }
 
-func scriptOf(c *client.Client) *scenario.Camera {
-	if c.Welcome == nil {
-		return nil
+func tripod(d *display.Display) (camera display.Camera, has bool) {
+	if d.Game.Tripod == nil {
+		return camera, false
 	}
-	return c.Welcome.Camera
+	return d.Game.Tripod(d)
 }
 
 // pan drags the picture by some pixels, y down.
@@ -62,7 +60,7 @@ func (c *camera) pan(by mgl64.Vec2) {
 // zoomAbout keeps still what a free camera shows at some pixels from the centre.
 func (c *camera) zoomAbout(at mgl64.Vec2, factor float64) {
 	before := c.zoom
-	if c.zoom = fmath.Clamp(before*factor, min(before, view.MinZoom), max(before, view.MaxZoom)); c.kind == free {
+	if c.zoom = fmath.Clamp(before*factor, min(before, display.MinZoom), max(before, display.MaxZoom)); c.kind == free {
 		c.pan(at.Mul(1 - c.zoom/before))
 	}
 }
@@ -75,13 +73,13 @@ func (c *camera) ride(f *frames.Frame) {
 // bookmark is the camera and the picked thing by their ids, for another client of the same world.
 type bookmark struct {
 	camera        camera
-	frame, picked game.ID
+	frame, picked world.ID
 }
 
 func (l *Lab) bookmark() *bookmark {
 	b := &bookmark{camera: l.camera, frame: l.client.World.FrameID(l.camera.anchor.Frame)}
-	if l.picked.thing != nil {
-		b.picked = l.picked.thing.ID
+	if l.picked.entity != nil {
+		b.picked = l.picked.entity.ID
 	}
 	return b
 }
@@ -89,7 +87,7 @@ func (l *Lab) bookmark() *bookmark {
 func (l *Lab) recall(b bookmark) {
 	l.camera = b.camera
 	l.camera.anchor.Frame = l.client.World.Frame(b.frame)
-	if t := l.client.Stage.Thing(b.picked); t != nil {
-		l.picked = selection{thing: t, name: thingName(t)}
+	if t := l.client.World.Entity(b.picked); t != nil && t.Visible() {
+		l.picked = selection{entity: t, name: entityName(t)}
 	}
 }

@@ -17,8 +17,8 @@ const mostColliders = 2000 // bodies outlined in one pane
 // drawColliders outlines each body's shapes where the body is shown.
 func (l *Lab) drawColliders(v *render.View) {
 	for _, t := range l.inSight[:min(len(l.inSight), mostColliders)] {
-		if t.Body != nil && t.Reach()*v.Camera().Zoom > 1 {
-			l.outline(v.In(t.Where, 0), t.State.Pose, t.Body)
+		if t.Body != nil && t.Reach*v.Camera().Zoom > 1 {
+			l.outline(v.In(t.Replica.In, 0), t.Replica.State.Pose, t.Body)
 		}
 	}
 	for _, f := range l.frames {
@@ -26,7 +26,7 @@ func (l *Lab) drawColliders(v *render.View) {
 		if high[0]-low[0] > 1e5 {
 			continue
 		}
-		l.bodies = f.AppendInBox(l.bodies[:0], low, high, game.GroupGround)
+		l.bodies = appendGround(l.bodies[:0], l.client.World, f, low, high)
 		for _, ground := range l.bodies {
 			l.outline(v.In(f, 0), ground.State().Pose, ground)
 		}

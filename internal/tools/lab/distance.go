@@ -21,7 +21,7 @@ type site struct {
 
 // sites begins with the one that leaves the scene where its scenario put it.
 func sites() []site {
-	return []site{{"As is", 0}, {"0", 0}, {"20 km", 2e4}, {"10,000 km", 1e7}, {"1 AU", game.AstronomicalUnit}, {"1 ly", game.LightYear}}
+	return []site{{"As is", 0}, {"0", 0}, {"20 km", 2e4}, {"10,000 km", 1e7}, {"1 AU", ui.AstronomicalUnit}, {"1 ly", ui.LightYear}}
 }
 
 // displacement moves a stage for the length of one drawing. It touches only
@@ -29,12 +29,12 @@ func sites() []site {
 type displacement struct {
 	offsets map[*frames.Frame]frames.Pose // by which each frame's content has moved
 	shown   []shownFrame
-	placed  []placedThing
+	placed  []placedEntity
 	// stranded says that there is ground directly in the root, which cannot be moved.
 	stranded bool
 
 	children []*frames.Frame
-	props    []*stage.Thing
+	props    []*world.Entity
 	bodies   []*frames.Body
 }
 
@@ -43,28 +43,28 @@ type shownFrame struct {
 	pose  frames.Pose
 }
 
-type placedThing struct {
-	thing *stage.Thing
+type placedEntity struct {
+	entity *world.Entity
 	state frames.State
 }
 
 // apply puts the anchor at a distance, give or take a metre or so, from the root's origin, and with it all
 // within reach metres of it. An empty frame on the way out, such as a star system,
 // is centred near the anchor: its own large numbers would hide the effect.
-func (d *displacement) apply(st *stage.Stage, a anchor.Anchor, distance, reach float64) {
+func (d *displacement) apply(w *world.World, a anchor.Anchor, distance, reach float64) {
 	eye, near := a.Pose, max(4*reach, 256)
 	f := a.Frame
 	for ; f.Parent() != nil; f = f.Parent() {
-		owner := st.World.Owner(f)
-		if f != a.Frame && owner != nil && owner.Kind == game.KindPlace && fmath.Len(eye.Point()) > max(distance, near) && !d.hasGround(f, eye, reach) {
-			offset := d.moveContent(st, f, eye, fmath.Scale(fmath.Unit(eye.Point()), near), reach)
+		owner := w.Owner(f)
+		if f != a.Frame && owner != nil && isRegion(owner) && fmath.Len(eye.Point()) > max(distance, near) && !d.hasGround(w, f, eye, reach) {
+			offset := d.moveContent(w, f, eye, fmath.Scale(fmath.Unit(eye.Point()), near), reach)
 			d.show(f, f.Shown().Compose(negated(offset)))
 			eye = shifted(eye, offset)
 		}
 		eye = f.Shown().Compose(eye)
 	}
-	d.stranded = d.hasGround(f, eye, reach)
-	d.moveContent(st, f, eye, frames.Local{0.6 * distance, 0.8 * distance}, reach)
+	d.stranded = d.hasGround(w, f, eye, reach)
+	d.moveContent(w, f, eye, frames.Local{0.6 * distance, 0.8 * distance}, reach)
 }
 
 // destination is near target and a whole number of strides from eye, so that a scene
@@ -79,14 +79,14 @@ func destination(eye frames.Pose, target frames.Local) (to frames.Pose) {
 	return to.Moved(within)
 }
 
-func (d *displacement) hasGround(f *frames.Frame, eye frames.Pose, reach float64) bool {
+func (d *displacement) hasGround(w *world.World, f *frames.Frame, eye frames.Pose, reach float64) bool {
 	low, high := boxAbout(eye, reach)
-	d.bodies = f.AppendInBox(d.bodies[:0], low, high, game.GroupGround)
+	d.bodies = appendGround(d.bodies[:0], w, f, low, high)
 	return len(d.bodies) > 0
 }
 
 // moveContent moves what stands directly in a frame by the offset that takes eye to target.
-func (d *displacement) moveContent(st *stage.Stage, f *frames.Frame, eye frames.Pose, target frames.Local, reach float64) (offset frames.Pose) {
+func (d *displacement) moveContent(w *world.World, f *frames.Frame, eye frames.Pose, target frames.Local, reach float64) (offset frames.Pose) {
 	offset = shifted(destination(eye, target), negated(eye))
 	if d.offsets == nil {
 		d.offsets = map[*frames.Frame]frames.Pose{}
@@ -97,12 +97,13 @@ func (d *displacement) moveContent(st *stage.Stage, f *frames.Frame, eye frames.
 		d.show(child, shifted(child.Shown(), offset))
 	}
 	low, high := boxAbout(eye, reach)
-	d.props = append(st.AppendProps(d.props[:0], f, low, high), st.Notables()...)
+	d.props = append(w.Scene.AppendLoose(d.props[:0], f, low, high), w.Scene.Notables()...)
 	for _, t := range d.props {
-		if state := t.State; t.Where == f {
-			d.placed = append(d.placed, placedThing{t, state})
+		if state := t.Replica.State; t.Replica.In == f {
+			d.placed = append(d.placed, placedEntity{t, state})
 			state.Pose = shifted(state.Pose, offset)
-			st.Place(t, f, state)
+			t.Replica.State = state
+			w.Scene.Moved(t)
 		}
 	}
 	return offset
@@ -114,12 +115,13 @@ func (d *displacement) show(f *frames.Frame, pose frames.Pose) {
 }
 
 // restore puts back the very bits that apply found.
-func (d *displacement) restore(st *stage.Stage) {
+func (d *displacement) restore(w *world.World) {
 	for _, s := range slices.Backward(d.shown) {
 		s.frame.Show(s.pose)
 	}
 	for _, p := range d.placed {
-		st.Place(p.thing, p.thing.Where, p.state)
+		p.entity.Replica.State = p.state
+		w.Scene.Moved(p.entity)
 	}
 	clear(d.offsets)
 	d.shown, d.placed = d.shown[:0], d.placed[:0]

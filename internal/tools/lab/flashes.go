@@ -20,7 +20,7 @@ type flash struct {
 	words string
 	color render.Color
 	frame *frames.Frame // whose origin moved, or else
-	thing *stage.Thing  // that crossed
+	entity *world.Entity  // that crossed
 	age   float64       // s
 }
 
@@ -28,7 +28,7 @@ type flash struct {
 type watcher struct {
 	flashes    []flash
 	frames     map[*frames.Frame]frameRecord
-	where, was map[*stage.Thing]*frames.Frame
+	where, was map[*world.Entity]*frames.Frame
 	tick       uint64
 }
 
@@ -40,7 +40,7 @@ type frameRecord struct {
 }
 
 func newWatcher() watcher {
-	return watcher{frames: map[*frames.Frame]frameRecord{}, where: map[*stage.Thing]*frames.Frame{}, was: map[*stage.Thing]*frames.Frame{}}
+	return watcher{frames: map[*frames.Frame]frameRecord{}, where: map[*world.Entity]*frames.Frame{}, was: map[*world.Entity]*frames.Frame{}}
 }
 
 // watch reports whether anything flashed. It ignores the origins of frames with
@@ -67,17 +67,17 @@ func (l *Lab) watch(seconds float64) (flashed bool) {
 			continue
 		}
 		if now.snaps != last.snaps {
-			add(flash{words: "Render origin snapped in " + frameName(f), color: originGizmo.color(), frame: f})
+			add(flash{words: "Render origin snapped in " + l.display.Game.FrameName(f), color: originGizmo.color(), frame: f})
 		}
 		if now.floating != last.floating {
-			add(flash{words: "Floating origin moved in " + frameName(f), color: floatingGizmo.color(), frame: f})
+			add(flash{words: "Floating origin moved in " + l.display.Game.FrameName(f), color: floatingGizmo.color(), frame: f})
 		}
 	}
 	w.where, w.was = w.was, w.where
 	clear(w.where)
 	for _, t := range l.inSight[:min(len(l.inSight), mostColliders)] {
-		if w.where[t] = t.Where; w.was[t] != nil && w.was[t] != t.Where {
-			add(flash{words: thingName(t) + " crossed into " + frameName(t.Where), color: flashGizmo.color(), thing: t})
+		if w.where[t] = t.Replica.In; w.was[t] != nil && w.was[t] != t.Replica.In {
+			add(flash{words: entityName(t) + " crossed into " + l.display.Game.FrameName(t.Replica.In), color: flashGizmo.color(), entity: t})
 		}
 	}
 	w.flashes = slices.DeleteFunc(w.flashes[max(len(w.flashes)-mostFlashes, 0):], func(f flash) bool { return f.age > flashLife })
@@ -93,8 +93,8 @@ func (l *Lab) drawFlashes(v *render.View) {
 		spent := f.age / flashLife
 		color := f.color.Fade(1 - spent*spent)
 		switch {
-		case f.thing != nil && !f.thing.Where.Gone():
-			o.Circle(v.ToScreen(f.thing.Where, f.thing.State.Pose), 12+60*math.Sqrt(spent), 3, color)
+		case f.entity != nil && !f.entity.Replica.In.Gone():
+			o.Circle(v.ToScreen(f.entity.Replica.In, f.entity.Replica.State.Pose), 12+60*math.Sqrt(spent), 3, color)
 		case f.frame != nil && v.Rig().Settings.Mode.UsesOrigins():
 			o.Border(box, 0, 3, color)
 		default:

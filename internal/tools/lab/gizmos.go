@@ -73,11 +73,11 @@ func (l *Lab) drawFrameGizmos(v *render.View, p *pane, f *frames.Frame) {
 			end := v.ToScreen(f, frames.Pose{Position: fmath.Scale(tip, 1.2)})
 			l.overlay.Text(render.Point{end[0], end[1] - 8}, render.TextStyle{Font: render.Bold, Size: 12, Color: color, Align: render.Centre}, name)
 		}
-		l.label(at, render.RGB(ui.Ink), frameName(f))
+		l.label(at, render.RGB(ui.Ink), l.display.Game.FrameName(f))
 	}
 	watched := f == l.watchedFrame()
 	if l.shows(floatingGizmo) {
-		l.landmark(v, f, l.displacement.moved(f, frames.Pose{Position: f.Origin()}), floatingGizmo, frameName(f)+": floating origin", watched)
+		l.landmark(v, f, l.displacement.moved(f, frames.Pose{Position: f.Origin()}), floatingGizmo, l.display.Game.FrameName(f)+": floating origin", watched)
 	}
 	if origin, has := p.rig.Placement(f).Origin(); l.shows(originGizmo) && p.mode.UsesOrigins() && (watched || has && slices.Contains(l.peopled, f)) {
 		scaled, color := p.rig.Scaled(), originGizmo.color()
@@ -90,7 +90,7 @@ func (l *Lab) drawFrameGizmos(v *render.View, p *pane, f *frames.Frame) {
 			pen.Circle(origin, scaled.Threshold, 2, color)
 		}
 		if has {
-			l.landmark(v, f, origin, originGizmo, frameName(f)+": render origin", watched)
+			l.landmark(v, f, origin, originGizmo, l.display.Game.FrameName(f)+": render origin", watched)
 		}
 	}
 }

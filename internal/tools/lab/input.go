@@ -62,7 +62,7 @@ func (l *Lab) chooseView(choice int) {
 }
 
 func (l *Lab) cameraNames() []string {
-	if scriptOf(l.client) != nil {
+	if _, has := tripod(l.display); has {
 		return []string{"Follow", "Free", "Scripted"}
 	}
 	return []string{"Follow", "Free"}
@@ -111,7 +111,7 @@ func commands() []command {
 		{"lab_camera", ebiten.KeyC, "Next camera", false, func(l *Lab) { l.chooseCamera((l.camera.kind + 1) % cameraKind(len(l.cameraNames()))) }},
 		{"lab_page", ebiten.KeyI, "Next page", false, func(l *Lab) { l.tab = (l.tab + 1) % tabs }},
 		{"lab_pause", ebiten.KeyP, "", false, func(l *Lab) { l.clock.togglePause() }},
-		{"lab_step", ebiten.KeyN, "Pause, step", true, func(l *Lab) { l.clock.step(l.client.World.Delta) }},
+		{"lab_step", ebiten.KeyN, "Pause, step", true, func(l *Lab) { l.clock.step(l.client.World.Step.Delta) }},
 		{"lab_slow", ebiten.KeyO, "Slow motion", false, (*Lab).slowDown},
 	}...)
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/orrery/orrery/render"
 )
 
-// selection is what was clicked: a thing, or a point fixed in a frame.
+// selection is what was clicked: a entity, or a point fixed in a frame.
 type selection struct {
-	thing *stage.Thing
+	entity *world.Entity
 	frame *frames.Frame
 	pose  frames.Pose // in the unmoved scene
 	name  string
@@ -23,8 +23,8 @@ type selection struct {
 
 func (s selection) probe(l *Lab) (p probe, found bool) {
 	switch {
-	case s.thing != nil:
-		return probeOf(s.thing), l.client.Stage.Thing(s.thing.ID) == s.thing && !s.thing.Where.Gone()
+	case s.entity != nil:
+		return probeOf(s.entity), l.client.World.Entity(s.entity.ID) == s.entity && !s.entity.Replica.In.Gone()
 	case s.frame != nil && !s.frame.Gone():
 		p = pinned(s.frame, l.displacement.moved(s.frame, s.pose))
 		p.pin = s.pose.Position
@@ -36,19 +36,19 @@ func (s selection) probe(l *Lab) (p probe, found bool) {
 // pick returns the smallest thing at a point of the screen, or else that point in the innermost frame that holds it.
 func (l *Lab) pick(v *render.View, at render.Point) selection {
 	const slack = 8 // px
-	var best *stage.Thing
+	var best *world.Entity
 	nearest, zoom := math.Inf(1), v.Camera().Zoom
-	for _, t := range slices.Concat(l.inSight, l.client.Stage.Notables()) {
-		if t.Where.Gone() || t.Kind == game.KindPlace || t.Frame != nil && t.Reach()*zoom > 4*slack {
+	for _, t := range slices.Concat(l.inSight, l.client.World.Scene.Notables()) {
+		if t.Replica.In.Gone() || isRegion(t) || t.Frame != nil && t.Reach*zoom > 4*slack {
 			continue
 		}
-		distance := fmath.Len(fmath.Sub(v.ToScreen(t.Where, t.State.Pose), at))
-		if distance <= max(t.Reach()*zoom, slack) && distance < nearest {
+		distance := fmath.Len(fmath.Sub(v.ToScreen(t.Replica.In, t.Replica.State.Pose), at))
+		if distance <= max(t.Reach*zoom, slack) && distance < nearest {
 			best, nearest = t, distance
 		}
 	}
 	if best != nil {
-		return selection{thing: best, name: thingName(best)}
+		return selection{entity: best, name: entityName(best)}
 	}
 	in := v.Rig().Anchor().Frame
 	for in.Parent() != nil && !in.Bounds().IsZero() && !l.holds(v, in, at) {
@@ -61,15 +61,16 @@ func (l *Lab) pick(v *render.View, at render.Point) selection {
 	}
 	pose := v.ToLocal(in, at)
 	pose.Angle = 0
-	return selection{frame: in, pose: l.displacement.unmoved(in, pose), name: "A point in " + frameName(in)}
+	return selection{frame: in, pose: l.displacement.unmoved(in, pose), name: "A point in " + l.display.Game.FrameName(in)}
 }
 
-// holds goes by a ship's tiles, since its bounds are those of its rooms.
+// holds goes by a carrier's shapes too, since its bounds may be those of its rooms.
 func (l *Lab) holds(v *render.View, f *frames.Frame, at render.Point) bool {
 	point := v.ToLocal(f, at).Point()
-	if owner := l.client.World.Owner(f); owner != nil && owner.Hull != nil {
-		low, high := owner.Hull.TileCorner(0, 0), owner.Hull.TileCorner(owner.Hull.Grid.Width, owner.Hull.Grid.Height)
-		return point[0] >= low[0] && point[0] <= high[0] && point[1] >= low[1] && point[1] <= high[1]
+	if owner := l.client.World.Owner(f); owner != nil && isCarrier(owner) {
+		if low, high := extent(owner); point[0] >= low[0] && point[0] <= high[0] && point[1] >= low[1] && point[1] <= high[1] {
+			return true
+		}
 	}
 	return !f.Bounds().IsZero() && f.Bounds().Clamp(point) == point
 }
@@ -77,6 +78,7 @@ func (l *Lab) holds(v *render.View, f *frames.Frame, at render.Point) bool {
 // inspection is what the inspector says of one point.
 type inspection struct {
 	name   string
+	entity *world.Entity // nil for a point of no entity's
 	chain  []link // from its own frame out to the root
 	losses [modes]loss
 }
@@ -91,11 +93,14 @@ func (l *Lab) inspect() {
 	p, found := l.picked.probe(l)
 	name := l.picked.name
 	if !found {
-		if l.picked, p, name = (selection{}), l.subject, "The anchor"; p.thing != nil {
-			p, name = probeOf(p.thing), thingName(p.thing)
+		if l.picked, p, name = (selection{}), l.subject, "The anchor"; p.entity != nil {
+			p, name = probeOf(p.entity), entityName(p.entity)
 		}
 	}
-	l.inspection = inspection{name: name, chain: l.inspection.chain[:0]}
+	l.inspection = inspection{name: name, entity: p.entity, chain: l.inspection.chain[:0]}
+	if p.entity == nil && found { // a point of a frame shows that frame's entity
+		l.inspection.entity = l.client.World.Owner(p.frame)
+	}
 	for f, pose := p.frame, p.pose; f != nil; f, pose = f.Parent(), f.Shown().Compose(pose) {
 		l.inspection.chain = append(l.inspection.chain, link{f, pose.Point()})
 	}
@@ -121,8 +126,8 @@ func (l *Lab) holding(f *frames.Frame) string {
 func (l *Lab) markPicked(v *render.View) {
 	if p, found := l.picked.probe(l); found && inView(v, p) {
 		radius := 10.0
-		if p.thing != nil {
-			radius = fmath.Clamp(p.thing.Reach()*v.Camera().Zoom+3, radius, 80)
+		if p.entity != nil {
+			radius = fmath.Clamp(p.entity.Reach*v.Camera().Zoom+3, radius, 80)
 		}
 		l.overlay.Circle(v.ToScreen(p.frame, p.pose), radius, 2, render.RGB(ui.Yellow))
 	}

@@ -26,13 +26,16 @@ func (l *Lab) inspectPage(p *ui.Panel) {
 	case 2:
 		l.picked = selection{}
 	}
+	if in.entity != nil && !in.entity.Gone() {
+		listComponents(p, in.entity)
+	}
 	caption(p, "The stage that loses most, and its step")
 	for i, lost := range in.losses {
 		row := columns(p, ui.Small(ui.Ink), l.panes[i].mode.String(), nil)
 		swatch(p, row, i)
 		row.W -= p.Kit.Label(row, ui.Aligned(ui.Small(ui.Ink), render.Right), length(lost.step)) + 56 + 4
 		row.X += 56
-		p.Kit.Label(row, ui.Small(ui.Faint), lost.String())
+		p.Kit.Label(row, ui.Small(ui.Faint), lost.describe(l.display.Game))
 	}
 	caption(p, "Frames: its place (m) and the steps of numbers there")
 	l.listFrame(p, l.client.World.Frames.Root())
@@ -40,7 +43,7 @@ func (l *Lab) inspectPage(p *ui.Panel) {
 
 func (l *Lab) goToInspected() {
 	at, found := l.picked.probe(l)
-	if focus := l.client.Stage.Focus; !found && focus != nil {
+	if focus := l.client.World.Scene.Focus; !found && focus != nil {
 		at, found = probeOf(focus), true
 	}
 	if found {
@@ -77,8 +80,8 @@ func (l *Lab) listFrame(p *ui.Panel, f *frames.Frame) {
 	} else if inChain || strings.Contains(holding, ",") {
 		line.W -= k.Label(line, ui.Aligned(ui.Small(ui.Faint), render.Right), holding) + 4
 	}
-	if k.Label(line, style, frameName(f)); p.Clicked(box) {
-		l.picked = selection{frame: f, name: "The origin of " + frameName(f)}
+	if k.Label(line, style, l.display.Game.FrameName(f)); p.Clicked(box) {
+		l.picked = selection{frame: f, name: "The origin of " + l.display.Game.FrameName(f)}
 	}
 
 	unlisted := 0

@@ -61,9 +61,9 @@ func fingerprints(t *testing.T, world *scenario.Scenario, draw func(p *play, dra
 		state := wire.sent
 		describe(state, p.Client.World)
 		describe(state, p.Server.World)
-		for id := range game.ID(p.Server.World.Len() + 1) {
-			if thing := p.Client.Stage.Thing(id); thing != nil {
-				fmt.Fprintf(state, "%d %x\n", id, thing.State)
+		for id := range world.ID(p.Server.World.Len() + 1) {
+			if entity := p.Client.World.Scene.Thing(id); entity != nil {
+				fmt.Fprintf(state, "%d %x\n", id, entity.Replica.State)
 			}
 		}
 		stats := p.Client.Stats()
@@ -113,8 +113,8 @@ func TestDrawingChangesNoState(t *testing.T) {
 func TestFingerprintsSeeASceneLeftMoved(t *testing.T) {
 	world := parse(t, drift)
 	moved := fingerprints(t, world, func(p *play, _ int) {
-		pawn := p.Client.Stage.Pawn
-		p.lab.displacement.apply(p.Client.Stage, anchor.Anchor{Frame: pawn.Where, Pose: pawn.State.Pose}, 2e4, 10)
+		pawn := p.Client.World.Scene.Pawn
+		p.lab.displacement.apply(p.Client.Stage, anchor.Anchor{Frame: pawn.Replica.In, Pose: pawn.State.Pose}, 2e4, 10)
 	})
 	if moved[0] == fingerprints(t, world, func(*play, int) {})[0] {
 		t.Error("the hash is blind to the stage")

@@ -27,7 +27,7 @@ type Time interface {
 // Options sets up a Lab.
 type Options struct {
 	Client *client.Client
-	Scene  *view.Scene
+	Display *display.Display
 	Tuner  Tuner
 	Time   Time // nil if it is not ours to change
 	// Recorded says that the client follows a recording, so that its prediction cannot be tuned.
@@ -63,7 +63,7 @@ type Lab struct {
 	Choices
 
 	client   *client.Client
-	scene    *view.Scene
+	display *display.Display
 	tuner    Tuner
 	clock    clock
 	recorded bool
@@ -84,7 +84,7 @@ type Lab struct {
 
 	// Found afresh in each drawn frame.
 	frames, peopled []*frames.Frame // all, and those with a probe
-	inSight         []*stage.Thing
+	inSight         []*world.Entity
 	subject         probe
 	probes          []probe // the bead first
 	inspection      inspection
@@ -104,21 +104,21 @@ func New(options Options) *Lab {
 	atlas := render.NewAtlas()
 	l := &Lab{
 		Choices: firstChoices(), tuner: options.Tuner, recorded: options.Recorded, decorate: options.Decorate,
-		client: options.Client, scene: options.Scene, clock: clock{Time: options.Time},
+		client: options.Client, display: options.Display, clock: clock{Time: options.Time},
 		truth:   render.NewView(atlas, anchor.New(options.Client.World.Frames, anchor.Settings{})),
 		overlay: render.NewOverlay(atlas), meter: newMeter(), watcher: newWatcher(),
 	}
 	for i := range l.panes {
 		l.panes[i] = l.newPane(i)
 	}
-	l.camera.zoom = view.DefaultZoom
+	l.camera.zoom = l.display.Game.Zoom
 	l.useScript()
 	return l
 }
 
 // useScript takes a precision case's own view, if the scenario has one.
 func (l *Lab) useScript() {
-	if script := scriptOf(l.client); script != nil {
+	if script, has := tripod(l.display); has {
 		l.camera.kind, l.camera.zoom = scripted, script.Zoom
 	}
 }
@@ -139,11 +139,11 @@ func (l *Lab) Distance() (metres float64, moved bool) { return sites()[l.site].m
 func (l *Lab) Draw(dst *ebiten.Image, shot Shot) {
 	shot.Area.W, shot.Area.H = max(shot.Area.W, 1), max(shot.Area.H, 1)
 	l.arrange(shot.Area)
-	l.camera.update(l.client, shot.Content, shot.Zoom)
-	eye, st := l.camera.anchor, l.client.Stage
-	defer l.displacement.restore(st)
+	l.camera.update(l.display, shot.Content, shot.Zoom)
+	eye, w := l.camera.anchor, l.client.World
+	defer l.displacement.restore(w)
 	if distance, moved := l.Distance(); moved {
-		l.displacement.apply(st, eye, distance, math.Hypot(shot.Area.W, shot.Area.H)/2/l.camera.zoom)
+		l.displacement.apply(w, eye, distance, math.Hypot(shot.Area.W, shot.Area.H)/2/l.camera.zoom)
 	}
 	eye.Pose = l.displacement.moved(eye.Frame, eye.Pose)
 	cameraOf := func(p *pane) render.Camera {

@@ -48,7 +48,7 @@ func TestVerdictsFollowTheDistance(t *testing.T) {
 func TestMeterAgreesWithTheStep(t *testing.T) {
 	p := start(t, load(t, "light-year"), false)
 	p.run(120)
-	if p.lab.camera.kind != scripted || p.lab.subject.thing == nil || p.lab.subject.thing.Kind != game.KindMarker {
+	if p.lab.camera.kind != scripted || p.lab.subject.entity == nil || p.lab.subject.entity.Kind != game.KindMarker {
 		t.Fatal("a precision case should open on its own camera, magnifying a marker")
 	}
 	crude, lost := p.lab.meter.worst(1), p.lab.inspection.losses[1]
@@ -67,28 +67,28 @@ func TestMovedSceneIsAtItsDistanceAndKeepsItsShape(t *testing.T) {
 	for _, world := range []*scenario.Scenario{load(t, "tour"), parse(t, drift)} {
 		p := start(t, world, false)
 		p.run(2)
-		st, d, a := p.Client.Stage, &p.lab.displacement, p.camera.Anchor()
-		things := slices.Concat(p.lab.inSight, st.Notables())
-		things = slices.DeleteFunc(things, func(t *stage.Thing) bool { return t.Kind == game.KindPlace })
+		w, d, a := p.Client.Stage, &p.lab.displacement, p.camera.Anchor()
+		things := slices.Concat(p.lab.inSight, w.Scene.Notables())
+		things = slices.DeleteFunc(things, func(t *world.Entity) bool { return t.Kind == game.KindPlace })
 		seen := func(eye frames.Pose) (places []frames.Pose) {
-			for _, thing := range things {
-				places = append(places, precision.InRoot(a.Frame, eye).Relative(precision.InRoot(thing.Where, thing.State.Pose)).Pose())
+			for _, entity := range things {
+				places = append(places, precision.InRoot(a.Frame, eye).Relative(precision.InRoot(entity.Replica.In, entity.Replica.State.Pose)).Pose())
 			}
 			return places
 		}
 		before := seen(a.Pose)
 		for _, s := range sites() {
-			d.apply(st, a, s.metres, 30)
+			d.apply(w, a, s.metres, 30)
 			eye := d.moved(a.Frame, a.Pose)
 			if got := fmath.Len(precision.InRoot(a.Frame, eye).Pose().Point()); math.Abs(got-s.metres) > 1.5+s.metres*1e-15 {
 				t.Errorf("%s: the anchor is %v m out", s.name, got)
 			}
 			for i, now := range seen(eye) {
 				if moved := fmath.Len(now.From(before[i])); moved > 1e-9 {
-					t.Errorf("%s: %s moved %v m against the anchor", s.name, thingName(things[i]), moved)
+					t.Errorf("%s: %s moved %v m against the anchor", s.name, entityName(things[i]), moved)
 				}
 			}
-			d.restore(st)
+			d.restore(w)
 		}
 	}
 }
@@ -129,24 +129,24 @@ func TestClickInspectsAThing(t *testing.T) {
 	p.camera.SetZoom(8)
 	p.run(30)
 	ship := p.Client.World.FrameNamed("Kestrel")
-	crate := p.Client.Stage.AppendProps(nil, ship, frames.Local{-50, -50}, frames.Local{50, 50})[0]
+	crate := p.Client.World.Scene.AppendProps(nil, ship, frames.Local{-50, -50}, frames.Local{50, 50})[0]
 	at := p.lab.panes[0].picture.View.ToScreen(ship, crate.State.Pose)
 	p.lab.click, p.lab.site = &at, 4
 	p.run(1)
 	var chain []string
 	for _, link := range p.lab.inspection.chain {
-		chain = append(chain, frameName(link.frame))
+		chain = append(chain, l.display.Game.FrameName(link.frame))
 	}
-	if want := []string{"Kestrel", "Tern", "Tern orbit", "Vesper", "Space"}; p.lab.picked.thing != crate || !slices.Equal(chain, want) {
+	if want := []string{"Kestrel", "Tern", "Tern orbit", "Vesper", "Space"}; p.lab.picked.entity != crate || !slices.Equal(chain, want) {
 		t.Fatalf("picked %q, in %q", p.lab.picked.name, chain)
 	}
 	if lost := p.lab.inspection.losses[2]; lost.step != 1.0/64 || lost.String() != "float32 sum in Tern" {
 		t.Errorf("origin loses most at %v, by %v", lost, lost.step)
 	}
-	if out := fmath.Len(p.lab.inspection.chain[4].at); math.Abs(out-game.AstronomicalUnit) > 100 {
+	if out := fmath.Len(p.lab.inspection.chain[4].at); math.Abs(out-ui.AstronomicalUnit) > 100 {
 		t.Errorf("it is %v m from the root's origin", out)
 	}
-	if pawns, other := p.lab.holding(p.Client.Stage.Pawn.Where), p.lab.holding(p.Client.World.FrameNamed("Vesper")); pawns != "held, 2 moves" || other != "not held" {
+	if pawns, other := p.lab.holding(p.Client.World.Scene.Pawn.Replica.In), p.lab.holding(p.Client.World.FrameNamed("Vesper")); pawns != "held, 2 moves" || other != "not held" {
 		t.Errorf("the pawn's frame is %q, and the star system %q", pawns, other)
 	}
 	p.lab.goToInspected()
@@ -159,7 +159,7 @@ func TestClickInspectsAThing(t *testing.T) {
 func TestFreeCameraZoomsAboutThePointer(t *testing.T) {
 	p := start(t, load(t, "tour"), false)
 	p.run(2)
-	v, ground := p.lab.panes[0].picture.View, p.Client.Stage.Pawn.Where
+	v, ground := p.lab.panes[0].picture.View, p.Client.World.Scene.Pawn.Replica.In
 	pointer := render.Point{100, 90}
 	held := v.ToLocal(ground, pointer)
 	p.lab.camera.pan(mgl64.Vec2{30, -20})
@@ -196,7 +196,7 @@ func TestStepRunsOneTickAndCloseGivesTimeBack(t *testing.T) {
 	p.run(120)
 	before := p.Client.Tick()
 	for range 10 {
-		p.lab.clock.step(p.Client.World.Delta)
+		p.lab.clock.step(p.Client.World.Step.Delta)
 		p.Advance(0)
 		p.Client.Frame(client.Controls{})
 	}
@@ -218,7 +218,7 @@ func TestStepRunsOneTickAndCloseGivesTimeBack(t *testing.T) {
 
 func TestUnits(t *testing.T) {
 	for metres, want := range map[float64]string{
-		0: "0 m", 1.0 / 64: "16 mm", 1: "1 m", 0.99999: "1 m", 1 << 29: "536,871 km", game.LightYear: "1 ly", 3e-7: "300 nm", 1e-3: "1 mm",
+		0: "0 m", 1.0 / 64: "16 mm", 1: "1 m", 0.99999: "1 m", 1 << 29: "536,871 km", ui.LightYear: "1 ly", 3e-7: "300 nm", 1e-3: "1 mm",
 	} {
 		if got := length(metres); got != want {
 			t.Errorf("%v m is written %q, not %q", metres, got, want)

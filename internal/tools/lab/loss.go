@@ -13,11 +13,11 @@ type loss struct {
 	step  float64       // m
 }
 
-func (l loss) String() string {
+func (l loss) describe(g *display.Game) string {
 	if l.in == nil {
 		return l.stage
 	}
-	return l.stage + " in " + frameName(l.in)
+	return l.stage + " in " + g.FrameName(l.in)
 }
 
 // worstLoss returns the stage at which a view's mode rounds a point most coarsely.

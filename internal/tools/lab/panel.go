@@ -63,7 +63,7 @@ func (l *Lab) fillPanel(p *ui.Panel) {
 // groundIsFarther reports whether the anchor is on a planet whose radius is more than a distance.
 func (l *Lab) groundIsFarther(metres float64) bool {
 	for f := l.camera.anchor.Frame; f != nil; f = f.Parent() {
-		if owner := l.client.World.Owner(f); owner != nil && owner.Kind == game.KindPlanet && owner.Size > max(metres, 2e4) {
+		if owner := l.client.World.Owner(f); owner != nil && isPlanet(owner) && owner.Reach > max(metres, 2e4) {
 			return true
 		}
 	}
@@ -82,7 +82,7 @@ func (l *Lab) timeControls(p *ui.Panel) {
 	switch chosen := p.Choice(lit, "Pause", "Step", "1/16", "1/4", "Full"); chosen {
 	case lit:
 	case step:
-		l.clock.step(l.client.World.Delta)
+		l.clock.step(l.client.World.Step.Delta)
 	default:
 		l.clock.set(rates[chosen])
 	}

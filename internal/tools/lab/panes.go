@@ -23,7 +23,7 @@ type pane struct {
 	index         int // in anchor.Modes
 	mode          anchor.Mode
 	rig           *anchor.Rig
-	picture, lens *view.Pane
+	picture, lens *display.Canvas
 	box           render.Rect
 	shown         bool
 	loss          loss // the worst of any probe
@@ -31,7 +31,7 @@ type pane struct {
 
 func (l *Lab) newPane(index int) *pane {
 	p := &pane{index: index, mode: anchor.Modes()[index], rig: anchor.New(l.client.World.Frames, anchor.Settings{})}
-	p.picture, p.lens = l.scene.NewPane(p.rig), l.scene.NewPane(anchor.New(l.client.World.Frames, anchor.Settings{}))
+	p.picture, p.lens = l.display.NewCanvas(p.rig), l.display.NewCanvas(anchor.New(l.client.World.Frames, anchor.Settings{}))
 	p.lens.Bare = true
 	return p
 }
@@ -78,7 +78,7 @@ func (l *Lab) drawPane(dst *ebiten.Image, p *pane, camera render.Camera) {
 		l.decorate(v)
 	}
 	if l.magnifier {
-		v.In(l.probes[0].frame, view.LayerTop).Disc(l.probes[0].pose, 2/camera.Zoom, render.White())
+		v.In(l.probes[0].frame, display.LayerTop).Disc(l.probes[0].pose, 2/camera.Zoom, render.White())
 	}
 	if p.picture.Submit(dst); l.heat { // the backdrop takes no tint, so it steps back
 		l.wash(dst, p.box, camera.Scale, render.RGB(0x14161c).Fade(0.85))
@@ -93,8 +93,8 @@ func (l *Lab) drawPane(dst *ebiten.Image, p *pane, camera render.Camera) {
 	l.labels = append(l.labels[:0], render.Rect{X: middle[0] - 8, Y: middle[1] - 30, W: 16, H: 60}) // kept clear for the focus
 	l.drawGizmos(dst, p, camera)
 	for _, marker := range l.probes {
-		if p.picture.Bare && marker.thing != nil && marker.thing.Kind == game.KindMarker {
-			l.label(v.ToScreen(marker.frame, marker.pose), render.RGB(ui.Ink), marker.thing.Name)
+		if p.picture.Bare && marker.entity != nil && isMarker(marker.entity) {
+			l.label(v.ToScreen(marker.frame, marker.pose), render.RGB(ui.Ink), marker.entity.Name)
 		}
 	}
 	l.drawFlashes(v)
@@ -152,7 +152,7 @@ func (l *Lab) drawHead(p *pane) {
 
 	why := "Rounds to " + length(p.loss.step)
 	if p.loss.in != nil {
-		why += " in " + frameName(p.loss.in)
+		why += " in " + l.display.Game.FrameName(p.loss.in)
 	}
 	small := text(render.Regular, 12, ui.Faint)
 	effect := ", which is " + figure(p.loss.step*l.camera.zoom) + " px"

@@ -21,7 +21,7 @@ type play struct {
 	*session.Session
 	t      testing.TB
 	lab    *Lab
-	scene  *view.Scene
+	scene  *display.Display
 	camera view.Camera
 }
 

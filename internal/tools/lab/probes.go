@@ -27,17 +27,17 @@ type probe struct {
 // probeKey is the same from one drawn frame to the next for as long as the point is.
 type probeKey struct {
 	frame *frames.Frame
-	thing *stage.Thing
+	entity *world.Entity
 	pin   frames.Local // of a point fixed in its frame
 	bead  bool
 }
 
-func probeOf(t *stage.Thing) probe {
-	if t.Kind == game.KindShip && !t.Frame.Gone() {
-		return probe{probeKey{frame: t.Frame, thing: t}, frames.Pose{}, true}
+func probeOf(t *world.Entity) probe {
+	if isCarrier(t) && !t.Frame.Gone() {
+		return probe{probeKey{frame: t.Frame, entity: t}, frames.Pose{}, true}
 	}
-	still := t.Kind == game.KindMarker && t.Script.Velocity == mgl64.Vec2{}
-	return probe{probeKey{frame: t.Where, thing: t}, t.State.Pose, still}
+	still := isMarker(t) && t.Replica.State.Velocity == mgl64.Vec2{}
+	return probe{probeKey{frame: t.Replica.In, entity: t}, t.Replica.State.Pose, still}
 }
 
 func pinned(f *frames.Frame, pose frames.Pose) probe {
@@ -54,16 +54,17 @@ func (l *Lab) findSubject(v *render.View) probe {
 	if p, found := l.picked.probe(l); found && inView(v, p) {
 		return p
 	}
-	st := l.client.Stage
+	w := l.client.World
 	if l.camera.kind == scripted {
-		for _, t := range st.Notables() {
-			if t.Kind == game.KindMarker && inView(v, probeOf(t)) {
+		for _, t := range w.Scene.Notables() {
+			if isMarker(t) && inView(v, probeOf(t)) {
 				return probeOf(t)
 			}
 		}
-	} else if st.Focus != nil {
-		feet := probeOf(st.Focus)
-		feet.pose = feet.pose.Moved(fmath.Rotate(mgl64.Vec2{0, -game.PawnHeight / 2}, feet.pose.Angle))
+	} else if w.Scene.Focus != nil {
+		feet := probeOf(w.Scene.Focus)
+		low, _ := extent(w.Scene.Focus)
+		feet.pose = feet.pose.Moved(fmath.Rotate(mgl64.Vec2{0, low[1]}, feet.pose.Angle))
 		if inView(v, feet) {
 			return feet
 		}
@@ -83,13 +84,13 @@ func beadAbout(v *render.View, subject probe, radius, seconds float64) probe {
 // gatherProbes lists the bead, then the ground, hulls and things that are in view.
 func (l *Lab) gatherProbes(v *render.View) {
 	l.subject = l.findSubject(v)
-	l.probes = append(l.probes[:0], beadAbout(v, l.subject, l.beadRadius(), l.client.Stage.Seconds))
+	l.probes = append(l.probes[:0], beadAbout(v, l.subject, l.beadRadius(), l.client.World.Scene.Seconds))
 	add := func(p probe) {
 		if len(l.probes) < mostProbes && inView(v, p) {
 			l.probes = append(l.probes, p)
 		}
 	}
-	if p, found := l.picked.probe(l); found && p.thing == nil {
+	if p, found := l.picked.probe(l); found && p.entity == nil {
 		add(p)
 	}
 	for f := v.Rig().Anchor().Frame; f != nil; f = f.Parent() {
@@ -103,10 +104,11 @@ func (l *Lab) gatherProbes(v *render.View) {
 }
 
 func showsScenery(v *render.View, owner *game.Entity) bool {
+	const relief = 0.05 // of its radius, that a planet's ground is taken to rise by
 	c := v.Camera()
 	reach := min(c.Viewport.W, c.Viewport.H) / 2 / c.Zoom
 	distance := fmath.Len(v.Rig().Placement(owner.Frame).Eye().Point())
-	return owner.Kind == game.KindPlanet && distance < owner.Size+owner.Relief+reach || owner.Kind == game.KindShip && distance < owner.Reach()
+	return isPlanet(owner) && distance < owner.Reach*(1+relief)+reach || isCarrier(owner) && distance < owner.Reach
 }
 
 // pinNear returns a fixed point near the middle of the picture. It is off any
@@ -120,21 +122,21 @@ func pinNear(v *render.View, f *frames.Frame) frames.Pose {
 	return frames.Pose{Position: at}
 }
 
-// findInSight lists the pawns, ships, markers and props that may be in view.
+// findInSight lists the bodies and markers that may be in view.
 func (l *Lab) findInSight(v *render.View) {
-	st := l.client.Stage
+	w := l.client.World
 	l.inSight = l.inSight[:0]
-	for _, t := range st.Notables() {
-		if t.Kind >= game.KindMarker && !t.Where.Gone() && v.Sees(t.Where, t.State.Pose, t.Reach()) {
+	for _, t := range w.Scene.Notables() {
+		if (t.Body != nil || isMarker(t)) && !t.Replica.In.Gone() && v.Sees(t.Replica.In, t.Replica.State.Pose, t.Reach) {
 			l.inSight = append(l.inSight, t)
 		}
 	}
-	l.frames = st.World.Frames.AppendFrames(l.frames[:0])
+	l.frames = w.Frames.AppendFrames(l.frames[:0])
 	if v.Camera().Zoom < 1 { // props are below a pixel, and there may be very many
 		return
 	}
 	for _, f := range l.frames {
 		low, high := v.Visible(f)
-		l.inSight = st.AppendProps(l.inSight, f, low, high)
+		l.inSight = w.Scene.AppendLoose(l.inSight, f, low, high)
 	}
 }

@@ -60,7 +60,7 @@ func (l *Lab) survey(seconds float64) {
 		}
 	}
 
-	now := conditions{setup{l.site, l.tuner.Settings().Anchor}, l.client.Stage.Seconds, l.camera.anchor, l.camera.zoom}
+	now := conditions{setup{l.site, l.tuner.Settings().Anchor}, l.client.World.Scene.Seconds, l.camera.anchor, l.camera.zoom}
 	if now.setup != l.measured.setup {
 		l.meter.reset()
 	}

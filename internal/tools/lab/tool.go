@@ -59,7 +59,7 @@ func (t *tool) update(a *app.App) {
 		return
 	}
 	if t.lab == nil {
-		t.lab = New(Options{Client: a.Client, Scene: a.Scene, Tuner: a, Time: t.time(a), Recorded: a.Session == nil, Decorate: a.DrawGizmos})
+		t.lab = New(Options{Client: a.Client, Display: a.Display, Tuner: a, Time: t.time(a), Recorded: a.Session == nil, Decorate: a.DrawGizmos})
 		if t.lab.Choices = t.choices; t.kept != nil {
 			t.lab.recall(*t.kept)
 		}
@@ -67,10 +67,10 @@ func (t *tool) update(a *app.App) {
 	l := t.lab
 	l.readKeys(a.Input)
 	l.point(a.Input, a.Kit.Hovered())
-	if a.HoldZoom = l.camera.kind != following; a.HoldZoom {
+	if a.Display.Zoom.Held = l.camera.kind != following; a.Display.Zoom.Held {
 		l.zoomAt(a.Input.Cursor, a.ZoomFactor())
 		if a.Input.Pressed("zoom_reset") {
-			l.camera.zoom = view.DefaultZoom
+			l.camera.zoom = l.display.Game.Zoom
 		}
 	}
 }
@@ -82,13 +82,13 @@ func (t *tool) toggle(a *app.App) {
 		}
 	}
 	if t.open = !t.open; t.open {
-		t.centred, a.Camera.Centred = a.Camera.Centred, true
+		t.centred, a.Display.Camera.Centred = a.Display.Camera.Centred, true
 		if t.hidHelp = a.Settings().Window.ShowHelp && a.Kit.Screen().W < roomyWidth; t.hidHelp {
 			showHelp(false)
 		}
 		return
 	}
-	if a.Camera.Centred = t.centred; t.hidHelp {
+	if a.Display.Camera.Centred = t.centred; t.hidHelp {
 		showHelp(true)
 	}
 	if t.lab != nil {
@@ -114,7 +114,7 @@ func (t *tool) stepped(a *app.App) {
 		return
 	}
 	a.Quiet, a.HideKeysStub = true, true
-	t.lab.camera.update(a.Client, a.Camera.Anchor(), a.Camera.Zoom())
+	t.lab.camera.update(a.Display, a.Display.Camera.Anchor, a.Display.Camera.Zoom)
 	if eye, set := t.lab.Explicit(); set {
 		a.Eye = eye
 	}
@@ -133,7 +133,7 @@ func (t *tool) paint(a *app.App, screen *ebiten.Image) bool {
 	}
 	t.lab.Draw(screen, Shot{
 		Screen: a.Kit.Screen(), Area: t.area, Scale: a.Kit.Scale(),
-		Content: a.Camera.Anchor(), Zoom: a.Camera.Zoom(), Seconds: a.Elapsed.Seconds(),
+		Content: a.Display.Camera.Anchor, Zoom: a.Display.Camera.Zoom, Seconds: a.Elapsed.Seconds(),
 	})
 	return true
 }

@@ -38,7 +38,7 @@ func TestKeysOpenSteerAndClose(t *testing.T) {
 	drive(t, func(a *app.App, lab *tool, drawn int) bool {
 		switch drawn {
 		case 2, len(keys) + 1:
-			if lab.lab != nil || a.Camera.Centred {
+			if lab.lab != nil || a.Display.Camera.Centred {
 				t.Errorf("the lab is about in drawn frame %d, though closed", drawn)
 			}
 		case len(keys):

@@ -45,7 +45,7 @@ func (l *Lab) tunePage(p *ui.Panel) {
 		color uint32
 		words string
 	}{
-		{ui.Ink, "Origins in " + frameName(m.frame)},
+		{ui.Ink, "Origins in " + l.display.Game.FrameName(m.frame)},
 		{ui.Yellow, "Ring " + length(m.threshold) + ", grid " + length(m.step)},
 		{ui.Yellow, fmt.Sprint("Snaps so far: ", m.snaps)},
 		{ui.Ink, "Anchor " + length(m.eye.Len()) + " out"},

@@ -46,7 +46,7 @@ func length(metres float64) string {
 		name       string
 		size, from float64
 	}{
-		{"ly", game.LightYear, game.LightYear / 10}, {"AU", game.AstronomicalUnit, game.AstronomicalUnit / 10}, {"km", 1e3, 1e3}, {"m", 1, 1},
+		{"ly", ui.LightYear, ui.LightYear / 10}, {"AU", ui.AstronomicalUnit, ui.AstronomicalUnit / 10}, {"km", 1e3, 1e3}, {"m", 1, 1},
 		{"mm", 1e-3, 1e-3}, {"µm", 1e-6, 1e-6}, {"nm", 1e-9, 1e-9}, {"pm", 1e-12, 1e-12}, {"fm", 1e-15, 1e-17},
 	} {
 		if metres >= unit.from*0.9995 {
@@ -75,21 +75,8 @@ func step64(p frames.Local) float64 {
 	return math.Nextafter(v, math.MaxFloat64) - v
 }
 
-func frameName(f *frames.Frame) string {
-	if f.Parent() == nil && !f.Gone() {
-		return "Space" // as the status line has it
-	}
-	return f.Name()
-}
-
-func thingName(t *stage.Thing) string {
-	switch {
-	case t.Kind == game.KindProp:
-		return fmt.Sprintf("%v %d", t.Prop, t.ID)
-	case t.Name == "":
-		return fmt.Sprintf("entity %d", t.ID)
-	}
-	return t.Name
+func entityName(e *world.Entity) string {
+	return cmp.Or(e.Name, fmt.Sprintf("%s %d", e.Kind.Name, e.ID))
 }
 
 // brief is figure in at most seven characters, for a table.

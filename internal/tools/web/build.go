@@ -18,13 +18,21 @@ import (
 var page embed.FS
 
 // Build compiles the browser client and writes it, with its page, to a folder
-// that does not hold one yet. The working directory must be inside the project.
-func Build(ctx context.Context, folder, release string) error {
+// that does not hold one yet. The working directory must be inside the game's module.
+func Build(ctx context.Context, game build.Game, folder, release string) error {
 	files, err := fs.Sub(page, "page")
 	if err != nil {
 		return err
 	}
 	if err := os.CopyFS(folder, files); err != nil {
+		return err
+	}
+	index, err := fs.ReadFile(files, "index.html")
+	if err != nil {
+		return err
+	}
+	index = bytes.ReplaceAll(index, []byte("Orrery"), []byte(html.EscapeString(game.Title)))
+	if err := os.WriteFile(filepath.Join(folder, "index.html"), index, 0o644); err != nil {
 		return err
 	}
 	// The loader must be that of the compiler that makes the program.
@@ -40,7 +48,7 @@ func Build(ctx context.Context, folder, release string) error {
 		return err
 	}
 	program := filepath.Join(folder, "client.wasm")
-	if err := build.Compile(ctx, build.Browser(), release, program, "web"); err != nil {
+	if err := build.Compile(ctx, build.Browser(), release, program, game.Browser); err != nil {
 		return err
 	}
 	return errors.Join(pack(program, filepath.Join(folder, programFile)), os.Remove(program))

@@ -46,9 +46,9 @@ function sentence(text) {
 function obstacle() {
   if (location.protocol === "file:") return "This page is opened through a server: start one with --web, and follow the link that it prints.";
   if (location.hash.length < 2) return "This link is incomplete. Open the whole link that the host sent you, with the part after the #.";
-  if (!globalThis.WebAssembly) return "This browser has no WebAssembly, which Orrery needs.";
+  if (!globalThis.WebAssembly) return "This browser has no WebAssembly, which the game needs.";
   const graphics = document.createElement("canvas").getContext("webgl2");
-  if (!graphics) return "This browser has no WebGL 2, which Orrery needs. Turn on hardware acceleration, or use the desktop client.";
+  if (!graphics) return "This browser has no WebGL 2, which the game needs. Turn on hardware acceleration, or use the desktop client.";
   graphics.getExtension("WEBGL_lose_context")?.loseContext();
   return "";
 }

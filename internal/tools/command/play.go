@@ -1,4 +1,6 @@
-package main
+//go:build !js
+
+package command
 
 import (
 	"cmp"
@@ -19,12 +21,12 @@ import (
 )
 
 type playCommand struct {
-	Scenario   string               `placeholder:"NAME|FILE" xor:"world" help:"A built-in scenario (tour by default), or a TOML file, which is reloaded when it is saved."`
+	Scenario   string               `placeholder:"NAME|FILE" xor:"world" help:"One of the game's scenarios, or a file, which is reloaded when it is saved."`
 	Join       *string              `placeholder:"INVITE" xor:"world" help:"Join a server."`
 	Name       string               `placeholder:"NAME" help:"The name that other players see."`
 	Link       transport.Conditions `placeholder:"rtt=150ms,jitter=20ms,loss=5%" help:"Make the network worse. Also: burst, duplicate, reorder, bandwidth."`
 	Headless   bool                 `help:"Open no window; without --join, run as fast as possible."`
-	Autopilot  bool                 `help:"Play the scenario's route, and without --seconds exit at its end."`
+	Autopilot  bool                 `help:"Let the game play itself, and without --seconds exit when it is done."`
 	Seconds    *float64             `placeholder:"N" help:"Exit after this much game time."`
 	FPS        *float64             `name:"fps" placeholder:"N" help:"Drawn frames a game second: 60 when headless, and a cap on a window."`
 	Seed       *int64               `placeholder:"N" help:"Replace the scenario's seed, and seed the link."`
@@ -37,8 +39,8 @@ type playCommand struct {
 	Record     string               `placeholder:"FILE" help:"Record the game, for the replay and report commands."`
 }
 
-func (c *playCommand) Run(ctx context.Context) error {
-	options, err := c.options()
+func (c *playCommand) Run(ctx context.Context, game *display.Game) error {
+	options, err := c.options(game)
 	if err != nil {
 		return err
 	}
@@ -46,10 +48,10 @@ func (c *playCommand) Run(ctx context.Context) error {
 	return errors.Join(err, cli.WriteStats(c.Stats, stats))
 }
 
-func (c *playCommand) options() (o app.Options, err error) {
-	o = app.Options{Headless: c.Headless, Seed: c.Seed, Screenshot: c.Screenshot, Join: app.JoinByInvite, Text: (*ui.Kit).UseDesktop}
+func (c *playCommand) options(game *display.Game) (o app.Options, err error) {
+	o = app.Options{Game: game, Autopilot: c.Autopilot, Headless: c.Headless, Seed: c.Seed, Screenshot: c.Screenshot, Join: app.JoinByInvite, Text: (*ui.Kit).UseDesktop}
 	o.Tools = append(o.Tools, lab.Tool(nil))
-	o.Session = session.Options{Link: c.Link, Plugins: c.Plugin, Autopilot: c.Autopilot, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
+	o.Session = session.Options{Link: c.Link, Plugins: c.Plugin, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
 	o.Tools = append(o.Tools, bugkey.Tool(bugkey.Options{Record: c.Record, Engine: c.Physics, Arguments: os.Args[1:], Log: o.Session.Log}))
 	if c.Headless && c.Screenshot != "" {
 		return o, cli.Usage(errors.New("--screenshot needs a window, and --headless opens none"))
@@ -75,10 +77,6 @@ func (c *playCommand) options() (o app.Options, err error) {
 		o.Session.Dial, err = o.Join(*c.Join)
 		return o, cli.Usage(err)
 	}
-	name := cmp.Or(c.Scenario, "tour")
-	if !scenario.IsBuiltin(name) {
-		o.ScenarioFile = name
-	}
-	o.Session.Scenario, err = scenario.Load(name)
-	return o, err
+	o.Session.Scenario, err = game.Rules.Scenario(c.Scenario)
+	return o, cli.Usage(err)
 }

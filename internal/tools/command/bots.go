@@ -1,4 +1,6 @@
-package main
+//go:build !js
+
+package command
 
 import (
 	"context"
@@ -20,7 +22,7 @@ type botsCommand struct {
 	Stats   string               `placeholder:"FILE" help:"Write the counters here as JSON at the end."`
 }
 
-func (c *botsCommand) Run(ctx context.Context) error {
+func (c *botsCommand) Run(ctx context.Context, game *display.Game) error {
 	invite, err := transport.ParseInvite(c.Invite)
 	if err != nil {
 		return cli.Usage(err)
@@ -32,6 +34,6 @@ func (c *botsCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stats, err := bots.Run(ctx, bots.Options{Invite: invite, Count: c.Count, Seconds: limit.Seconds(), Link: c.Link})
+	stats, err := bots.Run(ctx, bots.Options{Game: game.Rules, Invite: invite, Count: c.Count, Seconds: limit.Seconds(), Link: c.Link})
 	return errors.Join(err, cli.WriteStats(c.Stats, stats))
 }

@@ -1,4 +1,4 @@
-package scenario
+package app
 
 import (
 	"fmt"
@@ -12,20 +12,21 @@ import (
 // quietTime is how long a file must rest before it is read: editors save in several steps.
 const quietTime = 150 * time.Millisecond
 
-// Watcher reads a scenario file again each time that it is saved.
-type Watcher struct {
+// watcher reads a scenario file again each time that it is saved.
+type watcher struct {
+	game *world.Game
 	events *fsnotify.Watcher
 	latest atomic.Pointer[reading]
 	done   chan struct{}
 }
 
 type reading struct {
-	scenario *Scenario
+	scenario *world.Scenario
 	err      error
 }
 
-// Watch starts to watch a file. It fails where there is no file system to watch, as in a browser.
-func Watch(path string) (*Watcher, error) {
+// watch starts to watch a file. It fails where there is no file system to watch, as in a browser.
+func watch(game *world.Game, path string) (*watcher, error) {
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return nil, fmt.Errorf("watch scenario: %w", err)
@@ -39,12 +40,12 @@ func Watch(path string) (*Watcher, error) {
 		events.Close()
 		return nil, fmt.Errorf("watch %s: %w", path, err)
 	}
-	w := &Watcher{events: events, done: make(chan struct{})}
+	w := &watcher{game: game, events: events, done: make(chan struct{})}
 	go w.run(path, filepath.Base(target))
 	return w, nil
 }
 
-func (w *Watcher) run(path, base string) {
+func (w *watcher) run(path, base string) {
 	defer close(w.done)
 	var quiet <-chan time.Time
 	for {
@@ -62,15 +63,15 @@ func (w *Watcher) run(path, base string) {
 			}
 			quiet = time.After(quietTime) // events were lost, and a save may be among them
 		case <-quiet:
-			s, err := loadFile(path)
+			s, err := w.game.Scenario(path)
 			w.latest.Store(&reading{s, err})
 		}
 	}
 }
 
 // Poll returns the scenario that was last saved, or what is wrong with it, once.
-// With nothing new, or on a nil Watcher, it returns nil, nil. It never blocks.
-func (w *Watcher) Poll() (*Scenario, error) {
+// With nothing new, or on a nil watcher, it returns nil, nil. It never blocks.
+func (w *watcher) Poll() (*world.Scenario, error) {
 	if w == nil {
 		return nil, nil
 	}
@@ -80,8 +81,8 @@ func (w *Watcher) Poll() (*Scenario, error) {
 	return nil, nil
 }
 
-// Close stops watching. A nil Watcher has nothing to stop.
-func (w *Watcher) Close() error {
+// Close stops watching. A nil watcher has nothing to stop.
+func (w *watcher) Close() error {
 	if w == nil {
 		return nil
 	}

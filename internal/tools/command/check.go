@@ -1,4 +1,6 @@
-package main
+//go:build !js
+
+package command
 
 import (
 	"os"
@@ -10,12 +12,12 @@ type checkCommand struct {
 	File string `arg:"" help:"A TOML file, or a built-in scenario."`
 }
 
-func (c *checkCommand) Run() error {
-	world, err := scenario.Load(c.File)
-	if err != nil {
-		return err
+func (c *checkCommand) Run(game *display.Game) error {
+	scenario, err := game.Rules.Scenario(c.File)
+	if err != nil || scenario.JSON == nil {
+		return cli.Usage(err)
 	}
-	data, err := world.JSON()
+	data, err := scenario.JSON()
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,6 @@
-package main
+//go:build !js
+
+package command
 
 import (
 	"context"
@@ -25,7 +27,7 @@ type replayCommand struct {
 	Set        []string `sep:"none" placeholder:"KEY=VALUE" help:"Change a setting of the window or the picture for this run."`
 }
 
-func (c *replayCommand) Run(ctx context.Context) error {
+func (c *replayCommand) Run(ctx context.Context, game *display.Game) error {
 	if c.Verify && (c.At != nil || c.Seconds != nil || c.Screenshot != "") {
 		return cli.Usage(errors.New("--verify checks the whole file with no window, so it takes no --at, --seconds or --screenshot"))
 	}

@@ -1,6 +1,6 @@
 //go:build !js
 
-package scenario
+package app
 
 import (
 	"errors"
@@ -13,7 +13,7 @@ import (
 )
 
 func TestWatcherFollowsEveryKindOfSave(t *testing.T) {
-	defer goleak.VerifyNone(t)
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	path := filepath.Join(t.TempDir(), "world.toml")
 	must := func(err error) {
 		t.Helper()
@@ -23,12 +23,12 @@ func TestWatcherFollowsEveryKindOfSave(t *testing.T) {
 	}
 	write := func(path, text string) { must(os.WriteFile(path, []byte(text), 0o600)) }
 	write(path, "name = 'first'")
-	w, err := Watch(path)
+	w, err := watch(builtIn().Rules, path)
 	must(err)
 	defer func() { must(w.Close()) }()
 
 	// On a stalled machine a half-finished save may be delivered first.
-	await := func(what string, wanted func(*Scenario, error) bool) {
+	await := func(what string, wanted func(*world.Scenario, error) bool) {
 		t.Helper()
 		for deadline := time.Now().Add(time.Minute); !wanted(w.Poll()); time.Sleep(5 * time.Millisecond) {
 			if time.Now().After(deadline) {
@@ -38,7 +38,7 @@ func TestWatcherFollowsEveryKindOfSave(t *testing.T) {
 	}
 	awaitName := func(name string) {
 		t.Helper()
-		await(name, func(s *Scenario, _ error) bool { return s != nil && s.Name == name })
+		await(name, func(s *world.Scenario, _ error) bool { return s != nil && s.Name == name })
 	}
 
 	write(path, "name = 'in place'")
@@ -49,8 +49,8 @@ func TestWatcherFollowsEveryKindOfSave(t *testing.T) {
 	awaitName("renamed over")
 
 	write(path, "\nnaem = 'slip'")
-	await("the fault", func(s *Scenario, err error) bool {
-		fault, ok := errors.AsType[*Error](err)
+	await("the fault", func(s *world.Scenario, err error) bool {
+		fault, ok := errors.AsType[*textfile.Error](err)
 		return s == nil && ok && fault.Line == 2
 	})
 

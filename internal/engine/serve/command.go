@@ -1,4 +1,4 @@
-package main
+package serve
 
 import (
 	"errors"
@@ -11,8 +11,9 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-type flags struct {
-	Scenario   string   `default:"tour" placeholder:"NAME|FILE" help:"A built-in scenario, or a TOML file."`
+// Flags is the command line of a server.
+type Flags struct {
+	Scenario   string   `placeholder:"NAME|FILE" help:"One of the game's scenarios, or a file."`
 	Listen     string   `default:"127.0.0.1:0" placeholder:"ADDR" help:"The UDP address to serve on, such as :7460; port 0 picks one. Only this machine can reach the default."`
 	PublicHost string   `placeholder:"HOST" help:"The name or address by which players reach this machine, for the invite and the link."`
 	InviteFile string   `placeholder:"FILE" help:"Also write the invite here."`
@@ -23,7 +24,6 @@ type flags struct {
 	Plugin     []string `sep:"none" placeholder:"FILE|DIR" help:"Load a plugin, and reload it when it changes."`
 	Stats      string   `placeholder:"FILE" help:"Write the counters here as JSON at the end."`
 
-	Version kong.VersionFlag `help:"Print the build's version."`
 
 	Web       string   `group:"Browsers" placeholder:"DIR" help:"Serve this browser build, and take its players over WebSocket."`
 	WebListen string   `group:"Browsers" placeholder:"ADDR" help:"The TCP address for browsers. The default is the host and port of --listen."`
@@ -33,7 +33,7 @@ type flags struct {
 }
 
 // Validate is called by kong, which treats its error as bad usage.
-func (f *flags) Validate() error {
+func (f *Flags) Validate() error {
 	if f.Web == "" && (f.WebListen != "" || len(f.Origin) > 0 || f.TLSCert != "") {
 		return errors.New("--web-listen, --origin and --tls-cert are for browsers, and need --web")
 	}
@@ -62,4 +62,30 @@ func checkAddress(flag, address string) error {
 		return fmt.Errorf("%s is %q, and must be HOST:PORT, or :PORT for every interface, with a port from 0 to 65535", flag, address)
 	}
 	return nil
+}
+
+// Serve serves a game as the flags say. The invite names client as the program to join with.
+func (f *Flags) Serve(ctx context.Context, game *world.Game, client string) (err error) {
+	options := Options{
+		Server: server.Options{Game: game, Plugins: f.Plugin, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))},
+		Web:    Web{Folder: f.Web, Listen: f.WebListen, Origins: f.Origin, CertFile: f.TLSCert, KeyFile: f.TLSKey},
+		Listen: f.Listen, PublicHost: f.PublicHost, InviteFile: f.InviteFile, Client: client, Out: os.Stdout,
+	}
+	if options.Limit, err = cli.Seconds(f.Seconds); err != nil {
+		return err
+	}
+	if options.Server.Engine, err = cli.Engine(f.Physics); err != nil {
+		return err
+	}
+	if options.Server.Scenario, err = game.Scenario(f.Scenario); err != nil {
+		return cli.Usage(err)
+	}
+	if options.Server.Settings, err = settings.Resolve(f.Config, f.Set); err != nil {
+		return err
+	}
+	stats, err := Run(ctx, options)
+	if err != nil {
+		return err
+	}
+	return cli.WriteStats(f.Stats, stats)
 }

@@ -20,21 +20,30 @@ import (
 	"github.com/orrery/orrery/textfile"
 )
 
-// Main parses the arguments into grammar, and calls the Run method of the command that they pick.
-// Run may take a context.Context, which a signal ends. Main exits 1 on a failure and 2 on bad input.
-func Main(name, description string, grammar any) {
-	parsed := kong.Parse(grammar, kong.Name(name), kong.Description(description), kong.Vars{"version": version.String()},
-		kong.Exit(func(code int) { os.Exit(min(code, 2)) }))
+// Name returns the name that the program was started by.
+func Name() string { return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") }
+
+// Main calls run with a context that a signal ends, and the program's arguments. It exits 1 on a failure and 2 on bad input.
+func Main(run func(ctx context.Context, arguments []string) error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // so that a second signal kills
-	parsed.BindTo(ctx, (*context.Context)(nil))
-	err := parsed.Run()
+	err := run(ctx, os.Args[1:])
 	stop()
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
-		alert(name, err.Error())
+		fmt.Fprintf(os.Stderr, "%s: %v\n", Name(), err)
+		alert(Name(), err.Error())
 		os.Exit(ExitCode(err))
 	}
+}
+
+// Run parses arguments into grammar, and calls the Run method of the command that they pick, which may take ctx.
+func Run(ctx context.Context, description string, grammar any, arguments []string, options ...kong.Option) error {
+	options = append(options, kong.Name(Name()), kong.Description(description), kong.Vars{"version": version.String()}, kong.BindFor(ctx))
+	parsed, err := kong.Must(grammar, options...).Parse(arguments)
+	if err != nil {
+		return Usage(err)
+	}
+	return parsed.Run()
 }
 
 type usageError struct{ error }
@@ -54,7 +63,7 @@ func ExitCode(err error) int {
 	switch {
 	case err == nil:
 		return 0
-	case errors.As(err, new(usageError)), errors.As(err, new(*textfile.Error)), errors.Is(err, game.ErrBadPlugin):
+	case errors.As(err, new(usageError)), errors.As(err, new(*textfile.Error)), errors.Is(err, world.ErrBadPlugin):
 		return 2
 	}
 	return 1

@@ -1,4 +1,6 @@
-package main
+//go:build !js
+
+package command
 
 import (
 	"errors"
@@ -19,14 +21,17 @@ type precisionCommand struct {
 	MaxJitter *float64 `placeholder:"PX" help:"Fail if any marker shakes by more than this."`
 }
 
-func (c *precisionCommand) Run() error {
+func (c *precisionCommand) Run(game *display.Game) error {
 	if c.Frames < 1 {
 		return cli.Usage(fmt.Errorf("--frames must be above 0, not %d", c.Frames))
 	}
-	err := precision.Run(precision.Options{
+	options := precision.Options{
 		Cases: c.Cases, Mode: c.Mode, Frames: c.Frames, Trace: c.Trace, Report: c.Report, MaxJitter: c.MaxJitter, Out: os.Stdout,
-		Check: func(file string) error { _, err := scenario.Load(file); return err },
-	})
+	}
+	if game.Rules.Load != nil {
+		options.Check = func(file string) error { _, err := game.Rules.Load(file); return err }
+	}
+	err := precision.Run(options)
 	if errors.As(err, &precision.UsageError{}) {
 		return cli.Usage(err)
 	}

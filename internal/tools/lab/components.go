@@ -1,0 +1,58 @@
+package lab
+
+const (
+	mostFields = 16  // listed of one component
+	longestRow = 160 // bytes
+)
+
+// listComponents shows what a game's own components hold, as the entity is drawn.
+func listComponents(p *ui.Panel, e *world.Entity) {
+	caption(p, fmt.Sprintf("%s %d, %v", e.Kind.Name, e.ID, e.Replica.Source))
+	for _, c := range e.World.Game.Components {
+		value := reflect.New(c.Codec.Type)
+		if !c.ReadDrawn(e, value) {
+			continue
+		}
+		p.Text(ui.Small(ui.Sky), c.Name)
+		rows := appendFields(nil, "", value.Elem())
+		for _, row := range rows[:min(len(rows), mostFields)] {
+			line := p.Row(14)
+			line.W -= p.Kit.Label(render.Rect{X: line.X + 0.4*line.W, Y: line.Y, W: 0.6 * line.W, H: line.H}, ui.Aligned(ui.Small(ui.Ink), render.Right), row[1])
+			p.Kit.Label(line, ui.Small(ui.Faint), row[0])
+		}
+		if len(rows) > mostFields {
+			p.Text(ui.Small(ui.Faint), fmt.Sprint("and ", len(rows)-mostFields, " more"))
+		}
+	}
+}
+
+// appendFields appends a name and a value for each exported field, looking into structs.
+func appendFields(rows [][2]string, name string, v reflect.Value) [][2]string {
+	if v.Kind() != reflect.Struct {
+		return append(rows, [2]string{name, valueText(v)})
+	}
+	for field, value := range v.Fields() {
+		if field.IsExported() && field.Tag.Get("sim") != "-" {
+			rows = appendFields(rows, strings.TrimPrefix(name+"."+field.Name, "."), value)
+		}
+	}
+	return rows
+}
+
+func valueText(v reflect.Value) string {
+	switch v.Kind() {
+	case reflect.Float32, reflect.Float64:
+		return strconv.FormatFloat(v.Float(), 'g', 5, 64)
+	case reflect.Array, reflect.Slice:
+		var items []string
+		for i := range min(v.Len(), mostFields) {
+			items = append(items, valueText(v.Index(i)))
+		}
+		return "[" + strings.Join(items, ", ") + "]"
+	case reflect.Pointer:
+		if !v.IsNil() {
+			return valueText(v.Elem())
+		}
+	}
+	return fmt.Sprintf("%.*s", longestRow, fmt.Sprint(v))
+}

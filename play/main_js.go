@@ -1,0 +1,4 @@
+package play
+
+// Main joins the server that the page came from, and plays until the page is closed.
+func Main[Input any](game Game[Input]) { browser.Run(game.erase()) }
