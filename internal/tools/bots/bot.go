@@ -16,14 +16,15 @@ import (
 // The credit that a bot keeps open, like a client with an empty queue.
 const (
 	spawnCredit = 2048
-	chunkCredit = 64
+	blobCredit = 64
 )
 
 // bot plays over the wire as a client does, but keeps no world and predicts
 // nothing, so that one machine can run many.
 type bot struct {
+	game    *world.Game
 	conn    transport.Conn
-	phase   float64 // seconds by which its wandering is ahead of the others'
+	phase   float64 // seconds by which its script is ahead of the others'
 	helloAt time.Duration
 	err     error
 
@@ -31,13 +32,13 @@ type bot struct {
 	clock    *prediction.Clock
 	receiver replica.Receiver
 	header   wire.Header
-	inputs   [wire.RepeatedInputs]game.Input // the newest first
-	recent   int
+	input    []uint64
+	inputs   *prediction.History[[]uint64]
 	packet   []byte
 
-	spawns, chunks uint32
-	snapshots      int
-	bytes          meter.Rate
+	spawns, blobs uint32
+	snapshots     int
+	bytes         meter.Rate
 }
 
 func (b *bot) poll(now time.Duration) {
@@ -55,7 +56,7 @@ func (b *bot) poll(now time.Duration) {
 	}
 	steps := b.clock.Advance(now)
 	if steps.Resync {
-		b.recent = 0
+		b.inputs.Clear()
 	}
 	for i := range steps.Count {
 		b.sendInput(steps.First+uint64(i), now)
@@ -63,31 +64,39 @@ func (b *bot) poll(now time.Duration) {
 }
 
 func (b *bot) sendInput(tick uint64, now time.Duration) {
-	delta := 1 / float64(b.rate)
-	input := autopilot.Wander(float64(tick)*delta+b.phase, delta).Apply(b.inputs[0])
-	copy(b.inputs[1:], b.inputs[:])
-	b.inputs[0], b.recent = input, min(b.recent+1, len(b.inputs))
-	b.packet = wire.Inputs{
-		Tick: tick, Inputs: b.inputs[:b.recent], Ack: b.receiver.Ack(), Stamp: wire.StampAt(now), Lapses: b.header.Lapses,
-		Spawns: b.spawns, SpawnLimit: b.spawns + spawnCredit, ChunkLimit: b.chunks + chunkCredit,
-	}.Append(b.packet[:0])
+	if in, delta := b.game.Input, 1/float64(b.rate); in != nil && in.Bot != nil {
+		in.Apply(b.input, in.Bot(float64(tick)*delta+b.phase, delta), false)
+	}
+	*b.inputs.Put(tick) = slices.Clone(b.input)
+	inputs := wire.Inputs{
+		Tick: tick, Ack: b.receiver.Ack(), Stamp: wire.StampAt(now), Lapses: b.header.Lapses,
+		Spawns: b.spawns, SpawnLimit: b.spawns + spawnCredit, BlobLimit: b.blobs + blobCredit,
+	}
+	inputs.Fill(b.inputs)
+	b.packet = wire.InputPackets.Append(b.packet[:0], &inputs)
 	_ = b.conn.Send(transport.Datagram, b.packet) // the next poll finds an ended connection
 }
 
 func (b *bot) read(message transport.Message, now time.Duration) error {
 	switch message.Channel {
 	case transport.Control:
-		notice, err := wire.ReadNotice(message.Data)
+		notice, err := wire.Notices.Decode(message.Data)
+		if notice.Signature != nil {
+			return world.Differs(*notice.Signature, b.game.Signature())
+		}
 		if welcome := notice.Welcome; welcome != nil {
+			if err := welcome.Check(); err != nil {
+				return err
+			}
 			b.rate, b.clock = welcome.Rate, prediction.NewClock(welcome.Rate, welcome.Tick, b.helloAt, now)
 		}
 		return err
 	case transport.Spawns:
 		return b.readSpawns(message.Data)
 	case transport.Ground:
-		chunk, err := wire.ReadChunk(message.Data)
-		if len(chunk.Data) > 0 {
-			b.chunks++
+		blob, err := wire.Blobs.Decode(message.Data)
+		if len(blob.Data) > 0 {
+			b.blobs++
 		}
 		return err
 	case transport.Datagram:
@@ -97,11 +106,11 @@ func (b *bot) read(message transport.Message, now time.Duration) error {
 
 func (b *bot) readSpawns(data []byte) error {
 	for len(data) > 0 {
-		spawn, rest, err := wire.ReadSpawn(data)
+		item, rest, err := wire.Items.Next(data)
 		if err != nil {
 			return err
 		}
-		if data = rest; !spawn.Gone {
+		if data = rest; item.Spawn != nil {
 			b.spawns++
 		}
 	}
@@ -119,12 +128,13 @@ func (b *bot) readSnapshot(data []byte, now time.Duration) error {
 		return err
 	}
 	if header.Lapses != b.header.Lapses {
-		b.clock, b.recent = prediction.NewClock(b.rate, header.Tick, now, now), 0
+		b.clock = prediction.NewClock(b.rate, header.Tick, now, now)
+		b.inputs.Clear()
 	}
 	b.header = header
 	b.snapshots++
 	if header.WorstInput != 0 {
-		b.clock.Observe(header.WorstInput, header.Early)
+		b.clock.Observe(header.WorstInput, int(header.Early))
 	}
 	return nil
 }

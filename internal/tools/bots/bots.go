@@ -13,6 +13,7 @@ import (
 
 // Options says where the bots play, and for how long.
 type Options struct {
+	Game *world.Game
 	Invite  transport.Invite
 	Count   int
 	Seconds float64 // from when the last has connected; zero is until ctx ends
@@ -35,7 +36,7 @@ func Run(ctx context.Context, options Options) (Stats, error) {
 	const pollEvery = time.Second / 60
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	clock := session.Stopwatch()
+	clock := meter.Stopwatch()
 	joining := make(chan *bot)
 	go dialAll(ctx, options, clock, joining)
 
@@ -67,11 +68,12 @@ func Run(ctx context.Context, options Options) (Stats, error) {
 func dialAll(ctx context.Context, options Options, clock transport.Clock, joining chan<- *bot) {
 	defer close(joining)
 	for i := range options.Count {
-		b := &bot{phase: float64(i) * 0.61}
+		b := &bot{game: options.Game, phase: float64(i) * 0.61, input: make([]uint64, options.Game.Input.Len())}
+		b.inputs = prediction.NewHistory[[]uint64](wire.RepeatedInputs)
 		if b.conn, b.err = transport.Dial(ctx, options.Invite, clock); b.err == nil {
 			b.conn, b.helloAt = transport.NewLink(b.conn, clock, options.Link, uint64(i)), clock()
-			hello := wire.Hello{Protocol: wire.Protocol, Token: options.Invite.Token.String(), Name: fmt.Sprintf("Bot %d", i+1)}
-			_ = b.conn.Send(transport.Control, wire.Request{Hello: &hello}.Encode()) // the first poll finds an ended connection
+			hello := wire.Hello{Protocol: wire.Protocol, Token: options.Invite.Token.String(), Name: fmt.Sprintf("Bot %d", i+1), Game: wire.Sum(options.Game.Signature()), Bot: true}
+			_ = b.conn.Send(transport.Control, hello.Encode()) // the first poll finds an ended connection
 		}
 		failed := b.err != nil
 		select {
