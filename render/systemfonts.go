@@ -4,6 +4,8 @@ package render
 
 import (
 	"cmp"
+	"errors"
+	"image"
 	"io"
 	"log"
 	"math"
@@ -12,15 +14,17 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/font/opentype"
 	"github.com/go-text/typesetting/fontscan"
-	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
+	"golang.org/x/image/vector"
 )
 
 // systemFont is an installed font, which is opened when it is first needed.
 type systemFont struct {
 	runes fontscan.RuneSet
-	open  func() (*opentype.Font, error)
+	open  func() (*font.Font, error)
 }
 
 var (
@@ -41,22 +45,22 @@ func findSystemFonts() {
 	slices.SortStableFunc(prints, func(a, b fontscan.Footprint) int { return cmp.Compare(oddity(a), oddity(b)) })
 	var fonts []systemFont
 	for _, f := range prints {
-		fonts = append(fonts, systemFont{f.Runes, sync.OnceValues(func() (*opentype.Font, error) { return openFont(f.Location) })})
+		fonts = append(fonts, systemFont{f.Runes, sync.OnceValues(func() (*font.Font, error) { return openFont(f.Location) })})
 	}
 	systemFonts.Store(&fonts)
 }
 
-// openFont leaves the file open, to read glyphs from as they are needed.
-func openFont(at fontscan.Location) (*opentype.Font, error) {
+func openFont(at fontscan.Location) (*font.Font, error) {
 	file, err := os.Open(at.File)
 	if err != nil {
 		return nil, err
 	}
-	collection, err := opentype.ParseCollectionReaderAt(file)
-	if err != nil {
-		return nil, err
+	defer file.Close()
+	loaders, err := opentype.NewLoaders(file)
+	if err != nil || int(at.Index) >= len(loaders) {
+		return nil, errors.New("the font has changed since it was found")
 	}
-	return collection.Font(int(at.Index))
+	return font.NewFont(loaders[at.Index])
 }
 
 func systemGlyph(r rune, key faceKey) (g borrowedGlyph, found bool) {
@@ -75,11 +79,41 @@ func systemGlyph(r rune, key faceKey) (g borrowedGlyph, found bool) {
 		if err != nil {
 			continue
 		}
-		face, _ := opentype.NewFace(parsed, &opentype.FaceOptions{Size: key.size, DPI: 72}) // it never fails
-		g.ink, g.mask, g.from, g.advance, found = face.Glyph(fixed.Point26_6{}, r)
-		if found {
-			break
+		face, scale := font.NewFace(parsed), float32(key.size)/float32(parsed.Upem())
+		id, _ := face.NominalGlyph(r)
+		if outline, has := face.GlyphDataOutline(id); has {
+			g = fillOutline(outline, scale, int(key.size)+1)
+			g.advance = fixed.Int26_6(64 * scale * face.HorizontalAdvance(id))
+			return g, true
 		}
 	}
-	return g, found
+	return g, false
+}
+
+// fillOutline draws a glyph, as far as two em from the pen.
+func fillOutline(outline font.GlyphOutline, scale float32, em int) (g borrowedGlyph) {
+	pen, path := image.Pt(2*em, 2*em), vector.NewRasterizer(4*em, 4*em)
+	for _, segment := range outline.Segments {
+		var x, y [3]float32
+		for i, point := range segment.ArgsSlice() {
+			x[i], y[i] = float32(pen.X)+point.X*scale, float32(pen.Y)-point.Y*scale
+			g.ink = g.ink.Union(image.Rect(int(x[i]), int(y[i]), int(x[i])+1, int(y[i])+1))
+		}
+		switch segment.Op {
+		case opentype.SegmentOpMoveTo:
+			path.ClosePath()
+			path.MoveTo(x[0], y[0])
+		case opentype.SegmentOpLineTo:
+			path.LineTo(x[0], y[0])
+		case opentype.SegmentOpQuadTo:
+			path.QuadTo(x[0], y[0], x[1], y[1])
+		case opentype.SegmentOpCubeTo:
+			path.CubeTo(x[0], y[0], x[1], y[1], x[2], y[2])
+		}
+	}
+	path.ClosePath()
+	mask := image.NewAlpha(path.Bounds())
+	path.Draw(mask, mask.Rect, image.Opaque, image.Point{})
+	ink := g.ink.Intersect(mask.Rect)
+	return borrowedGlyph{ink: ink.Sub(pen), mask: mask, from: ink.Min}
 }

@@ -33,7 +33,7 @@ type bot struct {
 	receiver replica.Receiver
 	header   wire.Header
 	input    []uint64
-	inputs   *prediction.History[[]uint64]
+	inputs   prediction.History[[]uint64]
 	packet   []byte
 
 	spawns, blobs uint32
@@ -72,7 +72,7 @@ func (b *bot) sendInput(tick uint64, now time.Duration) {
 		Tick: tick, Ack: b.receiver.Ack(), Stamp: wire.StampAt(now), Lapses: b.header.Lapses,
 		Spawns: b.spawns, SpawnLimit: b.spawns + spawnCredit, BlobLimit: b.blobs + blobCredit,
 	}
-	inputs.Fill(b.inputs)
+	inputs.Fill(&b.inputs)
 	b.packet = wire.InputPackets.Append(b.packet[:0], &inputs)
 	_ = b.conn.Send(transport.Datagram, b.packet) // the next poll finds an ended connection
 }
@@ -80,7 +80,8 @@ func (b *bot) sendInput(tick uint64, now time.Duration) {
 func (b *bot) read(message transport.Message, now time.Duration) error {
 	switch message.Channel {
 	case transport.Control:
-		notice, err := wire.Notices.Decode(message.Data)
+		var notice wire.Notice
+		err := wire.Notices.Read(message.Data, &notice)
 		if notice.Signature != nil {
 			return world.Differs(*notice.Signature, b.game.Signature())
 		}
@@ -94,7 +95,8 @@ func (b *bot) read(message transport.Message, now time.Duration) error {
 	case transport.Spawns:
 		return b.readSpawns(message.Data)
 	case transport.Ground:
-		blob, err := wire.Blobs.Decode(message.Data)
+		var blob wire.Blob
+		err := wire.Blobs.Read(message.Data, &blob)
 		if len(blob.Data) > 0 {
 			b.blobs++
 		}
@@ -106,7 +108,8 @@ func (b *bot) read(message transport.Message, now time.Duration) error {
 
 func (b *bot) readSpawns(data []byte) error {
 	for len(data) > 0 {
-		item, rest, err := wire.Items.Next(data)
+		var item wire.Item
+		rest, err := wire.Items.Take(data, &item)
 		if err != nil {
 			return err
 		}

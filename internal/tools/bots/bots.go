@@ -69,7 +69,6 @@ func dialAll(ctx context.Context, options Options, clock transport.Clock, joinin
 	defer close(joining)
 	for i := range options.Count {
 		b := &bot{game: options.Game, phase: float64(i) * 0.61, input: make([]uint64, options.Game.Input.Len())}
-		b.inputs = prediction.NewHistory[[]uint64](wire.RepeatedInputs)
 		if b.conn, b.err = transport.Dial(ctx, options.Invite, clock); b.err == nil {
 			b.conn, b.helloAt = transport.NewLink(b.conn, clock, options.Link, uint64(i)), clock()
 			hello := wire.Hello{Protocol: wire.Protocol, Token: options.Invite.Token.String(), Name: fmt.Sprintf("Bot %d", i+1), Game: wire.Sum(options.Game.Signature()), Bot: true}
