@@ -18,7 +18,7 @@ import (
 
 const visitor = "Zoë"
 
-// TestABrowserPlays is one long story, since building and starting the client take most of its time.
+// TestABrowserPlays is one long story, over HTTPS, since building and starting the client take most of its time.
 func TestABrowserPlays(t *testing.T) {
 	if testing.Short() {
 		t.Skip("this test builds the browser client")
@@ -26,79 +26,170 @@ func TestABrowserPlays(t *testing.T) {
 	path := findChromium(t)
 	options := sandbox(t)
 	options.Web.Folder = t.TempDir()
-	if err := web.Build(t.Context(), options.Web.Folder, "test"); err != nil {
+	if err := web.Build(t.Context(), build.BuiltIn(), options.Web.Folder, "test"); err != nil {
 		t.Fatal(err)
 	}
+	trusting := secure(t, &options)
 	r, tab := start(t, options), openChromium(t, path)
-	complains := func(words string) {
-		t.Helper()
-		var problem string
-		r.until("the page to complain", func() bool {
-			problem = tab.text(`document.querySelector("#problem:not([hidden])")?.innerText ?? ""`)
-			return problem != ""
-		})
-		if !strings.Contains(problem, words) {
-			t.Fatalf("the page says %q, want %q", problem, words)
-		}
+	for _, chapter := range []struct {
+		name string
+		play func(*rig, chromium)
+	}{
+		{"a page from another origin is refused", func(r *rig, tab chromium) { foreignPage(r, tab, trusting) }},
+		{"a bad link is named, and Enter tries again", badLinks},
+		{"a setting is kept beside one that is unknown", settingsAreKept},
+		{"a finger and a gamepad walk and jump", touchAndGamepad},
+		{"a hidden tab lets go of its keys, and joins again if it was dropped", hiddenTab},
+		{"a reload keeps the pawn, and a second tab has its own", reloadAndSecondTab},
+		{"the bug key takes a note, and its bundle verifies on this processor", reportBug},
+	} {
+		t.Log(chapter.name)
+		chapter.play(r, tab)
 	}
-	// Only a new document is waited for, so each link is opened from a blank page.
-	open := func(link string) { tab.do(chromedp.Navigate("about:blank"), chromedp.Navigate(link)) }
+}
 
-	open(r.page())
-	complains("link is incomplete")
-	open(r.page() + "#" + transport.NewToken().String())
+func complains(r *rig, tab chromium, words string) {
+	r.t.Helper()
+	var problem string
+	r.until("the page to complain", func() bool {
+		problem = tab.text(`document.querySelector("#problem:not([hidden])")?.innerText ?? ""`)
+		return problem != ""
+	})
+	if !strings.Contains(problem, words) {
+		r.t.Fatalf("the page says %q, want %q", problem, words)
+	}
+}
+
+func enter(tab chromium) {
+	tab.do(chromedp.Click("#join"), chromedp.WaitNotVisible("#cover"))
+}
+
+// foreignPage goes through a proxy that rewrites the Host header, so the page's origin is not the server's.
+func foreignPage(r *rig, tab chromium, trusting *http.Client) {
+	behind, err := url.Parse(r.page())
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	proxy := httptest.NewServer(&httputil.ReverseProxy{Transport: trusting.Transport, Rewrite: func(p *httputil.ProxyRequest) { p.SetURL(behind) }})
+	defer proxy.Close()
+	tab.open(proxy.URL + "/#" + r.Invite.Token.String())
+	tab.do(chromedp.SendKeys("#name", "Stranger"), chromedp.Click("#join"))
+	complains(r, tab, "may not take players from this page's address")
+	if r.pawn("Stranger").id != 0 {
+		r.t.Error("the stranger got in")
+	}
+}
+
+func badLinks(r *rig, tab chromium) {
+	tab.open(r.page())
+	complains(r, tab, "link is incomplete")
+	tab.open(r.page() + "#" + transport.NewToken().String())
 	tab.do(chromedp.SendKeys("#name", visitor), chromedp.Click("#join"))
-	complains("token is wrong")
+	complains(r, tab, "token is wrong")
+	tab.do(chromedp.KeyEvent("\r"), chromedp.WaitVisible("#name"))
+}
 
-	open(r.Link)
-	tab.do(chromedp.Click("#join")) // the name is remembered
-	r.until("the browser's pawn", func() bool { return r.pawn(visitor).id != 0 })
-	pawn := r.pawn(visitor).id
-	tab.do(chromedp.WaitNotVisible("#cover"))
+func settingsAreKept(r *rig, tab chromium) {
+	tab.text(`localStorage.setItem("orrery.settings", "[window]\nsparkle = true\nui_scale = 2"), ""`)
+	tab.open(r.Link)
+	enter(tab) // the name is remembered
 	walk(r, tab, "KeyD", +1)
-
-	t.Log("a setting is kept")
 	tab.tap("KeyH")
 	r.until("the setting", func() bool {
-		return strings.Contains(tab.text(`localStorage.getItem("orrery.settings") ?? ""`), "show_help = false")
+		stored := tab.text(`localStorage.getItem("orrery.settings")`)
+		return strings.Contains(stored, "show_help = false") && strings.Contains(stored, "ui_scale = 2")
 	})
+}
 
-	t.Log("a hidden tab lets go of its keys, and plays on when it is shown")
+func touchAndGamepad(r *rig, tab chromium) {
+	pushes := func(what string, x int8) { r.until(what, func() bool { return r.pawn(visitor).Held.X == x }) }
+	jumps := func(what string, press func()) {
+		r.until("the ground", func() bool { return r.pawn(visitor).Grounded })
+		press()
+		r.until(what, func() bool { return !r.pawn(visitor).Grounded })
+	}
+	tab.touch(input.DispatchTouchEventTypeTouchStart, 0.25, 0.6)
+	tab.touch(input.DispatchTouchEventTypeTouchMove, 0.02, 0.6)
+	pushes("the touch stick", -rules.Full)
+	tab.touch(input.DispatchTouchEventTypeTouchEnd, 0, 0)
+	pushes("the finger to lift", 0)
+	jumps("the first button", func() { tab.touch(input.DispatchTouchEventTypeTouchStart, 0.93, 0.8) })
+	tab.touch(input.DispatchTouchEventTypeTouchEnd, 0, 0)
+
+	// Ebitengine polls this for its gamepads.
+	tab.text(`globalThis.pad = { id: "Test pad", index: 0, connected: true, mapping: "standard", axes: [1, 0, 0, 0],
+		buttons: Array.from({ length: 17 }, () => ({ pressed: false, value: 0 })) }; navigator.getGamepads = () => [pad]; ""`)
+	pushes("the gamepad's stick", rules.Full)
+	tab.text(`pad.axes[0] = 0.1, ""`)
+	pushes("the dead zone", 0)
+	jumps("the gamepad's A", func() { tab.text(`pad.buttons[0] = { pressed: true, value: 1 }, ""`) })
+	tab.text(`navigator.getGamepads = () => [], ""`)
+}
+
+func hiddenTab(r *rig, tab chromium) {
+	pawn := r.pawn(visitor).id
 	tab.key("KeyA", input.DispatchKeyEventTypeKeyDown)
-	r.until("the held key", func() bool { return r.pawn(visitor).input.X < 0 })
+	r.until("the held key", func() bool { return r.pawn(visitor).Held.X < 0 })
 	show := hide(r, tab)
-	r.until("the key to be let go", func() bool { return r.pawn(visitor).input.X == 0 })
+	r.until("the key to be let go", func() bool { return r.pawn(visitor).Held.X == 0 })
 	if got := r.clients(); got != 1 {
-		t.Fatalf("the server has %d clients while the tab is hidden", got)
+		r.t.Fatalf("the server has %d clients while the tab is hidden", got)
 	}
 	show()
 	tab.key("KeyA", input.DispatchKeyEventTypeKeyUp)
 	walk(r, tab, "KeyD", +1)
 
-	t.Log("a tab that was dropped while hidden joins again, and has its pawn back")
 	show = hide(r, tab)
-	// Joining under the name of a silent player ends that player's connection.
-	if usurper := r.join(visitor, r.overQUIC()); usurper.Welcome.Pawn != pawn {
-		t.Fatalf("the hidden tab was not silent: the newcomer is %s", usurper.Welcome.Name)
+	// Joining with the secret of a silent player ends that player's connection.
+	r.secret = tab.text(`sessionStorage.getItem("orrery.secret")`)
+	if same := r.join(visitor, r.overQUIC()); same.World.Scene.Self.Pawn != world.ID(pawn) {
+		r.t.Fatalf("the hidden tab was not silent: the newcomer is %s", same.Welcome.Name)
 	}
 	r.leave()
 	r.until("an empty server", func() bool { return r.clients() == 0 })
 	show()
 	walk(r, tab, "KeyA", -1)
 	if got := r.pawn(visitor).id; got != pawn {
-		t.Errorf("the browser had pawn %d, and now has %d", pawn, got)
+		r.t.Errorf("the browser had pawn %d, and now has %d", pawn, got)
 	}
+}
 
-	t.Log("the bug key downloads a bundle, whose every tick this processor repeats")
-	reportBug(r, tab)
+func reloadAndSecondTab(r *rig, tab chromium) {
+	pawn := r.pawn(visitor).id
+	const control = 2
+	if !tab.press(input.DispatchKeyEventParams{Key: "F5", Code: "F5"}) || tab.press(input.DispatchKeyEventParams{Key: "r", Code: "KeyR", Modifiers: control}) {
+		r.t.Error("F5 must be the game's, and Ctrl+R the browser's")
+	}
+	tab.do(chromedp.Reload())
+	enter(tab)
+	walk(r, tab, "KeyD", +1)
+	second := tab.another()
+	second.open(r.Link)
+	enter(second)
+	if got, other := r.pawn(visitor).id, r.pawn(visitor+" 2").id; got != pawn || other == 0 || r.clients() != 2 {
+		r.t.Errorf("the first tab had pawn %d and has %d, and the second has %d", pawn, got, other)
+	}
+	second.do(chromedp.Navigate("about:blank"))
+	tab.must(chromedp.Call(tab.ctx, page.BringToFront, cdp.Empty{}))
+	walk(r, tab, "KeyA", -1)
 }
 
 func reportBug(r *rig, tab chromium) {
 	downloads := tab.downloads()
 	tab.tap("F8")
+	r.until("the note's field", func() bool { return tab.text("document.activeElement.id") == "typing" })
+	tab.must(chromedp.Call(tab.ctx, input.ImeSetComposition, input.ImeSetCompositionParams{Text: "ゆれ", SelectionStart: 2, SelectionEnd: 2}))
+	tab.draw()
+	tab.must(chromedp.Call(tab.ctx, input.InsertText, input.InsertTextParams{Text: "揺れ"}))
+	tab.text(`addEventListener("copy", (event) => { event.clipboardData.setData("text/plain", " pasted!"); event.preventDefault(); }), ""`)
+	tab.press(input.DispatchKeyEventParams{Key: "c", Code: "KeyC", Commands: []string{"copy"}})
+	tab.press(input.DispatchKeyEventParams{Key: "v", Code: "KeyV", Commands: []string{"paste"}})
+	tab.draw()
+	tab.press(input.DispatchKeyEventParams{Key: "Backspace", Code: "Backspace"})
+	tab.draw()
+	tab.press(input.DispatchKeyEventParams{Key: "Enter", Code: "Enter"})
 	var files []string
 	r.until("the download", func() bool {
-		tab.tap("Enter")
 		files, _ = filepath.Glob(filepath.Join(downloads, "orrery-bug-*.zip")) // the pattern is sound
 		return len(files) > 0
 	})
@@ -107,6 +198,9 @@ func reportBug(r *rig, tab chromium) {
 		r.t.Fatal(err)
 	}
 	defer recording.Close()
+	if note := recording.Bundle.Note; note != "揺れ pasted" {
+		r.t.Errorf("the note is %q", note)
+	}
 	if ticks, err := replay.Verify(r.t.Context(), recording, physics.Builtin{}); err != nil || ticks == 0 {
 		r.t.Errorf("verified %d ticks: %v", ticks, err)
 	}
@@ -120,10 +214,10 @@ func walk(r *rig, tab chromium, key string, direction float64) {
 		// Again and again, as a held key repeats: a client that is still loading forgets it.
 		tab.key(key, input.DispatchKeyEventTypeKeyDown)
 		now := r.pawn(visitor)
-		return float64(now.input.X)*direction > 0 && (now.x-from)*direction > 1
+		return float64(now.Held.X)*direction > 0 && (now.x-from)*direction > 1
 	})
 	tab.key(key, input.DispatchKeyEventTypeKeyUp)
-	r.until("the pawn to stop", func() bool { return r.pawn(visitor).input.X == 0 })
+	r.until("the pawn to stop", func() bool { return r.pawn(visitor).Held.X == 0 })
 }
 
 // hide returns once the tab has been hidden for two seconds of the server's ticks.

@@ -44,11 +44,11 @@ func openChromium(t *testing.T, path string) chromium {
 	}
 	for _, flag := range []string{
 		"enable-unsafe-swiftshader", "disable-background-networking", "disable-component-update", "disable-sync",
-		"disable-dev-shm-usage", "no-proxy-server",
+		"disable-dev-shm-usage", "no-proxy-server", "allow-insecure-localhost",
 	} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 3*patience)
+	ctx, cancel := context.WithTimeout(context.Background(), 8*patience)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(cancel)
@@ -98,10 +98,7 @@ func (c chromium) hide() (show func()) {
 func (c chromium) tap(code string) {
 	c.t.Helper()
 	c.key(code, input.DispatchKeyEventTypeKeyDown)
-	const twoFrames = `new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))`
-	if _, err := chromedp.Run(c.ctx, chromedp.Evaluate[bool](twoFrames, chromedp.EvalAwaitPromise)); err != nil {
-		c.t.Fatal(err)
-	}
+	c.draw()
 	c.key(code, input.DispatchKeyEventTypeKeyUp)
 }
 
@@ -113,4 +110,62 @@ func (c chromium) downloads() string {
 		c.t.Fatal(err)
 	}
 	return to.DownloadPath
+}
+
+// another opens a second tab, in a window of its own so that both are shown.
+func (c chromium) another() chromium {
+	c.t.Helper()
+	opened, err := chromedp.CallBrowser(c.ctx, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", NewWindow: new(true)})
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	ctx, cancel := chromedp.NewContext(c.ctx, chromedp.WithTargetID(opened.TargetID))
+	c.t.Cleanup(cancel)
+	return chromium{c.t, ctx}
+}
+
+// open goes by a blank page, since only a new document is waited for.
+func (c chromium) open(link string) {
+	c.t.Helper()
+	c.do(chromedp.Navigate("about:blank"), chromedp.Navigate(link))
+}
+
+// press sends a key as a keyboard does, and reports whether the page kept the browser from acting on it.
+func (c chromium) press(key input.DispatchKeyEventParams) (swallowed bool) {
+	c.t.Helper()
+	c.text(`addEventListener("keydown", (event) => (globalThis.lastKey = event), { capture: true, once: true }), ""`)
+	key.Type = input.DispatchKeyEventTypeKeyDown
+	c.must(chromedp.Call(c.ctx, input.DispatchKeyEvent, key))
+	c.must(chromedp.Call(c.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Key: key.Key, Code: key.Code}))
+	return c.text(`String(globalThis.lastKey?.defaultPrevented)`) == "true"
+}
+
+// touch moves one finger, at shares of the window's width and height.
+func (c chromium) touch(event input.DispatchTouchEventType, x, y float64) {
+	c.t.Helper()
+	var width, height float64
+	_, err := fmt.Sscan(c.text("`${innerWidth} ${innerHeight}`"), &width, &height)
+	params := input.DispatchTouchEventParams{Type: event, TouchPoints: []*input.TouchPoint{{X: x * width, Y: y * height}}}
+	if event == input.DispatchTouchEventTypeTouchEnd {
+		params.TouchPoints = []*input.TouchPoint{}
+	}
+	c.must(cdp.Empty{}, err)
+	c.must(chromedp.Call(c.ctx, input.DispatchTouchEvent, params))
+	c.draw()
+}
+
+func (c chromium) must(_ cdp.Empty, err error) {
+	c.t.Helper()
+	if err != nil {
+		c.t.Fatal(err)
+	}
+}
+
+// draw waits for two drawn frames.
+func (c chromium) draw() {
+	c.t.Helper()
+	const twoFrames = `new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))`
+	if _, err := chromedp.Run(c.ctx, chromedp.Evaluate[bool](twoFrames, chromedp.EvalAwaitPromise)); err != nil {
+		c.t.Fatal(err)
+	}
 }

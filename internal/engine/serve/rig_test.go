@@ -24,7 +24,7 @@ import (
 	"github.com/orrery/orrery/systems/ecs"
 )
 
-// patience only ends a test that would hang. It measures nothing.
+// patience only ends a test that would hang. It measures noe.
 const patience = 2 * time.Minute
 
 // rig is a server on loopback, and the clients that a test has joined to it.
@@ -37,11 +37,12 @@ type rig struct {
 
 func sandbox(t *testing.T) serve.Options {
 	t.Helper()
-	world, err := scenario.Load("sandbox")
+	game := opaque.Open((*opaque.Of[world.Game])(rules.Game))
+	scenario, err := game.Scenario("sandbox")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return serve.Options{Server: server.Options{Scenario: world, Settings: settings.Default()}, Listen: "127.0.0.1:0", Out: io.Discard}
+	return serve.Options{Server: server.Options{Game: game, Scenario: scenario, Settings: settings.Default()}, Listen: "127.0.0.1:0", Out: io.Discard}
 }
 
 func start(t *testing.T, options serve.Options) *rig {
@@ -78,12 +79,12 @@ func (r *rig) join(name string, dial session.Dialer) *client.Client {
 	r.t.Helper()
 	config := settings.Default()
 	config.Player.Name = name
-	player, err := session.Start(r.t.Context(), session.Options{Dial: dial, Settings: config})
+	player, err := session.Start(r.t.Context(), session.Options{Game: r.Server.World.Game, Dial: dial, Settings: config})
 	if err != nil {
 		r.t.Fatal(err)
 	}
 	r.players = append(r.players, player)
-	r.until("an answer for "+name, func() bool { return player.Client.Stage.Pawn != nil || player.Client.Err() != nil })
+	r.until("an answer for "+name, func() bool { return player.Client.World.Scene.Focus != nil || player.Client.Err() != nil })
 	return player.Client
 }
 
@@ -102,25 +103,23 @@ func (r *rig) until(what string, holds func() bool) {
 			r.t.Fatal("waited in vain for", what)
 		}
 		for _, player := range r.players {
-			player.Client.Frame(client.Controls{})
+			player.Client.Frame(reflect.Value{})
 		}
 	}
 }
 
 // pawn is what the server holds of one player.
 type pawn struct {
-	id    game.ID // zero if there is none
-	x     float64
-	input game.Input
+	id sim.ID // zero if there is none
+	x  float64
+	rules.Pawn
 }
 
 func (r *rig) pawn(name string) pawn {
 	return ask(r, func(s *server.Server) pawn {
-		for chunk := range ecs.Query2(s.World.Entities, s.World.Pawns) {
-			for i, e := range chunk.A {
-				if e.Name == name {
-					return pawn{e.ID, e.Body.State().Position[0], chunk.B[i].Input}
-				}
+		for e, state := range rules.Pawns.All((*sim.World)(opaque.Hide(s.World))) {
+			if e.Name() == name {
+				return pawn{e.ID(), e.State().Position[0], *state}
 			}
 		}
 		return pawn{}
@@ -138,9 +137,9 @@ func ask[T any](r *rig, read func(*server.Server) T) T {
 
 // seen returns where a client draws a pawn, by its name.
 func seen(c *client.Client, name string) (x float64, found bool) {
-	for _, thing := range c.Stage.Notables() {
-		if thing.Kind == game.KindPawn && thing.Name == name {
-			return thing.State.Position[0], true
+	for _, e := range c.World.Scene.Notables() {
+		if e.Name == name {
+			return e.Replica.State.Position[0], true
 		}
 	}
 	return 0, false

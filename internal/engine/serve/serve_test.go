@@ -26,7 +26,7 @@ func TestBothTransportsAndBotsShareOneWorld(t *testing.T) {
 	players := map[string]*client.Client{"Desktop": r.join("Desktop", r.overQUIC()), "Browser": r.join("Browser", r.overWebSocket())}
 	for mover, watcher := range map[string]string{"Desktop": "Browser", "Browser": "Desktop"} {
 		from := r.pawn(mover).x
-		players[mover].Pilot = func() client.Controls { return client.Controls{X: 1} }
+		players[mover].Pilot = func() reflect.Value { return reflect.ValueOf(&rules.Input{Held: rules.Held{X: rules.Full}}) }
 		r.until(mover+" to walk", func() bool { return r.pawn(mover).x > from+1 })
 		players[mover].Pilot = nil
 		r.until(watcher+" to see it where the server has it", func() bool {
@@ -40,7 +40,7 @@ func TestBothTransportsAndBotsShareOneWorld(t *testing.T) {
 	defer dismiss()
 	result := make(chan error, 1)
 	go func() {
-		_, err := bots.Run(ctx, bots.Options{Invite: r.Invite, Count: count})
+		_, err := bots.Run(ctx, bots.Options{Game: r.Server.World.Game, Invite: r.Invite, Count: count})
 		result <- err
 	}()
 	for name, player := range players {
@@ -70,8 +70,8 @@ func TestBothTransportsShareTheTokenAndTheLimit(t *testing.T) {
 	dialers := map[string]session.Dialer{"QUIC": r.overQUIC(), "WebSocket": r.overWebSocket()}
 	refused := func(name string, dial session.Dialer, why string) {
 		t.Helper()
-		if c := r.join(name, dial); c.Err() == nil || !strings.Contains(c.Err().Error(), why) || c.Stage.Len() > 0 || r.pawn(name).id != 0 {
-			t.Errorf("%s got %v and %d things, want %q and none", name, c.Err(), c.Stage.Len(), why)
+		if c := r.join(name, dial); c.Err() == nil || !strings.Contains(c.Err().Error(), why) || c.World.Len() > 0 || r.pawn(name).id != 0 {
+			t.Errorf("%s got %v and %d things, want %q and none", name, c.Err(), c.World.Len(), why)
 		}
 	}
 	for name, dial := range dialers {

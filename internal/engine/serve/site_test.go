@@ -96,15 +96,15 @@ func TestOtherSitesPagesAreRefused(t *testing.T) {
 	}
 }
 
-func TestTLS(t *testing.T) {
-	// httptest has a certificate for loopback, and a client that trusts only that.
+// secure gives a server a certificate for loopback, and returns a client that trusts only that.
+func secure(t *testing.T, options *serve.Options) *http.Client {
+	t.Helper()
 	donor := httptest.NewTLSServer(nil)
-	defer donor.Close()
+	t.Cleanup(donor.Close)
 	key, err := x509.MarshalPKCS8PrivateKey(donor.TLS.Certificates[0].PrivateKey)
 	if err != nil {
 		t.Fatal(err)
 	}
-	options := withWeb(t)
 	options.Web.CertFile, options.Web.KeyFile = filepath.Join(t.TempDir(), "cert.pem"), filepath.Join(t.TempDir(), "key.pem")
 	if err := errors.Join(
 		os.WriteFile(options.Web.CertFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: donor.Certificate().Raw}), 0o600),
@@ -112,11 +112,17 @@ func TestTLS(t *testing.T) {
 	); err != nil {
 		t.Fatal(err)
 	}
+	return donor.Client()
+}
+
+func TestTLS(t *testing.T) {
+	options := withWeb(t)
+	trusting := secure(t, &options)
 	r := start(t, options)
-	if got := get(t, donor.Client(), r.page(), nil); !strings.HasPrefix(r.Link, "https://") || got.body != "index.html" {
+	if got := get(t, trusting, r.page(), nil); !strings.HasPrefix(r.Link, "https://") || got.body != "index.html" {
 		t.Errorf("%s gave %+v", r.page(), got)
 	}
-	if got := upgrade(t, r, donor.Client(), r.page()); got != http.StatusSwitchingProtocols {
+	if got := upgrade(t, r, trusting, r.page()); got != http.StatusSwitchingProtocols {
 		t.Errorf("the WebSocket got %d", got)
 	}
 }
