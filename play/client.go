@@ -93,14 +93,14 @@ type Picture interface {
 
 // Bake has workers build a picture for each entity of a kind as it arrives. Call it in Game.Start.
 func Bake[D any](c *Client, kind *sim.Kind[D], bake func(data *D) Picture) {
-	c.open().KindBakers[opaque.Open((*opaque.Of[world.Kind])(kind)).Index] = func(data reflect.Value) world.Picture {
+	c.open().Bakers[&opaque.Open((*opaque.Of[world.Kind])(kind)).Declaration] = func(_ world.Cell, data reflect.Value) world.Picture {
 		return bake(data.Interface().(*D))
 	}
 }
 
 // BakeBlobs is [Bake] for blobs.
 func BakeBlobs[V any](c *Client, blobs *sim.Blobs[V], bake func(cell sim.Cell, value *V) Picture) {
-	c.open().BlobBakers[opaque.Open((*opaque.Of[world.Layer])(blobs)).Index] = func(cell world.Cell, value reflect.Value) world.Picture {
+	c.open().Bakers[&opaque.Open((*opaque.Of[world.Layer])(blobs)).Declaration] = func(cell world.Cell, value reflect.Value) world.Picture {
 		return bake(cell, value.Interface().(*V))
 	}
 }

@@ -140,10 +140,10 @@ func hiddenTab(r *rig, tab chromium) {
 	walk(r, tab, "KeyD", +1)
 
 	show = hide(r, tab)
-	// Joining with the secret of a silent player ends that player's connection.
-	r.secret = tab.text(`sessionStorage.getItem("orrery.secret")`)
+	// Joining with the secret of a player ends that player's connection.
+	r.secret = tab.text(`orrery.secret`)
 	if same := r.join(visitor, r.overQUIC()); same.World.Scene.Self.Pawn != world.ID(pawn) {
-		r.t.Fatalf("the hidden tab was not silent: the newcomer is %s", same.Welcome.Name)
+		r.t.Fatalf("the tab's secret led to another pawn, as %s", same.Welcome.Name)
 	}
 	r.leave()
 	r.until("an empty server", func() bool { return r.clients() == 0 })

@@ -31,6 +31,7 @@ const patience = 2 * time.Minute
 type rig struct {
 	*serve.Service
 	t       *testing.T
+	secret string // of the next to join
 	players []*session.Session
 	stop    func() server.Stats
 }
@@ -79,7 +80,7 @@ func (r *rig) join(name string, dial session.Dialer) *client.Client {
 	r.t.Helper()
 	config := settings.Default()
 	config.Player.Name = name
-	player, err := session.Start(r.t.Context(), session.Options{Game: r.Server.World.Game, Dial: dial, Settings: config})
+	player, err := session.Start(r.t.Context(), session.Options{Game: r.Server.World.Game, Dial: dial, Secret: r.secret, Settings: config})
 	if err != nil {
 		r.t.Fatal(err)
 	}

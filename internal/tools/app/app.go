@@ -102,7 +102,7 @@ func (a *App) Show(c *client.Client) error {
 	if err := d.Show(c.World); err != nil {
 		return err
 	}
-	a.Client, c.Baker = c, d.Bakers
+	a.Client, c.Bakers = c, d.Bakers
 	a.tuneRig()
 	a.pose = c.World.Registry.AddStage("orrery:pose", "places each frame about the render anchor, outermost first")
 	a.draw = c.World.Registry.AddStage("orrery:draw", "fills the vertex buffers of the world and the panels")

@@ -78,6 +78,13 @@ func (a *App) connect(options session.Options, reload bool) {
 			options.Scenario.Seed = *seed
 		}
 	}
+	if options.Dial != nil && a.options.Secret != nil {
+		var err error
+		if options.Secret, err = a.options.Secret(a.settings.Player.Name); err != nil {
+			a.log.Warn("joining as a new player", "cause", err)
+			a.Warn("You are joining as a new player. " + ui.Sentence(err.Error()))
+		}
+	}
 	ctx, cancel := context.WithCancel(a.ctx)
 	try := &attempt{options: options, reload: reload, cancel: cancel, done: make(chan struct{})}
 	a.attempt = try

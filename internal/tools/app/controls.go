@@ -108,11 +108,11 @@ func (a *App) switchBudget() {
 }
 
 func (a *App) watchNext() {
-	others := slices.DeleteFunc(slices.Clone(a.Client.Players), func(p wire.Player) bool { return p.Pawn == a.Client.World.Scene.Self.Pawn })
+	others := slices.DeleteFunc(slices.Clone(a.Client.World.Players), func(p *world.Player) bool { return p.Pawn == a.Client.World.Scene.Self.Pawn })
 	if len(others) == 0 {
 		a.Toast("Nobody else is here to watch.")
 	}
-	next := slices.IndexFunc(others, func(p wire.Player) bool { return p.Pawn == a.watching }) + 1
+	next := slices.IndexFunc(others, func(p *world.Player) bool { return p.Pawn == a.watching }) + 1
 	if a.watching = 0; next < len(others) {
 		a.watching = others[next].Pawn
 	}
@@ -135,7 +135,7 @@ func (a *App) fly() (controls reflect.Value) {
 	if a.arrived || a.stuck != nil || a.Client.Loading() {
 		return controls
 	}
-	a.Display.Awaited = a.Client.Awaited()
+	a.Display.Awaited = a.Client.Gauges().Awaited
 	controls, a.arrived, a.stuck = a.Game.Autopilot(a.Display)
 	return controls
 }

@@ -60,7 +60,7 @@ func (a *App) follow() {
 	}
 	a.zoom()
 	d := a.Display
-	d.Elapsed, d.Delta, d.Awaited = seconds, animated, a.Client.Awaited()
+	d.Elapsed, d.Delta, d.Awaited = seconds, animated, a.Client.Gauges().Awaited
 	d.Update()
 	a.hud.observe(a)
 	a.eachTool(func(t Tool) func(*App) { return t.Stepped })

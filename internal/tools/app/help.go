@@ -28,7 +28,7 @@ func (a *App) listKeys(p *ui.Panel) {
 	if zoom := a.Display.Zoom.Value() / a.Game.Zoom; !a.Display.Zoom.Held && (zoom < 0.25 || zoom > 4) {
 		p.Keys("Usual zoom", "zoom_reset")
 	}
-	if a.Session != nil && len(a.Client.Players) > 1 {
+	if a.Session != nil && len(a.Client.World.Players) > 1 {
 		p.Keys("Watch a player", "watch")
 	}
 	listActions(p, a.actions[len(a.Game.Actions):])

@@ -28,8 +28,8 @@ type hud struct {
 	opened   []string // the overlays' actions, oldest first
 
 	paneShown bool // the Display's canvas fills the screen, so marks on it line up
-	gauges    client.Gauges
-	players   []wire.Player
+	gauges    journal.Gauges
+	players   []world.Player
 	frameTime float64 // a moving mean, in seconds
 
 
@@ -41,7 +41,7 @@ type hud struct {
 
 func (h *hud) attach() {
 	h.net, h.arrivals = ui.NetGraph{Open: h.net.Open}, ui.Arrivals{Open: h.arrivals.Open}
-	h.gauges, h.players, h.gizmos = client.Gauges{}, nil, nil
+	h.gauges, h.players, h.gizmos = journal.Gauges{}, nil, nil
 	h.serverSystems.Store(&[]systems.Info{})
 }
 
@@ -60,7 +60,7 @@ func (h *hud) observe(a *App) {
 	if h.gauges.Arrivals.Failed > before.Arrivals.Failed {
 		a.Warn("Something failed to arrive: " + h.gauges.LastFailure)
 	}
-	if !slices.Equal(h.players, c.Players) {
+	if !slices.EqualFunc(h.players, c.World.Players, func(was world.Player, is *world.Player) bool { return was.Name == is.Name && was.Pawn == is.Pawn }) {
 		h.announcePlayers(a)
 	}
 	if a.Session != nil {
@@ -69,22 +69,23 @@ func (h *hud) observe(a *App) {
 }
 
 func (h *hud) announcePlayers(a *App) {
-	now := a.Client.Players
-	for _, p := range now {
-		if h.players != nil && !slices.Contains(h.players, p) {
+	before := h.players
+	h.players = nil
+	for _, p := range a.Client.World.Players {
+		h.players = append(h.players, *p)
+		if before != nil && !slices.ContainsFunc(before, func(old world.Player) bool { return old.Name == p.Name }) {
 			a.Toast(p.Name + " joined.")
 		}
 	}
-	for _, p := range h.players {
-		if slices.Contains(now, p) {
-			continue
-		}
-		if a.Toast(p.Name + " left."); p.Pawn == a.watching {
-			a.watching = 0
-			a.Client.Watch(0)
+	for _, old := range before {
+		if !slices.ContainsFunc(h.players, func(p world.Player) bool { return p.Name == old.Name }) {
+			a.Toast(old.Name + " left.")
 		}
 	}
-	h.players = slices.Clone(now)
+	if a.watching != 0 && !slices.ContainsFunc(h.players, func(p world.Player) bool { return p.Pawn == a.watching }) {
+		a.watching = 0
+		a.Client.Watch(0)
+	}
 }
 
 func (h *hud) draw(a *App) {
@@ -108,7 +109,7 @@ func (h *hud) draw(a *App) {
 func (h *hud) drawGame(a *App) []string {
 	occasion := display.Occasion{Guides: !a.Quiet && a.playing(), Aligned: h.paneShown, Autopilot: a.options.Autopilot}
 	occasion.In, occasion.State = a.subject()
-	if i := slices.IndexFunc(h.players, func(p wire.Player) bool { return p.Pawn == a.watching }); i >= 0 && a.watching != 0 && !a.Quiet {
+	if i := slices.IndexFunc(h.players, func(p world.Player) bool { return p.Pawn == a.watching }); i >= 0 && a.watching != 0 && !a.Quiet {
 		display.DrawHint(a.Kit, "Watching "+h.players[i].Name, "{watch} goes to the next player, and then back to you")
 	}
 	return a.Display.DrawHUD(occasion)

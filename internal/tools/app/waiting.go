@@ -17,7 +17,7 @@ func (a *App) drawWaiting() {
 		progress, text := 0.0, "Starting the world…"
 		switch c := a.Client; {
 		case c != nil && c.Welcome != nil:
-			progress = c.Progress()
+			progress = c.Gauges().Progress
 			text = fmt.Sprintf("Loading %s… %.0f%%", c.Welcome.Scenario, 100*progress)
 		case a.attempt != nil && len(a.attempt.options.Plugins) > 0:
 			text = "Loading plugins…"

@@ -28,8 +28,6 @@ func (t *tab) drawn(a *app.App, _ *ebiten.Image) {
 	case !t.playing && a.Client != nil && a.Client.Welcome != nil:
 		t.playing = true
 		t.page.Call("uncover")
-		// The pawn is kept under the name that the server gave, which may have a number added.
-		_ = a.Set("player.name=" + a.Client.Welcome.Name) // if that is too long, the typed name stays
 		if t.warning != nil {
 			a.Warn(ui.Sentence("left out of "+t.warning.Error()) + " The menu's Settings can reset them.")
 		}

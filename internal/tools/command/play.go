@@ -25,6 +25,7 @@ type playCommand struct {
 	Join       *string              `placeholder:"INVITE" xor:"world" help:"Join a server."`
 	Name       string               `placeholder:"NAME" help:"The name that other players see."`
 	Link       transport.Conditions `placeholder:"rtt=150ms,jitter=20ms,loss=5%" help:"Make the network worse. Also: burst, duplicate, reorder, bandwidth."`
+	Identity string `placeholder:"FILE" help:"Your secret on a server, made if missing. The default is one for each name, in your own folder."`
 	Headless   bool                 `help:"Open no window; without --join, run as fast as possible."`
 	Autopilot  bool                 `help:"Let the game play itself, and without --seconds exit when it is done."`
 	Seconds    *float64             `placeholder:"N" help:"Exit after this much game time."`
@@ -36,6 +37,7 @@ type playCommand struct {
 	Plugin     []string             `sep:"none" placeholder:"FILE|DIR" help:"Load a plugin, and reload it when it changes."`
 	Stats      string               `placeholder:"FILE" help:"Write the counters here as JSON at the end."`
 	Screenshot string               `placeholder:"FILE" help:"Save the last drawn frame as a PNG."`
+	Motion string `placeholder:"FILE" help:"Write where each body is in each drawn frame, as CSV."`
 	Record     string               `placeholder:"FILE" help:"Record the game, for the replay and report commands."`
 }
 
@@ -43,6 +45,18 @@ func (c *playCommand) Run(ctx context.Context, game *display.Game) error {
 	options, err := c.options(game)
 	if err != nil {
 		return err
+	}
+	keyring := &identity.Keyring{}
+	defer keyring.Close()
+	if options.Secret, err = c.secret(game, keyring); err != nil {
+		return cli.Usage(err)
+	}
+	if c.Motion != "" {
+		file, err := os.Create(c.Motion)
+		if err != nil {
+			return fmt.Errorf("cannot write the motion: %w", err)
+		}
+		options.Tools = append(options.Tools, app.MotionTool(file))
 	}
 	stats, err := app.Run(ctx, options)
 	return errors.Join(err, cli.WriteStats(c.Stats, stats))
@@ -79,4 +93,22 @@ func (c *playCommand) options(game *display.Game) (o app.Options, err error) {
 	}
 	o.Session.Scenario, err = game.Rules.Scenario(c.Scenario)
 	return o, cli.Usage(err)
+}
+
+func (c *playCommand) secret(game *display.Game, keyring *identity.Keyring) (func(name string) (string, error), error) {
+	if c.Identity != "" {
+		secret, err := identity.Read(c.Identity)
+		return func(string) (string, error) { return secret, nil }, err
+	}
+	return func(name string) (string, error) {
+		if c.Headless && name == "" {
+			return "", nil
+		}
+		own, err := settings.DefaultPath(game.Rules.Name)
+		if err != nil {
+			return "", err
+		}
+		keyring.Folder = filepath.Join(filepath.Dir(own), "identities")
+		return keyring.Secret(name)
+	}, nil
 }

@@ -25,9 +25,7 @@ type Display struct {
 	Scenery *render.Scenery
 	Camera  Camera
 	Canvas  *Canvas // that fills the screen
-	// The game's bakers, by the index of a kind or a layer. They may be called on any goroutine.
-	KindBakers map[int]func(data reflect.Value) world.Picture
-	BlobBakers map[int]func(cell world.Cell, value reflect.Value) world.Picture
+	Bakers map[*world.Declaration]client.Baker
 
 	// These are for the loop to set in each drawn frame.
 	Elapsed, Delta float64 // real seconds, and those of animation
@@ -52,8 +50,7 @@ func (d *Display) Show(w *world.World) error {
 	d.Camera = Camera{Zoom: d.Zoom.Value(), Centred: d.Camera.Centred}
 	d.Canvas = d.NewCanvas(anchor.New(w.Frames, anchor.Settings{}))
 	d.Canvas.avoid, d.Canvas.View.Rig().FromBases = d.Kit, true
-	d.KindBakers = map[int]func(reflect.Value) world.Picture{}
-	d.BlobBakers = map[int]func(world.Cell, reflect.Value) world.Picture{}
+	d.Bakers = map[*world.Declaration]client.Baker{}
 	if d.Game.Start == nil {
 		return nil
 	}

@@ -16,12 +16,12 @@ type Arrivals struct {
 
 	Backlog, Admitted, Time Series
 
-	last client.Gauges
+	last journal.Gauges
 	most int // awaited since the backlog was last empty
 }
 
 // Observe takes one drawn frame's gauges.
-func (a *Arrivals) Observe(at time.Duration, g client.Gauges) {
+func (a *Arrivals) Observe(at time.Duration, g journal.Gauges) {
 	a.Backlog.Add(at, float64(g.Awaited))
 	a.Admitted.Add(at, float64(g.Arrivals.Last.Admitted))
 	a.Time.Add(at, meter.Milliseconds(g.Arrivals.Last.Time))

@@ -21,13 +21,13 @@ type NetGraph struct {
 
 	RoundTrip, Loss, Bandwidth, Corrections, Lead, PoseMoves, ServerTick, FrameTime Series
 
-	last    client.Gauges
+	last    journal.Gauges
 	lastAt  time.Duration
 	editing bool
 }
 
 // Observe takes one drawn frame's gauges.
-func (n *NetGraph) Observe(at time.Duration, g client.Gauges) {
+func (n *NetGraph) Observe(at time.Duration, g journal.Gauges) {
 	n.RoundTrip.Add(at, meter.Milliseconds(g.RoundTrip))
 	n.Loss.Add(at, 100*g.Loss)
 	n.Bandwidth.Add(at, g.BytesPerS/1000)

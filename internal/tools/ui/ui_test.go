@@ -43,15 +43,15 @@ func TestWrapLosesNothingAndFits(t *testing.T) {
 
 func TestEachFaultShowsOnItsOwnGraph(t *testing.T) {
 	const ms = time.Millisecond
-	for fault, apply := range map[string]func(*client.Gauges, *time.Duration){
-		"latency":      func(g *client.Gauges, _ *time.Duration) { g.RoundTrip += 100 * ms },
-		"loss":         func(g *client.Gauges, _ *time.Duration) { g.Loss = 0.5 },
-		"server stall": func(g *client.Gauges, _ *time.Duration) { g.ServerTick = 200 * ms },
-		"client stall": func(_ *client.Gauges, now *time.Duration) { *now += 200 * ms },
+	for fault, apply := range map[string]func(*journal.Gauges, *time.Duration){
+		"latency":      func(g *journal.Gauges, _ *time.Duration) { g.RoundTrip += 100 * ms },
+		"loss":         func(g *journal.Gauges, _ *time.Duration) { g.Loss = 0.5 },
+		"server stall": func(g *journal.Gauges, _ *time.Duration) { g.ServerTick = 200 * ms },
+		"client stall": func(_ *journal.Gauges, now *time.Duration) { *now += 200 * ms },
 	} {
 		var n NetGraph
 		for frame, now := 0, time.Second; frame < 300; frame, now = frame+1, now+16*ms {
-			g := client.Gauges{RoundTrip: 5 * ms, ServerTick: ms}
+			g := journal.Gauges{RoundTrip: 5 * ms, ServerTick: ms}
 			if frame == 100 {
 				apply(&g, &now)
 			}

@@ -113,9 +113,26 @@ function routeKeys() {
   }, { capture: true });
 }
 
+// A secret leads a player back to their place. A tab takes one of its name's out of the store, and puts it back
+// when it goes. So a reload or a later visit is the same player, and a second tab is another.
+function takeSecret(name) {
+  const key = `secrets.${name}`;
+  const stored = () => recall(key).split(" ").filter((other) => other && other !== secret);
+  const fresh = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+  // A tab that the browser discards gets no chance to put its secret back.
+  const secret = document.wasDiscarded && history.state || recall(key).split(" ")[0] || fresh();
+  const take = () => keep(key, stored().join(" "));
+  take();
+  history.replaceState(secret, "");
+  addEventListener("pagehide", () => keep(key, [secret, ...stored()].join(" ")));
+  addEventListener("pageshow", take);
+  return secret;
+}
+
 function host(name) {
   return {
     name,
+    secret: takeSecret(name),
     token: location.hash.slice(1),
     socket: new URL("play", location.href).href.replace(/^http/, "ws"),
     touch: matchMedia("(pointer: coarse)").matches,

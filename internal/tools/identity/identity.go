@@ -1,0 +1,72 @@
+//go:build !js
+
+// Package identity keeps the secrets that lead a player back to their entity on a server.
+package identity
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"github.com/orrery/orrery/textfile"
+)
+
+// A secret is one line of so many bytes.
+const shortest, longest = 16, 200
+
+// Read returns the secret in a file, which it makes if that is missing.
+func Read(path string) (string, error) {
+	data, err := textfile.Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		data = []byte(rand.Text() + "\n")
+		err = os.WriteFile(path, data, 0o600)
+	}
+	if err != nil {
+		return "", err
+	}
+	secret := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
+	if len(secret) < shortest || len(secret) > longest || strings.ContainsFunc(secret, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return "", textfile.Errorf(path, 0, "an identity is one line of %d to %d ASCII characters; name a file that is not there to get a new one", shortest, longest)
+	}
+	return secret, nil
+}
+
+// Keyring keeps a secret for each name in a folder. While it has one, no other keyring gives that
+// out, so a second window under the same name is a second player, with a lasting secret of its own.
+type Keyring struct {
+	Folder string
+	lock   *flock.Flock
+}
+
+// Secret returns a name's secret, and lets go of the last one.
+func (k *Keyring) Secret(name string) (string, error) {
+	k.Close()
+	if err := os.MkdirAll(k.Folder, 0o700); err != nil {
+		return "", fmt.Errorf("cannot keep an identity: %w", err)
+	}
+	for window := 1; ; window++ {
+		path := filepath.Join(k.Folder, fmt.Sprintf("%.8x-%d", sha256.Sum256([]byte(name)), window))
+		k.lock = flock.New(path + ".lock")
+		free, err := k.lock.TryLock()
+		if err != nil {
+			return "", fmt.Errorf("cannot keep an identity: %w", err)
+		}
+		if free {
+			return Read(path)
+		}
+	}
+}
+
+// Close lets go of the secret. So does the end of the process.
+func (k *Keyring) Close() {
+	if k.lock != nil {
+		_ = k.lock.Close() // nothing was written
+	}
+}
