@@ -4,100 +4,113 @@ package autopilot
 
 import (
 	"fmt"
+	"math"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/client"
-	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/game/scenario"
+	"github.com/orrery/orrery/sim"
 )
 
 // patience is the game seconds after which a step, beyond its own length, has failed.
 const patience = 150.0
 
-// Autopilot follows the route that a client's server gave it.
+// Autopilot follows the route in its world's briefing. The zero value is at the start.
 type Autopilot struct {
-	client  *client.Client
+	world   *sim.World
 	index   int
 	seconds float64 // in this step
-	err     error
+	blocked float64 // seconds for which something has been in the way
+	quiet   float64 // seconds for which the step's goal has held
 
-	blocked   float64 // seconds for which something has been in the way
-	quiet     float64 // seconds for which the step's goal has held
-	teleports uint8   // the pawn's, as the step began
+	sight Sight
+	began Sight // as the step began
 }
 
-// New hands a client's controls to an autopilot.
-func New(c *client.Client) *Autopilot {
-	a := &Autopilot{client: c}
-	c.Pilot = a.tick
-	return a
+// Sight is what a client knows besides its world.
+type Sight struct {
+	Awaited   int   // entities and blobs that are still to come in
+	Teleports uint8 // of the pawn
 }
 
-// Done reports whether the route has been played to its end.
-func (a *Autopilot) Done() bool { return !a.client.Loading() && a.index >= len(a.client.Welcome.Route) }
+// controls is rules.Input before it is rounded.
+type controls struct {
+	X, Y, Roll   float64
+	Boost, Brake bool
+}
 
-// Step returns the index of the step being played.
-func (a *Autopilot) Step() int { return a.index }
+func (c controls) input() rules.Input {
+	return rules.Input{Held: rules.Held{X: rules.Axis(c.X), Y: rules.Axis(c.Y), Roll: rules.Axis(c.Roll), Boost: c.Boost, Brake: c.Brake}}
+}
 
-// Err says why the route cannot be finished, or is nil.
-func (a *Autopilot) Err() error { return a.err }
-
-func (a *Autopilot) tick() client.Controls {
-	pawn := a.client.Stage.Pawn
-	if a.Done() || a.err != nil || pawn == nil {
-		return client.Controls{}
+// Tick returns the controls for one tick, and whether the route has been played to its end.
+func (a *Autopilot) Tick(w *sim.World, sight Sight) (input rules.Input, done bool, err error) {
+	route, pawn := rules.Brief.Get(w).Route, w.Self().Entity()
+	if a.index >= len(route) || pawn == nil || pawn.In() == nil {
+		return input, a.index >= len(route), nil
 	}
-	step := a.client.Welcome.Route[a.index]
+	a.world, a.sight = w, sight
 	if a.seconds == 0 {
-		a.teleports = pawn.Teleports
+		a.began = sight
 	}
-	controls, done := a.play(step, pawn.Entity)
-	a.seconds += a.client.World.Delta
+	step := route[a.index]
+	input, stepDone := a.play(step, pawn)
+	a.seconds += w.Delta()
 	switch {
-	case done:
+	case stepDone:
 		a.index, a.seconds, a.blocked, a.quiet = a.index+1, 0, 0, 0
 	case a.seconds > step.Seconds+patience:
-		a.err = fmt.Errorf("the autopilot is stuck at step %d of the route, %q", a.index+1, step.Do)
+		err = fmt.Errorf("the autopilot is stuck at step %d of the route, %q", a.index+1, step.Do)
 	}
-	return controls
+	return input, a.index == len(route), err
 }
 
-func (a *Autopilot) play(step scenario.Step, pawn *game.Entity) (controls client.Controls, done bool) {
+func (a *Autopilot) play(step scenario.Step, pawn *sim.Entity) (input rules.Input, done bool) {
 	const pause = 0.5 // s after a press, for it to take effect
-	first := a.seconds == 0
+	first := sim.Press(a.seconds == 0)
 	switch step.Do {
 	case scenario.Wait:
-		return controls, a.seconds >= step.Seconds
+		return input, a.seconds >= step.Seconds
 	case scenario.Jump:
-		return client.Controls{Jump: first}, a.seconds >= pause
+		return rules.Input{Jump: first}, a.seconds >= pause
 	case scenario.Use:
-		return client.Controls{Use: first}, a.seconds >= pause
+		return rules.Input{Use: first}, a.seconds >= pause
+	case scenario.Grab:
+		return rules.Input{Grab: first}, a.seconds >= pause
 	case scenario.Travel:
-		return client.Controls{Travel: first}, pawn.Teleports != a.teleports
+		return rules.Input{Travel: first}, a.sight.Teleports != a.began.Teleports
 	case scenario.Settle:
-		return controls, a.held(a.client.Awaited() == 0, pause)
+		return input, a.held(a.sight.Awaited == 0, pause)
 	case scenario.Wander:
-		return Wander(a.seconds, a.client.World.Delta), a.seconds >= step.Seconds
+		return rules.Wander(a.seconds, a.world.Delta()), a.seconds >= step.Seconds
 	}
-	frame := a.client.World.FrameNamed(step.Frame)
-	if frame == nil || !pawn.Simulated {
-		return controls, false
+	frame := a.world.FrameNamed(step.Frame)
+	if frame == nil || !pawn.Simulated() {
+		return input, false
 	}
-	switch step.Do {
+	goal, state := frames.Local(step.Position), frames.Convert(pawn.State(), pawn.In(), frame)
+	switch way := fmath.Sub(goal, state.Point()); step.Do {
 	case scenario.Walk:
-		return a.walk(pawn, frame, frames.Local(step.Position))
+		return a.walk(pawn, frame, goal)
 	case scenario.Jet:
-		return a.jet(pawn, frame, frames.Local(step.Position))
+		return a.jet(pawn, frame, goal)
+	case scenario.Await:
+		return input, fmath.Len(way) < 1
+	case scenario.Throw:
+		return rules.Input{Throw: first, Aim: rules.Aim(math.Atan2(way[1], way[0]) - state.Angle)}, a.seconds >= pause
 	}
-	if ship := a.client.World.Piloted(pawn); ship != nil && ship.Simulated {
-		return a.pilot(step, ship, frame)
+	if ship := rules.Piloted(pawn); ship != nil && ship.Simulated() {
+		controls, done := a.pilot(step, ship, frame)
+		return controls.input(), done
 	}
-	return controls, false
+	return input, false
 }
 
 // held reports whether a condition has been true for some seconds on end.
 func (a *Autopilot) held(condition bool, seconds float64) bool {
-	if a.quiet += a.client.World.Delta; !condition {
+	a.quiet += a.world.Delta()
+	if !condition {
 		a.quiet = 0
 	}
 	return a.quiet >= seconds

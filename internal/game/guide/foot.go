@@ -7,57 +7,106 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/game/autopilot"
+	"github.com/orrery/orrery/internal/game/rules"
+	"github.com/orrery/orrery/sim"
 )
+
+func (g *Guide) goToArea(area *rules.Area) Advice {
+	mark, found := g.markArea(area)
+	if !found {
+		return Advice{Now: "It is out of sight"}
+	}
+	return g.goTo(mark, area.Frame(g.world))
+}
+
+// goTo leads a pawn to a mark, out of the ship that it is in and into the one whose frame it must reach.
+func (g *Guide) goTo(mark Mark, into *frames.Frame) Advice {
+	here := frameOf(g.pawn)
+	aboard, bound := g.world.Owner(here), g.world.Owner(into)
+	switch {
+	case g.seated() && mark.Distance > 300 && g.goal.At.Name != "" && g.ship == aboard:
+		return g.cruise(&g.goal.At)
+	case g.seated():
+		return Advice{Now: "Press {use} to stand up"}
+	case rules.ShipKind.Data(aboard) != nil && !here.Contains(into) && mark.Distance > 300 && flyable(aboard) && g.ship == aboard:
+		return titled("Take the pilot's seat", g.sit())
+	case rules.ShipKind.Data(aboard) != nil && !here.Contains(into):
+		return g.leave(aboard)
+	case rules.ShipKind.Data(bound) != nil && here != into && present(bound):
+		return g.board(bound)
+	}
+	return Advice{Now: g.approach(mark), Marks: []Mark{mark}}
+}
+
+// approach says how to walk or jet the rest of the way to a mark.
+func (g *Guide) approach(mark Mark) string {
+	pawn := stateIn(g.pawn, mark.In)
+	way := fmath.Rotate(frames.Pose{Position: mark.At}.From(pawn.Pose), -pawn.Angle)
+	in, own := g.pawn.Drawn()
+	switch {
+	case fmath.Len(rules.Weight(g.world, in, own.Point())) < 0.5:
+		wanted := fmath.Limit(way.Mul(0.5), max(4, min(mark.Distance/10, 25)))
+		return g.thrust(wanted.Sub(fmath.Rotate(pawn.Velocity, -pawn.Angle)), 1, 10, "Drift")
+	case way[1] > 2 && math.Abs(way[0]) < 2:
+		return "It is higher up: fly with {up}"
+	case way[1] < -2 && math.Abs(way[0]) < 2 && rules.Pawns.Get(g.pawn).Grounded:
+		return "It is lower down: find a gap in the floor"
+	case math.Abs(way[0]) < 4:
+		return "Tap " + pick(way[0], "{left}", "{right}") + g.jumpHint() + " to step up to it"
+	}
+	return walk(way[0]) + g.jumpHint()
+}
 
 // doorway is a ship's outermost door.
 type doorway struct {
-	index   int
 	middle  mgl64.Vec2
 	outward float64 // the sign of x that leads out
 	open    bool
 }
 
-func (g *Guide) door() (door doorway, found bool) {
-	for i, d := range g.ship.Hull.Doors {
+func doorOf(ship *sim.Entity) (door doorway, found bool) {
+	for i, d := range rules.ShipKind.Data(ship).Hull.Doors {
 		if !found || math.Abs(d.Foot[0]) > math.Abs(door.middle[0]) {
 			middle := mgl64.Vec2{d.Foot[0], d.Foot[1] + d.Height/2}
-			door, found = doorway{i, middle, math.Copysign(1, d.Foot[0]), g.ship.Extra.Ship().Opening>>i&1 != 0}, true
+			door, found = doorway{middle, math.Copysign(1, d.Foot[0]), rules.Ships.Get(ship).Opening>>i&1 != 0}, true
 		}
 	}
 	return door, found
 }
 
-func (g *Guide) canUse(verb game.Verb) bool { return g.stage.World.Usable(g.pawn.Entity).Verb == verb }
+func (g *Guide) canUse(verb rules.Verb) bool { return rules.Usable(g.pawn).Verb == verb }
 
 func walk(towards float64) string {
 	return pick(towards, "Walk left with {left}", "Walk right with {right}")
 }
 
-func (g *Guide) board(step Step, goal string) Advice {
-	advice := Advice{Step: step, Goal: goal}
-	door, found := g.door()
+func (g *Guide) board(ship *sim.Entity) (advice Advice) {
+	door, found := doorOf(ship)
 	if !found {
 		return advice
 	}
-	pawn := stateIn(g.pawn, g.ship.Frame)
-	mark := g.markSpot("Door", g.ship.Frame, door.middle)
-	if mark.Distance < 3*g.ship.Reach() {
-		advice.Marks = []Mark{mark}
+	pawn, mark, whole := stateIn(g.pawn, ship.Frame()), g.markSpot("Door", ship.Frame(), door.middle), g.markEntity(ship)
+	whole.Goal = true
+	advice.Marks = []Mark{whole}
+	if mark.Distance < 3*ship.Reach() {
+		advice.Marks[0] = mark
 	}
 	way := door.middle.Sub(mgl64.Vec2(pawn.Point()))
 	across := fmath.Rotate(way, -pawn.Angle)[0]
-	landed := g.ship.State.Velocity.Len() < 1 && !g.ship.Extra.Ship().Flying && g.ship.Where.Gravity().At(mgl64.Vec2(g.ship.State.Point())).Len() > 0.05
+	in, state := ship.Drawn()
+	landed := state.Velocity.Len() < 1 && !rules.Ships.Get(ship).Flying && fmath.Len(rules.Weight(g.world, in, state.Point())) > 0.05
 	switch {
-	case !door.open && g.canUse(game.OpenDoor):
+	case !door.open && g.canUse(rules.OpenDoor):
 		advice.Now = "Press {use} to open the door"
-	case g.markThing(g.ship, false).Distance > 5000:
+	case whole.Distance > 5000:
 		advice.Now = "It is far away. Follow the pointer, or see the menu with {menu}"
 	case !landed:
-		advice.Goal, advice.Now = "Fly the jetpack to the door of "+g.ship.Name, g.jetToDoor(door, pawn)
+		advice.Goal, advice.Now = "Fly the jetpack to the door of "+ship.Name(), g.jetToDoor(ship, door, pawn)
 	case way[0]*door.outward > 1.5:
 		advice.Now = "The door is at the other end: fly over with {up} " + pick(across, "{left}", "{right}")
+	case way[1] > 5 && math.Abs(way[0]) < 6:
+		advice.Now = "It is higher up: find a way, or fly with {up}"
 	case mark.Distance < 4:
 		advice.Now = walk(-door.outward) + g.jumpHint()
 	default:
@@ -67,9 +116,9 @@ func (g *Guide) board(step Step, goal string) Advice {
 }
 
 // jetToDoor leads round the hull to the front of the door, and then in.
-func (g *Guide) jetToDoor(door doorway, pawn frames.State) string {
+func (g *Guide) jetToDoor(ship *sim.Entity, door doorway, pawn frames.State) string {
 	const pace = 4 // m/s
-	at, radius := mgl64.Vec2(pawn.Point()), g.ship.Reach()+1.5
+	at, radius := mgl64.Vec2(pawn.Point()), ship.Reach()+1.5
 	offset := at.Sub(door.middle)
 	goal := mgl64.Vec2{door.outward * (radius + 0.5), door.middle[1]}
 	way := autopilot.Skirt(frames.Local(at), frames.Local(goal), radius)
@@ -77,46 +126,39 @@ func (g *Guide) jetToDoor(door doorway, pawn frames.State) string {
 		way = mgl64.Vec2{-door.outward * 3, -2 * offset[1]}
 	}
 	// The brake matches the ship's middle, and not its roll.
-	velocity, drift := pawn.Velocity, pawn.Velocity.Add(fmath.Perp(at).Mul(g.ship.State.Spin))
+	_, state := ship.Drawn()
+	velocity, drift := pawn.Velocity, pawn.Velocity.Add(fmath.Perp(at).Mul(state.Spin))
 	// From afar, keeping up with the roll would be a chase in circles.
 	if at.Len() > 2*radius {
 		velocity = drift
 	}
 	wanted := fmath.Unit(way).Mul(max(pace, min(at.Len()/10, 25)))
-	if at.Len() < game.JetRange && drift.Len() > 2*wanted.Len()+4 {
+	if at.Len() < rules.JetRange && drift.Len() > 2*wanted.Len()+4 {
 		return "Hold {brake} to match its speed"
 	}
 	return g.thrust(fmath.Rotate(wanted.Sub(velocity), -pawn.Angle), 1.5, 10, "Drift to the door")
 }
 
-func (g *Guide) sit(step Step) Advice {
-	seat := mgl64.Vec2(*g.ship.Hull.Seat)
-	way := seat.Sub(mgl64.Vec2(g.pawn.State.Point()))
-	advice := Advice{Step: step, Goal: "Take the pilot's seat", Now: walk(way[0]), Marks: []Mark{g.markSpot("Seat", g.ship.Frame, seat)}}
-	switch pilot := g.stage.Thing(g.ship.Extra.Ship().Pilot); {
+func (g *Guide) sit() Advice {
+	mark := g.markSpot("Seat", g.ship.Frame(), mgl64.Vec2(*rules.ShipKind.Data(g.ship).Hull.Seat))
+	switch pilot := g.world.Entity(rules.Ships.Get(g.ship).Pilot); {
 	case pilot != nil && pilot != g.pawn:
-		return Advice{Goal: pilot.Name + " is flying " + g.ship.Name, Now: "Walk about with {left} {right} and jump with {jump}"}
-	case g.canUse(game.TakeSeat):
-		advice.Now = "Press {use} to sit down"
-	case way[1] < -2 && g.pawn.Extra.Pawn().Grounded:
-		advice.Now = "It is on a lower deck: find the gap in the floor"
-	case way[1] > 2:
-		advice.Now = "It is on a higher deck: fly up with {up}"
-	case math.Abs(way[0]) < 4:
-		advice.Now = "Tap " + pick(way[0], "{left}", "{right}") + " to step up to it"
-	default:
-		advice.Now += g.jumpHint()
+		return Advice{Goal: pilot.Name() + " is flying " + g.ship.Name(), Now: "Walk about with {left} {right} and jump with {jump}"}
+	case pilot != nil:
+		return Advice{}
+	case g.canUse(rules.TakeSeat):
+		return Advice{Now: "Press {use} to sit down", Marks: []Mark{mark}}
 	}
-	return advice
+	return Advice{Now: g.approach(mark), Marks: []Mark{mark}}
 }
 
-func (g *Guide) leave(step Step, goal string) Advice {
-	door, found := g.door()
-	if !found {
-		return Advice{Step: step, Goal: goal}
+func (g *Guide) leave(ship *sim.Entity) Advice {
+	door, found := doorOf(ship)
+	if !found || !g.aboard(ship) {
+		return Advice{}
 	}
-	advice := Advice{Step: step, Goal: goal, Now: walk(door.outward) + g.jumpHint(), Marks: []Mark{g.markSpot("Door", g.ship.Frame, door.middle)}}
-	if !door.open && g.canUse(game.OpenDoor) {
+	advice := Advice{Now: walk(door.outward) + g.jumpHint(), Marks: []Mark{g.markSpot("Door", ship.Frame(), door.middle)}}
+	if !door.open && g.canUse(rules.OpenDoor) {
 		advice.Now = "Press {use} to open the door"
 	}
 	return advice
@@ -124,11 +166,10 @@ func (g *Guide) leave(step Step, goal string) Advice {
 
 // jumpHint is for a pawn that walks and gets nowhere.
 func (g *Guide) jumpHint() string {
-	pawn := g.pawn.Extra.Pawn()
-	switch {
-	case pawn.Input.X == 0 || math.Abs(g.pawn.State.Velocity[0]) > game.WalkSpeed/2:
-		g.blockedAt = g.stage.Seconds
-	case g.stage.Seconds-g.blockedAt > 0.5:
+	switch now := g.world.Time(g.world.Tick()); {
+	case rules.Pawns.Get(g.pawn).Held.X == 0 || math.Abs(fmath.Rotate(g.pawn.State().Velocity, -g.pawn.State().Angle)[0]) > rules.WalkSpeed/2:
+		g.blockedAt = now
+	case now-g.blockedAt > 0.5:
 		return " and jump with {jump}"
 	}
 	return ""

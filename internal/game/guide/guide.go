@@ -1,166 +1,167 @@
-// Package guide works out, from the state of the game, what a player should do next.
-//
-// A scenario whose route flies to a station is a tour, and is guided step by step.
+// Package guide works out what a player should do next, from the scenario's goals and the state of the game.
 package guide
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
-
-	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/game/scenario"
-	"github.com/orrery/orrery/internal/stage"
-	"github.com/orrery/orrery/internal/wire"
-)
-
-// Step is a part of a tour. Zero is none.
-type Step int
-
-// The steps, in order.
-const (
-	Board Step = iota + 1
-	Sit
-	Climb
-	Roll
-	StepOut
-	Return
-	Travel
-	Dock
-	Disembark
-	Steps = Disembark
+	"github.com/orrery/orrery/sim"
 )
 
 // Advice is what to show. In its texts, a word such as {jump} stands for that action's key.
 type Advice struct {
-	Step  Step
 	Goal  string
 	Now   string // what to press at this moment; it may be empty
 	Marks []Mark
+	For   *rules.Goal // nil if the scenario has none open
 }
 
-// Guide remembers how far one player has got. The zero value is at the start.
+// Guide advises one player. It remembers only enough to keep its advice from flickering. The zero value is ready.
 type Guide struct {
-	stage *stage.Stage
-	pawn  *stage.Thing
-	ship  *stage.Thing // the one last boarded, or else the nearest
-	// station is kept when it goes out of range, so that it can be found again.
-	station *stage.Thing
-	boarded game.ID
+	world *sim.World
+	pawn  *sim.Entity
+	ship  *sim.Entity // the goal's, or the one last boarded, or else the nearest
 
-	climb   float64      // m/s that the route climbs to
-	berths  []mgl64.Vec2 // the route's way in, in the station's coordinates
-	reached Step         // the last of Climb, Roll, StepOut, Dock and Disembark that is done
-
-	braking, near bool
-	pressing      [2]bool // the last advice had a key for this axis
-	blockedAt     float64 // game seconds since which the pawn has walked without headway
+	goal      *rules.Goal
+	boarded   sim.ID
+	leg       int     // of the goal's way in: zero until the ship is lined up
+	bump      float64 // the hard landing that the ship has last lifted off from
+	braking   bool
+	pressing  [2]bool // the last advice had a key for this axis
+	blockedAt float64 // game seconds since which the pawn has walked without headway
 }
 
 // Advise returns the advice for this drawn frame.
-func (g *Guide) Advise(s *stage.Stage, welcome *wire.Welcome) Advice {
-	if s.Pawn == nil || s.Pawn.Where.Gone() {
-		return Advice{}
+func (g *Guide) Advise(w *sim.World) (advice Advice) {
+	g.world, g.pawn = w, w.Self().Entity()
+	if !present(g.pawn) {
+		return advice
 	}
-	g.stage, g.pawn = s, s.Pawn
-	g.look(welcome.Route)
-	if g.ship != nil && len(g.berths) > 0 && g.reached != Disembark {
-		g.progress()
+	brief, score := rules.Brief.Get(w), rules.Progress.Get(w)
+	index := g.nextGoal(brief, score)
+	g.findShip(brief, index)
+	if index < 0 {
+		advice = g.free(brief, score)
+	} else {
+		advice = g.pursue(&brief.Goals[index])
+		advice.For = g.goal
+		advice.Goal = fmt.Sprintf("%d/%d · %s", score.Count()+1, len(brief.Goals), cmp.Or(advice.Goal, g.goal.Text))
 	}
-	var advice Advice
-	switch {
-	case g.ship == nil:
-		advice = roam(welcome)
-	case len(g.berths) == 0 || g.reached == Disembark:
-		advice = g.free(welcome)
-	default:
-		advice = g.tour()
+	for i := range brief.Zones {
+		if zone := &brief.Zones[i]; zone.Hint != "" && zone.Holds(g.pawn) {
+			advice.Now = zone.Hint
+		}
 	}
-	if g.ship != nil && !g.ship.Frame.Contains(g.pawn.Where) && advice.Marks == nil {
-		advice.Marks = append(advice.Marks, g.markThing(g.ship, advice.Step == Board || advice.Step == Return))
-	}
-	if g.station != nil && g.ship != nil && !g.inStation(g.pawn) && advice.Step != Dock && (advice.Step == 0 || advice.Step >= Climb) {
-		advice.Marks = append(advice.Marks, g.markThing(g.station, advice.Step == Travel))
+	if advice.Marks == nil {
+		advice.Marks = g.landmarks(brief, index)
 	}
 	return advice
 }
 
-func (g *Guide) look(route []scenario.Step) {
-	if owner := g.stage.World.Owner(g.pawn.Where); owner != nil && flyable(owner) {
-		g.boarded = owner.ID
-	}
-	if g.ship = g.stage.Thing(g.boarded); g.ship == nil || g.ship.Frame.Gone() || g.ship.Where.Gone() {
-		g.ship = g.nearest(flyable)
-	}
-	if station := g.nearest(func(e *game.Entity) bool { return e.Kind == game.KindShip && e.Station }); station != nil {
-		g.station = station
-	} else if g.station != nil && g.station.Where.Gone() {
-		g.station = nil
-	}
-	g.berths = g.berths[:0]
-	for _, step := range route {
-		if step.Do == scenario.Climb {
-			g.climb = min(step.Speed, 1000)
-		}
-		if step.Do == scenario.Fly && g.station != nil && step.Frame == g.station.Name {
-			g.berths = append(g.berths, step.Position)
-		}
-	}
-}
-
-func flyable(e *game.Entity) bool { return e.Kind == game.KindShip && !e.Station && e.Hull.Seat != nil }
-
-func (g *Guide) nearest(wanted func(*game.Entity) bool) (found *stage.Thing) {
-	least := math.Inf(1)
-	for _, t := range g.stage.Notables() {
-		if !wanted(t.Entity) || t.Where.Gone() || t.Frame.Gone() {
+// nextGoal returns the index of the open goal, or of the nearest if there are several, or -1.
+func (g *Guide) nextGoal(brief *rules.Briefing, score *rules.Score) int {
+	found, least := -1, math.Inf(1)
+	for i := range brief.Goals {
+		if !score.Open(brief, i) {
 			continue
 		}
-		if distance := g.markThing(t, false).Distance; distance < least {
-			found, least = t, distance
+		if distance := g.distanceTo(&brief.Goals[i]); found < 0 || distance < least {
+			found, least = i, distance
 		}
 	}
 	return found
 }
 
-func (g *Guide) aboard() bool { return g.pawn.Where == g.ship.Frame }
-
-func (g *Guide) seated() bool { return g.aboard() && g.pawn.Extra.Pawn().Seated }
-
-func (g *Guide) inStation(t *stage.Thing) bool {
-	return !g.station.Frame.Gone() && g.station.Frame.Contains(t.Where)
+func (g *Guide) distanceTo(goal *rules.Goal) float64 {
+	if first := g.world.Entity(cmp.Or(goal.Prop, goal.Ship)); present(first) {
+		return g.markEntity(first).Distance
+	}
+	if mark, found := g.markArea(&goal.At); found {
+		return mark.Distance
+	}
+	return math.Inf(1)
 }
 
-// free advises where there is a ship and no tour to follow.
-func (g *Guide) free(welcome *wire.Welcome) Advice {
+func flyable(e *sim.Entity) bool {
+	design := rules.ShipKind.Data(e)
+	return design != nil && design.Station == nil && design.Hull.Seat != nil && present(e)
+}
+
+func (g *Guide) findShip(brief *rules.Briefing, goal int) {
+	if aboard := g.world.Owner(frameOf(g.pawn)); flyable(aboard) {
+		g.boarded = aboard.ID()
+	}
+	g.ship = g.world.Entity(g.boarded)
+	if goal >= 0 && brief.Goals[goal].Ship != 0 {
+		g.ship = g.world.Entity(brief.Goals[goal].Ship)
+	}
+	if !present(g.ship) {
+		g.ship = g.nearest(flyable)
+	}
+}
+
+func (g *Guide) nearest(wanted func(*sim.Entity) bool) (found *sim.Entity) {
+	least := math.Inf(1)
+	for ship := range rules.ShipKind.All(g.world) {
+		if !wanted(ship) {
+			continue
+		}
+		if distance := g.markEntity(ship).Distance; distance < least {
+			found, least = ship, distance
+		}
+	}
+	return found
+}
+
+func (g *Guide) aboard(ship *sim.Entity) bool { return ship != nil && frameOf(g.pawn) == ship.Frame() }
+
+func (g *Guide) seated() bool { return rules.Pawns.Get(g.pawn).Seated }
+
+// landmarks points out the player's ship, and where it may be flown to.
+func (g *Guide) landmarks(brief *rules.Briefing, goal int) (marks []Mark) {
+	if g.ship != nil && !g.ship.Frame().Contains(frameOf(g.pawn)) {
+		marks = append(marks, g.markEntity(g.ship))
+	}
+	if goal >= 0 && brief.Goals[goal].Ship == 0 || g.ship == nil {
+		return marks
+	}
+	station := g.nearest(func(e *sim.Entity) bool { return rules.ShipKind.Data(e).Station != nil && present(e) })
+	if station != nil && !station.Frame().Contains(frameOf(g.pawn)) {
+		marks = append(marks, g.markEntity(station))
+	}
+	return marks
+}
+
+// free advises where no goal is open.
+func (g *Guide) free(brief *rules.Briefing, score *rules.Score) Advice {
+	travel := ""
+	if len(brief.Spawns) > 1 {
+		travel = "{travel} travels, {arrivals} graphs arrivals, {budget} flips their budget"
+	}
 	switch {
-	case g.reached == Disembark && g.inStation(g.pawn):
-		return Advice{Goal: "That was the tour. Look around, or zoom far out", Now: travelHint(welcome)}
-	case g.seated():
-		return Advice{Goal: "Fly " + g.ship.Name, Now: "{up} lifts off, {boost} boosts, and {brake} stops and levels"}
-	case g.aboard():
-		return g.sit(0)
-	case g.markThing(g.ship, false).Distance < game.JetRange && g.ship.Manoeuvre == 0:
-		return g.board(0, "Board "+g.ship.Name+", or look around")
+	case score.Ended != 0 && !g.seated():
+		return Advice{Goal: "Look around", Now: cmp.Or(travel, "{restart} starts again")}
+	case g.ship == nil:
+	case g.aboard(g.ship) && g.seated():
+		return Advice{Goal: "Fly " + g.ship.Name(), Now: "{up} lifts off, {boost} boosts, and {brake} stops and levels"}
+	case g.aboard(g.ship):
+		return titled("Take the pilot's seat", g.sit())
+	case g.markEntity(g.ship).Distance < rules.JetRange && rules.ShipKind.Data(g.ship).Manoeuvre == 0:
+		return titled("Board "+g.ship.Name()+", or look around", g.board(g.ship))
 	}
-	return roam(welcome)
-}
-
-func roam(welcome *wire.Welcome) Advice {
-	advice := Advice{Goal: "Look around", Now: "{left} {right} walk, {up} fires the jetpack, and the wheel zooms"}
-	if len(welcome.Spawns) > 1 {
-		advice.Now = travelHint(welcome)
-	}
-	if slices.ContainsFunc(welcome.Route, func(step scenario.Step) bool { return step.Do == scenario.Travel }) {
+	advice := Advice{Goal: "Look around", Now: cmp.Or(travel, "{left} {right} walk, {up} fires the jetpack, and the wheel zooms")}
+	if slices.ContainsFunc(brief.Route, func(step scenario.Step) bool { return step.Do == scenario.Travel }) {
 		advice.Goal = "Travel, and feel a whole sector arrive"
 	}
 	return advice
 }
 
-func travelHint(welcome *wire.Welcome) string {
-	if len(welcome.Spawns) < 2 {
-		return ""
-	}
-	return "{travel} travels, {arrivals} graphs arrivals, {budget} flips their budget"
+// titled gives advice a heading, unless it has its own.
+func titled(goal string, advice Advice) Advice {
+	advice.Goal = cmp.Or(advice.Goal, goal)
+	return advice
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/fmath"
@@ -18,8 +19,8 @@ const backdropRadius = 735.0
 // back a thing is, the less it grows with zoom. From far enough out, all is to scale.
 // It has a world of its own, whose axes are the screen's.
 type backdrop struct {
-	pane  *Pane
-	scene *Scene
+	pane  *pane
+	scene *scene
 	view  *render.View
 	root  *frames.Frame
 	pen   render.Pen
@@ -31,17 +32,19 @@ type backdrop struct {
 
 	relief  relief
 	sprites []render.Sprite
+	submit  func(*ebiten.Image)
 }
 
-func newBackdrop(p *Pane) *backdrop {
+func newBackdrop(p *pane, atlas *render.Atlas) *backdrop {
 	world := frames.NewWorld(frames.Options{Renders: true})
-	b := &backdrop{pane: p, scene: p.scene, root: world.Root(), view: render.NewView(p.scene.atlas, anchor.New(world, anchor.Settings{}))}
-	b.relief.height = b.relief.at
+	b := &backdrop{pane: p, root: world.Root(), view: render.NewView(atlas, anchor.New(world, anchor.Settings{}))}
+	b.relief.height, b.submit = b.relief.at, b.view.Submit
 	return b
 }
 
-func (b *backdrop) begin(camera render.Camera) {
-	rig := b.pane.View.Rig()
+func (b *backdrop) begin() {
+	rig, camera := b.pane.view.Rig(), b.pane.view.Camera()
+	b.scene = b.pane.scene
 	b.unit = max(math.Hypot(camera.Viewport.W, camera.Viewport.H), 1) / (2 * backdropRadius)
 	b.zoom, b.air = camera.Zoom/b.unit, 0
 	b.turn = -rig.Placement(rig.Anchor().Frame.World().Root()).Eye().Angle
@@ -64,7 +67,7 @@ func (b *backdrop) scaleAt(depth float64) float64 {
 
 // place returns where a pose goes at a scale. What is to scale is placed by the pane's mode.
 func (b *backdrop) place(frame *frames.Frame, pose frames.Pose, scale float64) frames.Pose {
-	placement := b.pane.View.Rig().Placement(frame)
+	placement := b.pane.view.Rig().Placement(frame)
 	at := placement.Exact(pose)
 	if scale == b.zoom {
 		at = placement.Place(pose)
@@ -73,5 +76,5 @@ func (b *backdrop) place(frame *frames.Frame, pose frames.Pose, scale float64) f
 }
 
 func (b *backdrop) distance(frame *frames.Frame, pose frames.Pose) float64 {
-	return fmath.Len(pose.From(b.pane.View.Rig().Placement(frame).Eye()))
+	return fmath.Len(pose.From(b.pane.view.Rig().Placement(frame).Eye()))
 }

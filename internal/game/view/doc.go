@@ -1,8 +1,4 @@
-// Package view draws the game's world.
+// Package view is the built-in game's side of a player: its controls, camera, pictures and HUD. Hand [Game] to package play.
 //
-//   - Make a [Scene] with [New], and give it to the client as its stage.Dresser.
-//   - Once a drawn frame, call [Scene.Update] and [Camera.Update].
-//   - For each picture of that drawn frame, call [Pane.Draw] and [Pane.Submit].
-//
-// Only Submit needs a window, and with a nil image it does not.
+// A kind's picture is one file, which calls drawAs for what is drawn afresh, or bakeAs for meshes that stand in its frame.
 package view

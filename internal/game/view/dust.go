@@ -7,9 +7,8 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/game/view/art"
-	"github.com/orrery/orrery/internal/stage"
 	"github.com/orrery/orrery/render"
 )
 
@@ -34,17 +33,17 @@ type puff struct {
 }
 
 // kick raises dust at a pawn's feet.
-func (d *dust) kick(t *stage.Thing, now float64) {
-	feet := beside(t.State.Pose, mgl64.Vec2{0, 0.08 - game.PawnHeight/2}, 0)
-	carried := t.State.Velocity.Mul(weight(fmath.Len(t.State.Velocity) > 20))
+func (d *dust) kick(t *thing, now float64) {
+	feet := beside(t.state.Pose, mgl64.Vec2{0, 0.08 - rules.PawnHeight/2}, 0)
+	carried := t.state.Velocity.Mul(weight(fmath.Len(t.state.Velocity) > 20))
 	for i := range puffsPerKick {
 		travel := mgl64.Vec2{float64(2*(i%2)-1) * d.dice.Between(0.2, 1), d.dice.Between(0.05, 0.35)}
-		d.puffs[d.next] = puff{t.Where, feet, carried, fmath.Rotate(travel, feet.Angle), now, d.dice.Between(0.35, 0.65)}
+		d.puffs[d.next] = puff{t.in, feet, carried, fmath.Rotate(travel, feet.Angle), now, d.dice.Between(0.35, 0.65)}
 		d.next = (d.next + 1) % len(d.puffs)
 	}
 }
 
-func (p *Pane) drawDust() {
+func (p *pane) drawDust() {
 	s := p.scene
 	for i := range s.dust.puffs {
 		puff := &s.dust.puffs[i]
@@ -54,7 +53,7 @@ func (p *Pane) drawDust() {
 		}
 		left := 1 - age/puffLife
 		pose, size := puff.pose.Moved(puff.travel.Mul(1-left*left*left).Add(puff.carried.Mul(age))), puff.size*(1.3-0.9*left)
-		p.View.In(puff.frame, layerDust).Sprite(s.art.Puff.At(pose, size, size, render.RGB(art.Cream).Fade(0.65*left)))
+		p.view.In(puff.frame, layerDust).Sprite(s.art.Puff.At(pose, size, size, render.RGB(art.Cream).Fade(0.65*left)))
 	}
 }
 
@@ -70,17 +69,17 @@ const (
 	moteField = 2 * backdropRadius
 )
 
-func (s *slipstream) advance(st *stage.Stage, seconds float64) {
-	if st.Focus == nil || st.Focus.Where.Gone() {
+func (s *slipstream) advance(focus *thing, seconds float64) {
+	if focus == nil {
 		return
 	}
-	velocity, frame := st.Focus.State.Velocity, st.Focus.Where
-	for e := st.World.Owner(frame); e != nil && e.Kind == game.KindShip; e = st.World.Owner(frame) {
-		ship := st.Thing(e.ID)
-		if ship == nil || ship.Where.Gone() {
+	w, velocity, frame := focus.World(), focus.state.Velocity, focus.in
+	for ship := w.Owner(frame); rules.ShipKind.Data(ship) != nil; ship = w.Owner(frame) {
+		in, state := ship.Drawn()
+		if in == nil || in.Gone() {
 			break
 		}
-		velocity, frame = ship.State.Velocity.Add(fmath.Rotate(velocity, ship.State.Angle)), ship.Where
+		velocity, frame = state.Velocity.Add(fmath.Rotate(velocity, state.Angle)), in
 	}
 	pace := fmath.Rotate(fmath.Unit(velocity), shownAngle(frame)).Mul(260 * math.Log1p(fmath.Len(velocity)/14))
 	for i := range pace {

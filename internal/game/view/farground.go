@@ -8,11 +8,13 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/game/terrain"
 	"github.com/orrery/orrery/internal/game/view/art"
-	"github.com/orrery/orrery/internal/stage"
 	"github.com/orrery/orrery/render"
 )
+
+func init() { drawAs(rules.PlanetKind, (*pane).drawFarGround) }
 
 // relief is a planet's height as a ring wants it, with ridges of its own for a distant range.
 type relief struct {
@@ -87,21 +89,21 @@ func (r *relief) ring() render.Ring {
 
 // drawFarGround draws a planet's ground from its height alone, in the colours of
 // its chunks. It stands in where they have not arrived, or would be too small.
-func (p *Pane) drawFarGround(t *stage.Thing) {
-	opacity := (1 - globeOpacity(t.Size, p.backdrop.zoom)) * p.scene.presence(t)
-	if opacity <= 0 || p.chunksCover(t) {
+func (p *pane) drawFarGround(t *thing, planet *rules.Planet) {
+	opacity := (1 - globeOpacity(t.Reach(), p.backdrop.zoom)) * t.opacity
+	if opacity <= 0 || p.chunksCover(t, planet.Ground) {
 		return
 	}
 	r := &p.relief
-	r.describe(t.Planet(), 0, 0, 0)
+	r.describe(planet.Ground, 0, 0, 0)
 	r.scale, r.stops = 1, r.stops[:0]
 	// Close up it sinks under the fringe, since voxels do not follow the height exactly.
-	top := t.Size - 0.15*art.Smoothstep(streamedZoom, 2*streamedZoom, p.zoom)
+	top := t.Reach() - 0.15*art.Smoothstep(streamedZoom, 2*streamedZoom, p.zoom)
 	stop := func(depth, follow float64, color render.Color) {
-		r.stops = append(r.stops, render.Stop{Radius: max(top-depth, 0), Follow: follow * art.Smoothstep(t.Size, t.Size/2, depth), Color: color.Fade(opacity)})
+		r.stops = append(r.stops, render.Stop{Radius: max(top-depth, 0), Follow: follow * art.Smoothstep(t.Reach(), t.Reach()/2, depth), Color: color.Fade(opacity)})
 	}
 	skin, pixel := render.RGB(art.Ash), 1/p.zoom
-	if t.Sky > 0 {
+	if planet.Sky > 0 {
 		skin = render.RGB(art.Grass).Mix(render.RGB(art.Leaf), 0.3)
 	}
 	turf := max(0.45, 2.5*pixel)
@@ -114,29 +116,29 @@ func (p *Pane) drawFarGround(t *stage.Thing) {
 	depth, deep := soil+max(terrain.MaxDepth-5, 8*pixel), groundColor(terrain.Rock, terrain.MaxDepth)
 	stop(depth, 1, deep)
 	// Strata at doubling depths give every zoom something to see.
-	for i, seam := 0, 48.0; seam < t.Size/2; i, seam = i+1, 2*seam {
+	for i, seam := 0, 48.0; seam < t.Reach()/2; i, seam = i+1, 2*seam {
 		if distinct := art.Smoothstep(1.05*depth, 2*depth, seam); distinct > 0 && seam*p.zoom < 1e5 {
-			follow := 0.35 + 0.65*art.Smoothstep(12*t.Relief+1, 0, seam)
+			follow := 0.35 + 0.65*art.Smoothstep(12*planet.Ground.Relief+1, 0, seam)
 			stop(seam, follow, deep.Mix(render.RGB(0x23234a), distinct))
 			stop(seam+1.5*pixel, follow, deep.Mix(render.RGB([...]uint32{0x3d3660, 0x2f3a62, 0x43345c}[i%3]), distinct))
 		}
 	}
-	stop(t.Size, 0, deep)
+	stop(t.Reach(), 0, deep)
 	slices.Reverse(r.stops)
-	p.View.In(t.Frame, layerFarGround).Ring(frames.Pose{}, r.ring())
+	p.view.In(t.Frame(), layerFarGround).Ring(frames.Pose{}, r.ring())
 }
 
 // chunksCover reports whether opaque chunks hide all the far ground in view, which saves filling it.
-func (p *Pane) chunksCover(t *stage.Thing) bool {
-	low, high := p.View.Visible(t.Frame)
+func (p *pane) chunksCover(t *thing, planet terrain.Planet) bool {
+	low, high := p.view.Visible(t.Frame())
 	if p.zoom < streamedZoom || high[0]-low[0] > 4*terrain.ChunkSize || high[1]-low[1] > 4*terrain.ChunkSize {
 		return false
 	}
-	first, last, planet := terrain.KeyAt(mgl64.Vec2(low)), terrain.KeyAt(mgl64.Vec2(high)), t.Planet()
+	first, last := terrain.KeyAt(mgl64.Vec2(low)), terrain.KeyAt(mgl64.Vec2(high))
 	for y := first.Y; y <= last.Y; y++ {
 		for x := first.X; x <= last.X; x++ {
 			key := terrain.Key{X: x, Y: y}
-			if c := p.scene.grounds[groundKey{t.Frame, key}]; c != nil && p.scene.now-c.worn >= fadeIn {
+			if c := p.scene.grounds[groundKey{t.Frame(), key}]; c != nil && p.scene.now-c.attached >= fadeIn {
 				continue
 			}
 			for _, at := range boxCorners(key.Corner(), key.Corner().Add(mgl64.Vec2{terrain.ChunkSize, terrain.ChunkSize})) {

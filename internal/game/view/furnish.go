@@ -9,7 +9,7 @@ import (
 	"github.com/orrery/orrery/render"
 )
 
-func (w *shipwright) furnish(t tile, kind scenario.Tile, taken map[tile]bool) {
+func (w *hullBuilder) furnish(t tile, kind scenario.Tile, taken map[tile]bool) {
 	to, floor := &w.slice(t).fittings, w.origin(t).Add(mgl64.Vec2{0.5, 0})
 	switch {
 	case kind == scenario.Seat:
@@ -30,7 +30,7 @@ func (w *shipwright) furnish(t tile, kind scenario.Tile, taken map[tile]bool) {
 }
 
 // clearFloor reports whether a fitting has room on and beside a tile.
-func (w *shipwright) clearFloor(t tile, taken map[tile]bool) bool {
+func (w *hullBuilder) clearFloor(t tile, taken map[tile]bool) bool {
 	for dx := -1; dx <= 1; dx++ {
 		low, high := t.plus(tile{dx, 0}), t.plus(tile{dx, 1})
 		if !w.room(low) || w.at(low) == scenario.Seat || !w.room(high) || taken[high] || w.canopy(high) || !w.room(t.plus(tile{dx, 2})) && w.room(t.plus(tile{0, 2})) || w.at(t.plus(tile{dx, -1})) != scenario.Hull {
@@ -41,7 +41,7 @@ func (w *shipwright) clearFloor(t tile, taken map[tile]bool) bool {
 }
 
 // forceField draws a line of light where a room lies open to space.
-func (w *shipwright) forceField(t tile) {
+func (w *hullBuilder) forceField(t tile) {
 	for _, step := range [...]tile{{1, 0}, {0, 1}, {-1, 0}, {0, -1}} {
 		if w.at(t.plus(step)) != scenario.Outside {
 			continue

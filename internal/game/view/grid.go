@@ -12,14 +12,14 @@ import (
 
 // drawGrid rules the anchor's frame in powers of ten, once the zoom has gone past
 // the art's detail. Each decade fades in as it opens up, so motion shows at any zoom.
-func (p *Pane) drawGrid() {
+func (p *pane) drawGrid() {
 	strength := art.Smoothstep(math.Log(700), math.Log(3000), math.Log(p.zoom))
 	if strength <= 0 {
 		return
 	}
-	rig, viewport := p.View.Rig(), p.View.Camera().Viewport
+	rig, viewport := p.view.Rig(), p.view.Camera().Viewport
 	frame := rig.Anchor().Frame
-	eye, pen := rig.Placement(frame).Eye(), p.View.In(frame, layerDust)
+	eye, pen := rig.Placement(frame).Eye(), p.view.In(frame, layerDust)
 	reach, finest := math.Hypot(viewport.W, viewport.H)/2/p.zoom, math.Ceil(math.Log10(12/p.zoom))
 	for decade := range 3 {
 		step := math.Pow(10, finest+float64(decade))
@@ -42,7 +42,7 @@ func pastLine(pose frames.Pose, axis int, step float64) float64 {
 }
 
 // drawGrit scatters seeded grains over the cells of one decade of the grid.
-func (p *Pane) drawGrit(pen render.Pen, eye frames.Pose, step, reach float64) {
+func (p *pane) drawGrit(pen render.Pen, eye frames.Pose, step, reach float64) {
 	opacity := 0.55 * art.Smoothstep(8e3, 3e4, p.zoom) * art.Smoothstep(40, 100, step*p.zoom)
 	if opacity <= 0 {
 		return

@@ -6,11 +6,21 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/game/terrain"
-	"github.com/orrery/orrery/internal/stage"
+	"github.com/orrery/orrery/play"
 	"github.com/orrery/orrery/render"
+	"github.com/orrery/orrery/sim"
 )
+
+func init() {
+	bakers = append(bakers, func(s *scene) {
+		play.BakeBlobs(s.client, rules.Ground, func(cell sim.Cell, packed *terrain.Packed) play.Picture {
+			ground := terrain.Build(packed.Chunk)
+			return s.bakeGround(cell, &ground)
+		})
+	})
+}
 
 // Zooms, in px/m, below which chunks fade.
 const (
@@ -23,21 +33,21 @@ type groundKey struct {
 	terrain.Key
 }
 
-// groundCostume is one chunk's picture. Whether its planet has air is known
-// only when it is worn, so it carries both kinds of surface until then.
-type groundCostume struct {
-	scene         *Scene
+// groundPicture is one chunk's picture. Whether its planet has air is known
+// only when it is attached, so it carries both kinds of surface until then.
+type groundPicture struct {
+	scene         *scene
 	key           groundKey
 	body, coarse  *render.Mesh
 	green, barren surface
 	asteroid      bool
 	stills        [4]render.StillID
-	worn          float64 // s on the scene's clock
+	attached      float64 // s on the scene's clock
 }
 
-// Ground builds a chunk's picture, on any goroutine.
-func (s *Scene) Ground(key terrain.Key, ground *terrain.Ground) stage.Costume {
-	c := &groundCostume{scene: s, key: groundKey{Key: key}, body: groundBody(s.art, key, ground.Mesh)}
+// bakeGround builds a chunk's picture, on any goroutine.
+func (s *scene) bakeGround(key terrain.Key, ground *terrain.Ground) *groundPicture {
+	c := &groundPicture{scene: s, key: groundKey{Key: key}, body: groundBody(s.art, key, ground.Mesh)}
 	c.coarse = coarseBody(ground.Mesh)
 	c.asteroid = slices.ContainsFunc(ground.Mesh.Vertices, func(v terrain.Vertex) bool { return v.Material == terrain.Regolith })
 	if c.barren = s.newSurface(key, ground, false); !c.asteroid {
@@ -46,26 +56,14 @@ func (s *Scene) Ground(key terrain.Key, ground *terrain.Ground) stage.Costume {
 	return c
 }
 
-func (c *groundCostume) Wear(frame *frames.Frame) bool {
-	s := c.scene
-	c.key.frame, c.worn = frame, s.now
-	s.grounds[c.key] = c
-	if s.stage == nil || s.stage.World.Frames != frame.World() {
-		s.early = append(s.early, c)
-	} else {
-		c.hang()
-	}
-	return true
-}
-
-func (c *groundCostume) hang() {
-	if c.key.frame.Gone() {
-		return
-	}
+func (c *groundPicture) Attach(frame *frames.Frame) bool {
+	c.key.frame, c.attached = frame, c.scene.now
+	c.scene.grounds[c.key] = c
 	// An asteroid is brighter than the same rock underground, to stand out from space.
 	top, zoom, tint := c.barren, coarseZoom, render.Color{R: 1.5, G: 1.45, B: 1.3, A: 1}
-	if e := c.scene.stage.World.Owner(c.key.frame); e != nil && e.Kind == game.KindPlanet && !c.asteroid && onPlanet(c.key.Key, e) {
-		if zoom, tint, c.coarse = streamedZoom, render.White(), nil; e.Sky > 0 {
+	if e := rules.PlanetKind.Data(c.scene.client.World().Owner(frame)); e != nil && !c.asteroid && onPlanet(c.key.Key, e.Ground) {
+		zoom, tint, c.coarse = streamedZoom, render.White(), nil
+		if e.Sky > 0 {
 			top = c.green
 		}
 	}
@@ -77,20 +75,22 @@ func (c *groundCostume) hang() {
 	} {
 		if still.Mesh != nil {
 			still.Frame, still.Pose, still.FadeIn = c.key.frame, poseAt(c.key.Corner(), 0), fadeIn
-			if c.stills[i] = c.scene.scenery.Add(still); still.Mesh == c.coarse || still.Mesh == c.body {
+			c.stills[i] = c.scene.scenery.Add(still)
+			if still.Mesh == c.coarse || still.Mesh == c.body {
 				c.scene.scenery.SetTint(c.stills[i], tint)
 			}
 		}
 	}
 	c.green, c.barren = surface{}, surface{}
+	return true
 }
 
-func onPlanet(key terrain.Key, planet *game.Entity) bool {
+func onPlanet(key terrain.Key, planet terrain.Planet) bool {
 	at := key.Corner()
-	return fmath.Len(at) < planet.Planet().Height(math.Atan2(at[1], at[0]), 0)+3*terrain.ChunkSize
+	return fmath.Len(at) < planet.Height(math.Atan2(at[1], at[0]), 0)+3*terrain.ChunkSize
 }
 
-func (c *groundCostume) Remove() {
+func (c *groundPicture) Remove() {
 	for _, id := range c.stills {
 		c.scene.scenery.Remove(id)
 	}

@@ -17,7 +17,7 @@ type jet struct {
 	main      bool // an engine, and no small vernier
 }
 
-func (w *shipwright) buildMachinery() {
+func (w *hullBuilder) buildMachinery() {
 	for t, kind := range w.tiles {
 		switch kind {
 		case scenario.Engine:
@@ -41,7 +41,7 @@ func (w *shipwright) buildMachinery() {
 }
 
 // engine draws one tile of a run that leads from the hull to the open.
-func (w *shipwright) engine(t tile) {
+func (w *hullBuilder) engine(t tile) {
 	past := func(step tile) (scenario.Tile, int) {
 		n := 1
 		for w.at(t.plus(step.times(n))) == scenario.Engine {
@@ -71,7 +71,7 @@ func (w *shipwright) engine(t tile) {
 }
 
 // vernier fixes a small jet to the first thing met on the way in from a tile, if that is plain hull.
-func (w *shipwright) vernier(from, blows tile) {
+func (w *hullBuilder) vernier(from, blows tile) {
 	for n := range max(w.Grid.Width, w.Grid.Height) {
 		t := from.plus(blows.times(-n))
 		if kind := w.at(t); kind == scenario.Hull {

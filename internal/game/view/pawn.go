@@ -7,13 +7,15 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/game/view/art"
-	"github.com/orrery/orrery/internal/stage"
 	"github.com/orrery/orrery/render"
+	"github.com/orrery/orrery/sim"
 )
 
 const strideLength = 2.6 // m that two steps cover
+
+func init() { drawAs(rules.PawnKind, (*pane).drawPawn) }
 
 // gait is the state of one pawn's animation. Weights run from 0 to 1.
 type gait struct {
@@ -22,11 +24,11 @@ type gait struct {
 	facing                  float64 // -1 is left
 	walking, aloft, sitting float64
 	jet                     mgl64.Vec2
-	leaping                 bool
+	carrying                float64
 	airtime                 float64 // s
 }
 
-func suitColor(id game.ID) render.Color {
+func suitColor(id sim.ID) render.Color {
 	suits := [...]uint32{0xffd54a, 0xff8a3d, 0x4fc3f7, 0xf77fb0, 0xb5e655, 0xf25555, 0x5ff0d0}
 	return render.RGB(suits[int(id)%len(suits)])
 }
@@ -38,16 +40,17 @@ func weight(on bool) float64 {
 	return 0
 }
 
-func (s *Scene) animatePawn(t *stage.Thing, seconds float64) {
-	pawn, g := t.Extra.Pawn(), s.gaits[t.ID]
+func (s *scene) animatePawn(t *thing, seconds float64) {
+	pawn, _ := rules.Pawns.Drawn(t.Entity)
+	g := s.gaits[t.ID()]
 	if g == nil {
 		g = &gait{facing: 1}
-		s.gaits[t.ID] = g
+		s.gaits[t.ID()] = g
 	}
 	speed := 0.0
-	if pawn.Grounded && !pawn.Seated && pawn.Input.X != 0 {
+	if pawn.Grounded && !pawn.Seated && pawn.Held.X != 0 {
 		// Capped, since a pawn on a flying hull has that hull's speed too.
-		speed = fmath.Clamp(fmath.Len(t.State.Velocity), 1.5, 1.6*game.WalkSpeed)
+		speed = fmath.Clamp(fmath.Len(t.state.Velocity), 1.5, 1.6*rules.WalkSpeed)
 	}
 	g.updated, g.phase = s.updates, math.Mod(g.phase+2*math.Pi*speed*seconds/strideLength, 2*math.Pi)
 	g.facing = eased(g.facing, 1-2*weight(pawn.FacesLeft), 30, seconds)
@@ -55,14 +58,13 @@ func (s *Scene) animatePawn(t *stage.Thing, seconds float64) {
 	g.aloft = eased(g.aloft, weight(!pawn.Grounded && !pawn.Seated), 9, seconds)
 	g.sitting = eased(g.sitting, weight(pawn.Seated), 14, seconds)
 	for i, thrust := range pawn.Jet {
-		g.jet[i] = eased(g.jet[i], float64(thrust)/game.Full, 20, seconds)
+		g.jet[i] = eased(g.jet[i], float64(thrust)/rules.Full, 20, seconds)
 	}
-	// World.Jumped tells only of the predicted pawn.
-	jumped := pawn.Leap > 0 && !g.leaping && t != s.stage.Pawn
-	if jumped || pawn.Grounded && !pawn.Seated && g.airtime > 0.4 {
+	g.carrying = eased(g.carrying, weight(pawn.Carrying != 0 && pawn.Parting == 0), 16, seconds)
+	if pawn.Grounded && !pawn.Seated && g.airtime > 0.4 {
 		s.dust.kick(t, s.now)
 	}
-	g.leaping, g.airtime = pawn.Leap > 0, (g.airtime+seconds)*weight(!pawn.Grounded)
+	g.airtime = (g.airtime + seconds) * weight(!pawn.Grounded)
 }
 
 // figure gathers a pawn's sprites. Places and angles are those of one that faces right.
@@ -98,28 +100,29 @@ func (g *gait) limbs(side, now float64) mgl64.Vec4 {
 	aloft := mgl64.Vec4{0.3 + 0.35*side + sway, -0.85, 0.2 - 0.6*side - sway, 0.8}
 	sitting := mgl64.Vec4{1.5 - 0.06*side, -1.15, 0.7 - 0.15*side, 0.85}
 	blend := func(from, to mgl64.Vec4, by float64) mgl64.Vec4 { return from.Add(to.Sub(from).Mul(by)) }
-	return blend(blend(blend(standing, walking, g.walking), aloft, g.aloft), sitting, g.sitting)
+	pose := blend(blend(blend(standing, walking, g.walking), aloft, g.aloft), sitting, g.sitting)
+	return blend(pose, mgl64.Vec4{pose[0], pose[1], 1.15 - 0.2*side, 0.6}, g.carrying)
 }
 
-func (p *Pane) drawPawn(t *stage.Thing) {
+func (p *pane) drawPawn(t *thing, _ *rules.Figure) {
 	s := p.scene
-	g, opacity := s.gaits[t.ID], s.presence(t)*art.Smoothstep(0.4, 1, p.zoom)
-	if g == nil || opacity <= 0 || !p.View.Sees(t.Where, t.State.Pose, 3) {
+	g, opacity := s.gaits[t.ID()], t.opacity*art.Smoothstep(0.4, 1, p.zoom)
+	if g == nil || opacity <= 0 || !p.view.Sees(t.in, t.state.Pose, 3) {
 		return
 	}
-	pen, set := p.View.In(t.Where, layerPawns), s.art
-	suit, white := suitColor(t.ID).Fade(opacity), render.White().Fade(opacity)
-	f := figure{art: set, pose: t.State.Pose, facing: g.facing, sprites: p.sprites[:0]}
+	pen, set := p.view.In(t.in, layerPawns), s.art
+	suit, white := suitColor(t.ID()).Fade(opacity), render.White().Fade(opacity)
+	f := figure{art: set, pose: t.state.Pose, facing: g.facing, sprites: p.sprites[:0]}
 	bob := g.walking * 0.035 * (math.Cos(2*g.phase) - 1)
 	hip := mgl64.Vec2{-0.14 * g.sitting, -0.22 + bob - 0.06*g.sitting}
 	lean := -0.12*g.walking - 0.3*g.jet[0]*g.facing + 0.08*g.sitting
 	chest := func(x, y float64) mgl64.Vec2 { return hip.Add(fmath.Rotate(mgl64.Vec2{x, y}, lean)) }
-	breath := 0.008 * math.Sin(2.2*s.now+float64(t.ID)) * (1 - g.walking)
+	breath := 0.008 * math.Sin(2.2*s.now+float64(t.ID())) * (1 - g.walking)
 
 	if power := min(fmath.Len(g.jet), 1); power > 0.03 {
 		nozzle, blows := chest(-0.32, 0), g.jet.Mul(-1).Add(mgl64.Vec2{0, -0.35 * power})
 		pose := beside(f.pose, mgl64.Vec2{nozzle[0] * g.facing, nozzle[1]}, math.Atan2(blows[1], blows[0]))
-		p.drawFlame(pen, pose, 0.3+1.1*power, 0.3, render.RGB(0xff7a33).Fade(opacity*min(4*power, 1)), uint64(t.ID))
+		p.drawFlame(pen, pose, 0.3+1.1*power, 0.3, render.RGB(0xff7a33).Fade(opacity*min(4*power, 1)), uint64(t.ID()))
 	}
 	far, near := g.limbs(-1, s.now), g.limbs(1, s.now)
 	f.limb(chest(0.02, 0.38), far[2], far[3], 0.17, &set.Glove, shaded(suit, 0.7), shaded(white, 0.75))
@@ -133,8 +136,10 @@ func (p *Pane) drawPawn(t *stage.Thing) {
 	pen.Sprites(f.sprites)
 	p.sprites = f.sprites
 
-	if t != s.stage.Pawn {
+	if t.Entity == t.World().Self().Entity() {
+		p.drawThrow(t)
+	} else {
 		color := suit.Mix(white, 0.45).Fade(art.Smoothstep(4, 8, p.zoom))
-		p.labels.add(p.View.Probe(t.Where, t.State.Pose, false), 1.05*p.zoom, t.Name, color)
+		p.canvas.Label(p.view.Probe(t.in, t.state.Pose, false), 1.05*p.zoom, t.Name(), color)
 	}
 }

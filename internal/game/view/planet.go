@@ -8,8 +8,9 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/game/rules"
+	"github.com/orrery/orrery/internal/game/terrain"
 	"github.com/orrery/orrery/internal/game/view/art"
-	"github.com/orrery/orrery/internal/stage"
 	"github.com/orrery/orrery/render"
 )
 
@@ -18,7 +19,9 @@ const opaqueSky = 0.23 // share of its height through which no star shows
 // planet is one planet as a backdrop sees it.
 type planet struct {
 	*backdrop
-	thing    *stage.Thing
+	thing    *thing
+	ground   terrain.Planet
+	sky      float64 // m high
 	altitude float64 // m of the anchor
 	bearing  float64 // rad of the anchor, in the planet's frame
 	depth    float64 // of its sky, seen from the ground; zero for a planet that is drawn to scale
@@ -33,16 +36,19 @@ func globeOpacity(radius, scale float64) float64 {
 	return art.Smoothstep(2500, 1500, radius*scale) * art.Smoothstep(0.6, 0.3, scale)
 }
 
-func (b *backdrop) planetOf(t, sun *stage.Thing, home bool) planet {
+func (b *backdrop) planetOf(t, sun *thing, home bool) planet {
 	const skyHeight = 620 // units, seen from the ground
-	rig := b.pane.View.Rig()
-	eye := rig.Placement(t.Frame).Eye().Point()
-	p := planet{backdrop: b, thing: t, altitude: fmath.Len(eye) - t.Size, bearing: math.Atan2(eye[1], eye[0]), sunward: b.turn + 1, opacity: b.scene.presence(t)}
+	rig, data := b.pane.view.Rig(), rules.PlanetKind.Data(t.Entity)
+	eye := rig.Placement(t.Frame()).Eye().Point()
+	p := planet{
+		backdrop: b, thing: t, ground: data.Ground, sky: data.Sky, opacity: t.opacity,
+		altitude: fmath.Len(eye) - t.Reach(), bearing: math.Atan2(eye[1], eye[0]), sunward: b.turn + 1,
+	}
 	if home {
-		p.depth = min(cmp.Or(t.Sky, t.Size)/skyHeight, t.Size/6000)
+		p.depth = min(cmp.Or(p.sky, p.ground.Radius)/skyHeight, p.ground.Radius/6000)
 	}
 	if sun != nil {
-		way := fmath.Sub(rig.Placement(sun.Where).Exact(sun.State.Pose), rig.Placement(t.Frame).Exact(frames.Pose{}))
+		way := fmath.Sub(rig.Placement(sun.in).Exact(sun.state.Pose), rig.Placement(t.Frame()).Exact(frames.Pose{}))
 		p.sunward = math.Atan2(way[1], way[0])
 	}
 	if home {
@@ -58,7 +64,7 @@ func (p *planet) layer(share, drop float64) (centre frames.Pose, scale float64) 
 	if p.depth > 0 {
 		scale = p.scaleAt(share*p.depth + max(p.altitude, 0)/(drop*horizonDistance))
 	}
-	return p.place(p.thing.Frame, frames.Pose{}, scale), scale
+	return p.place(p.thing.Frame(), frames.Pose{}, scale), scale
 }
 
 // hides returns a circle in which nothing behind the planet shows.
@@ -67,12 +73,12 @@ func (p *planet) hides() (centre mgl64.Vec2, radius float64) {
 		return centre, 0
 	}
 	at, scale := p.layer(1, 1)
-	return mgl64.Vec2(at.Point()), max(p.covered[0], weight(p.thing.Sky > 0)*(p.thing.Size+opaqueSky*p.thing.Sky)*scale)
+	return mgl64.Vec2(at.Point()), max(p.covered[0], weight(p.sky > 0)*(p.ground.Radius+opaqueSky*p.sky)*scale)
 }
 
 func (p *planet) drawSky() {
 	centre, scale := p.layer(1, 1)
-	radius, height := p.thing.Size*scale, p.thing.Sky*scale
+	radius, height := p.ground.Radius*scale, p.sky*scale
 	if height <= 0 || radius < 2 {
 		return
 	}
@@ -89,7 +95,7 @@ func (p *planet) drawSky() {
 
 func (p *planet) drawLand() {
 	centre, scale := p.layer(1, 1)
-	globe := globeOpacity(p.thing.Size, scale)
+	globe := globeOpacity(p.ground.Radius, scale)
 	if landscape := p.opacity * art.Smoothstep(1, 0.7, globe); landscape > 0 {
 		for i, r := range ridges() {
 			p.drawClouds(r.clouds, landscape)
@@ -98,7 +104,7 @@ func (p *planet) drawLand() {
 		p.drawClouds(cloudBank{0.025, math.Inf(1), 460, 0.022, 0.45, 0.8}, landscape)
 	}
 	if globe > 0 {
-		p.drawGlobe(centre, p.thing.Size*scale, globe*p.opacity)
+		p.drawGlobe(centre, p.ground.Radius*scale, globe*p.opacity)
 	}
 }
 
@@ -116,15 +122,15 @@ func standing(centre frames.Pose, angle, distance float64) frames.Pose {
 func (p *planet) drawGlobe(centre frames.Pose, radius, opacity float64) {
 	set, t := p.scene.art, p.thing
 	face, haze := &set.Globe, render.RGB(0x9fd0f5)
-	if t.Sky == 0 {
+	if p.sky == 0 {
 		face, haze = &set.Moon, render.RGB(art.Ash)
 	}
 	shown := max(radius, 4) // a dot on the map
-	p.pen.Sprite(face.At(beside(centre, mgl64.Vec2{}, float64(t.Seed%7)), shown, shown, render.White().Fade(opacity)))
+	p.pen.Sprite(face.At(beside(centre, mgl64.Vec2{}, float64(p.ground.Seed%7)), shown, shown, render.White().Fade(opacity)))
 	limb := [...]render.Stop{{Radius: 0.86 * shown}, {Radius: 0.97 * shown, Color: haze.Fade(0.35 * opacity)}, {Radius: 1.002 * shown, Color: haze.Fade(opacity)}}
 	p.pen.Ring(centre, render.Ring{Stops: limb[:]})
 	centre.Angle = p.sunward
 	p.pen.Sprite(set.Night.At(centre, 1.008*shown, 1.008*shown, render.White().Fade(opacity*art.Smoothstep(3, 12, shown))))
 	color := render.RGB(art.Cyan).Mix(render.White(), 0.4).Fade(opacity * art.Smoothstep(90, 45, radius))
-	p.pane.labels.add(p.view.ToScreen(p.root, centre), (1.1*shown+4)*p.unit, t.Name, color)
+	p.pane.canvas.Label(p.view.ToScreen(p.root, centre), (1.1*shown+4)*p.unit, t.Name(), color)
 }

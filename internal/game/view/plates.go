@@ -13,7 +13,7 @@ type edge struct{ from, to tile }
 func (e edge) along() mgl64.Vec2 { return e.to.vec().Sub(e.from.vec()) }
 
 // glazed reports whether a tile is glass: a window, or a slope that smooths only windows.
-func (w *shipwright) glazed(t tile) bool {
+func (w *hullBuilder) glazed(t tile) bool {
 	if lean, ok := w.lean(t); ok {
 		side, end := w.at(t.plus(tile{lean.x, 0})), w.at(t.plus(tile{0, lean.y}))
 		return (side == scenario.Window || end == scenario.Window) && side != scenario.Hull && end != scenario.Hull
@@ -22,7 +22,7 @@ func (w *shipwright) glazed(t tile) bool {
 }
 
 // outline returns the corners of a tile's plate or pane, counter-clockwise, or nil.
-func (w *shipwright) outline(t tile) []tile {
+func (w *hullBuilder) outline(t tile) []tile {
 	if kind := w.at(t); kind == scenario.Hull || kind == scenario.Window {
 		return []tile{t, {t.x + 1, t.y}, {t.x + 1, t.y + 1}, {t.x, t.y + 1}}
 	}
@@ -33,7 +33,7 @@ func (w *shipwright) outline(t tile) []tile {
 	return corners
 }
 
-func (w *shipwright) buildPlates() {
+func (w *hullBuilder) buildPlates() {
 	type side struct {
 		edge
 		of tile
@@ -78,7 +78,7 @@ func across(t tile, e edge) tile {
 	return t
 }
 
-func (w *shipwright) plate(t tile, corners []tile) {
+func (w *hullBuilder) plate(t tile, corners []tile) {
 	picture := &w.art.Plating
 	if w.glazed(t) {
 		picture = &w.art.Glass
@@ -97,7 +97,7 @@ func (w *shipwright) plate(t tile, corners []tile) {
 }
 
 // buried reports whether a tile corner is well inside, where the plates are bare bulkhead.
-func (w *shipwright) buried(c tile) bool {
+func (w *hullBuilder) buried(c tile) bool {
 	for i := range 16 {
 		if w.at(c.plus(tile{i%4 - 2, i/4 - 2})) == scenario.Outside {
 			return false
@@ -106,7 +106,7 @@ func (w *shipwright) buried(c tile) bool {
 	return true
 }
 
-func (w *shipwright) trim(t tile, e edge, from, to section) {
+func (w *hullBuilder) trim(t tile, e edge, from, to section) {
 	picture, faces := &w.art.Skin, across(t, e)
 	low, high := picture.Low[1], picture.High[1]
 	tint := render.White()

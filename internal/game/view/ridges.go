@@ -37,18 +37,18 @@ func ridges() [ridgeCount]ridge {
 // shape makes the backdrop's relief that of a ridge. It returns the ridge's centre and
 // mean radius, and the metres to a unit as seen from the ground.
 func (p *planet) shape(r ridge) (centre frames.Pose, radius, metres float64) {
-	t, shape := p.thing, &p.relief
+	shape := &p.relief
 	centre, shape.scale = p.layer(r.share, r.drop)
-	metres = r.share * cmp.Or(p.depth, t.Size/9000)
-	shape.describe(t.Planet(), 100*metres, r.height*metres, max(int64(2*math.Pi*t.Size/(r.width*metres)), 3))
-	return centre, (t.Size - r.sunk*metres) * shape.scale, metres
+	metres = r.share * cmp.Or(p.depth, p.ground.Radius/9000)
+	shape.describe(p.ground, 100*metres, r.height*metres, max(int64(2*math.Pi*p.ground.Radius/(r.width*metres)), 3))
+	return centre, (p.ground.Radius - r.sunk*metres) * shape.scale, metres
 }
 
 // findCover works out how far down each layer needs painting. Without a GPU, filling pixels is most of a picture's cost.
 func (p *planet) findCover() {
 	t, all := p.thing, ridges()
 	centre, scale := p.layer(1, 1)
-	if p.opacity < 1 || t.Size*scale < 2500 {
+	if p.opacity < 1 || p.ground.Radius*scale < 2500 {
 		return
 	}
 	centres := [1 + ridgeCount]frames.Pose{centre}
@@ -71,21 +71,21 @@ func (p *planet) findCover() {
 		cover(i+1, centre, radius)
 	}
 	// A cruder mode may draw the real ground anywhere.
-	if p.pane.View.Rig().Scaled().Mode == anchor.Shifted && p.altitude < t.Relief+backdropRadius/p.zoom {
-		p.relief.describe(t.Planet(), 0, 0, 0)
+	if p.pane.view.Rig().Scaled().Mode == anchor.Shifted && p.altitude < p.ground.Relief+backdropRadius/p.zoom {
+		p.relief.describe(p.ground, 0, 0, 0)
 		p.relief.scale = p.zoom
-		cover(len(centres), p.place(t.Frame, frames.Pose{}, p.zoom), (t.Size-0.5)*p.zoom)
+		cover(len(centres), p.place(t.Frame(), frames.Pose{}, p.zoom), (p.ground.Radius-0.5)*p.zoom)
 	}
 }
 
 func (p *planet) drawRidge(r ridge, covered, opacity float64) {
 	centre, radius, metres := p.shape(r)
 	crest, foot, shape := render.RGB(r.crest), render.RGB(r.foot), &p.relief
-	if p.thing.Sky == 0 {
+	if p.sky == 0 {
 		crest, foot = render.RGB(r.barren), shaded(render.RGB(r.barren), 0.7)
 	}
 	crest, foot = crest.Fade(opacity), foot.Fade(opacity)
-	if r.trees > 0 && p.thing.Sky > 0 {
+	if r.trees > 0 && p.sky > 0 {
 		p.drawWood(centre, radius, r.trees*metres, crest)
 	}
 	// Only the slopes need a ring of many spokes. What lies below them is round.
@@ -96,7 +96,7 @@ func (p *planet) drawRidge(r ridge, covered, opacity float64) {
 	}
 	level := radius - slopes + lowest
 	if level > covered {
-		mist := min(level, radius-slopes-p.thing.Relief*shape.scale-30)
+		mist := min(level, radius-slopes-p.ground.Relief*shape.scale-30)
 		dusk := foot.Mix(render.RGB(0x2f5f80).Fade(opacity), 0.6)
 		shape.stops = append(shape.stops[:0], render.Stop{Radius: covered, Color: foot.Mix(dusk, (mist-covered)/300)})
 		for _, stop := range [...]render.Stop{{Radius: mist - 300, Color: dusk}, {Radius: mist, Color: foot}, {Radius: level + 2, Color: foot}} {
@@ -118,7 +118,7 @@ func (p *planet) drawWood(centre frames.Pose, radius, height float64, color rend
 		return
 	}
 	color, p.sprites = color.Fade(art.Smoothstep(6, 12, size)), p.sprites[:0]
-	count := int64(2 * math.Pi * p.thing.Size / (0.8 * height))
+	count := int64(2 * math.Pi * p.ground.Radius / (0.8 * height))
 	for first, last := p.columns(count, radius, size); first <= last; first++ {
 		column := (first%count + count) % count
 		dice := art.DiceAt(5, column, 0)

@@ -15,7 +15,7 @@ const (
 	hangarReach = 30 // m from which a hull may hold ships
 )
 
-func (w *shipwright) buildRooms() {
+func (w *hullBuilder) buildRooms() {
 	w.light = make([]float64, (w.Grid.Width+1)*(w.Grid.Height+1))
 	for t, kind := range w.tiles {
 		if kind == scenario.Lamp {
@@ -48,7 +48,7 @@ func (w *shipwright) buildRooms() {
 	}
 }
 
-func (w *shipwright) shine(lamp tile) {
+func (w *hullBuilder) shine(lamp tile) {
 	for y := max(lamp.y-lampReach, 0); y <= min(lamp.y+lampReach, w.Grid.Height); y++ {
 		for x := max(lamp.x-lampReach, 0); x <= min(lamp.x+lampReach, w.Grid.Width); x++ {
 			w.light[y*(w.Grid.Width+1)+x] += art.Smoothstep(lampReach, 0, math.Hypot(float64(x-lamp.x)-0.5, float64(y-lamp.y)-0.5))
@@ -57,7 +57,7 @@ func (w *shipwright) shine(lamp tile) {
 }
 
 // lit returns the light at a tile's bottom left corner.
-func (w *shipwright) lit(t tile) render.Color {
+func (w *hullBuilder) lit(t tile) render.Color {
 	dim, bright := render.RGB(0x99a0c4), render.RGB(0xfff4e4)
 	if w.Reach > hangarReach { // another hue, against which a docked ship stands out
 		dim, bright = render.RGB(0x5f94a0), render.RGB(0xd0f0d8)
@@ -66,7 +66,7 @@ func (w *shipwright) lit(t tile) render.Color {
 }
 
 // level returns how many tiles of room lie under one, down to the floor.
-func (w *shipwright) level(t tile) (level int) {
+func (w *hullBuilder) level(t tile) (level int) {
 	for w.room(tile{t.x, t.y - level - 1}) {
 		level++
 	}
@@ -74,7 +74,7 @@ func (w *shipwright) level(t tile) (level int) {
 }
 
 // wallTile shows the square of a picture that starts at a point and has a side, in the picture's metres.
-func (w *shipwright) wallTile(to *builder, picture *art.Picture, t tile, shows mgl64.Vec2, side float64) {
+func (w *hullBuilder) wallTile(to *builder, picture *art.Picture, t tile, shows mgl64.Vec2, side float64) {
 	var corners [4]render.Vertex
 	for i, step := range [...]tile{{0, 0}, {1, 0}, {1, 1}, {0, 1}} {
 		corners[i] = corner(picture, w.origin(t.plus(step)), shows.Add(step.vec().Mul(side)), w.lit(t.plus(step)))
@@ -83,7 +83,7 @@ func (w *shipwright) wallTile(to *builder, picture *art.Picture, t tile, shows m
 }
 
 // canopy reports whether a room's tile has glass behind it, as it does close under a window.
-func (w *shipwright) canopy(t tile) bool {
+func (w *hullBuilder) canopy(t tile) bool {
 	for up := 1; up <= 3 && w.room(t.plus(tile{0, up - 1})); up++ {
 		if w.glazed(t.plus(tile{0, up})) {
 			return w.level(t) > 0
@@ -92,7 +92,7 @@ func (w *shipwright) canopy(t tile) bool {
 	return false
 }
 
-func (w *shipwright) glaze(t tile) {
+func (w *hullBuilder) glaze(t tile) {
 	var corners [4]render.Vertex
 	square := [...]tile{t, {t.x + 1, t.y}, {t.x + 1, t.y + 1}, {t.x, t.y + 1}}
 	for i, c := range square {
@@ -106,12 +106,12 @@ func (w *shipwright) glaze(t tile) {
 }
 
 // ceiling reports whether a tile is part of a run of hull, along which a pipe can go.
-func (w *shipwright) ceiling(t tile) bool {
+func (w *hullBuilder) ceiling(t tile) bool {
 	return w.at(t) == scenario.Hull && (w.at(t.plus(tile{1, 0})) == scenario.Hull || w.at(t.plus(tile{-1, 0})) == scenario.Hull)
 }
 
 // doorway leaves the outer half of an outer door without a wall.
-func (w *shipwright) doorway(t tile) {
+func (w *hullBuilder) doorway(t tile) {
 	at, width := w.origin(t), 1.0
 	if w.at(t.plus(tile{1, 0})) == scenario.Outside {
 		at[0], width = at[0]+1, -1
@@ -125,7 +125,7 @@ func (w *shipwright) doorway(t tile) {
 }
 
 // fitPorthole cuts a window from a tile up and to the right, if one belongs there. A hall gets larger ones.
-func (w *shipwright) fitPorthole(t tile, taken map[tile]bool) {
+func (w *hullBuilder) fitPorthole(t tile, taken map[tile]bool) {
 	free := func(size tile) bool {
 		for i := range size.x * size.y {
 			at := t.plus(tile{i % size.x, i / size.x})

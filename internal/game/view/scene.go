@@ -1,7 +1,7 @@
 package view
 
 import (
-	"fmt"
+	"crypto/sha256"
 	"maps"
 	"math"
 	"slices"
@@ -11,10 +11,12 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/game/guide"
+	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/game/view/art"
-	"github.com/orrery/orrery/internal/stage"
+	"github.com/orrery/orrery/play"
 	"github.com/orrery/orrery/render"
+	"github.com/orrery/orrery/sim"
 )
 
 // Layers, from the back. A hull's rooms take two, and a larger hull's lie behind
@@ -35,106 +37,127 @@ const (
 	layerProps
 	layerPawns
 	layerDust
-	// LayerTop is above all that a pane draws, and free for gizmos.
-	LayerTop
+	layers
 )
 
 const fadeIn = 0.5 // s
 
-// Scene holds the art, the retained pictures and the animation of one client.
-type Scene struct {
-	atlas   *render.Atlas
+// kit is what outlasts a world.
+type kit struct {
 	art     *art.Set
 	heavens *heavens
-	scenery render.Scenery
-	stage   *stage.Stage
+	own     map[[sha256.Size]byte]render.Region // designers' pictures, by their bytes, since an atlas frees nothing
+
+	hullLooks       sync.Map  // of tiles to a func() *look that builds once
+	surfaceBuilders sync.Pool // for the workers, whose garbage would otherwise hasten collections
+}
+
+// thing is an entity as it is drawn.
+type thing struct {
+	*sim.Entity
+	in      *frames.Frame
+	state   frames.State
+	opacity float64 // as it fades in
+}
+
+// scene holds the retained pictures and the animation of one world.
+type scene struct {
+	*kit
+	client  *play.Client
+	scenery *render.Scenery
 	now     float64 // s of animation
 	updates uint64
 
-	hullLooks sync.Map // of tiles to a func() *hullLook that builds once
-	hulls     map[*frames.Frame]*hullCostume
-	fading    []*hullCostume
-	grounds   map[groundKey]*groundCostume
-	early     []*groundCostume // worn before the first Update showed the stage
+	things []thing // all but the loose ones
+	focus  *thing  // nil until it has arrived
+	advice guide.Advice
+	aim    int16
 
-	gaits    map[game.ID]*gait
-	dust     dust
-	slip     slipstream
-	stopDust func()
-
-	gardeners sync.Pool // for the workers, whose garbage would otherwise hasten collections
+	baked     map[*frames.Frame]*framePicture
+	fading    []*framePicture
+	grounds   map[groundKey]*groundPicture
+	platforms map[platformLook]*render.Mesh
+	pictures  map[string]render.Region // the scenario's own, by name
+	added     int                      // how many of those have been tried
+	gaits     map[sim.ID]*gait
+	dust      dust
+	slip      slipstream
 }
 
-// New paints the art into an atlas.
-func New(atlas *render.Atlas) (*Scene, error) {
-	set, err := art.Paint(atlas)
-	if err != nil {
-		return nil, fmt.Errorf("painting the art: %w", err)
-	}
-	return &Scene{
-		atlas: atlas, art: set, heavens: newHeavens(), stopDust: func() {},
-		hulls: map[*frames.Frame]*hullCostume{}, grounds: map[groundKey]*groundCostume{}, gaits: map[game.ID]*gait{},
-	}, nil
+// drawers and bakers have an entry for each kind of entity that has a picture.
+var (
+	drawers []func(*pane, *thing) (drawn bool)
+	bakers  []func(*scene)
+)
+
+// drawAs says how to draw each entity of a kind.
+func drawAs[D any](kind *sim.Kind[D], draw func(*pane, *thing, *D)) {
+	drawers = append(drawers, func(p *pane, t *thing) bool {
+		data := kind.Data(t.Entity)
+		if data != nil {
+			draw(p, t, data)
+		}
+		return data != nil
+	})
 }
 
-// Update moves animation on by the seconds since the last drawn frame.
-func (s *Scene) Update(st *stage.Stage, seconds float64) {
-	if st != s.stage {
-		s.adopt(st)
+// bakeAs says how a worker builds the meshes that stand in the frame of each entity of a kind.
+func bakeAs[D any](kind *sim.Kind[D], build func(*kit, *D) *look) {
+	bakers = append(bakers, func(s *scene) {
+		play.Bake(s.client, kind, func(data *D) play.Picture { return &framePicture{scene: s, look: build(s.kit, data)} })
+	})
+}
+
+func newScene(k *kit, c *play.Client) *scene {
+	s := &scene{
+		kit: k, client: c, scenery: c.Scenery(), baked: map[*frames.Frame]*framePicture{}, grounds: map[groundKey]*groundPicture{},
+		platforms: map[platformLook]*render.Mesh{}, pictures: map[string]render.Region{}, gaits: map[sim.ID]*gait{},
 	}
+	for _, bake := range bakers {
+		bake(s)
+	}
+	return s
+}
+
+// thingOf returns an entity as it is drawn, and false if its frames have gone.
+func (s *scene) thingOf(e *sim.Entity) (thing, bool) {
+	in, state := e.Drawn()
+	return thing{e, in, state, min(s.client.Age(e)/fadeIn, 1)}, in != nil && !in.Gone() && (e.Frame() == nil || !e.Frame().Gone())
+}
+
+// update moves animation on to this drawn frame.
+func (s *scene) update() {
+	seconds := s.client.Delta()
 	s.now += seconds
 	s.updates++
-	s.scenery.Advance(seconds)
-	s.fading = slices.DeleteFunc(s.fading, func(c *hullCostume) bool { return c.brighten(seconds) })
-	if st == nil {
-		return
+	s.fading = slices.DeleteFunc(s.fading, func(c *framePicture) bool { return c.brighten(seconds) })
+	s.things, s.focus = s.things[:0], nil
+	for _, e := range s.client.Notables() {
+		if t, shown := s.thingOf(e); shown {
+			s.things = append(s.things, t)
+		}
 	}
-	for _, t := range st.Notables() {
-		switch {
-		case t.Where.Gone():
-		case t.Kind == game.KindPawn:
+	for i := range s.things {
+		t := &s.things[i]
+		if t.Entity == s.client.Focus() {
+			s.focus = t
+		}
+		if rules.PawnKind.Data(t.Entity) != nil {
 			s.animatePawn(t, seconds)
-		case s.hulls[t.Frame] != nil:
-			s.hulls[t.Frame].burn(t, seconds)
+		} else if ship := rules.ShipKind.Data(t.Entity); ship != nil && s.baked[t.Frame()] != nil {
+			s.baked[t.Frame()].burn(t, ship, seconds)
 		}
 	}
-	maps.DeleteFunc(s.gaits, func(_ game.ID, g *gait) bool { return g.updated != s.updates })
-	s.slip.advance(st, seconds)
-}
-
-// adopt starts on another client's stage, as after a reconnection or a seek.
-func (s *Scene) adopt(st *stage.Stage) {
-	s.stopDust()
-	s.stage, s.dust, s.stopDust = st, dust{}, func() {}
-	if st == nil {
-		return
-	}
-	s.stopDust = st.World.Jumped.Subscribe(func(e *game.Entity) {
-		if t := st.Thing(e.ID); t != nil {
-			s.dust.kick(t, s.now)
-		}
-	})
-	for frame, c := range s.hulls {
-		if frame.World() != st.World.Frames {
-			c.Remove()
+	maps.DeleteFunc(s.gaits, func(_ sim.ID, g *gait) bool { return g.updated != s.updates })
+	for jump := range rules.Jumped.Shown(s.client.World()) {
+		if pawn := s.client.World().Entity(jump.Entity); jump.New && pawn != nil {
+			if t, shown := s.thingOf(pawn); shown {
+				s.dust.kick(&t, s.now)
+			}
 		}
 	}
-	for key, c := range s.grounds {
-		if key.frame.World() != st.World.Frames {
-			c.Remove()
-		}
-	}
-	for _, c := range s.early {
-		if s.grounds[c.key] == c {
-			c.hang()
-		}
-	}
-	s.early = nil
-}
-
-// presence is a thing's opacity as it fades in.
-func (s *Scene) presence(t *stage.Thing) float64 {
-	return min((s.stage.Now-t.Arrived).Seconds()/fadeIn, 1)
+	s.addPictures()
+	s.slip.advance(s.focus, seconds)
 }
 
 func poseAt(point mgl64.Vec2, angle float64) frames.Pose {

@@ -2,59 +2,57 @@ package view
 
 import (
 	"math"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/game/view/art"
-	"github.com/orrery/orrery/internal/stage"
 	"github.com/orrery/orrery/render"
 )
 
+func init() {
+	drawAs(rules.ShipKind, (*pane).drawShip)
+	bakeAs(rules.ShipKind, func(k *kit, ship *rules.Design) *look {
+		build, _ := k.hullLooks.LoadOrStore(ship.Tiles, sync.OnceValue(func() *look { return newHullLook(k.art, ship.Hull) }))
+		return build.(func() *look)()
+	})
+}
+
 // burn eases the flames towards what the engines are doing.
-func (c *hullCostume) burn(t *stage.Thing, seconds float64) {
-	ship := t.Extra.Ship()
-	thrust := mgl64.Vec2{float64(ship.Thrust[0]), float64(ship.Thrust[1])}.Mul(1.0 / game.Full)
-	if ship.Flying || t.Manoeuvre > 0 && ship.Pilot == 0 {
-		lift := fmath.Rotate(t.Where.Gravity().At(mgl64.Vec2(t.State.Point())), -t.State.Angle)
-		thrust = fmath.AddScaled(thrust, lift, -1/(game.ShipThrust*game.ShipBoost))
+func (c *framePicture) burn(t *thing, design *rules.Design, seconds float64) {
+	ship, _ := rules.Ships.Drawn(t.Entity)
+	thrust := mgl64.Vec2{float64(ship.Thrust[0]), float64(ship.Thrust[1])}.Mul(1.0 / rules.Full)
+	if ship.Flying || design.Manoeuvre > 0 && ship.Pilot == 0 {
+		lift := fmath.Rotate(rules.Weight(t.World(), t.in, t.state.Point()), -t.state.Angle)
+		thrust = fmath.AddScaled(thrust, lift, -1/(rules.ShipThrust*rules.ShipBoost))
 	}
 	for i := range thrust {
 		c.thrust[i] = eased(c.thrust[i], thrust[i], 12, seconds)
 	}
 	roll := 0.0
 	if ship.Pilot != 0 {
-		roll = float64(ship.Controls.Roll) / game.Full
+		roll = float64(ship.Controls.Roll) / rules.Full
 	}
-	c.roll = eased(c.roll, roll, 12, seconds)
+	c.roll, c.ship = eased(c.roll, roll, 12, seconds), ship
 }
 
-func (p *Pane) drawShip(t *stage.Thing) {
+func (p *pane) drawShip(t *thing, design *rules.Design) {
 	const longestFlame = 12 // m
-	if !p.View.Sees(t.Where, t.State.Pose, t.Hull.Reach+longestFlame+8/p.zoom) {
+	if !p.view.Sees(t.in, t.state.Pose, t.Reach()+longestFlame+8/p.zoom) {
 		return
 	}
-	pixels := t.Hull.Reach * p.zoom
-	if c := p.scene.hulls[t.Frame]; c != nil && pixels > 2 {
+	if c := p.scene.baked[t.Frame()]; c != nil && t.Reach()*p.zoom > 2 {
 		p.drawJets(t, c)
-		p.drawDoors(t, c.opacity)
-		p.drawProps(t.Frame)
+		p.drawDoors(t, design.Hull, c)
 	}
-	if host := p.scene.stage.World.Owner(t.Where); host != nil && host.Hull != nil {
-		return // the hangar's name stands for what is docked in it
-	}
-	if opacity := art.Smoothstep(110, 70, pixels) * p.scene.presence(t); opacity > 0 {
-		at, color := p.View.Probe(t.Frame, frames.Pose{}, false), render.RGB(art.Ivory)
-		if p.labels.add(at, max(pixels*0.6, 8), t.Name, color.Fade(opacity)) || pixels > 0.02 {
-			p.labels.dot(at, 2.5, color.Fade(opacity*art.Smoothstep(4, 2, pixels)))
-		}
-	}
+	p.labelCarrier(t)
 }
 
-func (p *Pane) drawJets(t *stage.Thing, c *hullCostume) {
-	pen := p.View.In(t.Frame, layerFlames)
+func (p *pane) drawJets(t *thing, c *framePicture) {
+	pen := p.view.In(t.Frame(), layerFlames)
 	for i, j := range c.look.jets {
 		push := -c.thrust.Dot(j.blows)
 		if !j.main {
@@ -64,7 +62,7 @@ func (p *Pane) drawJets(t *stage.Thing, c *hullCostume) {
 			continue
 		}
 		power, pose := math.Sqrt(min(push, 1)), poseAt(j.at, math.Atan2(j.blows[1], j.blows[0]))
-		opacity, seed := c.opacity*art.Smoothstep(0.04, 0.15, power), uint64(t.ID)<<8+uint64(i)
+		opacity, seed := c.opacity*art.Smoothstep(0.04, 0.15, power), uint64(t.ID())<<8+uint64(i)
 		if j.main {
 			p.drawFlame(pen, pose, 1+9*power, 0.95+0.3*power, render.RGB(0xff7a33).Fade(opacity), seed)
 		} else {
@@ -74,7 +72,7 @@ func (p *Pane) drawJets(t *stage.Thing, c *hullCostume) {
 }
 
 // drawFlame draws a flickering flame along a pose's x axis. Its length and width are in metres.
-func (p *Pane) drawFlame(pen render.Pen, pose frames.Pose, length, width float64, color render.Color, seed uint64) {
+func (p *pane) drawFlame(pen render.Pen, pose frames.Pose, length, width float64, color render.Color, seed uint64) {
 	set, opacity := p.scene.art, float64(color.A)
 	length *= 0.85 + 0.3*art.Noise(seed, 22*p.scene.now, 0)
 	halo := beside(pose, mgl64.Vec2{0.25 * length, 0}, 0)
@@ -88,10 +86,10 @@ func (p *Pane) drawFlame(pen render.Pen, pose frames.Pose, length, width float64
 }
 
 // drawDoors slides each leaf up behind the hull above it.
-func (p *Pane) drawDoors(t *stage.Thing, opacity float64) {
-	set, ship, pen := p.scene.art, t.Extra.Ship(), p.View.In(t.Frame, layerDoors)
-	for i, door := range t.Hull.Doors {
-		open := ship.DoorOpen(i)
+func (p *pane) drawDoors(t *thing, hull *rules.Hull, c *framePicture) {
+	set, opacity, pen := p.scene.art, c.opacity, p.view.In(t.Frame(), layerDoors)
+	for i, door := range hull.Doors {
+		open := c.ship.DoorOpen(i)
 		low, high := door.Box(open)
 		for y := low[1]; y < high[1]; y += set.Door.Size()[1] {
 			pen.Sprite(set.Door.At(poseAt(mgl64.Vec2{door.Foot[0], y}, 0), 1, 1, render.White().Fade(opacity)))

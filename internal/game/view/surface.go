@@ -7,7 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/fmath"
-	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/game/terrain"
 	"github.com/orrery/orrery/internal/game/view/art"
 	"github.com/orrery/orrery/render"
@@ -16,7 +16,7 @@ import (
 // surface is what dresses a chunk: flora stands behind the ground, and the fringe lies on it.
 type surface struct{ flora, fringe *render.Mesh }
 
-type gardener struct {
+type surfaceBuilder struct {
 	art           *art.Set
 	key           terrain.Key
 	dice          art.Dice
@@ -25,10 +25,10 @@ type gardener struct {
 	fringe        builder
 }
 
-func (s *Scene) newSurface(key terrain.Key, ground *terrain.Ground, green bool) surface {
-	g, _ := s.gardeners.Get().(*gardener)
+func (s *scene) newSurface(key terrain.Key, ground *terrain.Ground, green bool) surface {
+	g, _ := s.surfaceBuilders.Get().(*surfaceBuilder)
 	if g == nil {
-		g = &gardener{art: s.art}
+		g = &surfaceBuilder{art: s.art}
 	}
 	g.key, g.dice, g.green = key, art.DiceAt(7, key.X, key.Y), green
 	g.bury(ground.Mesh)
@@ -36,13 +36,13 @@ func (s *Scene) newSurface(key terrain.Key, ground *terrain.Ground, green bool) 
 		g.edge(chain.Points)
 	}
 	made := surface{g.trees.mesh(&g.plants), g.fringe.mesh()}
-	s.gardeners.Put(g)
+	s.surfaceBuilders.Put(g)
 	return made
 }
 
 // edge lays a whole number of copies of a strip along a chain, so that it meets
 // the next chunk's. The chain's end points are that chunk's, and give the joint its angle.
-func (g *gardener) edge(chain []mgl64.Vec2) {
+func (g *surfaceBuilder) edge(chain []mgl64.Vec2) {
 	picture := &g.art.Crust
 	if g.green {
 		picture = &g.art.Turf
@@ -75,9 +75,9 @@ func (g *gardener) edge(chain []mgl64.Vec2) {
 	}
 }
 
-func (g *gardener) plant(at, normal mgl64.Vec2) {
+func (g *surfaceBuilder) plant(at, normal mgl64.Vec2) {
 	d := &g.dice
-	size, mirror, slope := d.Between(0.7, 1.15), float64(2*d.Pick(2)-1), game.UpAngle(normal.Mul(-1))
+	size, mirror, slope := d.Between(0.7, 1.15), float64(2*d.Pick(2)-1), rules.UpAngle(normal.Mul(-1))
 	switch roll := d.Roll(); {
 	case roll < 0.12 || !g.green && roll < 0.35:
 		size *= d.Between(0.3, 0.9)
@@ -88,7 +88,7 @@ func (g *gardener) plant(at, normal mgl64.Vec2) {
 		}
 	case roll < 0.23:
 		size *= d.Between(0.9, 1.25)
-		up := game.UpAngle(g.key.Corner().Add(at).Mul(-1))
+		up := rules.UpAngle(g.key.Corner().Add(at).Mul(-1))
 		g.trees.stamp(&g.art.Trees[d.Pick(len(g.art.Trees))], at, up, mirror*size, size, shaded(render.White(), d.Between(0.85, 1)))
 	default:
 		kind := max(d.Pick(len(g.art.Plants)+2)-2, 0) // mostly grass
@@ -97,7 +97,7 @@ func (g *gardener) plant(at, normal mgl64.Vec2) {
 }
 
 // bury sets crystals in ore, and stones in soil: thickly where it meets the rock, which hides the voxels' steps.
-func (g *gardener) bury(mesh terrain.Mesh) {
+func (g *surfaceBuilder) bury(mesh terrain.Mesh) {
 	border := make([]bool, len(mesh.Vertices))
 	for triangle := range slices.Chunk(mesh.Indices, 3) {
 		for k, i := range triangle {

@@ -48,8 +48,9 @@ type Set struct {
 	Plants       [6]Picture
 	Trees        [2]Picture
 	FarTree      Picture // a white silhouette
-	Crate, Ball  Picture // one metre wide
-	Boulder      Picture
+	Props Props
+	PaleProps Props // to be tinted
+	Button Picture // a post, without its lamp
 	Plating      Picture // opaque, and repeats
 	Glass, Wall  Picture
 	Porthole     Picture // takes the place of three by two tiles of wall
@@ -68,7 +69,10 @@ type Set struct {
 	Harness      Picture
 }
 
-type commission struct {
+// Props are one metre wide.
+type Props struct{ Crate, Ball, Boulder Picture }
+
+type job struct {
 	picture *Picture
 	paint   func() *canvas
 }
@@ -77,11 +81,12 @@ type commission struct {
 func Paint(atlas *render.Atlas) (*Set, error) {
 	s := &Set{}
 	// Tall pictures go first, which packs the atlas's shelves best.
-	work := []commission{
+	work := []job{
 		{&s.Globe, globe}, {&s.Soil, soil}, {&s.Rock, rock}, {&s.Plating, plating},
 		{&s.Trees[0], parasolTree}, {&s.Trees[1], spireTree}, {&s.Moon, moon}, {&s.Night, night}, {&s.Wall, wall}, {&s.Porthole, porthole},
 		{&s.Glass, glass}, {&s.Helmet, helmet}, {&s.Pack, pack}, {&s.Torso, torso}, {&s.Harness, harness},
-		{&s.Seat, seat}, {&s.Helm, helm}, {&s.Crate, crate}, {&s.Ball, ball}, {&s.Boulder, boulder},
+		{&s.Seat, seat}, {&s.Helm, helm}, {&s.Props.Crate, crate}, {&s.Props.Ball, ball}, {&s.Props.Boulder, boulder},
+{&s.PaleProps.Crate, pale(crate)}, {&s.PaleProps.Ball, pale(ball)}, {&s.PaleProps.Boulder, pale(boulder)}, {&s.Button, button},
 		{&s.Fittings[0], locker}, {&s.Fittings[1], monitor}, {&s.Fittings[2], tanks}, {&s.Fittings[3], planter},
 		{&s.Turf, turf}, {&s.Crust, crust}, {&s.Engine, engine}, {&s.Leg, leg}, {&s.Vernier, vernier},
 		{&s.Plants[0], tuft}, {&s.Plants[1], fern}, {&s.Plants[2], poppies}, {&s.Plants[3], lanterns},
@@ -91,10 +96,10 @@ func Paint(atlas *render.Atlas) (*Set, error) {
 		{&s.Glow, glow}, {&s.Dot, dot}, {&s.Sparkle, sparkle}, {&s.Puff, puff}, {&s.Streak, streak}, {&s.Flame, flame},
 	}
 	for i := range s.Clouds {
-		work = append(work, commission{&s.Clouds[i], func() *canvas { return cloud(Dice(i + 1)) }})
+		work = append(work, job{&s.Clouds[i], func() *canvas { return cloud(Dice(i + 1)) }})
 	}
 	for i := range s.Stones {
-		work = append(work, commission{&s.Stones[i], func() *canvas { return stone(Dice(i + 3)) }})
+		work = append(work, job{&s.Stones[i], func() *canvas { return stone(Dice(i + 3)) }})
 	}
 
 	canvases := make([]*canvas, len(work))

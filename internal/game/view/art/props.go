@@ -1,6 +1,10 @@
 package art
 
-import "github.com/orrery/orrery/internal/game"
+import (
+	"slices"
+
+	"github.com/orrery/orrery/internal/game/rules"
+)
 
 // PropMargin is how much wider a prop's picture is than the prop.
 const PropMargin = 1.0625
@@ -41,11 +45,32 @@ func ball() *canvas {
 
 func boulder() *canvas {
 	c := propCanvas()
-	body := polygon(game.RockOutline(1)...)
+	body := polygon(rules.RockOutline(1)...)
 	c.fill(body, flat(0x2c2944))
 	facets(c, body.grown(-0.03), 1, 0x625c80, 0x8d85a3, 0xbfb3c2)
 	for _, pit := range [...][3]float64{{-0.14, 0.04, 0.08}, {0.14, -0.1, 0.055}, {0.1, 0.13, 0.035}} {
 		c.fill(disc(pit[0], pit[1], pit[2]), flat(0x716a8d))
 	}
+	return c
+}
+
+// pale paints a picture in light greys, so that it takes a tint.
+func pale(paint func() *canvas) func() *canvas {
+	return func() *canvas {
+		c := paint()
+		for texel := range slices.Chunk(c.image.Pix, 4) {
+			grey := uint8(min(0.42*float64(texel[0])+0.7*float64(texel[1])+0.2*float64(texel[2]), float64(texel[3])))
+			texel[0], texel[1], texel[2] = grey, grey, grey
+		}
+		return c
+	}
+}
+
+func button() *canvas {
+	c := newCanvas(-0.35, -0.05, 0.35, 1.45, 96)
+	c.inked(box(-0.05, 0, 0.05, 1, 0), 0.03, flat(Steel))
+	c.inked(box(-0.22, 0, 0.22, 0.08, 0.03), 0.03, flat(Slate))
+	c.inked(box(-0.23, 0.85, 0.23, 1.35, 0.08), 0.035, rising(0.85, Mist, 1.35, Ivory))
+	c.fill(disc(0, 1.1, 0.16), flat(Ink))
 	return c
 }

@@ -1,0 +1,127 @@
+package view
+
+import (
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/game/rules"
+	"github.com/orrery/orrery/internal/game/scenario"
+	"github.com/orrery/orrery/internal/game/view/art"
+	"github.com/orrery/orrery/render"
+)
+
+func init() { drawAs(rules.PropKind, (*pane).drawCustomProp) }
+
+// drawLoose draws a frame's plain bodies. Most are props with nothing of their own, which go in one batch.
+func (p *pane) drawLoose(frame *frames.Frame) {
+	p.sprites, p.others = p.sprites[:0], p.others[:0]
+	for _, e := range p.canvas.Loose(frame) {
+		prop := rules.PropKind.Data(e)
+		if prop == nil || prop.Custom != nil {
+			p.others = append(p.others, e)
+		} else if t, _ := p.scene.thingOf(e); prop.Size*p.zoom > 0.5 {
+			p.sprites = append(p.sprites, p.propSprite(&t, prop))
+		}
+	}
+	if len(p.sprites) > 0 {
+		p.view.In(frame, layerProps).Sprites(p.sprites)
+	}
+	for _, e := range p.others {
+		p.loose, _ = p.scene.thingOf(e)
+		p.drawThing(&p.loose)
+	}
+	clear(p.others)
+}
+
+func propPicture(pictures *art.Props, kind scenario.PropKind) render.Region {
+	switch kind {
+	case scenario.Ball:
+		return pictures.Ball.Region
+	case scenario.Rock:
+		return pictures.Boulder.Region
+	case scenario.Crate:
+	}
+	return pictures.Crate.Region
+}
+
+func (p *pane) propSprite(t *thing, prop *rules.Prop) render.Sprite {
+	// A speck is mostly outline, and would be lost without more light.
+	pixels, size := prop.Size*p.zoom, prop.Size*art.PropMargin
+	shade := float32(1 - 0.04*float64(t.ID()%5) + 0.5*art.Smoothstep(8, 2, pixels))
+	tint := render.Color{R: shade, G: shade, B: shade, A: 1}.Fade(min(t.opacity, 2*pixels-1))
+	return render.Sprite{Pose: t.state.Pose, Size: mgl64.Vec2{size, size}, Region: propPicture(&p.scene.art.Props, prop.Kind), Color: tint}
+}
+
+func (p *pane) drawCustomProp(t *thing, prop *rules.Prop) {
+	sprite := p.propSprite(t, prop)
+	if prop.Custom.Colour != "" {
+		sprite.Region = propPicture(&p.scene.art.PaleProps, prop.Kind)
+		sprite.Color = sprite.Color.Times(render.RGB(scenario.RGB(prop.Custom.Colour)))
+	}
+	if own, found := p.scene.pictures[prop.Custom.Picture]; found {
+		sprite.Region, sprite.Size = own, mgl64.Vec2{prop.Size, prop.Size}
+	}
+	p.view.In(t.in, layerProps).Sprite(sprite)
+	if t.Driver() == 0 {
+		color := render.RGB(art.Ivory).Fade(t.opacity * art.Smoothstep(8, 14, prop.Size*p.zoom))
+		p.canvas.Label(p.view.Probe(t.in, t.state.Pose, false), 0.7*prop.Size*p.zoom, t.Name(), color)
+	}
+}
+
+// addPictures puts the scenario's own pictures in the atlas, one in a drawn frame.
+func (s *scene) addPictures() {
+	all := *rules.Pictures.Get(s.client.World())
+	if s.added >= min(len(all), scenario.MaxPictures) {
+		return
+	}
+	picture := all[s.added]
+	s.added++
+	region, err := s.pack(picture)
+	if err != nil {
+		s.client.Notify(fmt.Sprintf("Cannot show the picture %q: %v", picture.Name, err))
+		return
+	}
+	s.pictures[picture.Name] = region
+}
+
+func (s *scene) pack(picture scenario.Picture) (render.Region, error) {
+	const pixelArt = 32 // texels a side, up to which they are left sharp
+	hash := sha256.Sum256(picture.PNG)
+	if region, found := s.own[hash]; found {
+		return region, nil
+	}
+	decoded, err := picture.Decode()
+	if err != nil {
+		return render.Region{}, fmt.Errorf("it %w", err)
+	}
+	region, err := s.client.Atlas().Add(decoded)
+	if err != nil {
+		return region, err
+	}
+	if width, height := region.Size(); max(width, height) <= pixelArt {
+		region = region.Nearest()
+	}
+	s.own[hash] = region
+	return region, nil
+}
+
+// drawThrow dots the start of the arc along which a carried prop would fly.
+func (p *pane) drawThrow(pawn *thing) {
+	prop := rules.Carried(pawn.Entity)
+	if prop == nil || p.scene.aim == 0 || p.canvas.Bare() {
+		return
+	}
+	in, state := prop.Drawn()
+	from := frames.ConvertShown(state.Pose, in, pawn.in)
+	velocity := fmath.Rotate(rules.ThrowVelocity(rules.PropKind.Data(prop), p.scene.aim), pawn.state.Angle)
+	weight, pen := rules.Weight(pawn.World(), pawn.in, from.Point()), p.view.In(pawn.in, layerDust)
+	for i := 2.0; i < 8; i++ {
+		seconds := 0.4 * i / velocity.Len()
+		at := from.Moved(fmath.AddScaled(velocity.Mul(seconds), weight, seconds*seconds/2))
+		pen.Sprite(p.scene.art.Dot.At(at, 0.16, 0.16, render.White().Fade(1-i/9)))
+	}
+}
