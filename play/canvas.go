@@ -5,6 +5,7 @@ import (
 
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/opaque"
+	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/tools/display"
 	"github.com/orrery/orrery/render"
 	"github.com/orrery/orrery/sim"
@@ -25,6 +26,13 @@ func (c *Canvas) Pen(e *sim.Entity, layer render.Layer) (render.Pen, frames.Pose
 // Loose returns those of a frame's plain bodies that may be in view, at a cost that does not grow with
 // the rest. The slice is good until the next call.
 func (c *Canvas) Loose(frame *frames.Frame) []*sim.Entity { return hideAll(c.open().Loose(frame)) }
+
+// Batch is the fast way to draw thousands of a frame's plain bodies, each as one sprite. It keeps a body's sprite for
+// as long as the body lies still, is over a second old, and the zoom stays within a twentieth. It returns the bodies
+// that may be in view and for which sprite gave false, in a slice that is good until the next call of this or of Loose.
+func (c *Canvas) Batch(frame *frames.Frame, layer render.Layer, sprite func(*sim.Entity) (render.Sprite, bool)) []*sim.Entity {
+	return hideAll(c.open().Batch(frame, layer, func(e *world.Entity) (render.Sprite, bool) { return sprite((*sim.Entity)(opaque.Hide(e))) }))
+}
 
 // Overlay returns what draws over the world, in logical pixels.
 func (c *Canvas) Overlay() *render.Overlay { return c.open().Overlay }

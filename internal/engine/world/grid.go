@@ -11,15 +11,17 @@ import (
 
 // grid finds one frame's loose entities by the square that each is drawn in.
 type grid struct {
-	cells   map[Cell]*cell
+	cells   map[Cell]*Square
 	largest float64 // reach of any entity that has been here, m
-	found   []*cell
+	found   []*Square
 }
 
-type cell struct {
+// Square is the loose entities that are drawn in one square of a frame.
+type Square struct {
 	grid     *grid
 	key      Cell
-	entities []*Entity
+	Entities []*Entity
+	Changes  uint64 // rises whenever one of them moves, comes or goes
 }
 
 func gridCell(x, y float64) Cell { return (&Layer{Size: 64}).CellAt(mgl64.Vec2{x, y}) }
@@ -29,15 +31,17 @@ func (g *grid) put(e *Entity) {
 	point := r.State.Point()
 	key := gridCell(point[0], point[1])
 	if r.cell != nil && r.cell.grid == g && r.cell.key == key {
+		r.cell.Changes++
 		return
 	}
 	r.leaveCell()
 	c := g.cells[key]
 	if c == nil {
-		c = &cell{grid: g, key: key}
+		c = &Square{grid: g, key: key}
 		g.cells[key] = c
 	}
-	r.cell, r.slot, c.entities = c, len(c.entities), append(c.entities, e)
+	r.cell, r.slot, c.Entities = c, len(c.Entities), append(c.Entities, e)
+	c.Changes++
 	g.largest = max(g.largest, e.Reach)
 }
 
@@ -46,16 +50,23 @@ func (r *Replica) leaveCell() {
 	if c == nil {
 		return
 	}
-	last := len(c.entities) - 1
-	c.entities[r.slot] = c.entities[last]
-	c.entities[r.slot].Replica.slot = r.slot
-	c.entities[last], c.entities, r.cell = nil, c.entities[:last], nil
+	c.Changes++
+	last := len(c.Entities) - 1
+	c.Entities[r.slot] = c.Entities[last]
+	c.Entities[r.slot].Replica.slot = r.slot
+	c.Entities[last], c.Entities, r.cell = nil, c.Entities[:last], nil
 	if last == 0 {
 		delete(c.grid.cells, c.key)
 	}
 }
 
-func (g *grid) appendIn(dst []*Entity, low, high frames.Local) []*Entity {
+// Squares returns those of a frame whose entities may reach into a box. Its cost follows what is
+// in the box, and not what is in the frame. The slice is good until the next call.
+func (s *Scene) Squares(frame *frames.Frame, low, high frames.Local) []*Square {
+	g := s.grids[frame]
+	if g == nil {
+		return nil
+	}
 	first, last := gridCell(low[0]-g.largest, low[1]-g.largest), gridCell(high[0]+g.largest, high[1]+g.largest)
 	g.found = g.found[:0]
 	if float64(last.X-first.X+1)*float64(last.Y-first.Y+1) <= float64(len(g.cells)) {
@@ -73,10 +84,7 @@ func (g *grid) appendIn(dst []*Entity, low, high frames.Local) []*Entity {
 			}
 		}
 		// The same order every drawn frame, or what overlaps would flicker.
-		slices.SortFunc(g.found, func(a, b *cell) int { return cmp.Or(cmp.Compare(a.key.Y, b.key.Y), cmp.Compare(a.key.X, b.key.X)) })
+		slices.SortFunc(g.found, func(a, b *Square) int { return cmp.Or(cmp.Compare(a.key.Y, b.key.Y), cmp.Compare(a.key.X, b.key.X)) })
 	}
-	for _, c := range g.found {
-		dst = append(dst, c.entities...)
-	}
-	return dst
+	return g.found
 }

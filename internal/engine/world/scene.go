@@ -83,7 +83,7 @@ type Replica struct {
 	Jumped bool // the news is a teleport, and is not to be faded
 
 	listed bool // among the Scene's notables
-	cell   *cell
+	cell   *Square
 	slot   int
 }
 
@@ -187,8 +187,8 @@ func (s *Scene) grid(frame *frames.Frame) *grid {
 // AppendLoose appends the loose entities of a frame that may reach into a box. Its cost
 // follows what is in the box, and not what is in the frame.
 func (s *Scene) AppendLoose(dst []*Entity, frame *frames.Frame, low, high frames.Local) []*Entity {
-	if g := s.grids[frame]; g != nil {
-		return g.appendIn(dst, low, high)
+	for _, square := range s.Squares(frame, low, high) {
+		dst = append(dst, square.Entities...)
 	}
 	return dst
 }

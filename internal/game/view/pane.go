@@ -6,7 +6,6 @@ import (
 	"github.com/orrery/orrery/internal/game/view/art"
 	"github.com/orrery/orrery/play"
 	"github.com/orrery/orrery/render"
-	"github.com/orrery/orrery/sim"
 )
 
 // pane draws one picture of a scene after another.
@@ -19,7 +18,6 @@ type pane struct {
 	relief   relief
 	scale    scaleBar
 	sprites  []render.Sprite
-	others   []*sim.Entity
 	loose    thing
 }
 

@@ -18,23 +18,18 @@ func init() { drawAs(rules.PropKind, (*pane).drawCustomProp) }
 
 // drawLoose draws a frame's plain bodies. Most are props with nothing of their own, which go in one batch.
 func (p *pane) drawLoose(frame *frames.Frame) {
-	p.sprites, p.others = p.sprites[:0], p.others[:0]
-	for _, e := range p.canvas.Loose(frame) {
+	plain := func(e *sim.Entity) (render.Sprite, bool) {
 		prop := rules.PropKind.Data(e)
 		if prop == nil || prop.Custom != nil {
-			p.others = append(p.others, e)
-		} else if t, _ := p.scene.thingOf(e); prop.Size*p.zoom > 0.5 {
-			p.sprites = append(p.sprites, p.propSprite(&t, prop))
+			return render.Sprite{}, false
 		}
+		_, state := e.Drawn()
+		return p.propSprite(&thing{Entity: e, state: state, opacity: p.scene.client.Age(e) / fadeIn}, prop), true
 	}
-	if len(p.sprites) > 0 {
-		p.view.In(frame, layerProps).Sprites(p.sprites)
-	}
-	for _, e := range p.others {
+	for _, e := range p.canvas.Batch(frame, layerProps, plain) {
 		p.loose, _ = p.scene.thingOf(e)
 		p.drawThing(&p.loose)
 	}
-	clear(p.others)
 }
 
 func propPicture(pictures *art.Props, kind scenario.PropKind) render.Region {

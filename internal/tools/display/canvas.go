@@ -29,6 +29,7 @@ type Canvas struct {
 	avoid      *ui.Kit // whose panels lie over the picture, or nil
 	labels     []label
 	loose      []*world.Entity
+	batches    map[batchKey]*batch
 }
 
 type label struct {
@@ -39,7 +40,9 @@ type label struct {
 
 // NewCanvas returns a canvas that draws about a rig's anchor.
 func (d *Display) NewCanvas(rig *anchor.Rig) *Canvas {
-	return &Canvas{View: render.NewView(d.Atlas, rig), Overlay: render.NewOverlay(d.Atlas), background: render.NewOverlay(d.Atlas), display: d}
+	return &Canvas{
+		batches: map[batchKey]*batch{}, View: render.NewView(d.Atlas, rig), Overlay: render.NewOverlay(d.Atlas), background: render.NewOverlay(d.Atlas), display: d,
+	}
 }
 
 // Draw fills the canvas afresh. Submit it before drawing another.
@@ -48,6 +51,7 @@ func (c *Canvas) Draw(camera render.Camera) {
 	c.View.Begin(camera)
 	c.Overlay.Begin(camera.Viewport, camera.Scale)
 	c.Behind, c.labels = c.Behind[:0], c.labels[:0]
+	c.forgetBatches()
 	c.View.Scenery(d.Scenery)
 	if d.Game.Draw != nil {
 		d.Game.Draw(d, c)
