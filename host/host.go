@@ -3,6 +3,17 @@
 // A program made with package play can serve too. This one is for a machine that should only do that.
 package host
 
+import (
+	"context"
+
+	"github.com/alecthomas/kong"
+	"github.com/orrery/orrery/internal/engine/cli"
+	"github.com/orrery/orrery/internal/engine/opaque"
+	"github.com/orrery/orrery/internal/engine/serve"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/sim"
+)
+
 // Main serves a game as the command line says, and exits if that fails. Run the program with --help for its flags.
 func Main(game *sim.Game) {
 	cli.Main(func(ctx context.Context, arguments []string) error { return Run(ctx, game, arguments...) })

@@ -2,6 +2,21 @@
 
 package play_test
 
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/orrery/orrery/play"
+	"github.com/orrery/orrery/sim"
+)
+
 const module = "github.com/orrery/orrery"
 
 func must[T any](value T, err error) T {

@@ -2,6 +2,13 @@
 
 package play
 
+import (
+	"context"
+
+	"github.com/orrery/orrery/internal/engine/cli"
+	"github.com/orrery/orrery/internal/tools/command"
+)
+
 // Main runs a game as the command line says, and exits if that fails. Run the program with --help for its commands.
 // Built for a browser, it joins the server that its page came from.
 func Main[Input any](game Game[Input]) {

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/orrery/orrery/internal/engine/serve"
+	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/game/scenario"
-	"github.com/orrery/orrery/internal/server"
 	"github.com/orrery/orrery/net/transport"
 )
 

@@ -6,12 +6,13 @@ import (
 	"context"
 	"os"
 
-	"github.com/orrery/orrery/internal/cli"
+	"github.com/orrery/orrery/internal/engine/cli"
+	"github.com/orrery/orrery/internal/tools/build"
 	"github.com/orrery/orrery/internal/tools/dist"
 )
 
 type flags struct {
-	Game string `placeholder:"PACKAGE" help:"A main package that calls play.Main, such as \".\". The default is the built-in game."`
+	Game    string   `placeholder:"PACKAGE" help:"A main package that calls play.Main, such as \".\". The default is the built-in game."`
 	Out     string   `default:"dist" placeholder:"DIR" help:"Where the builds go (default: ${default})."`
 	Release string   `placeholder:"NAME" help:"What --version says, such as v1.2.0. The default comes from git describe."`
 	Target  []string `default:"linux/amd64,windows/amd64,darwin/arm64" placeholder:"OS/ARCH" help:"The desktop platforms (default: ${default}), or \"web\" for the browser client alone."`

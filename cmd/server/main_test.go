@@ -13,10 +13,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/server"
+	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
-	"github.com/orrery/orrery/internal/server"
-	"github.com/orrery/orrery/internal/session"
 	"github.com/orrery/orrery/net/transport"
 )
 

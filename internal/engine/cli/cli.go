@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
 
-	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/version"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/physics/chipmunk"

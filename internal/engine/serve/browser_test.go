@@ -1,16 +1,25 @@
 package serve_test
 
 import (
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
+	"github.com/orrery/orrery/internal/engine/server"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/replay"
-	"github.com/orrery/orrery/internal/server"
+	"github.com/orrery/orrery/internal/tools/build"
 	"github.com/orrery/orrery/internal/tools/web"
 	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/physics"

@@ -1,14 +1,20 @@
 package serve
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
+	"os"
 	"path"
 	"strconv"
 	"strings"
 
-	"github.com/alecthomas/kong"
+	"github.com/orrery/orrery/internal/engine/cli"
+	"github.com/orrery/orrery/internal/engine/server"
+	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/engine/world"
 )
 
 // Flags is the command line of a server.
@@ -23,7 +29,6 @@ type Flags struct {
 	Set        []string `sep:"none" placeholder:"KEY=VALUE" help:"Change one setting."`
 	Plugin     []string `sep:"none" placeholder:"FILE|DIR" help:"Load a plugin, and reload it when it changes."`
 	Stats      string   `placeholder:"FILE" help:"Write the counters here as JSON at the end."`
-
 
 	Web       string   `group:"Browsers" placeholder:"DIR" help:"Serve this browser build, and take its players over WebSocket."`
 	WebListen string   `group:"Browsers" placeholder:"ADDR" help:"The TCP address for browsers. The default is the host and port of --listen."`

@@ -7,21 +7,23 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/opaque"
 	"github.com/orrery/orrery/internal/engine/serve"
+	"github.com/orrery/orrery/internal/engine/server"
+	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
-	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/game/scenario"
-	"github.com/orrery/orrery/internal/server"
-	"github.com/orrery/orrery/internal/session"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/tools/web"
 	"github.com/orrery/orrery/net/transport"
-	"github.com/orrery/orrery/systems/ecs"
+	"github.com/orrery/orrery/sim"
 )
 
 // patience only ends a test that would hang. It measures noe.
@@ -31,7 +33,7 @@ const patience = 2 * time.Minute
 type rig struct {
 	*serve.Service
 	t       *testing.T
-	secret string // of the next to join
+	secret  string // of the next to join
 	players []*session.Session
 	stop    func() server.Stats
 }

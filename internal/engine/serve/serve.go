@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/orrery/orrery/internal/server"
+	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/net/transport"
 )
 
@@ -25,7 +25,7 @@ type Options struct {
 	PublicHost string // what the invite and the link name, in place of the address listened on
 	Web        Web
 	InviteFile string
-	Client string // the program that players join with
+	Client     string        // the program that players join with
 	Limit      time.Duration // game time after which to stop; zero is never
 	Out        io.Writer     // gets the invite and the link
 }

@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"reflect"
 	"strings"
 	"testing"
 
-	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/engine/client"
 	"github.com/orrery/orrery/internal/engine/serve"
-	"github.com/orrery/orrery/internal/session"
+	"github.com/orrery/orrery/internal/engine/session"
+	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/tools/bots"
 	"github.com/orrery/orrery/net/transport"
 )

@@ -179,7 +179,7 @@ func (s *Scene) grid(frame *frames.Frame) *grid {
 		if s.grids == nil {
 			s.grids = map[*frames.Frame]*grid{}
 		}
-		s.grids[frame] = &grid{cells: map[Cell]*cell{}}
+		s.grids[frame] = &grid{cells: map[Cell]*Square{}}
 	}
 	return s.grids[frame]
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/internal/game/view/art"
 	"github.com/orrery/orrery/render"
+	"github.com/orrery/orrery/sim"
 )
 
 func init() { drawAs(rules.PropKind, (*pane).drawCustomProp) }

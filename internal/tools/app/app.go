@@ -8,17 +8,17 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"time"
 
 	"github.com/orrery/orrery/anchor"
-	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
-	"github.com/orrery/orrery/internal/game/view"
-	"github.com/orrery/orrery/internal/session"
+	"github.com/orrery/orrery/internal/tools/display"
 	"github.com/orrery/orrery/internal/tools/ui"
-	"github.com/orrery/orrery/render"
 	"github.com/orrery/orrery/systems"
 )
 

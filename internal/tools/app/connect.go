@@ -6,10 +6,10 @@ import (
 	"errors"
 	"time"
 
-	"github.com/orrery/orrery/internal/client"
-	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/game/scenario"
-	"github.com/orrery/orrery/internal/session"
+	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/session"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/tools/ui"
 )
 
 // connection is how the app stands with its server.
@@ -17,7 +17,7 @@ type connection struct {
 	ctx     context.Context
 	started bool
 	attempt *attempt
-	failure error              // why there is no game
+	failure error           // why there is no game
 	own     *world.Scenario // what the embedded server last ran
 	watcher *watcher
 	played  time.Duration // in sessions before this one
@@ -162,7 +162,9 @@ func (a *App) refuseReload(cause error) {
 }
 
 // tellOfWorld shows the latest news of joining or reloading, and takes the earlier news away.
-func (a *App) tellOfWorld(text string, warning bool) { a.Display.Toasts.Replace("world", text, warning) }
+func (a *App) tellOfWorld(text string, warning bool) {
+	a.Display.Toasts.Replace("world", text, warning)
+}
 
 func (a *App) hangUp() {
 	if a.Session == nil {

@@ -1,18 +1,17 @@
 package app
 
 import (
+	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 
-	"github.com/go-gl/mathgl/mgl64"
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/orrery/orrery/internal/client"
-	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/game/view"
+	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/tools/ui"
-	"github.com/orrery/orrery/internal/wire"
 )
 
 func engineActions() []ui.Action {

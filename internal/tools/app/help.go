@@ -1,5 +1,7 @@
 package app
 
+import "github.com/orrery/orrery/internal/tools/ui"
+
 func (a *App) drawHelp() {
 	switch {
 	case a.Input.Touch.Shown:

@@ -10,12 +10,12 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/client"
-	"github.com/orrery/orrery/internal/game/guide"
-	"github.com/orrery/orrery/internal/game/view"
-	"github.com/orrery/orrery/internal/server"
+	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/journal"
+	"github.com/orrery/orrery/internal/engine/server"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/tools/display"
 	"github.com/orrery/orrery/internal/tools/ui"
-	"github.com/orrery/orrery/internal/wire"
 	"github.com/orrery/orrery/render"
 	"github.com/orrery/orrery/systems"
 )
@@ -31,7 +31,6 @@ type hud struct {
 	gauges    journal.Gauges
 	players   []world.Player
 	frameTime float64 // a moving mean, in seconds
-
 
 	gizmos        []client.Gizmo
 	lines         []client.PluginLine

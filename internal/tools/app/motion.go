@@ -1,5 +1,16 @@
 package app
 
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/hajimehoshi/ebiten/v2"
+)
+
 // MotionTool writes, as CSV, where each entity with a body is in each drawn frame. It closes out at the end.
 func MotionTool(out io.WriteCloser) Tool {
 	table, frame := csv.NewWriter(out), 0

@@ -5,18 +5,19 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
-	"github.com/orrery/orrery/internal/session"
+	"github.com/orrery/orrery/internal/tools/display"
 	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/net/transport"
 )
 
 // Options says what to play, and how.
 type Options struct {
-	Game *display.Game
-	Session      session.Options // without its Game. A scenario's file is reloaded when it is saved
+	Game      *display.Game
+	Session   session.Options // without its Game. A scenario's file is reloaded when it is saved
 	Autopilot bool
-	Seed         *int64 // replaces the scenario's, and seeds the link
+	Seed      *int64 // replaces the scenario's, and seeds the link
 
 	Headless   bool
 	FPS        float64       // zero is 60 when headless, and the display's rate in a window

@@ -9,8 +9,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/stage"
 	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/render"
 )

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+	"github.com/orrery/orrery/internal/engine/world"
 )
 
 // quietTime is how long a file must rest before it is read: editors save in several steps.
@@ -14,7 +15,7 @@ const quietTime = 150 * time.Millisecond
 
 // watcher reads a scenario file again each time that it is saved.
 type watcher struct {
-	game *world.Game
+	game   *world.Game
 	events *fsnotify.Watcher
 	latest atomic.Pointer[reading]
 	done   chan struct{}

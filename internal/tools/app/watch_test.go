@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/textfile"
 	"go.uber.org/goleak"
 )
 

@@ -2,12 +2,12 @@ package bots
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/meter"
-	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/game/autopilot"
-	"github.com/orrery/orrery/internal/wire"
+	"github.com/orrery/orrery/internal/engine/wire"
+	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/net/replica"
 	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/prediction"
@@ -16,7 +16,7 @@ import (
 // The credit that a bot keeps open, like a client with an empty queue.
 const (
 	spawnCredit = 2048
-	blobCredit = 64
+	blobCredit  = 64
 )
 
 // bot plays over the wire as a client does, but keeps no world and predicts

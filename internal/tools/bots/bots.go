@@ -6,14 +6,15 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/orrery/orrery/internal/session"
-	"github.com/orrery/orrery/internal/wire"
+	"github.com/orrery/orrery/internal/engine/meter"
+	"github.com/orrery/orrery/internal/engine/wire"
+	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/net/transport"
 )
 
 // Options says where the bots play, and for how long.
 type Options struct {
-	Game *world.Game
+	Game    *world.Game
 	Invite  transport.Invite
 	Count   int
 	Seconds float64 // from when the last has connected; zero is until ctx ends

@@ -7,8 +7,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/orrery/orrery/internal/cli"
+	"github.com/orrery/orrery/internal/engine/cli"
 	"github.com/orrery/orrery/internal/tools/bots"
+	"github.com/orrery/orrery/internal/tools/display"
 	"github.com/orrery/orrery/net/transport"
 )
 

@@ -5,7 +5,8 @@ package command
 import (
 	"os"
 
-	"github.com/orrery/orrery/internal/game/scenario"
+	"github.com/orrery/orrery/internal/engine/cli"
+	"github.com/orrery/orrery/internal/tools/display"
 )
 
 type checkCommand struct {

@@ -3,6 +3,15 @@
 // Package command is the command line of a game's client.
 package command
 
+import (
+	"context"
+
+	"github.com/alecthomas/kong"
+	"github.com/orrery/orrery/internal/engine/cli"
+	"github.com/orrery/orrery/internal/engine/serve"
+	"github.com/orrery/orrery/internal/tools/display"
+)
+
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
@@ -10,8 +19,6 @@ type commands struct {
 	Serve     serveCommand     `cmd:"" help:"Serve a world, and print the invite to it."`
 	Precision precisionCommand `cmd:"" help:"Measure how steadily the renderer draws."`
 	Check     checkCommand     `cmd:"" help:"Validate a scenario, and print it as normalised JSON."`
-	Replay    replayCommand    `cmd:"" help:"Watch a recording or a bug bundle, or verify it."`
-	Report    reportCommand    `cmd:"" help:"Turn recordings and bug bundles into one HTML page."`
 	Bots      botsCommand      `cmd:"" help:"Join a server with wandering players."`
 }
 

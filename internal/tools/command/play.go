@@ -3,18 +3,19 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
 
-	"github.com/orrery/orrery/internal/cli"
-	"github.com/orrery/orrery/internal/game/scenario"
-	"github.com/orrery/orrery/internal/replay/bugkey"
-	"github.com/orrery/orrery/internal/session"
+	"github.com/orrery/orrery/internal/engine/cli"
+	"github.com/orrery/orrery/internal/engine/session"
+	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/tools/app"
+	"github.com/orrery/orrery/internal/tools/display"
+	"github.com/orrery/orrery/internal/tools/identity"
 	"github.com/orrery/orrery/internal/tools/lab"
 	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/net/transport"
@@ -25,7 +26,7 @@ type playCommand struct {
 	Join       *string              `placeholder:"INVITE" xor:"world" help:"Join a server."`
 	Name       string               `placeholder:"NAME" help:"The name that other players see."`
 	Link       transport.Conditions `placeholder:"rtt=150ms,jitter=20ms,loss=5%" help:"Make the network worse. Also: burst, duplicate, reorder, bandwidth."`
-	Identity string `placeholder:"FILE" help:"Your secret on a server, made if missing. The default is one for each name, in your own folder."`
+	Identity   string               `placeholder:"FILE" help:"Your secret on a server, made if missing. The default is one for each name, in your own folder."`
 	Headless   bool                 `help:"Open no window; without --join, run as fast as possible."`
 	Autopilot  bool                 `help:"Let the game play itself, and without --seconds exit when it is done."`
 	Seconds    *float64             `placeholder:"N" help:"Exit after this much game time."`
@@ -37,7 +38,7 @@ type playCommand struct {
 	Plugin     []string             `sep:"none" placeholder:"FILE|DIR" help:"Load a plugin, and reload it when it changes."`
 	Stats      string               `placeholder:"FILE" help:"Write the counters here as JSON at the end."`
 	Screenshot string               `placeholder:"FILE" help:"Save the last drawn frame as a PNG."`
-	Motion string `placeholder:"FILE" help:"Write where each body is in each drawn frame, as CSV."`
+	Motion     string               `placeholder:"FILE" help:"Write where each body is in each drawn frame, as CSV."`
 	Record     string               `placeholder:"FILE" help:"Record the game, for the replay and report commands."`
 }
 
@@ -66,7 +67,6 @@ func (c *playCommand) options(game *display.Game) (o app.Options, err error) {
 	o = app.Options{Game: game, Autopilot: c.Autopilot, Headless: c.Headless, Seed: c.Seed, Screenshot: c.Screenshot, Join: app.JoinByInvite, Text: (*ui.Kit).UseDesktop}
 	o.Tools = append(o.Tools, lab.Tool(nil))
 	o.Session = session.Options{Link: c.Link, Plugins: c.Plugin, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
-	o.Tools = append(o.Tools, bugkey.Tool(bugkey.Options{Record: c.Record, Engine: c.Physics, Arguments: os.Args[1:], Log: o.Session.Log}))
 	if c.Headless && c.Screenshot != "" {
 		return o, cli.Usage(errors.New("--screenshot needs a window, and --headless opens none"))
 	}

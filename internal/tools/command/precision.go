@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/orrery/orrery/internal/cli"
-	"github.com/orrery/orrery/internal/game/scenario"
+	"github.com/orrery/orrery/internal/engine/cli"
+	"github.com/orrery/orrery/internal/tools/display"
 	"github.com/orrery/orrery/internal/tools/precision"
 )
 

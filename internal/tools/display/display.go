@@ -3,10 +3,9 @@
 package display
 
 import (
-	"reflect"
-
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/internal/engine/client"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/render"
@@ -25,7 +24,7 @@ type Display struct {
 	Scenery *render.Scenery
 	Camera  Camera
 	Canvas  *Canvas // that fills the screen
-	Bakers map[*world.Declaration]client.Baker
+	Bakers  map[*world.Declaration]client.Baker
 
 	// These are for the loop to set in each drawn frame.
 	Elapsed, Delta float64 // real seconds, and those of animation

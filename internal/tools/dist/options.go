@@ -13,7 +13,7 @@ import (
 
 // Options says what to build. The browser client is always built.
 type Options struct {
-	Game build.Game
+	Game    build.Game
 	Out     string
 	Release string
 	Targets []build.Target

@@ -2,6 +2,12 @@
 
 package identity
 
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
 func TestANameKeepsItsSecretButTwoWindowsDiffer(t *testing.T) {
 	folder := t.TempDir()
 	secret := func(k *Keyring, name string) string {

@@ -6,10 +6,8 @@ import (
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/client"
-	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/game/scenario"
-	"github.com/orrery/orrery/internal/game/view"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/tools/display"
 )
 
 type cameraKind uint8

@@ -7,7 +7,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/render"
 )

@@ -1,5 +1,16 @@
 package lab
 
+import (
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/tools/ui"
+	"github.com/orrery/orrery/render"
+)
+
 const (
 	mostFields = 16  // listed of one component
 	longestRow = 160 // bytes

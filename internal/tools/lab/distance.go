@@ -9,8 +9,8 @@ import (
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/stage"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/tools/ui"
 )
 
 // site is a distance from the root's origin at which the scene can be drawn.
@@ -45,7 +45,7 @@ type shownFrame struct {
 
 type placedEntity struct {
 	entity *world.Entity
-	state frames.State
+	state  frames.State
 }
 
 // apply puts the anchor at a distance, give or take a metre or so, from the root's origin, and with it all

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/stage"
+	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/render"
 )
 
@@ -17,11 +17,11 @@ const (
 
 // flash marks a snap of an origin, or a crossing.
 type flash struct {
-	words string
-	color render.Color
-	frame *frames.Frame // whose origin moved, or else
-	entity *world.Entity  // that crossed
-	age   float64       // s
+	words  string
+	color  render.Color
+	frame  *frames.Frame // whose origin moved, or else
+	entity *world.Entity // that crossed
+	age    float64       // s
 }
 
 // watcher notices what has changed since the last drawn frame.

@@ -7,8 +7,7 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/stage"
+	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/render"
 )
@@ -16,9 +15,9 @@ import (
 // selection is what was clicked: a entity, or a point fixed in a frame.
 type selection struct {
 	entity *world.Entity
-	frame *frames.Frame
-	pose  frames.Pose // in the unmoved scene
-	name  string
+	frame  *frames.Frame
+	pose   frames.Pose // in the unmoved scene
+	name   string
 }
 
 func (s selection) probe(l *Lab) (p probe, found bool) {
@@ -79,7 +78,7 @@ func (l *Lab) holds(v *render.View, f *frames.Frame, at render.Point) bool {
 type inspection struct {
 	name   string
 	entity *world.Entity // nil for a point of no entity's
-	chain  []link // from its own frame out to the root
+	chain  []link        // from its own frame out to the root
 	losses [modes]loss
 }
 

@@ -10,8 +10,7 @@ import (
 
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/client"
-	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/engine/client"
 	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/physics"

@@ -8,9 +8,9 @@ import (
 
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/client"
-	"github.com/orrery/orrery/internal/game/view"
-	"github.com/orrery/orrery/internal/stage"
+	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/tools/display"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/render"
 )
@@ -26,10 +26,10 @@ type Time interface {
 
 // Options sets up a Lab.
 type Options struct {
-	Client *client.Client
+	Client  *client.Client
 	Display *display.Display
-	Tuner  Tuner
-	Time   Time // nil if it is not ours to change
+	Tuner   Tuner
+	Time    Time // nil if it is not ours to change
 	// Recorded says that the client follows a recording, so that its prediction cannot be tuned.
 	Recorded bool
 	// Decorate, if set, draws more in each pane.
@@ -63,7 +63,7 @@ type Lab struct {
 	Choices
 
 	client   *client.Client
-	display *display.Display
+	display  *display.Display
 	tuner    Tuner
 	clock    clock
 	recorded bool

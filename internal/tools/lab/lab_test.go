@@ -10,11 +10,10 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/client"
-	"github.com/orrery/orrery/internal/game"
+	"github.com/orrery/orrery/internal/engine/client"
 	"github.com/orrery/orrery/internal/game/scenario"
-	"github.com/orrery/orrery/internal/stage"
 	"github.com/orrery/orrery/internal/tools/precision"
+	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/render"
 )
 

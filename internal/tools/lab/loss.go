@@ -3,6 +3,7 @@ package lab
 import (
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/tools/display"
 	"github.com/orrery/orrery/render"
 )
 

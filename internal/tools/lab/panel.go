@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/orrery/orrery/anchor"
-	"github.com/orrery/orrery/internal/game"
 	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/render"
 )

@@ -6,8 +6,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/orrery/orrery/anchor"
-	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/game/view"
+	"github.com/orrery/orrery/internal/tools/display"
 	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/render"
 )

@@ -6,11 +6,12 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/assets"
-	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/internal/game/view"
-	"github.com/orrery/orrery/internal/session"
+	"github.com/orrery/orrery/internal/tools/display"
 	"github.com/orrery/orrery/render"
 )
 

@@ -7,8 +7,7 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/stage"
+	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/render"
 )
 
@@ -26,10 +25,10 @@ type probe struct {
 
 // probeKey is the same from one drawn frame to the next for as long as the point is.
 type probeKey struct {
-	frame *frames.Frame
+	frame  *frames.Frame
 	entity *world.Entity
-	pin   frames.Local // of a point fixed in its frame
-	bead  bool
+	pin    frames.Local // of a point fixed in its frame
+	bead   bool
 }
 
 func probeOf(t *world.Entity) probe {
@@ -103,7 +102,7 @@ func (l *Lab) gatherProbes(v *render.View) {
 	}
 }
 
-func showsScenery(v *render.View, owner *game.Entity) bool {
+func showsScenery(v *render.View, owner *world.Entity) bool {
 	const relief = 0.05 // of its radius, that a planet's ground is taken to rise by
 	c := v.Camera()
 	reach := min(c.Viewport.W, c.Viewport.H) / 2 / c.Zoom

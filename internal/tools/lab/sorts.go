@@ -1,12 +1,23 @@
 package lab
 
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/physics"
+)
+
 // The lab knows no game, so it tells entities apart by their parts.
 
 // isMarker reports whether an entity is no more than a place to look at.
 func isMarker(e *world.Entity) bool { return e.Body == nil && e.Frame == nil && e.Reach < 10 }
 
 // isPlanet reports whether an entity's frame pulls towards its middle.
-func isPlanet(e *world.Entity) bool { return e.Body == nil && e.Frame != nil && e.Frame.Gravity().Surface != 0 }
+func isPlanet(e *world.Entity) bool {
+	return e.Body == nil && e.Frame != nil && e.Frame.Gravity().Surface != 0
+}
 
 // isRegion reports whether an entity is a frame with nothing of its own to see, such as a star system.
 func isRegion(e *world.Entity) bool { return e.Body == nil && e.Frame != nil && !isPlanet(e) }

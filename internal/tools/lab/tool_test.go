@@ -7,8 +7,8 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/orrery/orrery/anchor"
+	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
-	"github.com/orrery/orrery/internal/session"
 	"github.com/orrery/orrery/internal/tools/app"
 	"github.com/orrery/orrery/render"
 )

@@ -1,14 +1,15 @@
 package lab
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
 
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/game"
-	"github.com/orrery/orrery/internal/stage"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/tools/ui"
 )
 
 // figure writes a positive amount to two digits, or in full with its thousands marked.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/meter"
 	"github.com/orrery/orrery/internal/engine/settings"
 )

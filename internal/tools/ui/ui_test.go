@@ -7,7 +7,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/orrery/orrery/internal/client"
+	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/render"
 	"github.com/orrery/orrery/systems"

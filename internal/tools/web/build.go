@@ -5,6 +5,7 @@ import (
 	"context"
 	"embed"
 	"errors"
+	"html"
 	"io/fs"
 	"os"
 	"path/filepath"

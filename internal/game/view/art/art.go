@@ -48,9 +48,9 @@ type Set struct {
 	Plants       [6]Picture
 	Trees        [2]Picture
 	FarTree      Picture // a white silhouette
-	Props Props
-	PaleProps Props // to be tinted
-	Button Picture // a post, without its lamp
+	Props        Props
+	PaleProps    Props   // to be tinted
+	Button       Picture // a post, without its lamp
 	Plating      Picture // opaque, and repeats
 	Glass, Wall  Picture
 	Porthole     Picture // takes the place of three by two tiles of wall
@@ -86,7 +86,7 @@ func Paint(atlas *render.Atlas) (*Set, error) {
 		{&s.Trees[0], parasolTree}, {&s.Trees[1], spireTree}, {&s.Moon, moon}, {&s.Night, night}, {&s.Wall, wall}, {&s.Porthole, porthole},
 		{&s.Glass, glass}, {&s.Helmet, helmet}, {&s.Pack, pack}, {&s.Torso, torso}, {&s.Harness, harness},
 		{&s.Seat, seat}, {&s.Helm, helm}, {&s.Props.Crate, crate}, {&s.Props.Ball, ball}, {&s.Props.Boulder, boulder},
-{&s.PaleProps.Crate, pale(crate)}, {&s.PaleProps.Ball, pale(ball)}, {&s.PaleProps.Boulder, pale(boulder)}, {&s.Button, button},
+		{&s.PaleProps.Crate, pale(crate)}, {&s.PaleProps.Ball, pale(ball)}, {&s.PaleProps.Boulder, pale(boulder)}, {&s.Button, button},
 		{&s.Fittings[0], locker}, {&s.Fittings[1], monitor}, {&s.Fittings[2], tanks}, {&s.Fittings[3], planter},
 		{&s.Turf, turf}, {&s.Crust, crust}, {&s.Engine, engine}, {&s.Leg, leg}, {&s.Vernier, vernier},
 		{&s.Plants[0], tuft}, {&s.Plants[1], fern}, {&s.Plants[2], poppies}, {&s.Plants[3], lanterns},
