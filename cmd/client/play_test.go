@@ -4,16 +4,19 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
 
+	"github.com/orrery/orrery/internal/engine/opaque"
 	"github.com/orrery/orrery/internal/engine/serve"
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/settings"
-	"github.com/orrery/orrery/internal/game/scenario"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/net/transport"
 )
 
@@ -150,7 +153,12 @@ func TestSavedScenarioReloadsAndABadOneDoesNot(t *testing.T) {
 // listen starts a server on loopback, and returns its invite.
 func listen(t *testing.T) (invite string) {
 	t.Helper()
-	world, err := scenario.Parse("w.toml", []byte(emptyWorld))
+	game := opaque.Open((*opaque.Of[world.Game])(rules.Game))
+	file := filepath.Join(t.TempDir(), "w.toml")
+	if err := os.WriteFile(file, []byte(emptyWorld), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	scenario, err := game.Scenario(file)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -159,7 +167,7 @@ func listen(t *testing.T) (invite string) {
 	go func() {
 		defer close(done)
 		if _, err := serve.Run(ctx, serve.Options{
-			Server: server.Options{Scenario: world, Settings: settings.Default()},
+			Server: server.Options{Game: game, Scenario: scenario, Settings: settings.Default()},
 			Listen: "127.0.0.1:0", InviteFile: filepath.Join(folder.Dir, "invite"), Out: io.Discard,
 		}); err != nil {
 			t.Error(err)

@@ -7,16 +7,19 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
-	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/opaque"
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/net/transport"
 )
 
@@ -110,7 +113,7 @@ func join(t *testing.T, c *exec.Cmd) *session.Session {
 	if written, err := os.ReadFile(filepath.Join(c.Dir, "invite")); string(written) != invite.String()+"\n" {
 		t.Errorf("the invite file holds %q (%v)", written, err)
 	}
-	player, err := session.Start(t.Context(), session.Options{Dial: session.DialInvite(invite), Settings: settings.Default()})
+	player, err := session.Start(t.Context(), session.Options{Game: opaque.Open((*opaque.Of[world.Game])(rules.Game)), Dial: session.DialInvite(invite), Settings: settings.Default()})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -119,7 +122,7 @@ func join(t *testing.T, c *exec.Cmd) *session.Session {
 }
 
 func drawFrame(player *session.Session) {
-	player.Client.Frame(client.Controls{})
+	player.Client.Frame(reflect.Value{})
 	time.Sleep(5 * time.Millisecond)
 }
 
