@@ -56,7 +56,7 @@ type vec = mgl64.Vec2
 
 // Places on a deck, in metres, and the way that the wind blows.
 var (
-	outline      = []vec{{-5, -1.6}, {-2, -2.2}, {2, -2.2}, {4.6, -1.4}, {6.5, 0}, {4.6, 1.4}, {2, 2.2}, {-2, 2.2}, {-5, 1.6}}
+	outline      = []vec{{-5, -1.7}, {1.5, -2.3}, {4.6, -1.5}, {6.5, 0}, {4.6, 1.5}, {1.5, 2.3}, {-5, 1.7}}
 	wheel, chest = vec{-3.6, 0}, vec{4.2, 0}
 	wind         = vec{1, 0}
 )
