@@ -17,9 +17,9 @@ import (
 func main() { play.Main(client) }
 
 var client = play.Game[Controls]{
-	Rules: game, Title: "Sail", Root: "Sea", Zoom: 20, Background: render.RGB(0x17698f),
+	Rules: game, Title: "Sail", Root: "Sea", Zoom: 18, Background: render.RGB(0x14638c),
 	Actions: append(play.Directions("Move"),
-		play.Action{Name: "helm", Help: "Take or leave the helm", Keys: []ebiten.Key{ebiten.KeyF}, Pad: play.PadX},
+		play.Action{Name: "helm", Help: "Take the helm, or leave it", Keys: []ebiten.Key{ebiten.KeyF}, Pad: play.PadX},
 		play.Action{Name: "fire", Help: "Fire both cannon", Keys: []ebiten.Key{ebiten.KeySpace}, Pad: play.PadA}),
 	Controls: func(c *play.Client) Controls {
 		return Controls{vec{c.Axis("left", "right"), c.Axis("down", "up")}, sim.Press(c.Pressed("helm")), sim.Press(c.Pressed("fire"))}
@@ -30,13 +30,13 @@ var client = play.Game[Controls]{
 // autopilot plunders the hulk whenever that has a chest, and otherwise hunts barrels. It is done at 25 points.
 func autopilot(c *play.Client) (in Controls, done bool, err error) {
 	w, me := c.World(), c.Focus()
-	boat, hulk := w.Entity(sailors.Data(me).Boat), w.Owner(w.FrameNamed("The hulk"))
+	boat, prize := w.Entity(sailors.Data(me).Boat), w.Owner(w.FrameNamed(hulk))
 	way := func(to *sim.Entity) vec { return fmath.Rotate(to.State().From(boat.State().Pose), -boat.State().Angle) }
 	walk := func(to *sim.Entity, point vec) vec {
 		gap := fmath.Sub(frames.ConvertPoint(frames.Local(point), to.Frame(), me.In()), me.State().Point())
 		return frames.ConvertDirection(vec(gap), me.In(), w.Root())
 	}
-	goal := vec{999, 0}
+	goal := fmath.Rotate(vec(boat.State().Point()), math.Pi-boat.State().Angle).Add(vec{0.1, 0}).Normalize().Mul(999) // home
 	for barrel := range barrels.All(w) {
 		abeam := way(barrel)
 		in.Fire = in.Fire || math.Abs(abeam[0]) < 0.5 && abeam.Len() < 20
@@ -44,13 +44,12 @@ func autopilot(c *play.Client) (in Controls, done bool, err error) {
 			goal = abeam.Sub(vec{0, math.Copysign(7, abeam[1])})
 		}
 	}
-	rich := hulk != nil && *chests.Get(hulk)
-	if rich {
-		goal = way(hulk).Add(fmath.Rotate(vec{0, -5.5}, -boat.State().Angle))
+	if rich(prize) {
+		goal = way(prize).Add(fmath.Rotate(vec{0, -5.5}, -boat.State().Angle))
 	}
-	switch alongside := rich && goal.Len() < 10; {
+	switch alongside := rich(prize) && goal.Len() < 10; {
 	case steered(me) == nil && alongside:
-		in.Move = walk(hulk, chest)
+		in.Move = walk(prize, chest)
 	case steered(me) == nil:
 		in.Move, in.Use = walk(boat, wheel), near(me, wheel) == boat
 	case alongside:

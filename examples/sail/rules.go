@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
@@ -24,11 +23,11 @@ func init() {
 	game.Predicted(systems.Tick, "crew", "walks, swims, steers and fires", work)
 	game.Predicted(systems.Tick, "sailing", "drives each boat by its sail and rudder", sail)
 	game.Predicted(systems.PostTick, "shots", "finds what balls hit", hit)
-	game.Authority(systems.PostTick, "plunder", "gives a boarder another boat's chest", plunder)
+	game.Authority(systems.PostTick, "plunder", "gives a boarder another boat's chest, and clears boats whose sailors have gone", plunder)
 }
 
 func start(w *sim.World) error {
-	_, err := boats.Spawn(w, Flag{Name: "The hulk", Color: 0x444b55}, place(vec{60, 14}))
+	_, err := boats.Spawn(w, Flag{Name: hulk, Color: 0x444b55}, place(vec{60, 14}))
 	for i := range 24 {
 		_, failed := barrels.Spawn(w, struct{}{}, place(fmath.Rotate(vec{float64(18 + 3*i), 0}, 2.4*float64(i))))
 		err = cmp.Or(err, failed)
@@ -41,9 +40,12 @@ func start(w *sim.World) error {
 }
 
 func join(p *sim.Player) error {
-	w, berth := p.World(), len(slices.Collect(boats.All(p.World())))-1
-	flag := Flag{Name: p.Name(), Color: [...]uint32{0xe4572e, 0xf3c623, 0x9d6bdc, 0x49c46b, 0xff8fc0}[berth%5]}
-	boat, err := boats.Spawn(w, Flag{Name: p.Name() + "'s boat", Color: flag.Color}, place(vec{0, float64(-9 * berth)}))
+	w, berth := p.World(), vec{}
+	for len(w.Root().AppendInBox(nil, frames.Local(berth.Sub(vec{7, 3})), frames.Local(berth.Add(vec{7, 3})), hulls|flotsam|land)) > 0 {
+		berth[1] -= 9
+	}
+	flag := Flag{Name: p.Name(), Color: [...]uint32{0xe4572e, 0xf3c623, 0x9d6bdc, 0x49c46b, 0xff8fc0}[len(*scores.Get(w))%5]}
+	boat, err := boats.Spawn(w, Flag{Name: p.Name() + "'s boat", Color: flag.Color}, place(berth))
 	if err != nil {
 		return err
 	}
@@ -56,9 +58,9 @@ func join(p *sim.Player) error {
 	return p.Control(sailor)
 }
 
+// leave furls the sail of a player whose sailor and boat now wait for them.
 func leave(p *sim.Player) {
-	p.World().Entity(sailors.Data(p.Entity()).Boat).Despawn()
-	p.Entity().Despawn()
+	riggings.Set(p.World().Entity(sailors.Data(p.Entity()).Boat), Rigging{})
 }
 
 func work(w *sim.World) {
@@ -94,7 +96,7 @@ func work(w *sim.World) {
 func fire(sailor, boat *sim.Entity, side float64) {
 	muzzle := frames.Convert(frames.State{Pose: at(vec{0, 2.8 * side}, 0), Velocity: vec{0, 26 * side}}, boat.Frame(), boat.In())
 	if ball, err := balls.SpawnBy(sailor, Flag{Name: sailor.Name(), Boat: boat.ID()}, sim.Place{State: muzzle}); err == nil {
-		puffs.Fire(ball, 0xdcdcd2)
+		puffs.Fire(ball, 0xf4f4ec)
 	}
 }
 
@@ -136,12 +138,18 @@ func sink(e *sim.Entity) {
 }
 
 func plunder(w *sim.World) {
+	crewed := map[sim.ID]bool{}
 	for sailor := range sailors.Each(w) {
-		if boat := near(sailor, chest); boat != nil && boat.ID() != sailors.Data(sailor).Boat && *chests.Get(boat) {
-			chests.Set(boat, false)
+		crewed[sailors.Data(sailor).Boat] = true
+		if boat := near(sailor, chest); rich(boat) && boat.ID() != sailors.Data(sailor).Boat {
+			chests.Set(boat, w.Tick()+uint64(45/w.Delta()))
 			puffs.Fire(sailor, 0xffd700)
 			award(w, sailor.Name(), 5)
-			w.After(45*time.Second, func() { chests.Set(boat, true) })
+		}
+	}
+	for boat := range boats.Each(w) {
+		if !crewed[boat.ID()] && boat.Name() != hulk {
+			boat.Despawn()
 		}
 	}
 }

@@ -15,14 +15,14 @@ var (
 	controls = sim.NewInput[Controls](game)
 
 	riggings = sim.NewComponent[Rigging](game, "rigging").Predicted()
-	fuses    = sim.NewComponent[int](game, "fuse").Predicted() // ticks until a sailor has reloaded, or a ball falls
-	chests   = sim.NewComponent[bool](game, "chest").Interpolated()
+	fuses    = sim.NewComponent[int](game, "fuse").Predicted()        // ticks until a sailor has reloaded, or a ball falls
+	chests   = sim.NewComponent[uint64](game, "chest").Interpolated() // the tick from which a boat's is full
 	scores   = sim.NewGlobal[[]Score](game, "scores")
 	puffs    = sim.NewEffect[uint32](game, "puff") // of a colour
 
 	boats = sim.NewKind(game, "boat", func(e *sim.Entity, boat *Flag) sim.Parts {
 		riggings.Set(e, Rigging{})
-		chests.Set(e, true)
+		chests.Set(e, 0)
 		hull := physics.Shape{Geometry: physics.Polygon, Points: outline, Category: hulls}
 		deck := frames.FrameDef{Deck: true, Bounds: frames.PolygonBounds(outline...)}
 		return sim.Parts{Name: boat.Name, Frame: &deck, Body: &physics.BodyDef{Mass: 4000, Shapes: []physics.Shape{hull}}}
@@ -51,6 +51,9 @@ const (
 	flotsam
 	land
 )
+
+// hulk is the boat that is there to be boarded.
+const hulk = "The hulk"
 
 type vec = mgl64.Vec2
 
@@ -102,6 +105,8 @@ func near(sailor *sim.Entity, point vec) *sim.Entity {
 	}
 	return sailor.World().Owner(sailor.In())
 }
+
+func rich(boat *sim.Entity) bool { return boat != nil && *chests.Get(boat) <= boat.World().Tick() }
 
 // steered returns the boat whose helm a sailor has, or nil.
 func steered(sailor *sim.Entity) *sim.Entity {

@@ -1,8 +1,7 @@
-//go:build unported
-
 package app
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
@@ -12,13 +11,13 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/opaque"
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
-	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/internal/tools/ui"
-	"github.com/orrery/orrery/render"
+	"github.com/orrery/orrery/net/transport"
+	"github.com/orrery/orrery/sim"
 )
 
 // rig steps a headless app by hand.
@@ -29,15 +28,16 @@ type rig struct {
 	saved []string
 }
 
-func newRig(t *testing.T, name string, tools ...Tool) *rig {
+func newRig(t *testing.T, tools ...Tool) *rig {
 	t.Helper()
-	world, err := scenario.Load(name)
+	game := walkingGame()
+	scenario, err := game.Rules.Scenario("")
 	if err != nil {
 		t.Fatal(err)
 	}
 	r := &rig{t: t, fps: 30}
 	r.App, err = newApp(t.Context(), Options{
-		Session: session.Options{Scenario: world, Settings: settings.Default()}, Headless: true, Tools: tools, Join: JoinByInvite,
+		Game: game, Session: session.Options{Scenario: scenario, Settings: settings.Default()}, Headless: true, Tools: tools, Join: JoinByInvite,
 		Store: r,
 	})
 	if err != nil {
@@ -91,16 +91,18 @@ func (r *rig) push(pads ...ui.Pad) {
 	}
 }
 
-func (r *rig) x() float64 { return r.Client.Stage.Pawn.State.Point()[0] }
+func (r *rig) x() float64 { return r.pawn().State().Point()[0] }
+
+func (r *rig) pawn() *sim.Entity { return (*sim.Entity)(opaque.Hide(r.Client.Pawn())) }
 
 func TestATapCountsOnceAtAnyFrameRate(t *testing.T) {
-	r := newRig(t, "tour")
+	r := newRig(t)
 	for _, r.fps = range []time.Duration{12, 60, 400} {
 		for range 3 {
-			jumps, x := r.Client.Stage.Pawn.Extra.Pawn().Input.Jumps, r.x()
+			jumps, x := *jumpCounts.Get(r.pawn()), r.x()
 			r.Input.Struck = []ebiten.Key{ebiten.KeySpace, ebiten.KeyD}
 			r.frames(int(r.fps)/12 + 3)
-			if got := r.Client.Stage.Pawn.Extra.Pawn().Input.Jumps; got != jumps+1 {
+			if got := *jumpCounts.Get(r.pawn()); got != jumps+1 {
 				t.Errorf("%d fps: one tap counted %d times", r.fps, got-jumps)
 			}
 			if r.x() <= x {
@@ -110,19 +112,8 @@ func TestATapCountsOnceAtAnyFrameRate(t *testing.T) {
 	}
 }
 
-func TestLatchKeepsATapUntilAStepRuns(t *testing.T) {
-	var p player
-	p.latch(client.Controls{Roll: 1}, 5)
-	if got := p.latch(client.Controls{}, 5); got.Roll != 1 {
-		t.Error("the tap was lost before any step")
-	}
-	if got := p.latch(client.Controls{}, 6); got.Roll != 0 {
-		t.Error("the tap outlasted its step")
-	}
-}
-
 func TestRebindingTakesAKeyFromItsOldAction(t *testing.T) {
-	r := newRig(t, "tour")
+	r := newRig(t)
 	const down, enter, back = ebiten.KeyArrowDown, ebiten.KeyEnter, ebiten.KeyEscape
 	r.tap(back, down, down, enter, down, down, enter, ebiten.KeyD, back, back)
 	if want := []string{"keys.right=ArrowRight", "keys.left=D"}; !slices.Equal(r.saved, want) || r.screen != nil {
@@ -136,7 +127,7 @@ func TestRebindingTakesAKeyFromItsOldAction(t *testing.T) {
 }
 
 func TestGamepadWorksTheMenuAndThePawn(t *testing.T) {
-	r := newRig(t, "tour")
+	r := newRig(t)
 	x := r.x()
 	r.push(ui.PadStart, ui.PadDown, ui.PadA, ui.PadUp, ui.PadUp, ui.PadUp, ui.PadA, ui.PadRight, ui.PadB, ui.PadB, ui.PadB)
 	if r.Client.Settings().Prediction.Hold || len(r.saved) != 1 || r.screen != nil || math.Abs(r.x()-x) > 1e-3 {
@@ -148,7 +139,7 @@ func TestGamepadWorksTheMenuAndThePawn(t *testing.T) {
 }
 
 func TestABadInviteKeepsTheGame(t *testing.T) {
-	r := newRig(t, "tour")
+	r := newRig(t)
 	m, before := &menu{page: joinPage}, r.Session
 	r.Kit.Paste = func() (string, error) { return "not an\ninvite", nil }
 	r.Open(m.draw)
@@ -164,7 +155,7 @@ func TestABadInviteKeepsTheGame(t *testing.T) {
 }
 
 func TestALostConnectionIsNamedAndCanBeRetried(t *testing.T) {
-	r := newRig(t, "tour")
+	r := newRig(t)
 	r.Session.Server.Do(func(s *server.Server) { s.Close("the plug was pulled") })
 	r.Session.Advance(time.Second / 60)
 	r.options.Headless = false // so that the failure waits for the player
@@ -181,11 +172,15 @@ func TestALostConnectionIsNamedAndCanBeRetried(t *testing.T) {
 }
 
 func TestEachOverlayFitsTheSmallestScreenOrGivesWay(t *testing.T) {
-	r := newRig(t, "tour")
-	for _, key := range []ebiten.Key{ebiten.KeyF3, ebiten.KeyF4} {
-		if r.tap(key); len(r.hud.opened) != 1 || r.Kit.Cramped(ui.Right) || r.Kit.Cramped(ui.Left) {
+	r := newRig(t)
+	for _, key := range []ebiten.Key{ebiten.KeyF3, ebiten.KeyF4, ebiten.KeyF5} {
+		r.tap(key)
+		if r.frames(4); r.Kit.Cramped(ui.Right) || r.Kit.Cramped(ui.Left) {
 			t.Errorf("after %v, %v are open and something scrolls", key, r.hud.opened)
 		}
+	}
+	if !r.hud.systems.Open || r.hud.net.Open {
+		t.Errorf("%v are open, and the oldest should have given way", r.hud.opened)
 	}
 	if r.tap(ebiten.KeyB); r.Client.Settings().Arrival.Enabled || len(r.saved) != 0 {
 		t.Error("the budget's key must switch it off, for this run only")
@@ -195,7 +190,7 @@ func TestEachOverlayFitsTheSmallestScreenOrGivesWay(t *testing.T) {
 func TestToolsHearOfAPanic(t *testing.T) {
 	var heard string
 	armed := false
-	r := newRig(t, "tour", Tool{
+	r := newRig(t, Tool{
 		Panels: func(*App) {
 			if armed {
 				panic("boom")
@@ -212,9 +207,39 @@ func TestToolsHearOfAPanic(t *testing.T) {
 	r.frames(1)
 }
 
-func TestPointersStandOnTheEdge(t *testing.T) {
-	at, inward := toEdge(render.Rect{X: 100, W: 200, H: 100}, [2]float64{200, 50}, [2]float64{200 + 4e9, 50 - 1e9})
-	if at.Sub([2]float64{300, 25}).Len() > 1e-9 || inward[0] >= 0 {
-		t.Errorf("got %v, facing %v", at, inward)
+func TestAPlayersSettingsComeFirstAndCanBeReset(t *testing.T) {
+	r := newRig(t)
+	const down, up, enter = ebiten.KeyArrowDown, ebiten.KeyArrowUp, ebiten.KeyEnter
+	if r.tap(ebiten.KeyEscape, down, enter, down, ebiten.KeyArrowRight); !slices.Equal(r.saved, []string{"window.ui_scale=1.25"}) {
+		t.Fatalf("the second row saved %q", r.saved)
+	}
+	if r.tap(up, up, up, enter); len(r.saved) != 0 || r.settings.Window.UIScale != 1 {
+		t.Errorf("after a reset %q is saved, and the scale is %v", r.saved, r.settings.Window.UIScale)
+	}
+}
+
+func TestAModifierCanBeBoundToAPress(t *testing.T) {
+	r := newRig(t)
+	for name, key := range map[string]ebiten.Key{"Shift": ebiten.KeyShiftRight, "Control": ebiten.KeyControlLeft, "Alt": ebiten.KeyAltLeft} {
+		before := *jumpCounts.Get(r.pawn())
+		if err := r.Set("keys.jump=" + name); err != nil {
+			t.Fatal(err)
+		}
+		if r.tap(key); *jumpCounts.Get(r.pawn()) != before+1 {
+			t.Errorf("%s does not jump", name)
+		}
+	}
+}
+
+func TestARunWithoutASnapshotFails(t *testing.T) {
+	silent := func(_ context.Context, clock transport.Clock) (transport.Conn, string, error) {
+		near, _ := transport.Pair(clock)
+		return near, "", nil
+	}
+	_, err := Run(t.Context(), Options{
+		Game: walkingGame(), Session: session.Options{Dial: silent, Settings: settings.Default()}, Headless: true, Limit: 200 * time.Millisecond,
+	})
+	if err == nil || !strings.Contains(err.Error(), "no snapshot in 200ms") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -69,6 +69,9 @@ func (a *App) follow() {
 func (a *App) checkEnd() error {
 	if limit := a.options.Limit; limit > 0 && a.gameTime() >= limit {
 		a.Quit()
+		if a.options.Session.Dial != nil && a.last.Snapshots+a.stats().Snapshots == 0 {
+			return fmt.Errorf("the server sent no snapshot in %v", limit)
+		}
 	}
 	if a.options.Limit == 0 && a.arrived {
 		a.Quit()

@@ -1,4 +1,4 @@
-//go:build !js && unported
+//go:build !js
 
 package app
 
@@ -9,9 +9,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/orrery/orrery/internal/engine/world"
-	"github.com/orrery/orrery/textfile"
 	"go.uber.org/goleak"
+
+	"github.com/orrery/orrery/internal/engine/opaque"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/game/rules"
+	"github.com/orrery/orrery/textfile"
 )
 
 func TestWatcherFollowsEveryKindOfSave(t *testing.T) {
@@ -25,7 +28,7 @@ func TestWatcherFollowsEveryKindOfSave(t *testing.T) {
 	}
 	write := func(path, text string) { must(os.WriteFile(path, []byte(text), 0o600)) }
 	write(path, "name = 'first'")
-	w, err := watch(builtIn().Rules, path)
+	w, err := watch(opaque.Open((*opaque.Of[world.Game])(rules.Game)), path)
 	must(err)
 	defer func() { must(w.Close()) }()
 

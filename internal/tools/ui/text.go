@@ -94,7 +94,12 @@ func (p *Panel) Keys(help string, actions ...string) {
 		used += p.Kit.Keycap(render.Rect{X: row.X + used, Y: row.Y, H: row.H}, p.Kit.Input.Label(action)) + 2
 	}
 	used = max(used+4, indent)
-	p.Kit.Label(render.Rect{X: row.X + used, Y: row.Y, W: row.W - used, H: row.H}, Body(Ink), help)
+	for i, line := range p.Kit.Wrap(Body(Ink), help, row.W-used) {
+		if i > 0 {
+			row = p.Row(16)
+		}
+		p.Kit.Label(render.Rect{X: row.X + used, Y: row.Y, W: row.W - used, H: row.H}, Body(Ink), line)
+	}
 }
 
 // Prose adds centred, wrapped text in which a word such as {jump} becomes the cap of that action's key.
