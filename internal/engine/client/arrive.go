@@ -21,6 +21,8 @@ import (
 const (
 	// mostPending is the backlog at which the server is told to stop sending spawns.
 	mostPending = 2048
+	// loadingTime is how long the loading screen waits for the link. The rest then arrives in play.
+	loadingTime = 2 * time.Second
 	// graceTime is the start of play in which corrections and late inputs are not counted.
 	graceTime = 2 * time.Second
 )
@@ -247,7 +249,9 @@ func (l *link) finishLoading() {
 	if total := int(l.header.Spawns + l.header.Blobs); l.total == 0 || total < l.total {
 		l.total = total
 	}
-	if stats := l.queue.Stats(); stats.Offered-stats.Pending >= l.total && (len(l.World.Predicted) > 0 || l.header.Pawn == 0) {
+	stats := l.queue.Stats()
+	whole, thin := stats.Offered-stats.Pending >= l.total, stats.Pending == 0 && l.now()-l.helloAt > loadingTime+2*l.roundTrip
+	if (whole || thin) && (len(l.World.Predicted) > 0 || l.header.Pawn == 0) {
 		l.loaded, l.loadedAt = true, l.now()
 		l.queue.SetLoading(false)
 	}

@@ -97,7 +97,7 @@ func (l *link) receive() {
 		if !ok {
 			break
 		}
-		l.bytes.Add(l.now(), float64(len(message.Data)))
+		l.countBytes(message)
 		if err := l.read(message); err != nil {
 			l.fail(fmt.Errorf("the server sent something that this client cannot read: %w", err))
 		}
@@ -243,6 +243,7 @@ func (l *link) sendInputs() {
 	l.inputs = wire.Inputs{
 		Tick: l.World.Step.Tick, Ack: l.receiver.Ack(), Stamp: wire.StampAt(l.now()), Lapses: l.lapses,
 		Spawns: l.spawnsRead, SpawnLimit: l.spawnsRead + uint32(offers), BlobLimit: l.blobsRead + uint32(loads),
+		Received: l.received, Streamed: l.streamed, RoundTrip: wire.InMicros(l.roundTrip),
 		Delay: uint16(l.World.Scene.Self.Delay * wire.DelaySteps), Astray: l.astray, Changes: l.inputs.Changes,
 	}
 	l.inputs.Fill(&l.predictor.inputs)

@@ -7,21 +7,31 @@ import (
 	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/meter"
 	"github.com/orrery/orrery/internal/engine/wire"
+	"github.com/orrery/orrery/net/transport"
 )
 
 // traffic is what the link has measured.
 type traffic struct {
-	bytes, got, lost  meter.Rate
-	snapshots, missed int
-	datagram          uint32 // the number of the newest
-	snapshotAt        time.Duration
-	roundTrip, jitter time.Duration
-	lateBeforePlay    uint32
-	lastFailure       string
+	bytes, got, lost   meter.Rate
+	received, streamed uint32 // bytes
+	snapshots, missed  int
+	datagram           uint32 // the number of the newest
+	snapshotAt         time.Duration
+	roundTrip, jitter  time.Duration
+	lateBeforePlay     uint32
+	lastFailure        string
 
 	checked, corrections int
 	mispredictions       [causes]int
 	visibleErrors        meter.Timings // a millimetre as a millisecond
+}
+
+func (l *link) countBytes(message transport.Message) {
+	l.bytes.Add(l.now(), float64(len(message.Data)))
+	l.received += uint32(len(message.Data))
+	if message.Channel != transport.Datagram {
+		l.streamed += uint32(len(message.Data))
+	}
 }
 
 func (l *link) countDatagram(header wire.Header, at time.Duration) {

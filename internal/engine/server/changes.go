@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/net/replica"
@@ -82,8 +83,11 @@ func (s *Server) noteChange(e *world.Entity) {
 	if e.Loose() {
 		weight = 1
 	}
+	// The faster a thing, the sooner it is drawn far from where it is.
+	state := e.State()
+	weight *= 1 + min(fmath.Len(state.Velocity)/5, 10)
 	record.ChangedAt, record.Index = s.tick, len(*list)
-	*list = append(*list, change{replica.ID(e.ID), e.In(), e.State().Point(), weight})
+	*list = append(*list, change{replica.ID(e.ID), e.In(), state.Point(), weight})
 }
 
 // touch tells a player's sender what has changed since its last snapshot, and

@@ -32,6 +32,7 @@ type claims struct {
 	courses              []course // that those were claimed along
 	unsentBlobs          []world.BlobKey
 	blobsSent, blobLimit uint32
+	groundLead           int    // bytes of spawns that go before the next blob
 	claimAt              uint64 // the tick of its next change of blobs
 }
 
@@ -130,22 +131,29 @@ func (s *Server) claimAlong(p *player, c course) {
 	}
 }
 
-// sendBlobs sends the nearest blobs that are ready, and has the next ones made.
-func (s *Server) sendBlobs(p *player) {
+// requestBlobs has the nearest blobs that are yet to be sent made.
+func (s *Server) requestBlobs(p *player) {
 	for _, key := range p.unsentBlobs[:min(len(p.unsentBlobs), jobsAtOnce)] {
 		s.blobs.request(key, p.blobs[key])
 	}
-	for len(p.unsentBlobs) > 0 && p.blobsSent < p.blobLimit && p.conn.Queued(transport.Ground) < streamRoom {
-		key := p.unsentBlobs[0]
-		claim := p.blobs[key]
-		if claim.blob.data == nil {
-			return
-		}
-		s.scratch.bytes = wire.Blobs.Append(s.scratch.bytes[:0], &wire.Blob{Key: key, Data: claim.blob.data})
-		p.send(transport.Ground, s.scratch.bytes)
-		p.blobsSent++
-		claim.sent, p.unsentBlobs = true, p.unsentBlobs[1:]
+}
+
+// sendBlob sends the nearest blob, and reports whether that was ready, and there was room for it.
+func (s *Server) sendBlob(p *player) bool {
+	if len(p.unsentBlobs) == 0 || p.blobsSent >= p.blobLimit || p.blobs[p.unsentBlobs[0]].blob.data == nil {
+		return false
 	}
+	p.flush()
+	if !p.streamRoom(transport.Ground) {
+		return false
+	}
+	key := p.unsentBlobs[0]
+	claim := p.blobs[key]
+	s.scratch.bytes = wire.Blobs.Append(s.scratch.bytes[:0], &wire.Blob{Key: key, Data: claim.blob.data})
+	p.send(transport.Ground, s.scratch.bytes)
+	p.blobsSent++
+	claim.sent, p.unsentBlobs, p.groundLead = true, p.unsentBlobs[1:], len(s.scratch.bytes)
+	return true
 }
 
 // hasBlobsUnder reports whether a client has been sent all the blobs that an entity may touch.

@@ -20,10 +20,8 @@ const (
 	lookEvery       = 15
 	lookEveryPer    = 40
 	lookEveryAtMost = 90
-	// messageSize is where a run of spawns is cut, and streamRoom is how many
-	// bytes may wait on a stream before the server stops adding to it.
-	messageSize = 16 << 10
-	streamRoom  = 2 << 20
+	// messageSize is where a run of spawns is cut.
+	messageSize = 2 << 10
 )
 
 // view is the entities that a client has, or is to be sent.
@@ -140,7 +138,7 @@ func (p *player) forget(id world.ID, despawnedAt uint64) {
 
 // sendFresh sends an entity in the tick of its spawn, if it is in sight and the client has room.
 func (s *Server) sendFresh(p *player, e *world.Entity) {
-	if e.In() == nil || p.lookAt == 0 || p.spawnsSent >= p.spawnLimit && !slices.Contains(p.own, e) {
+	if e.In() == nil || p.lookAt == 0 || !p.takesSpawns() && !slices.Contains(p.own, e) {
 		return
 	}
 	for _, eye := range p.eyes() {
@@ -171,7 +169,9 @@ func (s *Server) sendSpawn(p *player, e *world.Entity) bool {
 }
 
 func (p *player) stream(item wire.Item) {
+	before := len(p.outgoing)
 	p.outgoing = wire.Items.Append(p.outgoing, &item)
+	p.groundLead = max(p.groundLead-(len(p.outgoing)-before), 0)
 	if len(p.outgoing) >= messageSize {
 		p.flush()
 	}
@@ -184,6 +184,15 @@ func (p *player) flush() {
 	}
 }
 
+// streamRoom reports whether the link takes more on its streams. The connection's own count guards against a client that lies.
+func (p *player) streamRoom(stream transport.Channel) bool {
+	return p.link.room(len(p.outgoing)) && (len(p.outgoing) > 0 || p.conn.Queued(stream) < mostWindow)
+}
+
+func (p *player) takesSpawns() bool {
+	return p.spawnsSent < p.spawnLimit && p.streamRoom(transport.Spawns)
+}
+
 func (s *Server) sendStreams() {
 	s.sendRoster()
 	s.eachPlaying(func(p *player) {
@@ -192,17 +201,28 @@ func (s *Server) sendStreams() {
 			p.sender.Touch(replica.ID(p.early[0].id), 1)
 			p.early = p.early[1:]
 		}
-		for len(p.unsent) > 0 && p.spawnsSent < p.spawnLimit && (len(p.outgoing) > 0 || p.conn.Queued(transport.Spawns) < streamRoom) {
-			e := p.unsent[0]
-			p.unsent = p.unsent[1:]
-			if p.wants(e) && !s.sendSpawn(p, e) {
-				p.postponed = append(p.postponed, e)
-			}
+		p.link.refill(s.World.Step.Delta)
+		s.requestBlobs(p)
+		// Ground and spawns share what the snapshots leave, byte for byte.
+		for more := true; more; {
+			more = p.groundLead <= 0 && s.sendBlob(p) || s.sendUnsent(p) || s.sendBlob(p)
 		}
 		if len(p.unsent) == 0 {
 			p.unsent = nil
 		}
 		p.flush()
-		s.sendBlobs(p)
 	})
+}
+
+// sendUnsent sends the next entity that waits, and reports whether there was one, and room for it.
+func (s *Server) sendUnsent(p *player) bool {
+	if len(p.unsent) == 0 || !p.takesSpawns() {
+		return false
+	}
+	e := p.unsent[0]
+	p.unsent = p.unsent[1:]
+	if p.wants(e) && !s.sendSpawn(p, e) {
+		p.postponed = append(p.postponed, e)
+	}
+	return true
 }

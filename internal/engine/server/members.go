@@ -14,8 +14,10 @@ import (
 
 const (
 	// mostMembers is how many entities a client predicts. Past it, the farthest of a pile stand still for that client.
-	mostMembers = 96
-	mostOwn     = 32
+	// On a thin link it is as many as go in one burst, at memberSize bytes each.
+	mostMembers, leastMembers = 96, 8
+	memberSize                = 100
+	mostOwn                   = 32
 	// The nearest few carriers within some metres are predicted, as places that a player may step into.
 	nearestCarriers = 2
 	carrierRange    = 300
@@ -46,6 +48,7 @@ type picker struct {
 	*Server
 	player *player
 	list   []*world.Entity
+	most   int
 	listed map[*world.Entity]bool
 	// handover is the seconds that the client takes to bring a thing from interpolated to predicted time.
 	handover float64
@@ -59,6 +62,7 @@ func (s *Server) updateMembers(p *player) {
 		k.listed = map[*world.Entity]bool{}
 	}
 	k.Server, k.player, k.handover = s, p, min(p.Delay*s.World.Step.Delta, 1)/wire.Warp
+	k.most = min(max(p.mostBurst()/memberSize, leastMembers), mostMembers)
 	own := k.pick()
 	old := append(s.scratch.members[:0], p.members...)
 	p.members = p.members[:0]
@@ -75,7 +79,7 @@ func (s *Server) updateMembers(p *player) {
 	for _, m := range old {
 		switch {
 		case k.listed[m.Entity] || m.In() == nil:
-		case len(k.list) > 0 && len(p.members) < mostMembers && k.handingOver(m):
+		case len(k.list) > 0 && len(p.members) < k.most && k.handingOver(m):
 			m.role = world.Leaving
 			p.members = append(p.members, m)
 		default:
@@ -116,7 +120,7 @@ func (k *picker) pick() (own int) {
 	for i := range chain {
 		k.addCarriersNear(k.list[i])
 	}
-	for i := 0; i < len(k.list) && len(k.list) < mostMembers; i++ {
+	for i := 0; i < len(k.list) && len(k.list) < k.most; i++ {
 		if e := k.list[i]; i < own || e.Loose() {
 			k.addNeighbours(e, i < chain)
 		}
@@ -133,7 +137,7 @@ func (k *picker) pick() (own int) {
 // add lists an entity, if the client has it.
 func (k *picker) add(e *world.Entity) bool {
 	p := k.player
-	if k.listed[e] || len(k.list) >= mostMembers {
+	if k.listed[e] || len(k.list) >= k.most {
 		return false
 	}
 	if !k.sendSpawn(p, e) {
@@ -192,7 +196,7 @@ func (k *picker) addNeighbours(e *world.Entity, ridden bool) {
 			near = append(near, other)
 		}
 	}
-	k.addNearest(near, e, mostMembers)
+	k.addNearest(near, e, k.most)
 }
 
 func (k *picker) addMovingIn(frame *frames.Frame) {

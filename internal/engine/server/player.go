@@ -11,6 +11,7 @@ type player struct {
 	world.Player // its World is nil until the hello
 
 	conn      transport.Conn
+	link      capacity
 	identity  identity
 	bot       bool
 	watching  world.ID
@@ -33,6 +34,7 @@ func (p *player) send(channel transport.Channel, data []byte) {
 	// An error means that the connection has ended, which the next receive finds.
 	if p.conn.Send(channel, data) == nil {
 		p.bytesSent += len(data)
+		p.link.spend(len(data), channel != transport.Datagram)
 	}
 }
 

@@ -119,7 +119,9 @@ func (s *Server) addSystems() error {
 
 // Accept takes a new connection, which then has a few seconds to say hello. Any goroutine may call it.
 func (s *Server) Accept(conn transport.Conn) {
-	s.Do(func(s *Server) { s.players = append(s.players, &player{conn: conn, heard: s.tick}) })
+	s.Do(func(s *Server) {
+		s.players = append(s.players, &player{conn: conn, link: newCapacity(), heard: s.tick})
+	})
 }
 
 // Do runs work before the next tick. Any goroutine may call it.

@@ -16,8 +16,8 @@ const (
 	// leastRoom is the bytes that a player's entity and its carrier may need. Under a tight cap,
 	// snapshots are skipped until that much has been saved up.
 	leastRoom = 500
-	// mostBurst is the bytes of further datagrams in which one tick's exact records may all go.
-	mostBurst = 16 * transport.MaxDatagram
+	// burstTime is the seconds for which a burst of exact records may fill a link.
+	burstTime = 0.15
 	// A record of more bytes than these travels on the spawn stream, where it holds up no other.
 	largestCoarse = 200
 	largestExact  = 700
@@ -53,20 +53,34 @@ type scratch struct {
 }
 
 func (s *Server) sendSnapshots() {
-	share := s.options.Settings.Server.Bandwidth * world.SnapshotInterval / s.options.Settings.Tick.Rate
 	for _, p := range s.players {
 		// Clients take turns, so that each tick has a like share of the work.
 		if !p.playing() || (s.tick+p.turn)%world.SnapshotInterval != 0 {
 			continue
 		}
 		s.changes.touch(p)
-		p.allowance, p.burst = min(p.allowance+share, transport.MaxDatagram), min(p.burst+share/2, mostBurst)
+		share, spare := s.shares(p)
+		p.allowance, p.burst = min(p.allowance+share, transport.MaxDatagram), min(p.burst+spare, p.mostBurst())
 		if p.allowance >= leastRoom {
 			s.sendSnapshot(p)
 		}
 	}
 	s.countSent()
 }
+
+// shares returns the bytes that a client's turn adds to its allowance and to its burst.
+// While the streams have something to send, they are left half of the link.
+func (s *Server) shares(p *player) (allowance, burst int) {
+	rate := p.link.rate
+	if len(p.unsent)+len(p.unsentBlobs) > 0 || p.link.credit < -p.link.rate/4 {
+		rate /= 2
+	}
+	bytes := min(rate, 1.5*float64(s.options.Settings.Server.Bandwidth)) * world.SnapshotInterval * s.World.Step.Delta
+	return int(bytes * 2 / 3), int(bytes / 3)
+}
+
+// mostBurst returns the bytes of further datagrams in which one tick's exact records may all go.
+func (p *player) mostBurst() int { return int(min(p.link.rate*burstTime, 16*transport.MaxDatagram)) }
 
 func (s *Server) sendSnapshot(p *player) {
 	s.updateMembers(p)
@@ -93,7 +107,7 @@ func (s *Server) sendSnapshot(p *player) {
 	// While a prediction is right, records can take turns. Otherwise bodies that touch must be set right together.
 	whole := p.astray || slices.ContainsFunc(p.members, func(m member) bool { return m.sentAt == 0 && !m.Body.Asleep() })
 	p.allowance -= send(p.allowance)
-	if whole && p.burst >= min(mostBurst, 2*packedSize(records)) {
+	if whole && p.burst >= min(p.mostBurst(), 2*packedSize(records)) {
 		for len(records) > 0 && p.burst > 0 {
 			p.burst -= send(transport.MaxDatagram)
 		}
@@ -121,7 +135,7 @@ func (s *Server) exactRecords(p *player) ([]replica.Record, []*member) {
 		words = m.AppendExact(words, world.Interpolated, steerer != 0 && steerer != p.Pawn)
 		if record := words[start:]; fits(record, largestExact) {
 			records, kept = append(records, replica.Record{ID: replica.ID(m.ID), Words: record}), append(kept, m)
-		} else if p.conn.Queued(transport.Spawns) < messageSize {
+		} else if p.streamRoom(transport.Spawns) {
 			p.stream(wire.Item{Exact: &wire.Exact{Tick: s.tick, Record: world.Record{ID: m.ID, Words: record}}})
 			m.sentAt = s.tick
 		}
@@ -172,7 +186,7 @@ func (v viewer) AppendCoarse(dst []uint64, id replica.ID) ([]uint64, bool) {
 		return dst, false
 	case !fixed && fits(dst, largestCoarse):
 		return dst, true
-	case p.conn.Queued(transport.Spawns) >= messageSize:
+	case !p.streamRoom(transport.Spawns):
 		return dst, false
 	}
 	p.stream(wire.Item{Update: new(e.Update(world.Interpolated))})

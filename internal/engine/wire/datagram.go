@@ -26,6 +26,9 @@ type Inputs struct {
 	Spawns, SpawnLimit, BlobLimit uint32
 	// Delay is how far before Tick the client last drew what it does not predict, in DelaySteps of a tick.
 	Delay uint16
+	// Received is the bytes that have arrived since joining, and Streamed is those of the streams among them.
+	Received, Streamed uint32
+	RoundTrip          Micros
 	// Astray asks for all exact records at once: the prediction differs, and a snapshot held only some.
 	Astray bool
 	// Changes has, for each tick from the newest back, a mask of the words that differ from the newer tick's, and those.
@@ -43,7 +46,7 @@ func StampAt(now time.Duration) Stamp { return Stamp(now.Microseconds()) }
 
 // Fill sets Changes from the inputs up to Tick, as far back as there are any and they fit in a datagram.
 func (in *Inputs) Fill(history *prediction.History[[]uint64]) {
-	const room = transport.MaxDatagram - 80 // the rest takes less than that
+	const room = transport.MaxDatagram - 100 // the rest takes less than that
 	var zero [world.MostInputWords]uint64
 	newer, size := zero[:], 0
 	in.Changes = in.Changes[:0]

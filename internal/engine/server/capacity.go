@@ -1,0 +1,134 @@
+package server
+
+import (
+	"math"
+	"time"
+)
+
+const (
+	// A link is judged once a spell, by the shortest round trip in it, which jitter hardly touches.
+	spell = 250 * time.Millisecond
+	// recentSpells is how many spells a rate is measured over. Messages count only once they are whole.
+	recentSpells = 4
+	// queueDelay is how far over its least a round trip must stay, to show a queue.
+	queueDelay = 60 * time.Millisecond
+	// headroom is the share of a link's measured rate that is used, so that a queue drains.
+	headroom = 0.8
+	// leastCapacity, in bytes a second, keeps a player's own entity going.
+	leastCapacity = 1500
+	// leastWindow is the bytes of streams that may be under way on a link that nothing is known of.
+	leastWindow = 16 << 10
+	// mostWindow keeps well under what ends a connection as too slow.
+	mostWindow = 2 << 20
+)
+
+// report is what a client says of its link. The totals are since joining, and wrap.
+type report struct {
+	at               time.Duration // on the server's clock
+	roundTrip        time.Duration
+	received, stream uint32 // bytes: all, and those of the streams
+}
+
+// capacity finds how much a link carries, from the delay that a queue adds. Loss is no sign of it:
+// a radio link loses packets at any rate.
+type capacity struct {
+	rate   float64 // bytes a second that may be sent; infinite until a queue has been seen
+	credit float64 // bytes that may be sent now; a large message overdraws it
+	peak   float64 // the highest rate that has arrived since then, or ever
+
+	streamed uint32 // bytes sent on the streams
+	latest   report
+	movedAt  time.Duration // when the streams last got on, or had nothing under way
+
+	spells [recentSpells + 1]report // the ends of the last few, each with its shortest round trip
+	least  time.Duration            // the shortest in the running one
+	base   time.Duration            // the round trip without a queue
+	calm   int                      // spells since the last cut
+	trial  trial
+}
+
+// trial is a cut whose effect is awaited. If the delay stays as it was, it was the path's own and no queue.
+type trial struct {
+	rate, peak float64 // before it; zero if there is no trial
+	roundTrip  time.Duration
+}
+
+func newCapacity() capacity {
+	return capacity{rate: math.Inf(1), least: math.MaxInt64, base: math.MaxInt64}
+}
+
+// refill gives a tick's credit. Little is saved up, since a burst is a queue too.
+func (c *capacity) refill(seconds float64) { c.credit = min(c.credit+c.rate*seconds, 2*c.rate*seconds) }
+
+func (c *capacity) spend(bytes int, stream bool) {
+	c.credit = max(c.credit-float64(bytes), -2*c.rate)
+	if stream {
+		c.streamed += uint32(bytes)
+	}
+}
+
+// underWay returns the bytes of the streams that the client is not known to have.
+func (c *capacity) underWay() int { return max(int(int32(c.streamed-c.latest.stream)), 0) }
+
+// room reports whether the streams may take more, with some bytes already waiting to be added to them.
+func (c *capacity) room(waiting int) bool {
+	window := min(max(c.peak*(3*c.latest.roundTrip+2*spell).Seconds(), leastWindow), mostWindow)
+	return c.credit > float64(waiting) && float64(c.underWay()+waiting) < window
+}
+
+func (c *capacity) observe(r report) {
+	if r.stream != c.latest.stream || c.underWay() == 0 {
+		c.movedAt = r.at
+	}
+	if r.at-c.latest.at > 2*spell { // the client has stalled, and what it missed says nothing of the link
+		c.spells, c.movedAt = [recentSpells + 1]report{}, r.at
+	}
+	c.latest = r
+	last := &c.spells[recentSpells]
+	if last.at == 0 {
+		for i := range c.spells {
+			c.spells[i] = r
+		}
+	}
+	if r.at > last.at {
+		c.peak = max(c.peak, float64(r.received-last.received)/max(r.at-last.at, spell).Seconds())
+	}
+	if r.roundTrip > 0 {
+		c.least = min(c.least, r.roundTrip)
+	}
+	if r.at-last.at < spell || c.least == math.MaxInt64 {
+		return
+	}
+	r.roundTrip, c.base, c.least = c.least, min(c.base, c.least), math.MaxInt64
+	copy(c.spells[:], c.spells[1:])
+	*last = r
+	c.judge()
+}
+
+func (c *capacity) judge() {
+	first, before, now := c.spells[0], c.spells[recentSpells-1], c.spells[recentSpells]
+	arrived := float64(now.received-first.received) / (now.at - first.at).Seconds()
+	queued := min(before.roundTrip, now.roundTrip) > c.base+queueDelay
+	// Datagrams go first, so the streams can starve while nothing else shows it.
+	starved := now.at-c.movedAt > 3*time.Second+4*now.roundTrip
+	c.calm++
+	switch awaited := time.Duration(c.calm)*spell < (recentSpells+2)*spell+now.roundTrip; {
+	case !queued && !starved:
+		c.trial = trial{}
+		// Slowly near the rate that last made a queue, and then ever faster.
+		if now.roundTrip <= c.base+queueDelay {
+			c.rate *= 1 + min(float64(c.calm*c.calm)/40000, 0.5)
+		}
+	case c.trial.rate != 0 && (awaited || now.roundTrip < first.roundTrip-queueDelay && !starved):
+	case c.trial.rate != 0 && !starved && (now.roundTrip-c.trial.roundTrip).Abs() < queueDelay && arrived > c.rate/2 && arrived < 1.1*c.rate,
+		c.trial.rate != 0 && !starved && c.rate == leastCapacity:
+		c.rate, c.peak, c.base, c.trial = c.trial.rate, c.trial.peak, now.roundTrip, trial{}
+	default:
+		if c.trial.rate == 0 {
+			c.trial = trial{rate: c.rate, peak: c.peak}
+		}
+		c.trial.roundTrip, c.movedAt, c.calm = now.roundTrip, now.at, 0
+		c.rate = max(headroom*min(arrived, c.rate), leastCapacity)
+		c.peak = c.rate
+	}
+}
