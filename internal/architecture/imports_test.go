@@ -20,12 +20,18 @@ const (
 )
 
 // arrows gives, for each layer, what it may import beside its own subpackages.
-// It may also import whatever those may, and the two leaves.
+// It may also import whatever those may, and the leaves. Games may import exported packages alone.
 func arrows() graph {
 	return graph{
-		"cmd":              {"internal"},
-		"examples":         {"internal"},
-		"internal":         {"render", "prediction", "net/replica", "net/arrival", "systems", "textfile"},
+		"cmd":              {"internal/game"},
+		"examples":         {"play"},
+		"internal/game":    {"play"},
+		"play":             {"host", "internal/tools"},
+		"host":             {"sim"},
+		"sim":              {"internal/engine"},
+		"internal/tools":   {"internal/engine", "render"},
+		"internal/engine":  {"prediction", "net/replica", "net/arrival", "systems", "textfile"},
+		"internal":         {},
 		"render":           {"anchor", "assets", ebiten},
 		"anchor":           {"frames"},
 		"prediction":       {"frames"},
@@ -39,10 +45,15 @@ func arrows() graph {
 		"textfile":         {},
 		"fmath":            {},
 		"internal/suggest": {},
+		"internal/version": {},
 	}
 }
 
-func isLeaf(layer string) bool { return layer == "fmath" || layer == "internal/suggest" }
+func isLeaf(layer string) bool {
+	return layer == "fmath" || layer == "internal/suggest" || layer == "internal/version"
+}
+
+func isGame(layer string) bool { return layer == "examples" || layer == "internal/game" }
 
 // graph maps a package or a layer to what it imports.
 type graph map[string][]string
@@ -124,13 +135,17 @@ func violations(imports graph) []string {
 			continue
 		}
 		for _, imported := range imports[pkg] {
-			if to := layerOf(imported); !isLeaf(to) && arrows().route(from, to) == nil {
+			to := layerOf(imported)
+			hidden := isGame(from) && to != from && strings.HasPrefix(to, "internal")
+			if hidden || !isLeaf(to) && arrows().route(from, to) == nil {
 				found = append(found, fmt.Sprintf("%s must not import %s", pkg, imported))
 			}
 		}
 	}
-	if chain := imports.route("cmd/server", ebiten); chain != nil {
-		found = append(found, "the server links Ebitengine: "+strings.Join(chain, " -> "))
+	for _, server := range []string{"cmd/server", "host"} {
+		if chain := imports.route(server, ebiten); chain != nil {
+			found = append(found, "the server links Ebitengine: "+strings.Join(chain, " -> "))
+		}
 	}
 	return found
 }
@@ -152,6 +167,10 @@ func TestViolationsAreFound(t *testing.T) {
 		"physics/a.go":         module + "fmath",
 		"physics/a_test.go":    module + "render",
 		"physics/a_windows.go": module + "frames",
+		"examples/a.go":        module + "internal/engine/world",
+		"internal/game/b.go":   module + "internal/tools/ui",
+		"internal/engine/a.go": module + "internal/tools/ui",
+		"play/a.go":            module + "internal/game",
 		"net/a.go":             "fmt",
 		"net/replica/a.go":     module + "internal/game",
 		"prediction/a.go":      ebiten + "/v2",
@@ -161,9 +180,13 @@ func TestViolationsAreFound(t *testing.T) {
 		source[name] = &fstest.MapFile{Data: fmt.Appendf(nil, "package p\nimport %q", imported)}
 	}
 	want := []string{
+		"examples must not import internal/engine/world",
+		"internal/engine must not import internal/tools/ui",
+		"internal/game must not import internal/tools/ui",
 		"net is in no layer",
 		"net/replica must not import internal/game",
 		"physics must not import frames",
+		"play must not import internal/game",
 		"prediction must not import " + ebiten,
 		"the server links Ebitengine: cmd/server -> internal/game -> " + ebiten,
 	}

@@ -22,7 +22,6 @@ import (
 	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/replay"
 	"github.com/orrery/orrery/internal/tools/build"
-	"github.com/orrery/orrery/internal/tools/web"
 	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/physics"
 )
@@ -37,7 +36,7 @@ func TestABrowserPlays(t *testing.T) {
 	path := findChromium(t)
 	options := sandbox(t)
 	options.Web.Folder = t.TempDir()
-	if err := web.Build(t.Context(), build.BuiltIn(), options.Web.Folder, "test"); err != nil {
+	if err := build.Web(t.Context(), build.BuiltIn(), options.Web.Folder, "test"); err != nil {
 		t.Fatal(err)
 	}
 	trusting := secure(t, &options)

@@ -19,9 +19,9 @@ import (
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/engine/web"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/game/rules"
-	"github.com/orrery/orrery/internal/tools/web"
 	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/sim"
 )

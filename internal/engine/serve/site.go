@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/orrery/orrery/internal/tools/web"
+	"github.com/orrery/orrery/internal/engine/web"
 	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/textfile"
 )

@@ -15,7 +15,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/orrery/orrery/internal/engine/serve"
-	"github.com/orrery/orrery/internal/tools/web"
+	"github.com/orrery/orrery/internal/engine/web"
 	"github.com/orrery/orrery/textfile"
 )
 

@@ -1,6 +1,6 @@
 //go:build js
 
-// Package browser runs the client inside the page of internal/tools/web.
+// Package browser runs the client inside the page of internal/tools/build.
 package browser
 
 import (

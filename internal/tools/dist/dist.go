@@ -15,7 +15,6 @@ import (
 	"strings"
 
 	"github.com/orrery/orrery/internal/tools/build"
-	"github.com/orrery/orrery/internal/tools/web"
 )
 
 //go:embed README.txt
@@ -34,7 +33,7 @@ func Run(ctx context.Context, options Options, log io.Writer) error {
 	defer os.RemoveAll(work)
 	fmt.Fprintf(log, "Building %s for browsers\n", options.Release)
 	browser, done := filepath.Join(work, "done", "web"), filepath.Join(work, "done")
-	if err := web.Build(ctx, options.Game, browser, options.Release); err != nil {
+	if err := build.Web(ctx, options.Game, browser, options.Release); err != nil {
 		return err
 	}
 	if err := writeLicences(ctx, browser, build.Browser(), options.Game.Browser); err != nil {

@@ -1,5 +1,4 @@
-// Package web is the browser client as a set of files: [Build] makes their
-// folder, and [Open] serves it.
+// Package web serves the browser client, from the folder that cmd/dist makes.
 package web
 
 import (
@@ -21,9 +20,10 @@ import (
 // SocketPath is where, beside the page, the client opens its WebSocket.
 const SocketPath = "play"
 
+// The files of a build that are not its page.
 const (
-	programFile = "client.wasm.gz"
-	loaderFile  = "wasm_exec.js"
+	ProgramFile = "client.wasm.gz"
+	LoaderFile  = "wasm_exec.js"
 	// The page holds the token, so it may load from and talk to its own server only.
 	// Ebitengine styles its canvas inline.
 	contentPolicy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
@@ -44,8 +44,8 @@ func assets() []asset {
 		{route: "/page.css", file: "page.css", kind: "text/css; charset=utf-8"},
 		{route: "/page.js", file: "page.js", kind: "text/javascript; charset=utf-8"},
 		{route: "/icon.svg", file: "icon.svg", kind: "image/svg+xml"},
-		{route: "/" + loaderFile, file: loaderFile, kind: "text/javascript; charset=utf-8"},
-		{route: "/client.wasm", file: programFile, kind: "application/wasm"},
+		{route: "/" + LoaderFile, file: LoaderFile, kind: "text/javascript; charset=utf-8"},
+		{route: "/client.wasm", file: ProgramFile, kind: "application/wasm"},
 	}
 }
 
@@ -68,7 +68,7 @@ func (a *asset) read(path string) (err error) {
 		return err
 	}
 	a.tag = fmt.Sprintf("%.16x", sha256.Sum256(a.data))
-	if a.file == programFile {
+	if a.file == ProgramFile {
 		if a.unpacked, err = unpack(io.Discard, a.data); err != nil {
 			return fmt.Errorf("%s is damaged: %w", a.file, err)
 		}
@@ -83,7 +83,7 @@ func (a asset) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("X-Content-Type-Options", "nosniff")
 	// A browser asks each time whether its copy is current, so it never runs an old client.
 	header.Set("Cache-Control", "no-cache")
-	if a.file == programFile {
+	if a.file == ProgramFile {
 		header.Set("Vary", "Accept-Encoding")
 		// The page's progress bar counts bytes after the browser has unpacked them.
 		header.Set("X-Unpacked-Length", strconv.FormatInt(a.unpacked, 10))

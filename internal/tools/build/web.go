@@ -1,4 +1,4 @@
-package web
+package build
 
 import (
 	"bytes"
@@ -12,15 +12,15 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
-	"github.com/orrery/orrery/internal/tools/build"
+	"github.com/orrery/orrery/internal/engine/web"
 )
 
 //go:embed page
 var page embed.FS
 
-// Build compiles the browser client and writes it, with its page, to a folder
+// Web compiles the browser client and writes it, with its page, to a folder
 // that does not hold one yet. The working directory must be inside the game's module.
-func Build(ctx context.Context, game build.Game, folder, release string) error {
+func Web(ctx context.Context, game Game, folder, release string) error {
 	files, err := fs.Sub(page, "page")
 	if err != nil {
 		return err
@@ -37,22 +37,22 @@ func Build(ctx context.Context, game build.Game, folder, release string) error {
 		return err
 	}
 	// The loader must be that of the compiler that makes the program.
-	root, err := build.Go(ctx, build.Browser(), "env", "GOROOT")
+	root, err := Go(ctx, Browser(), "env", "GOROOT")
 	if err != nil {
 		return err
 	}
-	loader, err := os.ReadFile(filepath.Join(root, "lib", "wasm", loaderFile))
+	loader, err := os.ReadFile(filepath.Join(root, "lib", "wasm", web.LoaderFile))
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(folder, loaderFile), loader, 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(folder, web.LoaderFile), loader, 0o644); err != nil {
 		return err
 	}
 	program := filepath.Join(folder, "client.wasm")
-	if err := build.Compile(ctx, build.Browser(), release, program, game.Browser); err != nil {
+	if err := Compile(ctx, Browser(), release, program, game.Browser); err != nil {
 		return err
 	}
-	return errors.Join(pack(program, filepath.Join(folder, programFile)), os.Remove(program))
+	return errors.Join(pack(program, filepath.Join(folder, web.ProgramFile)), os.Remove(program))
 }
 
 func pack(from, to string) error {
