@@ -22,14 +22,14 @@ const (
 	causeLeft
 	causeEntered
 	causeSteered
-	causeSpawn
 	causeState
+	causeSpawn
 	causeVelocity
 	causePosition
 	causes
 )
 
-var causeNames = [causes]string{"", "contacts", "origin", "left", "entered", "steered", "spawn", "state", "velocity", "position"}
+var causeNames = [causes]string{"", "contacts", "origin", "left", "entered", "steered", "state", "spawn", "velocity", "position"}
 
 // checker compares the server's exact records with the prediction.
 type checker struct {
