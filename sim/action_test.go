@@ -74,7 +74,7 @@ func TestTheServerHasTheLastWordOnAShot(t *testing.T) {
 		s.Run(0.05)
 		early := has()
 		s.Run(0.4)
-		if early == serverShoots || has() != serverShoots || c.Mispredictions()["spawn"]+c.Mispredictions()["entered"] == 0 {
+		if early == serverShoots || has() != serverShoots || c.Mispredictions()["spawn"]+c.Mispredictions()["state"] == 0 {
 			t.Errorf("the server shoots: %v. The client first has a shot: %v, and then: %v, with %v", serverShoots, early, has(), c.Mispredictions())
 		}
 	}
