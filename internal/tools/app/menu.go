@@ -77,7 +77,7 @@ func (m *menu) main(a *App, p *ui.Panel) {
 		m.page = gamePage
 	}
 	if p.Button("Settings", "") {
-		m.page, m.name = settingsPage, ui.Field{Text: a.settings.Player.Name, Hint: "Your name", Limit: 24}
+		m.page, m.name = settingsPage, ui.Field{Text: a.settings.Player.Name, Hint: "Your name", Limit: 32}
 	}
 	if p.Button("Keys", "") {
 		m.page = keysPage
