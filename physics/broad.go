@@ -21,6 +21,12 @@ const (
 	usualNeighbours = 12
 )
 
+// neighbour is a body near another. Its key is at hand, so that a list is searched without fetching the bodies.
+type neighbour struct {
+	key  Key
+	body *body
+}
+
 func byKey(a, b *body) int { return cmp.Compare(a.key, b.key) }
 
 // mayMeet reports whether two bodies can have contacts.
@@ -38,14 +44,15 @@ func (s *scene) inBox(box geom.Box) []int32 {
 // that box changed.
 func (s *scene) refit(b *body) bool {
 	b.trace()
+	extent := b.path.Grow(b.ground)
 	if b.inTree {
 		speed := float64((taxicab(b.velocity) + float64(math.Abs(b.spin)*b.reach)) * speedRoom)
-		if b.fat.Holds(&b.path) && b.fat.Girth() <= b.path.Girth()+16*elbowRoom+speed {
+		if b.fat.Holds(&extent) && b.fat.Girth() <= extent.Girth()+16*elbowRoom+speed {
 			return false
 		}
 		s.tree.Remove(int32(b.id.Index))
 	}
-	b.fat = b.path.Sweep(b.move.Scale(lookAhead)).Grow(elbowRoom)
+	b.fat = extent.Sweep(b.move.Scale(lookAhead)).Grow(elbowRoom)
 	b.inTree = true
 	s.tree.Insert(int32(b.id.Index), b.fat)
 	return true
@@ -76,7 +83,7 @@ func (s *scene) follow(b *body) {
 		return
 	}
 	if b.near == nil {
-		b.near = make([]*body, 0, usualNeighbours)
+		b.near = make([]neighbour, 0, usualNeighbours)
 	}
 	b.near, b.nearIsStale = b.near[:0], false
 	for _, index := range s.inBox(b.fat) {
@@ -84,22 +91,34 @@ func (s *scene) follow(b *body) {
 		if !mayMeet(b, other) {
 			continue
 		}
-		b.near = append(b.near, other)
+		b.list(other)
 		if other.listed != 0 && !other.nearIsStale {
 			other.meet(b)
 		}
 	}
-	slices.SortFunc(b.near, byKey)
 }
 
-// meet adds a neighbour, and drops those that have left.
-func (b *body) meet(other *body) {
-	if slices.Contains(b.near, other) {
-		return
+// list adds a neighbour, in order of keys.
+func (b *body) list(other *body) {
+	near := append(b.near, neighbour{})
+	at := len(b.near)
+	for ; at > 0 && near[at-1].key > other.key; at-- {
+		near[at] = near[at-1]
 	}
-	b.near = slices.DeleteFunc(b.near, func(n *body) bool { return !n.inTree || !n.fat.Overlaps(&b.fat) })
-	at, _ := slices.BinarySearchFunc(b.near, other, byKey)
-	b.near = slices.Insert(b.near, at, other)
+	near[at], b.near = neighbour{other.key, other}, near
+}
+
+// meet adds a neighbour unless it is known. To make room, it drops those that have left.
+func (b *body) meet(other *body) {
+	for _, n := range b.near {
+		if n.body == other {
+			return
+		}
+	}
+	if len(b.near) == cap(b.near) {
+		b.near = slices.DeleteFunc(b.near, func(n neighbour) bool { return !n.body.inTree || !n.body.fat.Overlaps(&b.fat) })
+	}
+	b.list(other)
 }
 
 // nears reports whether a neighbour is still there, and its path meets b's.

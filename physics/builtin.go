@@ -51,25 +51,18 @@ type slot struct {
 
 // workspace is the memory that steps and queries reuse. It carries no state.
 type workspace struct {
-	found    []int32
-	pieces   []*piece
-	pair     pair
-	probe    geom.Hull
-	touches  []touch
-	impulses []Impulse
-	earlier  []Impulse // the active bodies' impulses, end to end
-	before   []shapePair
-	after    []shapePair
-	solver   solver
-	jolted   []*body
-	stops    []stop
-	islands  []island
+	*worker // the pool's first, for all that is done on one thread
+	pool    pool
+	members []member // by body.listed
+	probe   geom.Hull
+	jolted  []*body
+	stops   []stop
 }
 
 func (s *scene) workspace() *workspace {
 	if s.work == nil {
 		s.work = &workspace{}
-		s.work.pair.placed.Corners = make([]geom.Corner, geom.MaxCorners)
+		s.work.worker = s.work.pool.hire(s, 0)[0]
 	}
 	return s.work
 }

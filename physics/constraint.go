@@ -1,124 +1,202 @@
 package physics
 
-import "github.com/orrery/orrery/physics/internal/geom"
+import (
+	"math"
 
-// constraint keeps two bodies from closing at one or two points.
+	"github.com/orrery/orrery/physics/internal/geom"
+)
+
+// lanes is how many constraints vector instructions solve at once.
+const lanes = 4
+
+// block holds constraints side by side, each of which keeps two bodies from
+// closing at one or two points. constraint_amd64.s repeats warmStart and solve
+// operation for operation, so change both together.
+type block struct {
+	a, b             [lanes]int32 // indices of motions
+	normalX, normalY [lanes]float64
+	p, q             blockPoint
+	coupling         [lanes]float64 // m/s at one point for each N s at the other
+
+	friction       [lanes]float64
+	belt           [lanes]float64 // m/s at which the surfaces run past each other
+	slideA, slideB [lanes]float64 // m: the lever of a drag about each body's centre
+	dragMass       [lanes]float64 // kg
+	drag           [lanes]float64 // N s in this substep, to the normal's left
+}
+
+type blockPoint struct {
+	gap            [lanes]float64 // m, as the step began
+	leverA, leverB [lanes]float64 // m, of a push about each body's centre
+	yield          [lanes]float64 // m/s for each N s
+	push           [lanes]float64 // N s in this substep, along the normal
+}
+
+// constraint is one lane of a block.
 type constraint struct {
-	a, b           int32 // indices of motions
-	count          int32
-	normal         geom.Vec
-	points         [2]constraintPoint // the second is zero if unused
-	coupling       float64            // m/s at one point for each N s at the other
-	friction       float64
-	belt           float64 // m/s at which the surfaces run past each other
-	slideA, slideB float64 // m: the lever of a drag about each body's origin
-	dragMass       float64 // kg
-	drag           float64 // N s in this substep, to the normal's left
+	*block
+	lane uint8
 }
 
-type constraintPoint struct {
-	gap            float64 // m, as the step began
-	leverA, leverB float64 // m, of a push about each body's origin
-	pushYield      float64 // m/s for each N s
-	push           float64 // N s in this substep, along the normal
+// batch is a list of constraints.
+type batch struct {
+	blocks []block
+	count  int32
 }
 
-func (c *constraint) set(t *touch) {
-	a, b := t.a, t.b
-	c.a, c.b, c.count = a.listed, b.listed, int32(t.count)
-	c.normal, c.friction, c.drag = t.normal, t.pieceA.friction*t.pieceB.friction, 0
-	c.belt = t.pieceA.belt + t.pieceB.belt
+func (b *batch) at(index int32) constraint {
+	return constraint{&b.blocks[uint32(index)/lanes], uint8(index) % lanes}
+}
+
+// grow adds a constraint, which may hold anything, and returns its index.
+func (b *batch) grow() int32 {
+	if int(b.count) == lanes*len(b.blocks) {
+		b.blocks = append(b.blocks, block{})
+	}
+	b.count++
+	return b.count - 1
+}
+
+func (b *batch) used() []block { return b.blocks[:(b.count+lanes-1)/lanes] }
+
+// pad fills the last block with constraints that do nothing.
+func (b *batch) pad() {
+	idle, unit := contact{}, motion{invMass: 1}
+	for index := b.count; index%lanes != 0; index++ {
+		b.at(index).set(&idle, 0, 0, &unit, &unit, 0)
+	}
+}
+
+// set takes up a contact between two motions, with a share of its impulses.
+func (c constraint) set(from *contact, ia, ib int32, a, b *motion, share float64) {
+	i := c.lane % lanes
+	both := a.invMass + b.invMass
 	yield := func(leversA, leversB float64) float64 {
-		return a.invMass + b.invMass + float64(a.invInertia*leversA) + float64(b.invInertia*leversB)
+		return both + float64(a.invInertia*leversA) + float64(b.invInertia*leversB)
 	}
-	c.points[1] = constraintPoint{}
-	nearest := &t.points[0]
-	for i := range t.count {
-		from := &t.points[i]
-		leverA, leverB := from.armA.Cross(t.normal), from.armB.Cross(t.normal)
-		c.points[i] = constraintPoint{gap: from.gap, leverA: leverA, leverB: leverB, pushYield: yield(leverA*leverA, leverB*leverB)}
-		if from.gap-float64(from.closing*t.fraction) < nearest.gap-float64(nearest.closing*t.fraction) {
-			nearest = from
-		}
+	p, q := &from.points[0], &from.points[1]
+	c.a[i], c.b[i], c.normalX[i], c.normalY[i] = ia, ib, from.normal.X, from.normal.Y
+	c.p.gap[i], c.p.leverA[i], c.p.leverB[i], c.p.push[i] = p.gap, p.leverA, p.leverB, p.push*share
+	c.q.gap[i], c.q.leverA[i], c.q.leverB[i], c.q.push[i] = q.gap, q.leverA, q.leverB, q.push*share
+	c.p.yield[i], c.q.yield[i] = yield(p.leverA*p.leverA, p.leverB*p.leverB), yield(q.leverA*q.leverA, q.leverB*q.leverB)
+	c.coupling[i] = 0
+	if from.count == 2 {
+		c.coupling[i] = yield(p.leverA*q.leverA, p.leverB*q.leverB)
 	}
-	p, q := &c.points[0], &c.points[1]
-	c.coupling = yield(p.leverA*q.leverA, p.leverB*q.leverB)
-	c.slideA, c.slideB = nearest.armA.Dot(t.normal), nearest.armB.Dot(t.normal)
-	c.dragMass = 1 / yield(c.slideA*c.slideA, c.slideB*c.slideB)
+	c.friction[i], c.belt[i], c.slideA[i], c.slideB[i] = from.friction, from.belt, from.slideA, from.slideB
+	c.dragMass[i], c.drag[i] = 1/yield(from.slideA*from.slideA, from.slideB*from.slideB), from.drag*share
+}
+
+func (c constraint) normal() geom.Vec {
+	return geom.Vec{X: c.normalX[c.lane%lanes], Y: c.normalY[c.lane%lanes]}
+}
+
+// impulses returns the pushes of both points, and the drag.
+func (c constraint) impulses() [3]float64 {
+	i := c.lane % lanes
+	return [3]float64{c.p.push[i], c.q.push[i], c.drag[i]}
+}
+
+func (c constraint) setImpulses(to [3]float64) {
+	i := c.lane % lanes
+	c.p.push[i], c.q.push[i], c.drag[i] = to[0], to[1], to[2]
+}
+
+func (c constraint) push() float64 { return c.p.push[c.lane%lanes] + c.q.push[c.lane%lanes] }
+
+func (c constraint) ends(motions []motion) (a, b *motion) {
+	return &motions[c.a[c.lane%lanes]], &motions[c.b[c.lane%lanes]]
 }
 
 // warmStart applies the last substep's impulses again.
-func warmStart(batch []constraint, motions []motion) {
-	for i := range batch {
-		c := &batch[i]
-		a, b, p, q := &motions[c.a], &motions[c.b], &c.points[0], &c.points[1]
-		twistA := float64(p.push*p.leverA) + float64(q.push*q.leverA) + float64(c.drag*c.slideA)
-		twistB := float64(p.push*p.leverB) + float64(q.push*q.leverB) + float64(c.drag*c.slideB)
-		impulse := c.normal.Scale(p.push+q.push).AddScaled(c.normal.Left(), c.drag)
-		a.velocity, a.spin = a.velocity.AddScaled(impulse, -a.invMass), a.spin-float64(twistA*a.invInertia)
-		b.velocity, b.spin = b.velocity.AddScaled(impulse, b.invMass), b.spin+float64(twistB*b.invInertia)
-	}
+func (c constraint) warmStart(motions []motion) {
+	i := c.lane % lanes
+	a, b := c.ends(motions)
+	p, q, drag := c.p.push[i], c.q.push[i], c.drag[i]
+	a.spin -= float64((float64(p*c.p.leverA[i]) + float64(q*c.q.leverA[i]) + float64(drag*c.slideA[i])) * a.invInertia)
+	b.spin += float64((float64(p*c.p.leverB[i]) + float64(q*c.q.leverB[i]) + float64(drag*c.slideB[i])) * b.invInertia)
+	normal := c.normal()
+	impulse := normal.Scale(p+q).AddScaled(normal.Left(), drag)
+	a.velocity, b.velocity = a.velocity.Sub(impulse.Scale(a.invMass)), b.velocity.AddScaled(impulse, b.invMass)
 }
 
 // aim returns the speed by which a point misses its goal, and how much that
 // speed changes for each N s of push.
-func (p *constraintPoint) aim(gap, speed float64, spring *spring) (miss, yield float64) {
+func (s *spring) aim(gap, speed, yield, push float64) (float64, float64) {
 	if gap > 0 {
-		return speed + float64(gap*spring.perSecond), p.pushYield
+		return speed + float64(gap*s.perSecond), yield
 	}
-	if gap < -hardFrom {
-		gap += float64(spring.hardening * (geom.Greater(gap, -hardTo) + hardFrom))
-	}
-	give := float64(p.pushYield * spring.softness)
-	return speed + geom.Greater(float64(gap*spring.pushRate), -spring.maxSpeed) + float64(give*p.push), p.pushYield + give
+	give := float64(yield * s.softness)
+	return speed + (geom.Greater(float64(gap*s.pushRate), -s.maxSpeed) + float64(give*push)), yield + give
 }
 
-// solve corrects the impulses once. It works on the relative velocity along
-// the normal and across it, and hands the sum to the bodies at the end.
-func (c *constraint) solve(motions []motion, spring *spring) {
-	a, b := &motions[c.a], &motions[c.b]
-	relative := b.velocity.Sub(a.velocity)
-	parting, parted := relative.Dot(c.normal), b.move.Sub(a.move).Dot(c.normal)
+// solve corrects the impulses once, and returns about how many m/s that changed. It works on the
+// relative velocity along the normal and across it, and hands the sum to the bodies at the end.
+func (c constraint) solve(motions []motion, spring *spring) float64 {
+	i := c.lane % lanes
+	a, b := c.ends(motions)
+	normal, relative := c.normal(), b.velocity.Sub(a.velocity)
+	parting, parted := relative.Dot(normal), b.move.Sub(a.move).Dot(normal)
 	spinA, spinB := a.spin, b.spin
-	p, q := &c.points[0], &c.points[1]
-	missP, yieldP := p.aim(p.gap+parted+(float64(b.turn*p.leverB)-float64(a.turn*p.leverA)),
-		parting+(float64(spinB*p.leverB)-float64(spinA*p.leverA)), spring)
-	var changeP, changeQ float64
-	if c.count == 1 {
-		changeP = max(-missP/yieldP, -p.push)
-	} else {
-		missQ, yieldQ := q.aim(q.gap+parted+(float64(b.turn*q.leverB)-float64(a.turn*q.leverA)),
-			parting+(float64(spinB*q.leverB)-float64(spinA*q.leverA)), spring)
-		// Both points at once, since one after the other rocks a stack. That fails if one would pull, or if they are as good as one.
-		both := float64(yieldP * yieldQ)
-		determinant := both - float64(c.coupling*c.coupling)
-		changeP = (float64(c.coupling*missQ) - float64(yieldQ*missP)) / determinant
-		if !(determinant > both*1e-6) {
-			changeP = -missP / yieldP
-		}
-		changeP = max(changeP, -p.push)
-		changeQ = -(missQ + float64(c.coupling*changeP)) / yieldQ
-		if changeQ < -q.push {
-			changeQ = -q.push
-			changeP = geom.Greater(-(missP+float64(c.coupling*changeQ))/yieldP, -p.push)
-		}
-		q.push += changeQ
+	p, q, coupling := &c.p, &c.q, c.coupling[i]
+
+	missP, yieldP := spring.aim(p.gap[i]+parted+(float64(b.turn*p.leverB[i])-float64(a.turn*p.leverA[i])),
+		parting+(float64(spinB*p.leverB[i])-float64(spinA*p.leverA[i])), p.yield[i], p.push[i])
+	missQ, yieldQ := spring.aim(q.gap[i]+parted+(float64(b.turn*q.leverB[i])-float64(a.turn*q.leverA[i])),
+		parting+(float64(spinB*q.leverB[i])-float64(spinA*q.leverA[i])), q.yield[i], q.push[i])
+	// Both points at once, since one after the other rocks a stack. That fails if one would pull, or if they are as good as one.
+	// What is worked out is by how much each push eases.
+	both, massP, massQ := float64(yieldP*yieldQ), 1/yieldP, 1/yieldQ
+	easeP := float64(missP * massP)
+	if determinant := both - float64(coupling*coupling); determinant > both*1e-6 && coupling != 0 {
+		easeP = float64((float64(yieldQ*missP) - float64(coupling*missQ)) * (1 / determinant))
 	}
-	p.push += changeP
-	spinA -= float64((float64(changeP*p.leverA) + float64(changeQ*q.leverA)) * a.invInertia)
-	spinB += float64((float64(changeP*p.leverB) + float64(changeQ*q.leverB)) * b.invInertia)
-	impulse := c.normal.Scale(changeP + changeQ)
+	easeP = min(easeP, p.push[i])
+	easeQ := float64((missQ - float64(coupling*easeP)) * massQ)
+	if easeQ > q.push[i] {
+		easeQ = q.push[i]
+		easeP = min(float64((missP-float64(coupling*easeQ))*massP), p.push[i])
+	}
+	p.push[i] -= easeP
+	q.push[i] -= easeQ
+	spinA += float64((float64(easeP*p.leverA[i]) + float64(easeQ*q.leverA[i])) * a.invInertia)
+	spinB -= float64((float64(easeP*p.leverB[i]) + float64(easeQ*q.leverB[i])) * b.invInertia)
+	eased := normal.Scale(easeP + easeQ)
+
 	// Friction would hold on to the sideways speed that springs lend, and heaps would creep.
 	if spring.softness == 0 {
 		// Both points lie on one line across the normal, so one drag serves them.
-		sliding := c.belt + c.normal.Cross(relative) + (float64(spinB*c.slideB) - float64(spinA*c.slideA))
-		limit := float64(c.friction * (p.push + q.push))
-		drag := max(min(c.drag-float64(c.dragMass*sliding), limit), -limit)
-		change := drag - c.drag
-		c.drag, impulse = drag, impulse.AddScaled(c.normal.Left(), change)
-		spinA -= float64(change * (c.slideA * a.invInertia))
-		spinB += float64(change * (c.slideB * b.invInertia))
+		sliding := c.belt[i] + normal.Cross(relative) + (float64(spinB*c.slideB[i]) - float64(spinA*c.slideA[i]))
+		limit := float64(c.friction[i] * (p.push[i] + q.push[i]))
+		drag := max(min(c.drag[i]-float64(c.dragMass[i]*sliding), limit), -limit)
+		ease := c.drag[i] - drag
+		c.drag[i], eased = drag, eased.AddScaled(normal.Left(), ease)
+		spinA += float64(ease * (c.slideA[i] * a.invInertia))
+		spinB -= float64(ease * (c.slideB[i] * b.invInertia))
 	}
-	a.velocity, a.spin = a.velocity.AddScaled(impulse, -a.invMass), spinA
-	b.velocity, b.spin = b.velocity.AddScaled(impulse, b.invMass), spinB
+	a.velocity, a.spin = a.velocity.AddScaled(eased, a.invMass), spinA
+	b.velocity, b.spin = b.velocity.Sub(eased.Scale(b.invMass)), spinB
+	return (math.Abs(easeP) + math.Abs(easeQ)) * yieldP
+}
+
+// warmStart starts all of a batch. It may take several at once if no two share a dynamic body.
+func (b *batch) warmStart(motions []motion, apart bool) {
+	if apart && hasVectors {
+		warmStartBlocks(b.used(), &motions[0])
+		return
+	}
+	for i := range b.count {
+		b.at(i).warmStart(motions)
+	}
+}
+
+// solve is to solving what warmStart is to starting.
+func (b *batch) solve(motions []motion, spring *spring, apart bool) {
+	if apart && hasVectors {
+		solveBlocks(b.used(), &motions[0], spring)
+		return
+	}
+	for i := range b.count {
+		b.at(i).solve(motions, spring)
+	}
 }

@@ -16,13 +16,17 @@ func compareShapePairs(a, b shapePair) int {
 }
 
 func compareContacts(a, b Contact) int {
-	order := func(c Contact) int {
-		if c.Began {
-			return 1
-		}
-		return 0
+	switch {
+	case a.A != b.A:
+		return cmp.Compare(a.A, b.A)
+	case a.B != b.B:
+		return cmp.Compare(a.B, b.B)
+	case a.ShapeA != b.ShapeA || a.ShapeB != b.ShapeB || a.Began == b.Began:
+		return cmp.Or(a.ShapeA-b.ShapeA, a.ShapeB-b.ShapeB)
+	case a.Began:
+		return 1
 	}
-	return cmp.Or(cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B), a.ShapeA-b.ShapeA, a.ShapeB-b.ShapeB, order(a)-order(b))
+	return -1
 }
 
 func (p shapePair) contact(of *body, began, sensor bool) Contact {
@@ -53,23 +57,6 @@ func eachChange(before, after []shapePair, visit func(pair shapePair, began bool
 	}
 }
 
-// samePieces reports whether two lists of impulses are between the same pieces.
-func samePieces(a, b []Impulse) bool {
-	for len(a) > 0 && len(b) > 0 {
-		first := &a[0]
-		if comparePieces(first, &b[0]) != 0 {
-			return false
-		}
-		for len(a) > 0 && comparePieces(first, &a[0]) == 0 {
-			a = a[1:]
-		}
-		for len(b) > 0 && comparePieces(first, &b[0]) == 0 {
-			b = b[1:]
-		}
-	}
-	return len(a) == len(b)
-}
-
 // shapePairs fills dst with the pairs of shapes that some of a body's impulses are between.
 func (s *scene) shapePairs(dst []shapePair, b *body, impulses []Impulse) []shapePair {
 	dst = dst[:0]
@@ -81,13 +68,36 @@ func (s *scene) shapePairs(dst []shapePair, b *body, impulses []Impulse) []shape
 	return distinct(dst)
 }
 
-// reportChanges reports how a body's next impulses differ from those that it has.
-func (s *scene) reportChanges(b *body, next []Impulse) {
-	w := s.work
-	w.before, w.after = s.shapePairs(w.before, b, b.impulses), s.shapePairs(w.after, b, next)
-	eachChange(w.before, w.after, func(pair shapePair, began bool) {
-		s.events = append(s.events, pair.contact(b, began, false))
-	})
+// reportChanges reports how a body's impulses differ from those that it had.
+func (w *worker) reportChanges(b *body, before []Impulse) {
+	for after := b.impulses; len(before)+len(after) > 0; {
+		key := ^Key(0)
+		if len(before) > 0 {
+			key = before[0].Other
+		}
+		if len(after) > 0 {
+			key = min(key, after[0].Other)
+		}
+		var had, has []Impulse
+		had, before = cutImpulses(before, key)
+		has, after = cutImpulses(after, key)
+		if len(had) > 0 && len(has) > 0 && had[0].name() == has[len(has)-1].name() && has[0].name() == had[len(had)-1].name() {
+			continue
+		}
+		w.before, w.after = w.scene.shapePairs(w.before, b, had), w.scene.shapePairs(w.after, b, has)
+		eachChange(w.before, w.after, func(pair shapePair, began bool) {
+			w.events = append(w.events, pair.contact(b, began, false))
+		})
+	}
+}
+
+// cutImpulses splits off the impulses against one body from the start of a list.
+func cutImpulses(impulses []Impulse, other Key) (against, rest []Impulse) {
+	end := 0
+	for end < len(impulses) && impulses[end].Other == other {
+		end++
+	}
+	return impulses[:end], impulses[end:]
 }
 
 // sense finds the overlaps in this step that involve a sensor and a moving body.
@@ -95,7 +105,8 @@ func (s *scene) sense(b *body) {
 	w := s.work
 	p := &w.pair
 	found := w.after[:0]
-	for _, other := range b.near {
+	for _, n := range b.near {
+		other := n.body
 		if !b.hasSensor && !other.hasSensor || !b.nears(other) {
 			continue
 		}

@@ -10,15 +10,20 @@ import (
 // groupSize is how many pieces, or groups of them, share one bounding box.
 const groupSize = 8
 
+// mostSink, in metres, is the sink of all but thin pieces.
+const mostSink = 0.03
+
 // piece is a convex part of a body: a shape, or one segment of a chain.
 type piece struct {
-	geom.Hull
-	box    geom.Box
 	centre geom.Vec
-	spread float64 // m from centre to the farthest corner
-	id     uint32  // segment × the body's shape count + shape
+	half   geom.Vec // of its size if it is an unturned box, and else zero
+	sink   float64  // m: how far it may be pressed into what cannot give way
+	spread float64  // m from centre to the farthest corner
+	id     uint32   // segment × the body's shape count + shape
 	shape  int32
 	surface
+	geom.Hull
+	box geom.Box
 }
 
 // surface is what a piece takes from its shape, apart from the outline.
@@ -53,16 +58,19 @@ func (p *piece) meets(other *piece) bool {
 
 // form is all of a body's pieces, in the body's directions and about its centre of mass.
 type form struct {
-	centre     geom.Vec // of mass, from the body's origin
-	pieces     []piece
+	hasSensor bool
+	ground    float64 // m: the most that any piece has
+	plain     plain
+	reach     float64 // m from the centre to the farthest point
+	pieces    []piece
+	depth     float64  // m from surface to centre in the thinnest piece
+	centre    geom.Vec // of mass, from the body's origin
+	bounds    geom.Box
+
 	groups     [][]geom.Box // boxes around runs of pieces, then around runs of those
-	bounds     geom.Box
-	reach      float64 // m from the centre to the farthest point
-	depth      float64 // m from surface to centre in the thinnest piece
-	widest     float64 // the greatest girth of a piece, in metres
+	widest     float64      // the greatest girth of a piece, in metres
 	shapeCount int
 	categories Category // of all the pieces
-	hasSensor  bool
 }
 
 func newForm(shapes []Shape, centre geom.Vec) form {
@@ -79,7 +87,7 @@ func (f *form) appendPieces(dst []piece, index int, shape Shape) []piece {
 		hull.Place(&hull, geom.Pose{At: f.centre.Neg(), Rot: geom.Rot{Cos: 1}})
 		centre := hull.Centre()
 		dst = append(dst, piece{
-			Hull: hull, box: hull.Bounds(), centre: centre, spread: hull.Spread(centre),
+			Hull: hull, box: hull.Bounds(), centre: centre, half: hull.HalfSize(), sink: min(hull.Depth()/2, mostSink), spread: hull.Spread(centre),
 			id: uint32(segment*f.shapeCount + index), shape: int32(index), surface: newSurface(&shape),
 		})
 	}
@@ -118,7 +126,7 @@ func samePiece(a, b piece) bool {
 
 // fit works out all that follows from the pieces.
 func (f *form) fit() {
-	*f = form{centre: f.centre, pieces: f.pieces, shapeCount: f.shapeCount, depth: math.Inf(1)}
+	*f = form{plain: newPlain(f.pieces), centre: f.centre, pieces: f.pieces, shapeCount: f.shapeCount, depth: math.Inf(1)}
 	for i := range f.pieces {
 		p := &f.pieces[i]
 		if f.categories |= p.category; i == 0 {
@@ -127,7 +135,7 @@ func (f *form) fit() {
 		f.bounds = f.bounds.Union(p.box)
 		f.reach = max(f.reach, p.Spread(geom.Vec{})+p.Radius)
 		f.depth, f.widest = min(f.depth, p.Depth()), max(f.widest, p.box.Girth())
-		f.hasSensor = f.hasSensor || p.sensor
+		f.hasSensor, f.ground = f.hasSensor || p.sensor, max(f.ground, p.ground)
 	}
 	for count := len(f.pieces); count > groupSize; {
 		level := make([]geom.Box, (count+groupSize-1)/groupSize)

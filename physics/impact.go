@@ -9,16 +9,16 @@ import (
 
 func (s *scene) AppendImpacts(dst []Impact) []Impact { return append(dst, s.impacts...) }
 
-// appendImpact appends what a solved blow did, if it was fast enough.
-func (b *blow) appendImpact(dst []Impact) []Impact {
-	t := &b.touch
-	speed, impulse := max(b.speeds[0], b.speeds[1]), b.total[0]+b.total[1]
+// appendImpact appends what a solved strike did, if it was fast enough.
+func (s *strike) appendImpact(dst []Impact) []Impact {
+	t := &s.touch
+	speed, impulse := max(s.speeds[0], s.speeds[1]), s.total[0]+s.total[1]
 	if speed <= impactSpeed || impulse <= 0 {
 		return dst
 	}
-	arm := t.points[0].armA.Scale(b.total[0] / impulse)
+	arm := t.points[0].armA.Scale(s.total[0] / impulse)
 	if t.count == 2 {
-		arm = arm.AddScaled(t.points[1].armA, b.total[1]/impulse)
+		arm = arm.AddScaled(t.points[1].armA, s.total[1]/impulse)
 	}
 	impact := Impact{
 		A: t.a.key, B: t.b.key, ShapeA: int(t.pieceA.shape), ShapeB: int(t.pieceB.shape),

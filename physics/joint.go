@@ -15,6 +15,8 @@ const (
 	featureDriven            // those of its stops and its motor
 	featureSprung            // that of its spring
 	featureBroken
+	// featureLoaded is no joint's. It holds the body's load, as Normal and Tangent.
+	featureLoaded
 )
 
 // joint is a joint of the built-in engine.

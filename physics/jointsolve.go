@@ -72,6 +72,7 @@ func (j *joint) unwound(angle jointRow) jointRow {
 // a motor or a stop holds however far the mass is from the anchor.
 type link struct {
 	*joint
+	owner   *member
 	ia, ib  int32      // indices of motions
 	impulse jointLoads // in this substep
 	rows    [3]jointRow

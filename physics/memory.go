@@ -15,6 +15,9 @@ func (s *scene) Remember(id BodyID, memory *Memory) {
 		Body: b.key, State: b.state(), Asleep: b.asleep, QuietSteps: b.quietSteps,
 		Impulses: b.appendJoints(append(memory.Impulses[:0], b.impulses...)),
 	}
+	if b.load != (load{}) {
+		memory.Impulses = append(memory.Impulses, Impulse{Other: b.key, Feature: featureLoaded, Normal: float64(b.load.level), Tangent: float64(b.load.steps)})
+	}
 }
 
 func (s *scene) Recall(memories []Memory) error {
@@ -29,7 +32,12 @@ func (s *scene) Recall(memories []Memory) error {
 		b.setState(m.State)
 		contacts := m.contacts()
 		b.asleep, b.quietSteps, b.impulses = m.Asleep, m.QuietSteps, append(b.impulses[:0], contacts...)
-		b.force, b.torque = geom.Vec{}, 0
+		b.force, b.torque, b.load = geom.Vec{}, 0, load{}
+		for _, e := range m.Impulses[len(contacts):] {
+			if e.Feature == featureLoaded {
+				b.load = load{uint8(min(max(e.Normal, 0), levels-1)), uint8(min(max(e.Tangent, 0), loadHold))}
+			}
+		}
 		s.recallJoints(b, m.Impulses[len(contacts):])
 		if b.asleep {
 			s.deactivate(b)
@@ -65,7 +73,7 @@ func (m *Memory) validate(b *body) error {
 		if !inRange(impulse.Normal, impulse.Tangent) || i < contacts && impulse.Normal < 0 {
 			return fmt.Errorf("impulse %+v pulls or is not finite", *impulse)
 		}
-		if i > 0 && i < contacts && comparePieces(&m.Impulses[i-1], impulse) > 0 {
+		if i > 0 && i < contacts && m.Impulses[i-1].name().compare(impulse.name()) > 0 {
 			return fmt.Errorf("impulse %d is out of order", i)
 		}
 	}
@@ -91,6 +99,7 @@ func (c *saved) Bodies() int { return len(c.bodies) }
 func (b *body) clone() body {
 	c := *b
 	c.pieces, c.impulses, c.sensed = slices.Clone(b.pieces), slices.Clone(b.impulses), slices.Clone(b.sensed)
+	c.def = new(*b.def)
 	c.def.Shapes = slices.Clone(b.def.Shapes)
 	c.near, c.joints, c.inTree = nil, nil, false
 	return c

@@ -24,7 +24,9 @@ type pair struct {
 
 	// The rest is about one piece of b, at one fraction of the step.
 	piece    *piece
-	placed   geom.Hull
+	pose     geom.Pose
+	placed   geom.Hull // at pose, once isPlaced
+	isPlaced bool
 	fraction float64
 	drift    geom.Vec // of its centre, per step
 	swing    float64  // m per step by which its corners may differ from drift
@@ -49,19 +51,27 @@ func (p *pair) appendNear(dst []*piece, of *piece) []*piece {
 	turnA, turn, move := math.Abs(p.a.turn), math.Abs(p.b.turn-p.a.turn), taxicab(p.move)
 	p.swing = float64(turn * of.spread)
 	p.bend = float64(turnA*(float64(turnA*(taxicab(p.offset)+move))+move+move)) + float64(turn*turn*taxicab(of.centre))
-	p.pose(0, p.start, p.a.rot)
+	p.aim(0, p.start, p.a.rot)
 	if len(p.a.pieces) == 1 {
 		return append(dst, &p.a.pieces[0])
 	}
-	box := p.placed.Bounds().Sweep(p.drift).Grow(touchDistance + p.swing + float64(p.bend/2))
+	box := of.box.Turn(p.start.Rot).Move(p.start.At).Sweep(p.drift).Grow(touchDistance + p.swing + float64(p.bend/2))
 	return p.a.appendPiecesIn(dst, &box)
 }
 
-func (p *pair) pose(fraction float64, pose geom.Pose, rotA geom.Rot) {
-	p.fraction = fraction
-	p.placed.Place(&p.piece.Hull, pose)
+func (p *pair) aim(fraction float64, pose geom.Pose, rotA geom.Rot) {
+	p.fraction, p.pose, p.isPlaced = fraction, pose, false
 	p.drift = rotA.Undo(p.move).AddScaled(pose.At.Left(), -p.a.turn).
 		AddScaled(pose.Rot.Apply(p.piece.centre).Left(), p.b.turn-p.a.turn)
+}
+
+// hull returns the piece at its pose.
+func (p *pair) hull() *geom.Hull {
+	if !p.isPlaced {
+		p.placed.Place(&p.piece.Hull, p.pose)
+		p.isPlaced = true
+	}
+	return &p.placed
 }
 
 // seek places the piece as it will be a fraction of the way through the step.
@@ -71,7 +81,7 @@ func (p *pair) seek(fraction float64) {
 	}
 	rotA := p.a.rotAt(fraction)
 	at := rotA.Undo(p.offset.AddScaled(p.move, fraction))
-	p.pose(fraction, geom.Pose{At: at, Rot: p.b.rotAt(fraction).Less(rotA)}, rotA)
+	p.aim(fraction, geom.Pose{At: at, Rot: p.b.rotAt(fraction).Less(rotA)}, rotA)
 }
 
 // travel is the farthest that the piece moves in the step, in metres.
@@ -80,7 +90,7 @@ func (p *pair) travel() float64 { return taxicab(p.drift) + p.swing + float64(p.
 // measure finds the axis to a piece of a as the step begins.
 func (p *pair) measure(to *piece) {
 	p.seek(0)
-	p.axis.Find(&to.Hull, &p.placed, touchDistance)
+	p.axis.Find(&to.Hull, p.hull(), touchDistance)
 }
 
 // sweep goes on from measure to the moment at which the gap has closed to
@@ -104,7 +114,7 @@ func (p *pair) sweep(to *piece, target float64) bool {
 			return false
 		}
 		p.seek(fraction)
-		p.axis.Find(&to.Hull, &p.placed, math.Inf(1))
+		p.axis.Find(&to.Hull, p.hull(), math.Inf(1))
 	}
 	return true
 }
@@ -113,8 +123,16 @@ func (p *pair) sweep(to *piece, target float64) bool {
 // step. It reports whether it had to look ahead.
 func (p *pair) collide(to *piece, m *geom.Manifold) (swept bool) {
 	m.Count = 0
-	p.measure(to)
+	p.seek(0)
 	fast := p.travel() > touchDistance
+	if to.half.X > 0 && p.piece.half.X > 0 {
+		pose := geom.Pose{At: p.start.Apply(p.piece.centre), Rot: p.start.Rot}
+		gap := m.BetweenBoxes(to.centre, to.half, p.piece.half, &pose, touchDistance)
+		if m.Count > 0 || !fast || gap-sweepTolerance > geom.Greater(p.swing-p.drift.Dot(m.Normal)+float64(p.bend/2), 0) {
+			return false
+		}
+	}
+	p.measure(to)
 	// A round corner's normal turns as it is passed, so a fast one has to be swept.
 	if p.axis.Gap <= touchDistance && (!fast || p.axis.Side != geom.Corners || p.axis.Gap <= sweepTolerance) {
 		axis := p.axis
@@ -130,5 +148,5 @@ func (p *pair) collide(to *piece, m *geom.Manifold) (swept bool) {
 
 // blocked reports whether both pieces are solid along a normal from a to b.
 func (p *pair) blocked(to *piece, normal geom.Vec) bool {
-	return to.stops(normal) && p.piece.stops(p.start.Rot.Undo(normal.Neg()))
+	return to.stops(normal) && (p.piece.oneWay == geom.Vec{} || p.piece.stops(p.start.Rot.Undo(normal.Neg())))
 }

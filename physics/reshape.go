@@ -57,7 +57,7 @@ func (s *scene) RemoveShape(id BodyID, index int) error {
 
 // reshape builds a body again from other shapes, among which one may have been removed.
 func (s *scene) reshape(b *body, shapes []Shape, removed int) error {
-	def := b.def
+	def := *b.def
 	def.Shapes = shapes
 	if err := def.Validate(); err != nil {
 		return fmt.Errorf("physics: %w", err)

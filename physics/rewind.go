@@ -42,7 +42,8 @@ type Memory struct {
 //
 // From a Feature of 4 up it is a joint's: Piece and OtherPiece are the lower and
 // upper half of the joint's key, and Normal and Tangent are forces of either sign.
-// A broken joint names the body itself as Other.
+// A broken joint names the body itself as Other. So does an entry with a key of
+// zero, which says that the body bears a load that takes more substeps.
 type Impulse struct {
 	Other             Key
 	Piece, OtherPiece uint32  // which shape, or segment of a chain, on each body

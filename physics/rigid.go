@@ -16,45 +16,45 @@ type body struct {
 	neverSleeps bool
 	nearIsStale bool
 	quietSteps  uint16
-	inTree      bool  // false once removed
+	inTree      bool // false once removed
+	load        load
 	listed      int32 // one more than its index in scene.active, or zero
 
 	// path bounds the body through the step under way, and between steps where
-	// it stands. fat is its box in the tree, which holds path with room to move.
-	path, fat geom.Box
+	// it stands.
+	path geom.Box
 
 	position geom.Vec // of the centre of mass, as is velocity
-	angle    float64
 	rot      geom.Rot
-	velocity geom.Vec
-	spin     float64
-
 	// move and turn are its motion in the step under way: first as foreseen,
 	// then as solved. They are zero between steps.
-	move geom.Vec
-	turn float64
-
+	move                geom.Vec
+	turn                float64
 	invMass, invInertia float64
 	form
 
-	near     []*body     // while it moves: those whose fat boxes overlap its own, by key
+	near     []neighbour // while it moves: those whose fat boxes overlap its own, by key
 	impulses []Impulse   // as in Memory
 	sensed   []shapePair // overlaps with a sensor on either side, in order
 	joints   []*joint    // by key
-	id       BodyID
 
-	force  geom.Vec // for the next step
-	torque float64
+	velocity                           geom.Vec
+	angle, spin                        float64
+	force                              geom.Vec // for the next step
+	torque                             float64
+	gravityScale, damping, spinDamping float64
 	// The origin's place and velocity are the state. Those of the centre of mass
 	// always follow from them, so that a state that is put back gives the same bits.
 	origin, originVelocity geom.Vec
-	gravityScale           float64
-	mass                   MassData
-	def                    BodyDef // with its own copy of the shapes
+
+	fat  geom.Box // its box in the tree, which holds path and its ground with room to move
+	id   BodyID
+	mass MassData
+	def  *BodyDef // with its own copy of the shapes
 }
 
 func newBody(def BodyDef, id BodyID) *body {
-	b := &body{key: def.Key, kind: def.Kind, neverSleeps: def.NeverSleeps, id: id}
+	b := &body{key: def.Key, kind: def.Kind, neverSleeps: def.NeverSleeps, id: id, damping: def.LinearDamping, spinDamping: def.AngularDamping}
 	b.asleep = def.Kind == Dynamic && def.Asleep && !def.NeverSleeps
 	if b.asleep {
 		def.State = State{Position: def.Position, Angle: def.Angle}
@@ -73,7 +73,7 @@ func newBody(def BodyDef, id BodyID) *body {
 
 // build works out the body's form and mass.
 func (b *body) build(def BodyDef) {
-	b.def, b.mass = def, def.MassData()
+	b.def, b.mass = &def, def.MassData()
 	b.form = newForm(def.Shapes, geom.From(b.mass.Centre))
 	if def.Kind == Dynamic {
 		b.invMass, b.invInertia = 1/b.mass.Mass, 1/b.mass.Inertia
@@ -109,7 +109,7 @@ func (b *body) travel(velocity geom.Vec, spin float64) {
 		b.angle += b.turn
 		b.rot = geom.NewRot(b.angle)
 	}
-	b.origin = b.origin.Add(b.move.Add(arm.Sub(b.rot.Apply(b.centre))))
+	b.origin = b.origin.Add(b.move.Add(arm.Sub(b.rot.Apply(b.centre))).Add(geom.Vec{}))
 	b.move, b.turn, b.force, b.torque = geom.Vec{}, 0, geom.Vec{}, 0
 	b.setVelocity(velocity, spin)
 }

@@ -8,6 +8,10 @@ import (
 
 const (
 	stepsToSleep = 30
+	// A slow body may be at the top of its path, or rolling on. So it sleeps only once it
+	// is under stillSpeed, in m/s, and stillGain, in m/s², or else after stepsToTire.
+	stillSpeed, stillGain = 0.005, 0.0005
+	stepsToTire           = 1800
 	// quietSpeed, in m/s, is slow enough to sleep for a body that touches something.
 	quietSpeed = 0.02
 	// adriftSpeed is the same for one that touches nothing, which no friction would stop.
@@ -16,12 +20,6 @@ const (
 	everyShape = -1
 	noShape    = -2
 )
-
-// island is a node of a union-find over the active bodies.
-type island struct {
-	parent   int32
-	restless bool
-}
 
 func (s *scene) wake(b *body) {
 	b.asleep, b.quietSteps = false, 0
@@ -38,7 +36,7 @@ func (s *scene) wakeAround(b *body, shape int) {
 		}
 		w.touches = w.appendTouches(w.touches[:0], b, other)
 		for i := range w.touches {
-			if shape == everyShape || b.shapeOf(w.touches[i].name(b).Piece) == shape {
+			if shape == everyShape || b.shapeOf(w.touches[i].name(b).piece) == shape {
 				s.wake(other)
 				break
 			}
@@ -46,50 +44,49 @@ func (s *scene) wakeAround(b *body, shape int) {
 	}
 }
 
-func (b *body) countQuiet(m *member, solved *motion, dt float64) {
+// settles counts the steps for which a body has been slow, and reports whether it is ready to sleep.
+func (b *body) settles(m *member, dt float64) bool {
 	limit := adriftSpeed
 	if m.touching {
 		limit = quietSpeed
 	}
-	speed := solved.velocity.Len() + float64(math.Abs(solved.spin)*b.reach)
+	size := func(v geom.Vec, turn float64) float64 { return v.Len() + float64(math.Abs(turn)*b.reach) }
 	// Being pushed out of an overlap moves a body and leaves it no velocity.
-	moved := b.move.Len() + float64(math.Abs(b.turn)*b.reach)
-	if b.neverSleeps || m.carried || speed > limit || moved > limit*dt {
+	if b.neverSleeps || m.carried || size(m.velocity, m.spin) > limit || size(b.move, b.turn) > limit*dt {
 		b.quietSteps = 0
-	} else {
-		b.quietSteps = min(b.quietSteps, stepsToSleep-1) + 1
+		return false
 	}
+	b.quietSteps = min(b.quietSteps, stepsToTire-1) + 1
+	return b.quietSteps == stepsToTire || b.quietSteps >= stepsToSleep &&
+		size(m.velocity, m.spin) < stillSpeed && size(m.velocity.Sub(b.velocity), m.spin-b.spin) < stillGain*dt
 }
 
-// sleepIslands puts to sleep each set of touching bodies that have all been quiet for long enough.
+// sleepIslands puts to sleep each set of touching or joined bodies that are all ready.
 func (s *scene) sleepIslands() {
 	w := s.work
-	w.islands = append(w.islands[:0], island{})
 	for _, b := range s.active {
-		w.islands = append(w.islands, island{b.listed, b.quietSteps < stepsToSleep})
+		w.members[b.listed].parent = b.listed
 	}
-	islands := w.islands
-	root := func(i int32) *island {
-		for islands[i].parent != i {
-			islands[i].parent = islands[islands[i].parent].parent
-			i = islands[i].parent
+	for _, b := range s.active {
+		contacts := w.members[b.listed].contacts()
+		for i := range contacts {
+			if c := &contacts[i]; c.touching && c.joins {
+				w.join(c.a, c.b)
+			}
 		}
-		return &islands[i]
-	}
-	for i := range w.solver.records {
-		if r := &w.solver.records[i]; r.touching && r.joins {
-			a, b := root(r.owner), root(r.other)
-			b.parent, a.restless = a.parent, a.restless || b.restless
-		}
-	}
-	for i := range w.solver.links {
-		if l := &w.solver.links[i]; !l.broken && l.a.kind == Dynamic && l.b.kind == Dynamic {
-			a, b := root(l.ia), root(l.ib)
-			b.parent, a.restless = a.parent, a.restless || b.restless
+		for _, j := range b.joints {
+			if !j.broken && j.a.kind == Dynamic && j.b.kind == Dynamic {
+				w.join(j.a.listed, j.b.listed)
+			}
 		}
 	}
 	for _, b := range s.active {
-		if b.kind == Dynamic && !root(b.listed).restless {
+		if w.members[b.listed].restless {
+			w.members[w.root(b.listed)].restless = true
+		}
+	}
+	for _, b := range s.active {
+		if b.kind == Dynamic && !w.members[w.root(b.listed)].restless {
 			b.asleep = true
 			b.setVelocity(geom.Vec{}, 0)
 		}

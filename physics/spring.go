@@ -1,30 +1,29 @@
 package physics
 
-// Between these depths, in metres, a spring hardens. That holds up the few
-// contacts that bear an arch's weight, while the rest stay soft enough to settle.
-const hardFrom, hardTo = 0.003, 0.01
-
 // spring says how a pass treats overlap. With only perSecond set, it keeps
 // overlap from growing and undoes none.
 type spring struct {
 	perSecond float64 // substeps
 	pushRate  float64 // m/s for each metre of overlap
 	maxSpeed  float64 // m/s at which overlap is undone
-	hardening float64 // the stiffness that it gains, in multiples of its own
 	softness  float64 // its yield beside that of the bodies; zero is rigid
 }
 
-// newSpring returns an implicit damped spring for substeps of h seconds.
-func newSpring(h float64) spring {
-	const (
-		// omega is in radians a substep. With two passes, a tall heap sways for ever from √2 up.
-		omega   = 1.25
-		damping = 5
-	)
-	return spring{
-		perSecond: 1 / h, pushRate: omega / (2*damping + omega) / h, maxSpeed: 3,
-		hardening: 5, softness: 1 / (omega * (2*damping + omega)),
+// stiffness is, for each level, the square of the springs' frequency in radians a substep. Two passes hold
+// like a spring of 2, and a heap sways for ever from there up, so only shorter substeps make a spring stiffer.
+// What falls short of 2 damps, and the heavy loads of the higher levels need more of that.
+var stiffness = [levels]float64{1.5625, 1.5625, 1, 0.7, 0.5, 0.5, 0.5, 0.5}
+
+// newSpring returns an implicit damped spring for a step of dt seconds.
+func newSpring(dt float64, level int) spring {
+	const undone = 4.0 / 9 // of an overlap in a step
+	substeps := float64(int(leastSubsteps) << level)
+	s := spring{perSecond: substeps / dt, pushRate: undone / dt, maxSpeed: 3, softness: undone / substeps / stiffness[level]}
+	if level > 1 {
+		// A heavy load keeps much of the speed at which it is pushed out.
+		s.maxSpeed = 0.75
 	}
+	return s
 }
 
 // miss returns the speed by which a joint's row misses its goal, given its

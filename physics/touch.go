@@ -22,6 +22,7 @@ type touch struct {
 	side           geom.Side
 	swept          bool // they do not touch yet
 	skids          bool // they slide past each other fast
+	frees          bool // it leads b out of solid matter
 	hidden         bool
 }
 
@@ -29,11 +30,11 @@ type touchPoint struct {
 	armA, armB geom.Vec // from each body's centre
 	gap        float64  // m, as the step begins
 	closing    float64  // m per step
-	feature    uint16
+	feature    uint8
 }
 
 // appendTouches appends the touches between two bodies' solid pieces.
-func (w *workspace) appendTouches(dst []touch, first, second *body) []touch {
+func (w *worker) appendTouches(dst []touch, first, second *body) []touch {
 	if first.passes(second) {
 		return dst
 	}
@@ -52,7 +53,9 @@ func (w *workspace) appendTouches(dst []touch, first, second *body) []touch {
 			}
 			if swept := p.collide(pieceA, &m); m.Count > 0 {
 				dst = slices.Grow(dst, 1)[:len(dst)+1]
-				if !dst[len(dst)-1].set(p, pieceA, &m, swept) {
+				if t := &dst[len(dst)-1]; t.set(p, pieceA, &m, swept) {
+					w.deep = w.deep || t.gap() < -pieceB.sink
+				} else {
 					dst = dst[:len(dst)-1]
 				}
 			}
@@ -69,14 +72,15 @@ func (t *touch) set(p *pair, pieceA *piece, m *geom.Manifold, swept bool) bool {
 	rot, offset := p.a.rotAt(p.fraction), p.offset.AddScaled(p.move, p.fraction)
 	t.a, t.b, t.pieceA, t.pieceB = p.a, p.b, pieceA, p.piece
 	t.normal, t.count, t.fraction, t.side, t.hidden = rot.Apply(m.Normal), 0, p.fraction, m.Side, false
-	t.swept, t.skids = true, taxicab(p.drift) > 2*deepest
+	t.frees, t.swept, t.skids = false, true, taxicab(p.drift) > 2*deepest
 	for i := range m.Count {
 		armA := rot.Apply(m.Points[i].At)
 		armB := armA.Sub(offset)
 		closing := float64(p.a.turn*armA.Cross(t.normal)) - float64(p.b.turn*armB.Cross(t.normal)) - p.move.Dot(t.normal)
 		gap := m.Points[i].Gap + float64(closing*p.fraction)
 		if gap-geom.Greater(closing, 0) <= touchDistance {
-			t.points[t.count] = touchPoint{armA, armB, gap, closing, uint16(i)}
+			point := &t.points[t.count]
+			point.armA, point.armB, point.gap, point.closing, point.feature = armA, armB, gap, closing, uint8(i)
 			t.count++
 			t.swept = t.swept && (swept || gap > touchDistance)
 		}
@@ -84,31 +88,36 @@ func (t *touch) set(p *pair, pieceA *piece, m *geom.Manifold, swept bool) bool {
 	return t.count > 0
 }
 
+func (t *touch) isOneWay() bool {
+	return t.pieceA.oneWay != geom.Vec{} || t.pieceB.oneWay != geom.Vec{}
+}
+
 // passesThrough reports whether a new touch is too deep in a one-way piece to have landed on it.
-func (t *touch) passesThrough() bool {
-	if t.pieceA.oneWay == (geom.Vec{}) && t.pieceB.oneWay == (geom.Vec{}) {
-		return false
-	}
-	return min(t.points[0].gap, t.points[t.count-1].gap) < -deepest
+func (t *touch) passesThrough() bool { return t.gap() < -deepest && t.isOneWay() }
+
+// pieceName identifies a touch among its owner's impulses.
+type pieceName struct {
+	other             Key
+	piece, otherPiece uint32
 }
 
-// name identifies the touch among its owner's impulses.
-func (t *touch) name(owner *body) Impulse {
+func (t *touch) name(owner *body) pieceName {
 	if t.a == owner {
-		return Impulse{Other: t.b.key, Piece: t.pieceA.id, OtherPiece: t.pieceB.id}
+		return pieceName{t.b.key, t.pieceA.id, t.pieceB.id}
 	}
-	return Impulse{Other: t.a.key, Piece: t.pieceB.id, OtherPiece: t.pieceA.id}
+	return pieceName{t.a.key, t.pieceB.id, t.pieceA.id}
 }
 
-// comparePieces orders impulses by all but their feature.
-func comparePieces(a, b *Impulse) int {
+func (i *Impulse) name() pieceName { return pieceName{i.Other, i.Piece, i.OtherPiece} }
+
+func (n pieceName) compare(m pieceName) int {
 	switch {
-	case a.Other != b.Other:
-		return cmp.Compare(a.Other, b.Other)
-	case a.Piece != b.Piece:
-		return cmp.Compare(a.Piece, b.Piece)
+	case n.other != m.other:
+		return cmp.Compare(n.other, m.other)
+	case n.piece != m.piece:
+		return cmp.Compare(n.piece, m.piece)
 	}
-	return cmp.Compare(a.OtherPiece, b.OtherPiece)
+	return cmp.Compare(n.otherPiece, m.otherPiece)
 }
 
 // hideSeams marks the touches with pieces that lie flush with, or under, a

@@ -28,7 +28,7 @@ type stop struct {
 	turn     float64
 }
 
-// stopTunnelling takes the motions from the solver. Contacts were found along
+// stopTunnelling checks the solved motions. Contacts were found along
 // the foreseen paths, so a body that was jolted off its path is swept again,
 // and held at the first thing that it would pass through. It keeps its
 // velocity, and the next step deals with the hit.
@@ -36,14 +36,7 @@ func (s *scene) stopTunnelling() {
 	w := s.work
 	w.jolted = w.jolted[:0]
 	for _, b := range s.active {
-		if b.kind != Dynamic {
-			continue
-		}
-		m := &w.solver.motions[b.listed]
-		stray := taxicab(m.move.Sub(b.move)) + float64(math.Abs(m.turn-b.turn)*b.reach)
-		b.move, b.turn = m.move, m.turn
-		member := &w.solver.members[b.listed]
-		if stray > min(b.depth/2, deepest) || member.skids || member.touching && math.Abs(b.turn) > wildTurn {
+		if m := &w.members[b.listed]; m.jolted || m.skids || m.touching && math.Abs(b.turn) > wildTurn {
 			w.jolted = append(w.jolted, b)
 		}
 	}
@@ -53,8 +46,8 @@ func (s *scene) stopTunnelling() {
 		}
 		w.stops = w.stops[:0]
 		for _, b := range w.jolted {
-			for _, other := range b.near {
-				if b.nears(other) && !b.passes(other) {
+			for _, n := range b.near {
+				if other := n.body; b.nears(other) && !b.passes(other) {
 					w.findStop(b, other)
 				}
 			}
@@ -67,7 +60,7 @@ func (s *scene) stopTunnelling() {
 			if b := first.body; i == 0 || b != w.stops[i-1].body {
 				b.move, b.turn = first.move, first.turn
 				if first.fraction < wedged {
-					w.solver.brake(b, first.obstacle)
+					w.brake(b, first.obstacle)
 				}
 				w.jolted = append(w.jolted, b)
 			}
@@ -76,8 +69,8 @@ func (s *scene) stopTunnelling() {
 }
 
 // brake halves a body's speed past an obstacle, so that it cannot hang in one place at speed.
-func (v *solver) brake(b, obstacle *body) {
-	m, o := &v.motions[b.listed], &v.motions[obstacle.listed]
+func (w *workspace) brake(b, obstacle *body) {
+	m, o := &w.members[b.listed], &w.members[obstacle.listed]
 	still := o.velocity.AddScaled(b.position.Sub(obstacle.position).Left(), o.spin)
 	m.velocity = m.velocity.Add(still).Scale(0.5)
 	if b.invInertia > 0 {
@@ -89,7 +82,7 @@ func (v *solver) brake(b, obstacle *body) {
 func (w *workspace) findStop(jolted, other *body) {
 	p := &w.pair
 	p.set(jolted, other)
-	first := math.Inf(1)
+	first, freed := math.Inf(1), w.members[p.b.listed].freed
 	for i := range p.b.pieces {
 		pieceB := &p.b.pieces[i]
 		if pieceB.sensor {
@@ -101,6 +94,10 @@ func (w *workspace) findStop(jolted, other *body) {
 				continue
 			}
 			p.measure(pieceA)
+			// The way out of solid matter may lead through more of it, but never into the ground.
+			if freed && (pieceA.Link == nil || !pieceA.Faces(&p.placed)) {
+				continue
+			}
 			oneWay := pieceA.oneWay != geom.Vec{} || pieceB.oneWay != geom.Vec{}
 			if oneWay && (p.axis.Gap < -deepest || !p.blocked(pieceA, p.axis.Normal)) {
 				continue

@@ -34,6 +34,11 @@ func (b *Box) Holds(o *Box) bool {
 	return b.Low.X <= o.Low.X && b.Low.Y <= o.Low.Y && o.High.X <= b.High.X && o.High.Y <= b.High.Y
 }
 
+// Distance returns how far outside the box a point is.
+func (b *Box) Distance(point Vec) float64 {
+	return Vec{max(b.Low.X-point.X, point.X-b.High.X, 0), max(b.Low.Y-point.Y, point.Y-b.High.Y, 0)}.Len()
+}
+
 // Union returns the box around both.
 func (b Box) Union(o Box) Box {
 	return Box{Vec{min(b.Low.X, o.Low.X), min(b.Low.Y, o.Low.Y)}, Vec{max(b.High.X, o.High.X), max(b.High.Y, o.High.Y)}}

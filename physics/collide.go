@@ -1,0 +1,121 @@
+package physics
+
+import (
+	"math"
+	"slices"
+
+	"github.com/orrery/orrery/physics/internal/geom"
+)
+
+// collide finds the contacts that a body owns, in the order of its impulses.
+func (w *worker) collide(m *member) {
+	b := m.body
+	touches, senses, nearGround := w.touches[:0], len(b.sensed) > 0 || b.hasSensor, false
+	plains := w.plains[:0]
+	for _, n := range b.near {
+		other := n.body
+		senses, nearGround = senses || other.hasSensor, nearGround || other.ground > 0
+		switch {
+		case !b.owns(other) || !b.nears(other) || other.asleep:
+		case b.isPlain() && other.isPlain():
+			plains = append(plains, other)
+		default:
+			start := len(touches)
+			touches = w.appendTouches(touches, b, other)
+			sortTouches(touches[start:], b)
+		}
+	}
+	if nearGround {
+		touches = w.unearth(b, touches)
+	}
+	if w.deep {
+		w.deep = false
+		w.dislodge(touches)
+	}
+	if len(touches) > 1 {
+		hideSeams(touches)
+	}
+	w.touches, w.plains = touches, plains
+
+	m.worker, m.first = w, int32(len(w.contacts))
+	w.earlier, w.changed = b.impulses, false
+	for _, other := range plains {
+		for ; len(touches) > 0 && touches[0].name(b).other < other.key; touches = touches[1:] {
+			w.addContact(&touches[0], b)
+		}
+		if !w.collidePlain(b, other) {
+			if found := w.appendTouches(w.spare[:0], b, other); len(found) > 0 {
+				w.addContact(&found[0], b)
+			}
+		}
+	}
+	for i := range touches {
+		w.addContact(&touches[i], b)
+	}
+	m.last, m.changed = int32(len(w.contacts)), w.changed || len(w.earlier) > 0
+	for _, j := range b.joints {
+		if other := j.other(b); !j.broken && b.owns(other) {
+			w.edges = append(w.edges, edge{a: other.listed, b: b.listed, joins: other.kind == Dynamic})
+		}
+	}
+	if senses {
+		w.sensing = append(w.sensing, b)
+	}
+}
+
+func sortTouches(touches []touch, owner *body) {
+	if len(touches) > 1 {
+		slices.SortFunc(touches, func(x, y touch) int { return x.name(owner).compare(y.name(owner)) })
+	}
+}
+
+// takeEarlier moves on through the body's impulses, and returns those between two pieces.
+func (w *worker) takeEarlier(name pieceName) []Impulse {
+	earlier := w.earlier
+	for len(earlier) > 0 && earlier[0].name() != name && earlier[0].name().compare(name) < 0 {
+		earlier, w.changed = earlier[1:], true
+	}
+	same := 0
+	for same < len(earlier) && earlier[same].name() == name {
+		same++
+	}
+	w.earlier, w.changed = earlier[same:], w.changed || same == 0
+	return earlier[:same]
+}
+
+// nextContact returns room for a contact, which may hold anything, and which counts once it is kept.
+func (w *worker) nextContact() *contact {
+	if len(w.contacts) == cap(w.contacts) {
+		w.contacts = slices.Grow(w.contacts, 1)
+	}
+	return &w.contacts[:len(w.contacts)+1][len(w.contacts)]
+}
+
+func (w *worker) keepContact(e edge) {
+	w.contacts, w.edges = w.contacts[:len(w.contacts)+1], append(w.edges, e)
+}
+
+func (w *worker) addContact(t *touch, owner *body) {
+	if t.hidden {
+		return
+	}
+	name := t.name(owner)
+	earlier := w.takeEarlier(name)
+	if len(earlier) == 0 && t.passesThrough() {
+		return
+	}
+	c := w.nextContact()
+	c.set(t, name)
+	p, q := t.points[0].closing, t.points[t.count-1].closing
+	if fast := impactSpeed * w.dt; t.swept || math.Abs(p) > fast || math.Abs(q) > fast {
+		w.strikes = append(w.strikes, strike{touch: *t})
+		c.strike, c.rolling, w.changed = int32(len(w.strikes)), 0, w.changed || t.swept
+	} else {
+		c.recall(earlier)
+	}
+	e := edge{a: c.a, b: c.b, joins: c.joins, frees: t.frees}
+	if c.joins {
+		e.substeps = substepsToStop(t.a.invMass, t.b.invMass, geom.Greater(p, q))
+	}
+	w.keepContact(e)
+}

@@ -1,0 +1,124 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/orrery/orrery/physics/internal/geom"
+)
+
+// uphold undoes what the springs let a body sink too far into things that cannot
+// give way. So no load presses it through them. The ground has the last word.
+func (v *solver) uphold(m *member) {
+	contacts := m.contacts()
+	for round, moved := 0, true; round < 8 && moved; round++ {
+		moved = round == 0
+		for i := range contacts {
+			c := &contacts[i]
+			if c.joins || c.fixed == (round == 0) || c.strike != 0 && !m.worker.strikes[c.strike-1].pushed() {
+				continue
+			}
+			a, b := v.constraint(c).ends(v.motions)
+			// What a turn adds to the depth is not foreseen, and would add up from step to step.
+			var regained float64
+			if c.fixed {
+				regained = c.sink / 2
+			}
+			for j := range c.count {
+				p := &c.points[j]
+				parted, speed := p.parted(c.normal, a, b)
+				if excess := geom.Lesser(-c.sink-p.gap, regained) - parted; excess > 1e-6 {
+					b.move, moved = b.move.AddScaled(c.normal, excess), true
+					impulse := max(-speed, 0) / (b.invMass + float64(b.invInertia*p.leverB*p.leverB))
+					b.kick(c.normal.Scale(impulse), float64(impulse*p.leverB))
+				}
+			}
+		}
+	}
+}
+
+// finish hands a solved group's results to its bodies and joints.
+func (w *worker) finish() {
+	v := &w.solver
+	for _, s := range v.strikes {
+		w.impacts = s.appendImpact(w.impacts)
+	}
+	for _, r := range v.rollers {
+		r.contact.twist = r.twist * v.substeps
+	}
+	links := v.links
+	for _, m := range v.members[1:] {
+		borne := w.keepImpulses(m)
+		for ; len(links) > 0 && links[0].owner == m; links = links[1:] {
+			borne = max(borne, w.keepJoint(&links[0]))
+		}
+		b, solved := m.body, &v.motions[m.local]
+		b.load.bear(borne*v.soft.softness/v.soft.pushRate, v.level)
+		if len(b.impulses)+len(b.joints) == 0 {
+			b.load = load{}
+		}
+		stray := taxicab(solved.move.Sub(b.move)) + float64(math.Abs(solved.turn-b.turn)*b.reach)
+		m.jolted = stray > geom.Lesser(b.depth/2, deepest)
+		b.move, b.turn, m.velocity, m.spin = solved.move, solved.turn, solved.velocity, solved.spin
+	}
+}
+
+// keepImpulses stores what a body's contacts pushed with, and reports those that
+// began or ended. It returns the most speed that any of them cancels in a substep.
+func (w *worker) keepImpulses(m *member) (borne float64) {
+	v, b, contacts := &w.solver, m.body, m.contacts()
+	if m.changed {
+		w.impulses = append(w.impulses[:0], b.impulses...)
+	}
+	if cap(b.impulses) < len(contacts) {
+		b.impulses = make([]Impulse, 0, 2*len(contacts)+2)
+	}
+	kept, held := b.impulses[:0], false
+	for i := range contacts {
+		c := &contacts[i]
+		held = held || !c.joins
+		if c.strike != 0 {
+			// A near miss has a say in the substeps, so where those were raised the bodies are one island.
+			c.touching = c.touching || m.worker.strikes[c.strike-1].pushed() || c.joins && v.level > 0
+			if !c.touching {
+				continue
+			}
+			// A strike is over, and would be a bad start for the next step.
+			kept = c.appendImpulse(kept, 0, 0, 0)
+		} else {
+			solved := v.constraint(c)
+			impulses, lane := solved.impulses(), solved.lane%lanes
+			kept = c.appendImpulses(kept, impulses, v.substeps)
+			borne = max(borne, impulses[0]*solved.p.yield[lane], impulses[1]*solved.q.yield[lane])
+		}
+		m.touching, m.skids, m.carried = true, m.skids || c.skids, m.carried || !c.joins && c.a != 0
+		if c.joins {
+			all := w.scene.work.members
+			all[c.a].touching, all[c.b].touching = true, true
+		}
+	}
+	b.impulses = kept
+	if m.changed {
+		w.reportChanges(b, w.impulses)
+	}
+	if held {
+		v.uphold(m)
+	}
+	return borne
+}
+
+// keepJoint is keepImpulses for a joint.
+func (w *worker) keepJoint(l *link) (borne float64) {
+	v := &w.solver
+	l.jointLoads = l.impulse.times(v.substeps / v.dt)
+	if l.breaks {
+		l.jointMemory = jointMemory{broken: true}
+		w.broken = append(w.broken, l.Key)
+		return 0
+	}
+	other := l.other(l.owner.body)
+	l.owner.carried = l.owner.carried || other.kind == Kinematic && other.listed != 0 || l.MotorForce > 0 && l.MotorSpeed != 0
+	if l.spans() {
+		return math.Abs(l.yields[2][2] * l.impulse.stop)
+	}
+	return max(math.Abs(l.borne(0)), math.Abs(l.borne(1)))
+}

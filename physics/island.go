@@ -1,0 +1,177 @@
+package physics
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/orrery/orrery/physics/internal/geom"
+)
+
+// Contacts and joints are springs, whose stiffness goes with the lighter mass and
+// with the square of the number of substeps. An island under a heavy load takes more.
+const (
+	// leastSubsteps is doubled for each level. A power of two converts an impulse exactly between a step and a substep.
+	leastSubsteps = 4
+	levels        = 8
+	mostSubsteps  = leastSubsteps << (levels - 1)
+	// substepBudget bounds an island's constraints times its substeps, though any may take the second level.
+	substepBudget = 1 << 15
+	// mostGive, in metres, is how far a spring may give at the first level. At the dearer ones it is twice that.
+	mostGive = 0.005
+	// loadHold is how many steps a level outlasts its load. Following each swing of the load would drive that swing.
+	loadHold = 120
+)
+
+// load is the level that a body asks of its island, and for how many more steps. The zero value asks nothing.
+type load struct{ level, steps uint8 }
+
+// bear notes how many metres the body's springs gave in a step at some level.
+func (l *load) bear(give float64, level int) {
+	force := give * stiffness[level] * float64(int(1)<<(2*level))
+	needed := func(force float64) (level uint8) {
+		for limit := mostGive; level < levels-1 && force > limit*stiffness[level]*float64(int(1)<<(2*level)); limit = 2 * mostGive {
+			level++
+		}
+		return level
+	}
+	switch least := needed(force); {
+	case least > l.level:
+		*l = load{least, loadHold}
+	case l.level == 0:
+	// A load that is put on a softer spring swings up to twice as far.
+	case needed(2*force) >= l.level:
+		l.steps = loadHold
+	case l.steps > 0:
+		l.steps--
+	default:
+		if l.level = needed(2 * force); l.level > 0 {
+			l.steps = loadHold
+		}
+	}
+}
+
+// substepsToStop returns how many it takes for a body that is backed by
+// something to stop a much heavier one, which closes by so many metres a step.
+func substepsToStop(invMassA, invMassB, closing float64) uint16 {
+	light, heavy := geom.Greater(invMassA, invMassB), geom.Lesser(invMassA, invMassB)
+	if light <= 4*leastSubsteps*heavy || closing <= 0 {
+		return 0
+	}
+	// A spring stops it within closing × √ratio / substeps, and each substep of a strike stops at least four light masses.
+	ratio := light / heavy
+	return uint16(min(closing*math.Sqrt(ratio)/(2*mostGive), ratio/4, mostSubsteps))
+}
+
+// member is what a step knows about an active body.
+type member struct {
+	body        *body
+	worker      *worker // which has its contacts
+	first, last int32   // their range
+
+	parent      int32 // in a union-find
+	next        int32 // in its group
+	local       int32 // the index of its motion in its group's solver
+	constraints int32 // its own, and then for a root its island's
+	substeps    uint16
+	group       uint16 // for a root: its worker × levels + its level
+
+	velocity geom.Vec // as solved, once it is
+	spin     float64
+
+	changed  bool // it may touch other pieces than in the last step
+	touching bool
+	skids    bool // it may leave the contacts that were foreseen
+	carried  bool // it touches a moving kinematic body, or a motor drives it
+	freed    bool // it is being brought out of solid matter
+	jolted   bool
+	restless bool // for a root, its island cannot sleep
+}
+
+func (m *member) contacts() []contact { return m.worker.contacts[m.first:m.last] }
+
+// edge is a contact or a joint between two members, of which b is dynamic.
+type edge struct {
+	a, b         int32
+	substeps     uint16 // from substepsToStop
+	joins, frees bool
+}
+
+// group is the islands that one worker solves together, as a list of their members by key.
+type group struct{ first, last int32 }
+
+func (w *workspace) root(i int32) int32 {
+	members := w.members
+	for members[i].parent != i {
+		members[i].parent = members[members[i].parent].parent
+		i = members[i].parent
+	}
+	return i
+}
+
+// join makes one island of two. The lowest key stays the root.
+func (w *workspace) join(a, b int32) {
+	a, b = w.root(a), w.root(b)
+	w.members[max(a, b)].parent = min(a, b)
+}
+
+// groupIslands deals the islands to the workers in even shares, and sorts each share by its substeps.
+// No island's result depends on which others are in its group.
+func (w *workspace) groupIslands(workers []*worker) {
+	members, total := w.members, int64(len(w.members))
+	for _, worker := range workers {
+		worker.groups = [levels]group{}
+		total += 2 * int64(len(worker.edges))
+		for _, e := range worker.edges {
+			b := &members[e.b]
+			b.constraints, b.freed = b.constraints+1, b.freed || e.frees
+			if e.joins {
+				members[e.a].constraints++
+				w.join(e.a, e.b)
+			}
+		}
+	}
+	for _, worker := range workers {
+		for _, e := range worker.edges {
+			if e.substeps > leastSubsteps {
+				light := &members[e.b]
+				if members[e.a].body.invMass > light.body.invMass {
+					light = &members[e.a]
+				}
+				if light.constraints > 1 {
+					light.substeps = max(light.substeps, e.substeps)
+				}
+			}
+		}
+	}
+	for i := int32(1); int(i) < len(members); i++ {
+		m := &members[i]
+		m.parent = members[m.parent].parent
+		if root := &members[m.parent]; root != m {
+			root.constraints, root.substeps = root.constraints+m.constraints, max(root.substeps, m.substeps)
+		}
+	}
+	var dealt int64
+	for i := int32(1); int(i) < len(members); i++ {
+		m := &members[i]
+		root := &members[m.parent]
+		if root == m {
+			// Each constraint was counted at both its ends.
+			level := bits.Len16((max(m.substeps, 1) - 1) / leastSubsteps)
+			for level > 1 && int(m.constraints/2) > substepBudget/(leastSubsteps<<level) {
+				level--
+			}
+			m.group = uint16(int(dealt*int64(len(workers))/total)*levels + level)
+			dealt += int64(m.constraints) + 1
+		}
+		if m.body.kind != Dynamic {
+			continue
+		}
+		g := &workers[root.group/levels].groups[root.group%levels]
+		if g.first == 0 {
+			g.first = i
+		} else {
+			members[g.last].next = i
+		}
+		g.last = i
+	}
+}
