@@ -73,7 +73,7 @@ func TestThePawnArrivesAfterItsFramesInOneDrawnFrame(t *testing.T) {
 	}
 }
 
-func TestWhatLeavesIsHiddenAtOnceAndTornDownWithinTheBudget(t *testing.T) {
+func TestWhatLeavesIsHiddenFirstAndTornDownWithinTheBudget(t *testing.T) {
 	b := start(t, spawn("", 1e7, 0)+spawn("", 0, 0)+rocks)
 	p := b.Play("one", "")
 	held := p.World.Len()
@@ -84,7 +84,9 @@ func TestWhatLeavesIsHiddenAtOnceAndTornDownWithinTheBudget(t *testing.T) {
 		held = p.World.Len()
 	}
 	keys(p).Travel = true
-	if b.Until("some leave", 1, func() bool { return p.World.Scene.Len < 5001 }); p.World.Scene.Len != 1 || p.World.Len() < 4000 {
+	b.Until("some leave", 1, func() bool { return p.World.Scene.Len < 5001 })
+	b.Run(0.1)
+	if p.World.Scene.Len != 1 || p.World.Len() < 3000 {
 		t.Errorf("%d are shown, of %d in the world", p.World.Scene.Len, p.World.Len())
 	}
 	b.Until("all are torn down", 60, func() bool { return p.World.Len() == 1 })

@@ -3,6 +3,7 @@ package endtoend
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -178,6 +179,35 @@ func TestABallLeavesAShipUnderWayWithoutAJump(t *testing.T) {
 			if seen.least < thrown-slack || seen.most > thrown+slack || !seen.sources[world.FromSnapshots] || len(seen.frames) != 2 {
 				t.Errorf("at %s and %v m/s, the ball is drawn leaving at %.2f to %.2f m/s, from %v", link, speed, seen.least, seen.most, seen.sources)
 			}
+		}
+	}
+}
+
+// The second run's stopwatch leaps about, as on a busy machine.
+func TestARunRepeatsHoweverBusyTheMachine(t *testing.T) {
+	run := func(edit func(*testbed.Options)) (trace []string) {
+		b := start(t, plain+spawn("", 1e7, 0)+rocks)
+		p := b.Play("one", "rtt=200ms,jitter=40ms,loss=10%", edit)
+		p.OnFrame = func() {
+			g := p.Gauges()
+			trace = append(trace, fmt.Sprint(p.World.Scene.Len, len(p.World.Blobs()), g.BytesPerS, g.Mispredictions, g.Lost, drawn(p).State))
+		}
+		for range 2 {
+			keys(p).Travel = true
+			walk(b, p, 3)
+		}
+		return trace
+	}
+	var now time.Duration
+	calm, busy := run(func(*testbed.Options) {}), run(func(o *testbed.Options) {
+		o.Stopwatch = func() time.Duration {
+			now += rand.N(time.Millisecond)
+			return now
+		}
+	})
+	for i := range calm {
+		if calm[i] != busy[i] {
+			t.Fatalf("drawn frame %d is %s, and then %s", i, calm[i], busy[i])
 		}
 	}
 }

@@ -47,6 +47,10 @@ type Host[K comparable] struct {
 	GameTime func() time.Duration
 	// Stopwatch measures the budget. The default is real time.
 	Stopwatch func() time.Duration
+	// Cost, if set, makes a run repeat however busy the machine is. The budget is then spent at this
+	// price for each slice or teardown, and what workers have prepared comes in only after a Wait.
+	// The stats still give measured times.
+	Cost func(Kind) time.Duration
 }
 
 func (h Host[K]) withDefaults() Host[K] {

@@ -10,6 +10,7 @@ import (
 type window struct {
 	capped   bool
 	deadline time.Duration // on the stopwatch
+	left     time.Duration // of the budget, at Host.Cost's prices
 	slices   int
 	chores   int // steps that admitted nothing
 }
@@ -23,7 +24,7 @@ func (q *Queue[K, V]) Pump() {
 	}
 	q.pumped = true
 	q.timed(func(start time.Duration) {
-		w := window{capped: !q.loading && !q.options.Disabled, deadline: start + q.options.Budget - q.frame.Time}
+		w := window{capped: !q.loading && !q.options.Disabled, deadline: start + q.options.Budget - q.frame.Time, left: q.options.Budget}
 		q.collect(&w)
 		admitting, removing := !q.options.Manual, true
 		if admitting {
@@ -58,18 +59,27 @@ func (q *Queue[K, V]) timed(run func(start time.Duration)) {
 	run(start)
 }
 
-func (q *Queue[K, V]) fits(w *window, cost time.Duration) bool {
-	return !w.capped || q.host.Stopwatch()+cost <= w.deadline
+// afford takes one piece of work from a window, if there is time for it.
+func (q *Queue[K, V]) afford(w *window, learnt *costs, kind Kind) bool {
+	switch {
+	case !w.capped:
+		return true
+	case q.host.Cost == nil:
+		return q.host.Stopwatch()+learnt.predict(kind, q.options.Budget) <= w.deadline
+	}
+	w.left -= q.host.Cost(kind)
+	return w.left >= 0
 }
 
 // collect takes in what the workers have finished.
 func (q *Queue[K, V]) collect(w *window) {
-	for n := 0; !w.capped || n < 4*q.options.MaxPerFrame; n++ {
-		j := q.workers.collect()
+	for n := 0; !w.capped || n < 4*q.options.MaxPerFrame; {
+		j := q.workers.collect(q.host.Cost != nil)
 		if j == nil {
 			return
 		}
 		if e := q.entries[j.key]; e != nil && e.job == j {
+			n++
 			q.prepared(e, j.err)
 		}
 	}
@@ -94,14 +104,16 @@ func (q *Queue[K, V]) admitNext(w *window) bool {
 	e, err := q.eldest(f.children.first())
 	if err == nil && e.job == nil {
 		full := w.capped && q.frame.Admitted >= q.options.MaxPerFrame
-		if w.slices > 0 && (full || !q.fits(w, q.admitCost.predict(e.Kind, q.options.Budget))) {
+		fits := !full && q.afford(w, &q.admitCost, e.Kind)
+		if w.slices > 0 && !fits {
 			return false
 		}
 		w.slices++
 		q.admitSlice(e)
 		return true
 	}
-	if w.chores++; w.chores > reviewsPerFrame && !q.fits(w, 0) {
+	w.chores++
+	if w.capped && w.chores > reviewsPerFrame && (q.host.Cost != nil || q.host.Stopwatch() > w.deadline) {
 		return false
 	}
 	switch {

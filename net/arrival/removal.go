@@ -42,7 +42,8 @@ func (q *Queue[K, V]) removeNext(w *window) bool {
 		return false
 	}
 	full := w.capped && q.frame.Removed >= q.options.MaxPerFrame
-	if q.frame.Removed > 0 && (full || !q.fits(w, q.removeCost.predict(r.kind, q.options.Budget))) {
+	fits := !full && q.afford(w, &q.removeCost, r.kind)
+	if q.frame.Removed > 0 && !fits {
 		return false
 	}
 	q.tearDown(r)

@@ -1,6 +1,10 @@
 package arrival
 
-import "sync"
+import (
+	"cmp"
+	"slices"
+	"sync"
+)
 
 // job is one call of Prepare.
 type job[K comparable] struct {
@@ -18,6 +22,7 @@ type workers[K comparable] struct {
 	changed  sync.Cond
 	waiting  ranking[*job[K]]
 	finished []*job[K]
+	awaited  int // how many of those had finished at the last wait
 	running  int
 }
 
@@ -71,13 +76,14 @@ func (w *workers[K]) cancel(j *job[K]) {
 	w.waiting.drop(j)
 }
 
-// collect returns the job that finished first, or nil.
-func (w *workers[K]) collect() *job[K] {
+// collect returns the job that finished first, or nil. It may be kept to those that were waited for.
+func (w *workers[K]) collect(awaited bool) *job[K] {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if len(w.finished) == 0 {
+	if len(w.finished) == 0 || awaited && w.awaited == 0 {
 		return nil
 	}
+	w.awaited = max(w.awaited-1, 0)
 	j := w.finished[0]
 	w.finished[0], w.finished = nil, w.finished[1:]
 	return j
@@ -89,4 +95,6 @@ func (w *workers[K]) wait() {
 	for w.running > 0 {
 		w.changed.Wait()
 	}
+	slices.SortFunc(w.finished, func(a, b *job[K]) int { return cmp.Or(cmp.Compare(a.score, b.score), cmp.Compare(a.serial, b.serial)) })
+	w.awaited = len(w.finished)
 }

@@ -16,11 +16,15 @@ import (
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/net/arrival"
+	"github.com/orrery/orrery/net/transport"
 )
 
 const (
 	// mostPending is the backlog at which the server is told to stop sending spawns.
 	mostPending = 2048
+	// Reading a spawn or a blob is about spawnWork times the work of any other item. A drawn frame may read leastReading spawns at any setting.
+	spawnWork    = 4
+	leastReading = 256
 	// loadingTime is how long the loading screen waits for the link. The rest then arrives in play.
 	loadingTime = 2 * time.Second
 	// graceTime is the start of play in which corrections and late inputs are not counted.
@@ -31,6 +35,7 @@ const (
 type arrivals struct {
 	queue                 *arrival.Queue[arrivalKey, waiting]
 	spawnsRead, blobsRead uint32
+	reading               int                            // the work of what this drawn frame has read
 	anchors               map[*frames.Frame]frames.Local // the focus, in this drawn frame
 	despawned             []wire.Gone                    // those that the picture has not reached
 
@@ -68,7 +73,7 @@ type offer = arrival.Offer[arrivalKey, waiting]
 
 func (l *link) startQueue() {
 	l.anchors = map[*frames.Frame]frames.Local{}
-	l.queue = arrival.New[arrivalKey, waiting](arrival.Host[arrivalKey]{
+	host := arrival.Host[arrivalKey]{
 		Present:  func(key arrivalKey) bool { return key.Layer == 0 && l.shown(key.Entity) != nil },
 		Distance: l.distanceFromAnchor,
 		Report: func(key arrivalKey, err error) {
@@ -76,8 +81,39 @@ func (l *link) startQueue() {
 			l.log.Warn("an arrival failed", "what", key, "cause", err)
 		},
 		GameTime: l.now, Stopwatch: l.options.Stopwatch,
-	}, arrival.Options{MaxPending: mostPending})
+	}
+	if l.options.Repeatable {
+		host.Cost = l.price
+	}
+	l.queue = arrival.New[arrivalKey, waiting](host, arrival.Options{MaxPending: mostPending})
 	l.queue.SetLoading(true)
+}
+
+// price is somewhat more than a slice usually takes: of something with a baked picture, or of a bare entity.
+func (l *link) price(kind arrival.Kind) time.Duration {
+	if kinds := l.World.Game.Kinds; int(kind) >= len(kinds) || l.Bakers[&kinds[kind].Declaration] != nil {
+		return 150 * time.Microsecond
+	}
+	return 8 * time.Microsecond
+}
+
+// readStream reads a message of spawns or of ground within the arrival budget. Once a drawn frame has read
+// as much as it could admit, the rest waits in the connection.
+func (l *link) readStream(channel transport.Channel, read func() error) (err error) {
+	l.queue.Spend(func() { err = read() })
+	if limits := l.options.Settings.Arrival; l.loaded && limits.Enabled && l.reading >= max(limits.MaxPerFrame, leastReading)*spawnWork {
+		l.conn.Pause(channel, true)
+	}
+	return err
+}
+
+// resumeStreams begins a drawn frame's reading.
+func (l *link) resumeStreams() {
+	if l.reading > 0 {
+		l.conn.Pause(transport.Spawns, false)
+		l.conn.Pause(transport.Ground, false)
+	}
+	l.reading = 0
 }
 
 func (l *link) setBudget(s settings.Arrival) {
@@ -103,11 +139,12 @@ func (l *link) admitArrivals() {
 	clear(l.anchors)
 	l.showEffects()
 	for len(l.despawned) > 0 && float64(l.despawned[0].Tick) <= l.plan.Remote {
-		l.remove(l.despawned[0].ID)
+		l.queue.Spend(func() { l.remove(l.despawned[0].ID) })
 	}
 	l.require(l.World.Scene.Self.Pawn)
 	l.require(l.watching)
 	l.queue.Pump()
+	l.resumeStreams()
 	l.finishLoading()
 }
 
@@ -157,7 +194,10 @@ func (l *link) remove(id world.ID) {
 		l.emit(journal.Event{Hide: &id})
 	}
 	if e != nil {
-		l.queue.Remove(entityKey(id), arrival.Kind(e.Kind.Index), func() { l.emit(journal.Event{Drop: &id}) })
+		l.queue.Remove(entityKey(id), arrival.Kind(e.Kind.Index), func() {
+			l.emit(journal.Event{Drop: &id})
+			l.World.ECS.Flush()
+		})
 	}
 }
 
@@ -177,7 +217,7 @@ func (l *link) offerEntity(spawn world.Spawn) error {
 	if spawn.ID == 0 || spawn.Kind < 0 || spawn.Kind >= len(kinds) {
 		return errors.New("a spawn is out of range")
 	}
-	l.spawnsRead++
+	l.spawnsRead, l.reading = l.spawnsRead+1, l.reading+spawnWork-1
 	if l.confirm(&spawn) {
 		return nil
 	}

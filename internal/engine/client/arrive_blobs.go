@@ -16,6 +16,7 @@ func (l *link) readBlob(data []byte) error {
 		return err
 	}
 	key := sent.Key
+	l.reading += spawnWork
 	if key.Layer < 0 || key.Layer >= len(l.World.Game.Layers) {
 		return errors.New("a blob is out of range")
 	}

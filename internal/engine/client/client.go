@@ -28,7 +28,9 @@ type Options struct {
 	Engine    physics.Engine  // nil is the built-in solver
 	Clock     transport.Clock // game time, as the connection has it
 	Stopwatch world.Stopwatch
-	Log       *slog.Logger // nil is silent
+	// Repeatable spends the arrival budget at fixed prices, and not by the stopwatch. Call Wait between drawn frames.
+	Repeatable bool
+	Log        *slog.Logger // nil is silent
 }
 
 // Baker makes the picture of a kind's data or of a blob, on a worker. It may return nil.

@@ -116,9 +116,9 @@ func (l *link) read(message transport.Message) error {
 	case message.Channel == transport.Control:
 		return l.readNotice(message.Data)
 	case message.Channel == transport.Spawns:
-		return l.readItems(message.Data)
+		return l.readStream(message.Channel, func() error { return l.readItems(message.Data) })
 	case message.Channel == transport.Ground:
-		return l.readBlob(message.Data)
+		return l.readStream(message.Channel, func() error { return l.readBlob(message.Data) })
 	case message.Channel == transport.Datagram && l.Welcome != nil:
 		return l.readSnapshot(message)
 	}
@@ -146,6 +146,7 @@ func (l *link) readNotice(data []byte) error {
 func (l *link) readItems(data []byte) (err error) {
 	for len(data) > 0 && l.err == nil {
 		var item wire.Item
+		l.reading++
 		data, err = wire.Items.Take(data, &item)
 		switch {
 		case err != nil:

@@ -28,6 +28,7 @@ type blobs struct {
 	queue   chan func()
 	results chan packed
 	running int
+	due     int // those of them that were ordered before this tick
 	jobs    sync.WaitGroup
 	worker  sync.WaitGroup
 
@@ -92,8 +93,10 @@ func (b *blobs) request(key world.BlobKey, c *claim) {
 	}
 }
 
+// collect leaves what was ordered in this tick for the next, so that a run on virtual time repeats.
 func (b *blobs) collect() {
-	for range len(b.results) {
+	defer func() { b.due = b.running }()
+	for range min(len(b.results), b.due) {
 		result := <-b.results
 		b.running--
 		if found := b.known[result.key]; found != nil {

@@ -84,6 +84,10 @@ func (s *Server) look(p *player) {
 		}
 	}
 	clear(p.fresh)
+	// Before all that is taken away, which the client may take several drawn frames to read.
+	for _, eye := range p.eyes() {
+		s.sendSpawn(p, eye)
+	}
 	for _, key := range left {
 		if e := s.World.Of(key); e != nil {
 			p.forget(e.ID, 0)
@@ -104,9 +108,6 @@ func (s *Server) look(p *player) {
 		if e := s.World.Of(body.Key()); e != nil {
 			p.unsent = append(p.unsent, e)
 		}
-	}
-	for _, eye := range p.eyes() {
-		s.sendSpawn(p, eye)
 	}
 }
 

@@ -87,7 +87,7 @@ func (s *Server) sendSnapshot(p *player) {
 	records, order := s.exactRecords(p)
 	header := p.header
 	header.Tick, header.Pawn = s.tick, p.Pawn
-	header.Held, header.TickTime = wire.InMicros(s.options.Clock()-p.echoAt), wire.InMicros(slices.Max(s.meters.slowTicks[:]))
+	header.Held, header.TickTime = wire.InMicros(s.options.Clock()-p.echoAt), wire.Measure(slices.Max(s.meters.slowTicks[:]))
 	header.Spawns, header.Blobs = p.spawnsSent+uint32(len(p.unsent)), p.blobsSent+uint32(len(p.unsentBlobs))
 	p.header.WorstInput = 0
 

@@ -31,6 +31,8 @@ type Options struct {
 	// Virtual stops the clock between calls of Advance, and runs the embedded
 	// server in lockstep. It has no effect with a Dialer.
 	Virtual bool
+	// Repeatable makes a virtual session repeat exactly, at the price of an arrival budget that is not measured.
+	Repeatable bool
 
 	Link     transport.Conditions
 	Seed     uint64 // of the link's losses and delays
@@ -67,8 +69,8 @@ func DialInvite(invite transport.Invite) Dialer {
 
 // Start connects, which may take seconds. Then call Frame once a drawn frame, and Close at the end.
 func Start(ctx context.Context, options Options) (*Session, error) {
-	s := &Session{}
-	if options.Dial == nil {
+	s, embedded := &Session{}, options.Dial == nil
+	if embedded {
 		options.Dial = s.embed(options)
 	} else {
 		s.Clock.SetRate(1)
@@ -76,6 +78,7 @@ func Start(ctx context.Context, options Options) (*Session, error) {
 	var err error
 	s.Client, err = client.New(client.Options{
 		Game: options.Game, Settings: options.Settings, Engine: options.Engine, Clock: s.Clock.Now, Stopwatch: Stopwatch(), Log: options.Log,
+		Repeatable: options.Repeatable && options.Virtual && embedded,
 	})
 	if err != nil {
 		return nil, err

@@ -99,7 +99,7 @@ func (b *Bed) Join(name, conditions string, edits ...func(*Options)) *Player {
 	b.t.Helper()
 	p := &Player{Link: b.Connect(conditions), FPS: 60, bed: b, nextFrame: b.Clock.Now() + time.Millisecond}
 	options := Options{
-		Options: client.Options{Game: b.Server.World.Game, Settings: b.settings, Clock: b.Clock.Now, Stopwatch: session.Stopwatch()},
+		Options: client.Options{Game: b.Server.World.Game, Settings: b.settings, Clock: b.Clock.Now, Stopwatch: session.Stopwatch(), Repeatable: true},
 		Conn:    p.Link, Token: Token, Secret: name,
 	}
 	options.Settings.Player.Name = name

@@ -103,9 +103,9 @@ type Header struct {
 	// Each leaves the client's clock too far ahead to steer back, so it is set afresh.
 	Lapses uint32
 
-	Echo     Stamp  // of the newest input datagram
-	Held     Micros // since that arrived
-	TickTime Micros // the longest that one tick took, or started late, since the last snapshot
+	Echo     Stamp    // of the newest input datagram
+	Held     Micros   // since that arrived
+	TickTime Measured // the longest that one tick took, or started late, since the last snapshot
 
 	// The totals, since joining, that have been sent or wait to be.
 	Spawns, Blobs uint32
@@ -119,6 +119,21 @@ func InMicros(d time.Duration) Micros { return Micros(min(max(d.Microseconds(), 
 
 // Duration converts back.
 func (m Micros) Duration() time.Duration { return time.Duration(m) * time.Microsecond }
+
+// Measured is a real time of up to two seconds. It always takes three bytes, so that a run's traffic repeats.
+type Measured uint32
+
+const leastMeasured, mostMeasured = 1 << 14, 1<<21 - 1
+
+// Measure converts a time.
+func Measure(d time.Duration) Measured {
+	return Measured(min(InMicros(d), mostMeasured-leastMeasured) + leastMeasured)
+}
+
+// Duration converts back.
+func (m Measured) Duration() time.Duration {
+	return Micros(max(m, leastMeasured) - leastMeasured).Duration()
+}
 
 // The codecs of the datagrams.
 var (

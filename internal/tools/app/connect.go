@@ -74,7 +74,8 @@ func (a *App) connect(options session.Options, reload bool) {
 		options.Link = a.Session.Link.Conditions()
 	}
 	if seed := a.options.Seed; seed != nil {
-		if options.Seed = uint64(*seed); options.Scenario != nil {
+		options.Seed, options.Repeatable = uint64(*seed), true
+		if options.Scenario != nil {
 			options.Scenario.Seed = *seed
 		}
 	}

@@ -31,7 +31,7 @@ type playCommand struct {
 	Autopilot  bool                 `help:"Let the game play itself, and without --seconds exit when it is done."`
 	Seconds    *float64             `placeholder:"N" help:"Exit after this much game time."`
 	FPS        *float64             `name:"fps" placeholder:"N" help:"Drawn frames a game second: 60 when headless, and a cap on a window."`
-	Seed       *int64               `placeholder:"N" help:"Replace the scenario's seed, and seed the link."`
+	Seed       *int64               `placeholder:"N" help:"Replace the scenario's seed, and seed the link. A headless run then repeats exactly."`
 	Physics    string               `enum:"builtin,chipmunk" default:"builtin" help:"The physics engine: builtin or chipmunk."`
 	Config     string               `placeholder:"FILE" help:"A settings file, in place of your own."`
 	Set        []string             `sep:"none" placeholder:"KEY=VALUE" help:"Change one setting for this run."`
