@@ -53,6 +53,12 @@ func (g Game[Input]) erase() (*display.Game, error) {
 			return reflect.ValueOf(&controls), done, err
 		}
 	}
+	if g.Pick != nil {
+		erased.Pick = func(d *display.Display) string { return g.Pick(clientOf(d)) }
+	}
+	if g.Goals != nil {
+		erased.Goals = func(d *display.Display) (done, total int) { return g.Goals(clientOf(d)) }
+	}
 	if g.Tripod != nil {
 		erased.Tripod = func(d *display.Display) (display.Camera, bool) {
 			camera, has := g.Tripod(clientOf(d))

@@ -43,6 +43,10 @@ type Game[Input any] struct {
 	Help func(*Client, *Panel)
 	// Menu fills a page of the menu.
 	Menu func(*Client, *Panel)
+	// Pick returns the text that a click on the world copies, or none. It is for designers, so not on another's server.
+	Pick func(*Client) string
+	// Goals returns how far the game has got, for --stats.
+	Goals func(*Client) (done, total int)
 }
 
 // Camera says what is in the picture.

@@ -97,6 +97,17 @@ func (p *Player) World() *World { return hideWorld(p.open().World) }
 // Entity returns what the player controls, or nil.
 func (p *Player) Entity() *Entity { return hide(p.open().Entity()) }
 
+// Before returns where the player was when they saved the scenario's file, and so started this world.
+// It is false if they did not, or if no frame has that name any more.
+func (p *Player) Before() (Place, bool) {
+	before := p.open().World.Before
+	if before == nil {
+		return Place{}, false
+	}
+	in := p.World().FrameNamed(before.Frame)
+	return Place{In: in, State: before.State}, in != nil
+}
+
 // Control gives the player an entity with a body, on the server. Their input goes to it,
 // they see what is around it, and their client predicts it.
 func (p *Player) Control(e *Entity) error { return p.open().World.Side.Control(p.open(), e.open()) }

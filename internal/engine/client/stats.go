@@ -28,6 +28,7 @@ type Stats struct {
 	DrawnFrames        int                `json:"drawn_frames"`
 	Ticks              int                `json:"ticks"`
 	RouteDone          bool               `json:"route_done"` // filled in by whoever runs the autopilot
+	Goals              Goals              `json:"goals"`      // filled in by whoever shows the game
 	Crossings          int                `json:"crossings"`
 	Corrections        int                `json:"corrections"`
 	Mispredictions     map[string]int     `json:"mispredictions"` // by cause
@@ -44,6 +45,12 @@ type Stats struct {
 	FrameCPUMs         meter.Summary      `json:"frame_cpu_ms"`
 	BytesInPerS        float64            `json:"bytes_in_per_s"`
 	Systems            []world.SystemStat `json:"systems"`
+}
+
+// Goals is how far the players have got.
+type Goals struct {
+	Done  int `json:"done"`
+	Total int `json:"total"`
 }
 
 // Stats returns the totals so far.

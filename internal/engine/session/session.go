@@ -27,6 +27,7 @@ type Dialer func(ctx context.Context, clock transport.Clock) (conn transport.Con
 type Options struct {
 	Game     *world.Game
 	Scenario *world.Scenario
+	Before   *world.Whereabouts // of the player, if the scenario is being reloaded
 	Dial     Dialer
 	// Virtual stops the clock between calls of Advance, and runs the embedded
 	// server in lockstep. It has no effect with a Dialer.
@@ -130,6 +131,7 @@ func (s *Session) embed(options Options) Dialer {
 		if err != nil {
 			return nil, "", err
 		}
+		s.Server.World.Before = options.Before
 		near, far := transport.Pair(clock)
 		s.Server.Accept(far)
 		return near, "", nil

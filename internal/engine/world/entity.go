@@ -174,5 +174,11 @@ type Player struct {
 	Predicts func(*Entity) bool
 }
 
+// Whereabouts is a place that outlasts its world, since it names its frame.
+type Whereabouts struct {
+	Frame string
+	State frames.State
+}
+
 // Entity returns what the player controls, or nil.
 func (p *Player) Entity() *Entity { return p.World.Entity(p.Pawn) }

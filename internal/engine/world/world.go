@@ -61,6 +61,8 @@ type World struct {
 	Seed    int64
 	Sight   Sight
 	Players []*Player
+	// Before is where the one player was when this world took the place of an earlier version of its scenario.
+	Before  *Whereabouts
 	Globals []reflect.Value // pointers, as are the next
 	Locals  []reflect.Value
 	Sources []Source // the server's, in a fixed order

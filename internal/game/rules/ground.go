@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/internal/game/terrain"
 	"github.com/orrery/orrery/physics"
@@ -22,7 +23,11 @@ var Ground = sim.NewBlobs(Game, "ground", terrain.ChunkSize, func(_ sim.Cell, pa
 	return shapes
 })
 
+// fields is the server's ground, by frame.
+var fields = sim.NewLocal[map[*frames.Frame]*terrain.Field](Game)
+
 func streamGround(w *sim.World, s *scenario.Scenario) error {
+	*fields.Of(w) = map[*frames.Frame]*terrain.Field{}
 	asteroids := map[string][]terrain.Asteroid{}
 	for _, planet := range s.Planets {
 		asteroids[planet.Name] = nil
@@ -43,6 +48,7 @@ func streamGround(w *sim.World, s *scenario.Scenario) error {
 		if err != nil {
 			return fmt.Errorf("the ground of %q: %w", name, err)
 		}
+		(*fields.Of(w))[frame] = field
 		cells := func(low, high mgl64.Vec2) (cells []sim.Cell) {
 			for _, key := range field.AppendChunks(nil, low, high) {
 				cells = append(cells, key)

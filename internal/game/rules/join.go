@@ -22,7 +22,7 @@ var (
 
 func join(p *sim.Player) error {
 	w := p.World()
-	pawn, err := PawnKind.Spawn(w, Figure{p.Name()}, spawnPoint(w, 0, *joins.Of(w)))
+	pawn, err := PawnKind.Spawn(w, Figure{p.Name()}, startOf(p))
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,8 @@ package terrain
 import (
 	"math"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/orrery/orrery/fmath"
 )
 
@@ -15,6 +17,13 @@ func (f *Field) Generate(key Key) *Chunk {
 	}
 	f.index.visit(span{key, key}, func(b *body) { b.stamp(c) })
 	return c
+}
+
+// Solid reports whether a point is under the ground. It takes as long as Generate.
+func (f *Field) Solid(point mgl64.Vec2) bool {
+	key := KeyAt(point)
+	at := point.Sub(key.Corner())
+	return f.Generate(key).density[sampleAt(int(fmath.Clamp(at[0]+0.5, 0, ChunkSize)), int(fmath.Clamp(at[1]+0.5, 0, ChunkSize)))] > 0
 }
 
 // stamp adds a body to a chunk.

@@ -43,13 +43,15 @@ func (s *side) read(c *play.Client) rules.Input {
 	}
 	pressed := func(action string) sim.Press { return sim.Press(c.Pressed(action)) }
 	s.scene.aim = s.controls.aim(c)
+	// On a gamepad one button does both, and a pilot who has won is more likely to be rolling.
+	rolls := c.Pressed("roll_left") && rules.Piloted(c.World().Self().Entity()) != nil && !rules.Progress.Get(c.World()).Late
 	return rules.Input{
 		Held: rules.Held{
 			X: rules.Axis(move[0]), Y: rules.Axis(move[1]), Roll: rules.Axis(c.Axis("roll_right", "roll_left")),
 			Boost: c.Held("boost"), Brake: c.Held("brake"),
 		},
 		Jump: pressed("jump"), Use: pressed("use"), Travel: pressed("travel"),
-		Grab: pressed("grab"), Throw: pressed("throw"), Restart: pressed("restart"), Aim: s.scene.aim,
+		Grab: pressed("grab"), Throw: pressed("throw"), Restart: pressed("restart") && sim.Press(!rolls), Aim: s.scene.aim,
 	}
 }
 

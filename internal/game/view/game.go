@@ -39,7 +39,7 @@ func (s *side) game() play.Game[rules.Input] {
 	return play.Game[rules.Input]{
 		Rules: rules.Game, Title: "Orrery", Root: "Space", Zoom: usualZoom, Actions: actions(),
 		Load: s.load, Start: s.start, Controls: s.read, Autopilot: s.fly, Update: s.update,
-		Camera: s.aim, Tripod: tripod, Draw: s.draw, HUD: s.drawHUD, Help: drawHelp,
+		Camera: s.aim, Tripod: tripod, Draw: s.draw, HUD: s.drawHUD, Help: drawHelp, Pick: s.pick, Goals: countGoals,
 	}
 }
 
@@ -110,4 +110,8 @@ func tripod(c *play.Client) (play.Camera, bool) {
 	}
 	frame, state := c.World().FrameNamed(script.Frame), rules.Script{Motion: script.Motion}.At(c.Seconds())
 	return play.Camera{Anchor: anchor.Anchor{Frame: frame, Pose: state.Pose}, Zoom: script.Zoom}, frame != nil
+}
+
+func countGoals(c *play.Client) (done, total int) {
+	return rules.Progress.Get(c.World()).Count(), len(rules.Brief.Get(c.World()).Goals)
 }

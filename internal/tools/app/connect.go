@@ -110,7 +110,7 @@ func (a *App) tend() error {
 	if saved, err := a.watcher.Poll(); err != nil {
 		a.refuseReload(err)
 	} else if options := a.options.Session; saved != nil && options.Dial == nil {
-		options.Scenario = saved
+		options.Scenario, options.Before = saved, a.whereabouts()
 		a.connect(options, true)
 	}
 	if try := a.attempt; try != nil && (a.options.Headless || closed(try.done)) {
@@ -154,7 +154,29 @@ func (a *App) adopt(try *attempt) error {
 	a.hangUp()
 	a.own = cmp.Or(try.options.Scenario, a.own)
 	a.Session, a.options.Session, a.failure = try.session, try.options, nil
-	return a.Show(a.Session.Client)
+	a.options.Session.Before = nil
+	zoom := a.Display.Zoom
+	err := a.Show(a.Session.Client)
+	if try.reload {
+		a.Display.Zoom = zoom
+	}
+	return err
+}
+
+// whereabouts returns where the player is, or is about to be put back, or nil.
+func (a *App) whereabouts() *world.Whereabouts {
+	if a.Session == nil || a.Session.Server == nil {
+		return nil
+	}
+	e := a.Client.World.Entity(a.Client.World.Scene.Self.Pawn)
+	if e == nil || !e.Visible() || a.Client.Loading() {
+		return a.Session.Server.World.Before // which is not written once the server runs
+	}
+	place := &world.Whereabouts{State: e.Replica.State}
+	if owner := e.World.Owner(e.Replica.In); owner != nil {
+		place.Frame = owner.Name
+	}
+	return place
 }
 
 func (a *App) refuseReload(cause error) {
@@ -213,6 +235,9 @@ func (a *App) stats() client.Stats {
 	}
 	stats := a.Client.Stats()
 	stats.RouteDone = a.arrived
+	if a.Game.Goals != nil {
+		stats.Goals.Done, stats.Goals.Total = a.Game.Goals(a.Display)
+	}
 	return stats
 }
 

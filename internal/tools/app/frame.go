@@ -29,6 +29,7 @@ func (a *App) update() error {
 	}
 	a.Input.Touch.Playing = a.screen == nil && !a.HoldControls && a.playing()
 	a.pauseBehindScreen()
+	a.pick()
 	if err := a.step(); err != nil {
 		return err
 	}

@@ -29,6 +29,8 @@ type Game struct {
 	HUD       func(*Display, *HUD)
 	Help      func(*Display, *ui.Panel)
 	Menu      func(*Display, *ui.Panel)
+	Pick      func(*Display) string
+	Goals     func(*Display) (done, total int)
 }
 
 // FrameName returns what to call a frame on the screen.

@@ -12,7 +12,7 @@ import (
 
 // UseDesktop gives text fields the system's clipboard and input method.
 func (k *Kit) UseDesktop() {
-	k.Paste, k.Typist = paste, newComposer()
+	k.Paste, k.Copy, k.Typist = paste, copyText, newComposer()
 }
 
 func paste() (string, error) {
@@ -24,6 +24,13 @@ func paste() (string, error) {
 		return "", errors.New("the clipboard holds no text")
 	}
 	return text, nil
+}
+
+func copyText(text string) error {
+	if clipboard.Unsupported {
+		return errors.New("copying needs wl-copy, xclip or xsel, and none is installed")
+	}
+	return clipboard.WriteAll(text)
 }
 
 // composer is the desktop's Typist. A browser has its own, since Ebitengine's needs eval, which the page forbids.

@@ -109,6 +109,9 @@ func (in *Input) Pressed(action string) bool {
 		slices.ContainsFunc(bound.Keys, in.KeyPressed)
 }
 
+// ClickedWorld reports whether the left button went down clear of the panels.
+func (in *Input) ClickedWorld() bool { return in.clicks }
+
 // Repeated is Pressed, and then true again and again while the key stays down.
 func (in *Input) Repeated(action string) bool {
 	return in.Pressed(action) || in.repeats && in.Held(action)

@@ -22,6 +22,7 @@ type Kit struct {
 	// These serve text fields, and may be nil.
 	Paste  func() (string, error)
 	Typist Typist
+	Copy   func(string) error
 
 	scale       float64
 	slots, last []*slot // of this drawn frame so far, and of the one before
