@@ -166,6 +166,10 @@ func (c *Client) repeat(event *journal.Event) error {
 		return c.addWholeBlob(event)
 	case event.Guessed != nil && following:
 		return c.addWhole(&journal.Add{Spawn: *event.Guessed}, c.tape.ready[event])
+	case event.Confirm != nil && following:
+		c.predictor.guesses[event.Confirm.ID] = &guess{}
+		defer delete(c.predictor.guesses, event.Confirm.ID)
+		return c.confirmGuess(event.Confirm)
 	case event.Unguessed != nil && following:
 		c.hide(*event.Unguessed)
 		c.drop(*event.Unguessed)

@@ -118,7 +118,9 @@ func (c *Client) recordFrame() {
 	}
 	for _, id := range slices.Sorted(maps.Keys(t.wasThere)) {
 		if e := c.present(id); e != nil && !t.wasThere[id] {
-			c.note(journal.Event{Guessed: new(e.Describe())})
+			spawn := e.Describe()
+			spawn.Tick = e.Replica.Latest.Tick // or the server's word would seem stale
+			c.note(journal.Event{Guessed: &spawn})
 		} else if e == nil && t.wasThere[id] {
 			c.note(journal.Event{Unguessed: &id})
 		}

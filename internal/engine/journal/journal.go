@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/engine/codec"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/net/arrival"
@@ -149,4 +150,11 @@ type Gauges struct {
 	Arrivals    arrival.Stats
 	Awaited     int    // entities and blobs still to come in
 	LastFailure string // of an arrival, or empty
+}
+
+// Declared is one of a game's declarations, as a journal's values follow it. Its index is its place among those of its sort.
+type Declared struct {
+	Sort   world.Sort   `json:"sort"`
+	Name   string       `json:"name"`
+	Schema codec.Schema `json:"schema"`
 }

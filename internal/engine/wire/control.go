@@ -92,6 +92,7 @@ type Welcome struct {
 	Seed     int64
 	Engine   string // the server's physics
 	Globals  [][]byte
+	Run      string // names this world in the server's recording; empty if there is none
 }
 
 // Check says whether the numbers are in range.

@@ -13,6 +13,7 @@ import (
 	"github.com/orrery/orrery/internal/tools/app"
 	"github.com/orrery/orrery/internal/tools/display"
 	"github.com/orrery/orrery/internal/tools/lab"
+	"github.com/orrery/orrery/internal/tools/recording/bugkey"
 	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/net/transport"
 )
@@ -46,7 +47,7 @@ func Run(game *display.Game, err error) {
 
 func (t *tab) run(game *display.Game) error {
 	options := app.Options{Game: game, NoQuit: true, Store: t, Touch: t.page.Get("touch").Bool(), Text: func(k *ui.Kit) { k.Typist = t }}
-	options.Tools = []app.Tool{lab.Tool(nil), {Drawn: t.drawn}}
+	options.Tools = []app.Tool{lab.Tool(nil), bugkey.Tool(bugkey.Options{Save: t.download, Hidden: watchVisibility()}), {Drawn: t.drawn}}
 	options.Session.Dial, options.Session.Secret = t.dial, t.page.Get("secret").String()
 	options.Session.Settings, t.warning = t.loadSettings()
 	if err := options.Session.Settings.Set("player.name=" + t.page.Get("name").String()); err != nil {

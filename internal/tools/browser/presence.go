@@ -3,6 +3,7 @@
 package browser
 
 import (
+	"syscall/js"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -31,5 +32,19 @@ func (t *tab) drawn(a *app.App, _ *ebiten.Image) {
 		if t.warning != nil {
 			a.Warn(ui.Sentence("left out of "+t.warning.Error()) + " The menu's Settings can reset them.")
 		}
+	}
+}
+
+// watchVisibility returns a function that reports whether the tab has been hidden since its last call.
+func watchVisibility() (hidden func() bool) {
+	document, changed := js.Global().Get("document"), false
+	document.Call("addEventListener", "visibilitychange", js.FuncOf(func(js.Value, []js.Value) any {
+		changed = true
+		return nil
+	}))
+	return func() bool {
+		was := changed || document.Get("hidden").Bool()
+		changed = false
+		return was
 	}
 }

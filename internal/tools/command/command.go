@@ -7,6 +7,7 @@ import (
 	"context"
 
 	"github.com/alecthomas/kong"
+
 	"github.com/orrery/orrery/internal/engine/cli"
 	"github.com/orrery/orrery/internal/engine/serve"
 	"github.com/orrery/orrery/internal/tools/display"
@@ -17,6 +18,8 @@ type commands struct {
 
 	Play      playCommand      `cmd:"" default:"withargs" help:"Play, or join a server. This is the default."`
 	Serve     serveCommand     `cmd:"" help:"Serve a world, and print the invite to it."`
+	Replay    replayCommand    `cmd:"" help:"Watch a recording or a bug bundle, or verify it."`
+	Report    reportCommand    `cmd:"" help:"Turn recordings and bug bundles into one page that says what went wrong."`
 	Precision precisionCommand `cmd:"" help:"Measure how steadily the renderer draws."`
 	Check     checkCommand     `cmd:"" help:"Validate a scenario, and print it as normalised JSON."`
 	Bots      botsCommand      `cmd:"" help:"Join a server with wandering players."`

@@ -17,6 +17,7 @@ import (
 	"github.com/orrery/orrery/internal/tools/display"
 	"github.com/orrery/orrery/internal/tools/identity"
 	"github.com/orrery/orrery/internal/tools/lab"
+	"github.com/orrery/orrery/internal/tools/recording/bugkey"
 	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/net/transport"
 )
@@ -67,6 +68,7 @@ func (c *playCommand) options(game *display.Game) (o app.Options, err error) {
 	o = app.Options{Game: game, Autopilot: c.Autopilot, Headless: c.Headless, Seed: c.Seed, Screenshot: c.Screenshot, Join: app.JoinByInvite, Text: (*ui.Kit).UseDesktop}
 	o.Tools = append(o.Tools, lab.Tool(nil))
 	o.Session = session.Options{Link: c.Link, Plugins: c.Plugin, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
+	o.Tools = append(o.Tools, bugkey.Tool(bugkey.Options{Record: c.Record, Engine: c.Physics, Arguments: os.Args[1:], Log: o.Session.Log}))
 	if c.Headless && c.Screenshot != "" {
 		return o, cli.Usage(errors.New("--screenshot needs a window, and --headless opens none"))
 	}

@@ -1,0 +1,89 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/journal"
+	"github.com/orrery/orrery/internal/engine/wire"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/version"
+	"github.com/orrery/orrery/physics"
+)
+
+// Mismatch is a tick that came out otherwise than it was recorded.
+type Mismatch struct {
+	Tick uint64
+	At   time.Duration
+}
+
+func (m *Mismatch) Error() string {
+	return fmt.Sprintf("tick %d, at %s, is the first that differs from the recording", m.Tick, FormatTime(m.At))
+}
+
+// verifier is a player that runs the rules.
+type verifier struct {
+	*Player
+	matched  int
+	mismatch *Mismatch
+}
+
+func newVerifier(r *Recording, game *world.Game, engine physics.Engine) (v *verifier, err error) {
+	v = &verifier{}
+	v.Player, err = newPlayer(r, PlayOptions{Game: game, engine: engine, play: func(c *client.Client, frame *journal.Frame) {
+		v.compare(frame, c.Verify(frame))
+	}})
+	return v, err
+}
+
+func (v *verifier) compare(frame *journal.Frame, hashes []uint32) {
+	for i := 0; i < len(frame.Hashes) && v.mismatch == nil; i++ {
+		if i < len(hashes) && hashes[i] == frame.Hashes[i] {
+			v.matched++
+		} else {
+			v.mismatch = &Mismatch{frame.Plan.First + uint64(i), v.recording.Frames[v.next].At}
+		}
+	}
+}
+
+// Verify runs the rules on a whole recording, and returns how many ticks matched.
+// At the first that does not, the error is a *Mismatch. The engine is that of the recording's Info.
+func Verify(ctx context.Context, r *Recording, game *world.Game, engine physics.Engine) (ticks int, err error) {
+	v, err := newVerifier(r, game, engine)
+	if err != nil {
+		return 0, err
+	}
+	defer v.Close()
+	if v.translator != nil {
+		v.options.play = (*client.Client).Follow
+	}
+	err = v.restore(0)
+	for err == nil && !v.Ended() && v.mismatch == nil {
+		err = cmp.Or(v.Step(), ctx.Err())
+	}
+	switch {
+	case err != nil:
+		return v.matched, err
+	case v.translator != nil:
+		return 0, fmt.Errorf("it is sound, and all %d drawn frames play, but only the build that made it, %q, has the rules to simulate it", len(r.Frames), r.Info.Build)
+	case v.mismatch != nil:
+		return v.matched, fmt.Errorf("%w%s", v.mismatch, r.caveat(game))
+	}
+	return v.matched, nil
+}
+
+// caveat returns a clause on why this build may not repeat the recording exactly, or nothing.
+func (r *Recording) caveat(game *world.Game) string {
+	switch info := &r.Info; {
+	case info.Protocol != wire.Protocol || info.Rules != wire.Sum(game.Signature()):
+		return fmt.Sprintf("; it was made under other rules, by build %q", info.Build)
+	case info.Engine != physics.Builtin{}.Name():
+		return fmt.Sprintf("; it was made with the %q engine, and only the built-in solver repeats exactly", info.Engine)
+	case info.Build != version.String():
+		return fmt.Sprintf("; it was made by build %q, whose rules may have differed", info.Build)
+	}
+	return ""
+}

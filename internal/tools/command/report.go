@@ -1,0 +1,60 @@
+//go:build !js
+
+package command
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/orrery/orrery/internal/engine/cli"
+	"github.com/orrery/orrery/internal/engine/replay"
+	"github.com/orrery/orrery/internal/tools/report"
+)
+
+type reportCommand struct {
+	Files []string `arg:"" name:"file" help:"Recordings and bug bundles."`
+	Out   string   `required:"" placeholder:"FILE" help:"Write the HTML page here."`
+	CSV   string   `name:"csv" placeholder:"FILE" help:"Also write every moment and note as CSV."`
+}
+
+func (c *reportCommand) Run() error {
+	// A pattern such as --out *.rec is an easy slip.
+	for _, out := range []string{c.Out, c.CSV} {
+		if recording, err := replay.Open(out); err == nil {
+			recording.Close()
+			return cli.Usage(fmt.Errorf("%s is a recording, and the report would replace it", out))
+		}
+	}
+	var players []report.Player
+	for _, file := range c.Files {
+		recording, err := replay.Open(file)
+		if err != nil {
+			return err
+		}
+		players = append(players, report.Study(recording))
+		recording.Close()
+	}
+	err := writeReport(c.Out, report.WriteHTML, players)
+	if err == nil && c.CSV != "" {
+		err = writeReport(c.CSV, report.WriteCSV, players)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the report: %w", err)
+	}
+	for _, p := range players {
+		fmt.Printf("%s: %s Likely cause: %s.\n", p.Name, p.Summary(), cmp.Or(p.Cause(), "none"))
+	}
+	fmt.Println("Wrote", c.Out)
+	return nil
+}
+
+func writeReport(path string, write func(io.Writer, []report.Player) error, players []report.Player) error {
+	var data bytes.Buffer
+	if err := write(&data, players); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data.Bytes(), 0o644)
+}

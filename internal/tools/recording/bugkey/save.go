@@ -1,0 +1,45 @@
+package bugkey
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// SaveFile writes a new file in the working directory or, failing that, in the
+// home directory or the one for temporary files. It never replaces one.
+func SaveFile(name string, data []byte) (where string, err error) {
+	here, _ := os.Getwd()
+	home, _ := os.UserHomeDir()
+	for _, folder := range []string{here, home, os.TempDir()} {
+		if folder == "" {
+			continue
+		}
+		where, failure := saveIn(folder, name, data)
+		if err = cmp.Or(err, failure); failure == nil {
+			return where, nil
+		}
+	}
+	return "", err
+}
+
+func saveIn(folder, name string, data []byte) (string, error) {
+	path, extension := filepath.Join(folder, name), filepath.Ext(name)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	for n := 2; errors.Is(err, fs.ErrExist); n++ {
+		path = filepath.Join(folder, fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, extension), n, extension))
+		file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	}
+	if err != nil {
+		return "", err
+	}
+	_, err = file.Write(data)
+	if err = cmp.Or(err, file.Close()); err != nil {
+		os.Remove(path)
+	}
+	return path, err
+}
