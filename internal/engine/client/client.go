@@ -44,6 +44,8 @@ type Client struct {
 	Bakers map[*world.Declaration]Baker
 	// Pilot, if set, gives a pointer to the game's input once a tick, in place of the player.
 	Pilot func() reflect.Value
+	// Observe, if set, is called at the end of each drawn frame, live or from a journal.
+	Observe func()
 
 	// Welcome is nil until the server has answered. Altered is its latest word.
 	Welcome *wire.Welcome
@@ -123,6 +125,13 @@ func (c *Client) Frame(controls reflect.Value) {
 	}
 	c.gauges = c.link.measure()
 	c.recordFrame()
+	c.observe()
+}
+
+func (c *Client) observe() {
+	if c.Observe != nil {
+		c.Observe()
+	}
 }
 
 // simulate runs a plan's ticks, and then lets arrivals in.

@@ -120,6 +120,7 @@ func (c *Client) endRepeat(frame *journal.Frame, before time.Duration) {
 		}
 	}
 	c.blend.Run(func() { c.interpolate(frame.Plan.Now-before, placed) })
+	c.observe()
 }
 
 func (c *Client) placeAsDrawn(e *world.Entity, drawn *journal.Drawn) {

@@ -10,6 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -134,6 +136,20 @@ func (a *App) eachTool(hook func(Tool) func(*App)) {
 func (a *App) Open(screen Screen) {
 	a.screen = screen
 	a.Input.Forget()
+}
+
+// FPS returns the cap on a window's drawn frames a second, which may be changed. Zero is none.
+func (a *App) FPS() *float64 { return &a.options.FPS }
+
+// Save hands the player a file, and says where it is.
+func (a *App) Save(name string, data []byte) (where string, err error) {
+	if a.options.Save != nil {
+		return a.options.Save(name, data)
+	}
+	if where, err = filepath.Abs(name); err != nil {
+		return "", err
+	}
+	return where, os.WriteFile(where, data, 0o644)
 }
 
 // Quit ends the run after this drawn frame.

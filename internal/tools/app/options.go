@@ -36,6 +36,8 @@ type Options struct {
 	Store settings.Store
 	// Text gives text fields a clipboard and an input method. It may be nil.
 	Text func(*ui.Kit)
+	// Save hands the player a file, and says where it is. Without it files go to the working folder.
+	Save func(name string, data []byte) (where string, err error)
 	// Touch shows the touch controls from the start.
 	Touch bool
 	// NoQuit leaves quitting out of the menus, for a browser.

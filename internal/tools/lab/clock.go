@@ -27,6 +27,14 @@ func (c *clock) set(rate float64) {
 	c.SetRate(rate)
 }
 
+// rate is 1 where time is not the lab's to change, or stands still.
+func (c *clock) rate() float64 {
+	if c.Time == nil {
+		return 1
+	}
+	return cmp.Or(c.Rate(), 1)
+}
+
 func (c *clock) paused() bool { return c.Time != nil && c.Rate() == 0 }
 
 func (c *clock) togglePause() {

@@ -15,9 +15,10 @@ const mostColliders = 2000 // bodies outlined in one pane
 
 // drawColliders outlines each body's shapes where the body is shown.
 func (l *Lab) drawColliders(v *render.View) {
+	color := colliderGizmo.color().Mix(render.White(), 0.45)
 	for _, t := range l.inSight[:min(len(l.inSight), mostColliders)] {
 		if t.Body != nil && t.Reach*v.Camera().Zoom > 1 {
-			l.outline(v.In(t.Replica.In, 0), t.Replica.State.Pose, t.Body)
+			l.outline(v.In(t.Replica.In, 0), t.Replica.State.Pose, t.Body, 1.5, color)
 		}
 	}
 	for _, f := range l.frames {
@@ -27,34 +28,33 @@ func (l *Lab) drawColliders(v *render.View) {
 		}
 		l.bodies = appendGround(l.bodies[:0], l.client.World, f, low, high)
 		for _, ground := range l.bodies {
-			l.outline(v.In(f, 0), ground.State().Pose, ground)
+			l.outline(v.In(f, 0), ground.State().Pose, ground, 1.5, color)
 		}
 	}
 }
 
-func (l *Lab) outline(pen render.Pen, pose frames.Pose, body *frames.Body) {
-	color := colliderGizmo.color().Mix(render.White(), 0.45)
+func (l *Lab) outline(pen render.Pen, pose frames.Pose, body *frames.Body, width float64, color render.Color) {
 	l.shapes = body.AppendShapes(l.shapes[:0])
 	for _, s := range l.shapes {
 		switch s.Geometry {
 		case physics.Polygon:
-			pen.Outline(pose, 1.5, color, s.Points...)
+			pen.Outline(pose, width, color, s.Points...)
 		case physics.Chain:
-			pen.Line(pose, 1.5, color, s.Points[1:len(s.Points)-1]...)
+			pen.Line(pose, width, color, s.Points[1:len(s.Points)-1]...)
 		case physics.Circle, physics.Capsule:
 			a, z := s.Points[0], s.Points[len(s.Points)-1]
 			half := z.Sub(a).Mul(0.5)
 			middle := pose.Compose(frames.Pose{Position: frames.Local(a.Add(half)), Angle: math.Atan2(half[1], half[0])})
-			roundedBox(pen, middle, mgl64.Vec2{half.Len(), 0}, s.Radius, color)
+			roundedBox(pen, middle, mgl64.Vec2{half.Len(), 0}, s.Radius, width, color)
 		}
 	}
 }
 
 // roundedBox outlines all that lies within a radius of a box.
-func roundedBox(pen render.Pen, middle frames.Pose, half mgl64.Vec2, radius float64, color render.Color) {
+func roundedBox(pen render.Pen, middle frames.Pose, half mgl64.Vec2, radius, width float64, color render.Color) {
 	const chords = 8 // to a corner
 	if half == (mgl64.Vec2{}) {
-		pen.Circle(middle, radius, 1.5, color)
+		pen.Circle(middle, radius, width, color)
 		return
 	}
 	var points [4 * (chords + 1)]mgl64.Vec2
@@ -64,5 +64,5 @@ func roundedBox(pen render.Pen, middle frames.Pose, half mgl64.Vec2, radius floa
 			points[corner*(chords+1)+i] = mgl64.Vec2{sign[0]*half[0] + radius*cos, sign[1]*half[1] + radius*sin}
 		}
 	}
-	pen.Outline(middle, 1.5, color, slices.CompactFunc(points[:], mgl64.Vec2.ApproxEqual)...)
+	pen.Outline(middle, width, color, slices.CompactFunc(points[:], mgl64.Vec2.ApproxEqual)...)
 }

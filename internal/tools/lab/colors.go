@@ -4,12 +4,17 @@ import (
 	"math"
 
 	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/internal/tools/precision"
 	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/render"
 )
 
 func modeColor(mode int) render.Color {
-	return render.RGB([modes]uint32{ui.Purple, ui.Orange, ui.Sky, ui.Green}[mode])
+	return render.RGB(precision.ModeColors()[mode])
+}
+
+func (c cause) color() render.Color {
+	return render.RGB([causes]uint32{ui.Purple, ui.Yellow, ui.Vermilion, ui.Sky, ui.Orange, 0x8f86ff, ui.Green, ui.Faint}[c])
 }
 
 // The heat map runs between these powers of ten, in pixels.

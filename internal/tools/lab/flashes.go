@@ -88,7 +88,7 @@ func (l *Lab) drawFlashes(v *render.View) {
 	if !l.shows(flashGizmo) {
 		return
 	}
-	o, box, row := l.overlay, v.Camera().Viewport, 0.0
+	o, box, row := l.overlay, l.room, 0.0
 	for _, f := range slices.Backward(l.watcher.flashes) {
 		spent := f.age / flashLife
 		color := f.color.Fade(1 - spent*spent)
@@ -101,7 +101,7 @@ func (l *Lab) drawFlashes(v *render.View) {
 			continue
 		}
 		if row < 3 {
-			tag(o, render.Point{box.X + 8, box.Y + headHeight + 6 + 18*row}, color, f.words)
+			tag(o, render.Point{box.X + 8, box.Y + 6 + 18*row}, color, f.words)
 			row++
 		}
 	}

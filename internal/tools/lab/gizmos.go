@@ -62,7 +62,7 @@ func (l *Lab) drawFrameGizmos(v *render.View, p *pane, f *frames.Frame) {
 		return
 	}
 	if l.shows(boundsGizmo) && !bounds.IsZero() {
-		roundedBox(pen, frames.Pose{Position: bounds.Centre}, bounds.HalfSize, bounds.Radius, boundsGizmo.color())
+		roundedBox(pen, frames.Pose{Position: bounds.Centre}, bounds.HalfSize, bounds.Radius, 1.5, boundsGizmo.color())
 	}
 	if at := v.ToScreen(f, frames.Pose{}); l.shows(axesGizmo) && p.box.Inset(-arm).Contains(at) {
 		for i, name := range [...]string{"x", "y"} {
@@ -97,24 +97,23 @@ func (l *Lab) drawFrameGizmos(v *render.View, p *pane, f *frames.Frame) {
 
 // landmark marks a point. If it is out of view and matters, an arrow shows the way.
 func (l *Lab) landmark(v *render.View, f *frames.Frame, pose frames.Pose, g gizmo, name string, matters bool) {
-	box, at := v.Camera().Viewport, v.ToScreen(f, pose)
+	box, at := l.room, v.ToScreen(f, pose)
 	switch {
-	case box.Contains(at) && at[1] > box.Y+headHeight:
+	case box.Contains(at):
 		drawMark(l.overlay, at, g)
 		if pose != (frames.Pose{}) || !l.shows(axesGizmo) { // the frame's name is there already
 			l.label(at, g.color(), name)
 		}
 	case matters:
-		room := render.Rect{X: box.X + 6, Y: box.Y + headHeight + 6, W: box.W - 12, H: box.H - headHeight - 12}
-		distance := fmath.Len(fmath.Sub(at, box.Centre())) / v.Camera().Zoom
-		l.label(pointAt(l.overlay, room, at, g.color()), g.color(), name+" "+length(distance))
+		distance := fmath.Len(fmath.Sub(at, v.Camera().Viewport.Centre())) / v.Camera().Zoom
+		l.label(pointAt(l.overlay, box.Inset(6), at, g.color()), g.color(), name+" "+length(distance))
 	}
 }
 
 // label writes beside a point, clear of the pane's edges, its magnifier and the labels before it.
 func (l *Lab) label(at render.Point, color render.Color, words string) {
 	o := l.overlay
-	screen, lens := o.Screen(), l.lensBox(&pane{box: o.Screen()})
+	screen, lens := l.room, lensIn(l.room)
 	box := render.Rect{W: o.TextWidth(render.TextStyle{Size: 11}, words) + 8, H: 16}
 	box.X = fmath.Clamp(at[0]+10, screen.X+18, screen.X+screen.W-box.W-18)
 	for _, down := range [...]float64{6, -22, 23, -39, 40, -56} {
@@ -122,7 +121,7 @@ func (l *Lab) label(at render.Point, color render.Color, words string) {
 		if l.magnifier && box.Overlaps(lens) {
 			box.X = max(lens.X-box.W-4, screen.X)
 		}
-		inside := box.Y >= screen.Y+headHeight && box.Y+box.H <= screen.Y+screen.H
+		inside := box.Y >= screen.Y && box.Y+box.H <= screen.Y+screen.H
 		if inside && !slices.ContainsFunc(l.labels, box.Overlaps) {
 			l.labels = append(l.labels, box)
 			tag(o, render.Point{box.X, box.Y}, color, words)

@@ -22,6 +22,7 @@ type drag struct {
 func (l *Lab) point(in *ui.Input, overPanel bool) {
 	const slack = 4 // px that a click may wander
 	d := &l.drag
+	in.TakeMouse()
 	if in.Click && !overPanel && l.paneAt(in.Cursor) != nil {
 		*d = drag{down: true, last: in.Cursor}
 	}
@@ -34,7 +35,9 @@ func (l *Lab) point(in *ui.Input, overPanel bool) {
 	}
 	if d.down = in.Drag; !d.down && !d.panning {
 		at := d.last
-		l.click, l.tab = &at, inspectTab
+		if l.click = &at; l.tab != shakeTab {
+			l.tab = inspectTab
+		}
 	}
 }
 
@@ -56,9 +59,23 @@ func (l *Lab) viewChoice() int {
 }
 
 func (l *Lab) chooseView(choice int) {
-	if l.sideBySide = choice == modes; !l.sideBySide {
+	l.sideBySide = choice == modes
+	if !l.sideBySide {
 		l.mode = choice
+	} else if l.tab == shakeTab {
+		l.tab = meterTab
 	}
+}
+
+func (l *Lab) chooseTab(t tab) { l.tab, l.sideBySide = t, l.sideBySide && t != shakeTab }
+
+// gameMode returns the index of the mode that the game draws in.
+func (l *Lab) gameMode() int {
+	all := anchor.Modes()
+	if l.tuner.Settings().Anchor.ShiftChildren {
+		return slices.Index(all[:], anchor.Shifted)
+	}
+	return slices.Index(all[:], anchor.Origin)
 }
 
 func (l *Lab) cameraNames() []string {
@@ -105,11 +122,12 @@ func commands() []command {
 		{"lab_all", ebiten.KeyDigit5, "All four modes", false, func(l *Lab) { l.chooseView(modes) }},
 		{"lab_nearer", ebiten.KeyJ, "", false, func(l *Lab) { l.site = max(l.site-1, 0) }},
 		{"lab_farther", ebiten.KeyK, "Move the scene", false, func(l *Lab) { l.site = min(l.site+1, len(sites())-1) }},
+		{remedyAction, ebiten.KeyM, "Try the remedy", false, (*Lab).toggleRemedy},
 		{"lab_magnifier", ebiten.KeyZ, "Magnifier", false, func(l *Lab) { l.magnifier = !l.magnifier }},
 		{"lab_heat", ebiten.KeyV, "Heat map", false, func(l *Lab) { l.heat = !l.heat }},
 		{"lab_gizmos", ebiten.KeyG, "Gizmos", false, func(l *Lab) { l.gizmosOn = !l.gizmosOn }},
 		{"lab_camera", ebiten.KeyC, "Next camera", false, func(l *Lab) { l.chooseCamera((l.camera.kind + 1) % cameraKind(len(l.cameraNames()))) }},
-		{"lab_page", ebiten.KeyI, "Next page", false, func(l *Lab) { l.tab = (l.tab + 1) % tabs }},
+		{"lab_page", ebiten.KeyI, "Next page", false, func(l *Lab) { l.chooseTab((l.tab + 1) % tabs) }},
 		{"lab_pause", ebiten.KeyP, "", false, func(l *Lab) { l.clock.togglePause() }},
 		{"lab_step", ebiten.KeyN, "Pause, step", true, func(l *Lab) { l.clock.step(l.client.World.Step.Delta) }},
 		{"lab_slow", ebiten.KeyO, "Slow motion", false, (*Lab).slowDown},
@@ -121,6 +139,7 @@ func (l *Lab) readKeys(in *ui.Input) {
 		if in.Pressed(c.action) || c.repeats && in.Repeated(c.action) {
 			c.run(l)
 		}
+		in.Take(c.action) // a game may have the same key
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/orrery/orrery/render"
 )
 
-// selection is what was clicked: a entity, or a point fixed in a frame.
+// selection is what was clicked: an entity, or a point fixed in a frame.
 type selection struct {
 	entity *world.Entity
 	frame  *frames.Frame
@@ -92,7 +92,8 @@ func (l *Lab) inspect() {
 	p, found := l.picked.probe(l)
 	name := l.picked.name
 	if !found {
-		if l.picked, p, name = (selection{}), l.subject, "The anchor"; p.entity != nil {
+		l.picked, p, name = selection{}, l.subject, "The anchor"
+		if p.entity != nil {
 			p, name = probeOf(p.entity), entityName(p.entity)
 		}
 	}
@@ -123,7 +124,7 @@ func (l *Lab) holding(f *frames.Frame) string {
 }
 
 func (l *Lab) markPicked(v *render.View) {
-	if p, found := l.picked.probe(l); found && inView(v, p) {
+	if p, found := l.picked.probe(l); found && inView(v, p) && (!l.explains() || p.entity == nil || p.entity.Body == nil) { // or it has ghosts
 		radius := 10.0
 		if p.entity != nil {
 			radius = fmath.Clamp(p.entity.Reach*v.Camera().Zoom+3, radius, 80)

@@ -11,6 +11,7 @@ import (
 	"github.com/orrery/orrery/internal/engine/client"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/tools/display"
+	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/render"
 )
@@ -32,6 +33,8 @@ type Options struct {
 	Time    Time // nil if it is not ours to change
 	// Recorded says that the client follows a recording, so that its prediction cannot be tuned.
 	Recorded bool
+	Link     *transport.Link // nil in a replay
+	FPS      *float64        // the cap on drawn frames a second, or nil
 	// Decorate, if set, draws more in each pane.
 	Decorate func(*render.View)
 }
@@ -47,15 +50,15 @@ type Shot struct {
 
 // Choices is what the user has chosen. It outlasts a Lab, so that the next opens as the last was left.
 type Choices struct {
-	sideBySide bool
-	mode       int // in anchor.Modes, when not side by side
-	magnifier  bool
-	power      int // in powers
-	heat       bool
-	gizmosOn   bool
-	hidden     [gizmoKinds]bool
-	site       int // in sites
-	tab        tab
+	sideBySide        bool
+	mode              int // in anchor.Modes, when not side by side
+	magnifier         bool
+	power, trailPower int // in powers
+	heat              bool
+	gizmosOn          bool
+	hidden            [gizmoKinds]bool
+	site              int // in sites
+	tab               tab
 }
 
 // Lab draws a client's stage in up to four modes at once. It changes nothing that is simulated.
@@ -67,6 +70,8 @@ type Lab struct {
 	tuner    Tuner
 	clock    clock
 	recorded bool
+	link     *transport.Link
+	fps      *float64
 	decorate func(*render.View)
 
 	panes   [modes]*pane
@@ -78,6 +83,9 @@ type Lab struct {
 	meter        *meter
 	measured     conditions
 	watcher      watcher
+	tracker      *tracker
+	suspect      *track // whose shake is explained, or nil
+	trial        trial
 	picked       selection
 	click        *render.Point // to be picked in the next drawn frame
 	drag         drag
@@ -88,18 +96,21 @@ type Lab struct {
 	subject         probe
 	probes          []probe // the bead first
 	inspection      inspection
+	verdict         verdict
+	ghosts          [3]ghost // of the suspect
 	originMap       originMap
 
+	room   render.Rect // of the pane that is being drawn
 	labels []render.Rect
 	bodies []*frames.Body
 	shapes []physics.Shape
 }
 
 func firstChoices() Choices {
-	return Choices{sideBySide: true, mode: modes - 1, magnifier: true, power: 3}
+	return Choices{mode: modes - 1, magnifier: true, power: 3}
 }
 
-// New opens a lab with four panes and their magnifiers.
+// New opens a lab.
 func New(options Options) *Lab {
 	atlas := render.NewAtlas()
 	l := &Lab{
@@ -107,12 +118,16 @@ func New(options Options) *Lab {
 		client: options.Client, display: options.Display, clock: clock{Time: options.Time},
 		truth:   render.NewView(atlas, anchor.New(options.Client.World.Frames, anchor.Settings{})),
 		overlay: render.NewOverlay(atlas), meter: newMeter(), watcher: newWatcher(),
+		link: options.Link, fps: options.FPS, tracker: newTracker(options.Client),
 	}
+	l.client.Observe, l.truth.Rig().FromBases = l.tracker.observe, true
 	for i := range l.panes {
 		l.panes[i] = l.newPane(i)
 	}
 	l.camera.zoom = l.display.Game.Zoom
-	l.useScript()
+	if l.useScript(); l.camera.kind == scripted { // a precision case is about rounding
+		l.chooseView(modes)
+	}
 	return l
 }
 
@@ -123,8 +138,17 @@ func (l *Lab) useScript() {
 	}
 }
 
-// Close gives time back as it was found.
-func (l *Lab) Close() { l.clock.restore() }
+// Close gives time back as it was found, and takes back a remedy.
+func (l *Lab) Close() {
+	l.clock.restore()
+	l.release()
+}
+
+// release lets go of the client.
+func (l *Lab) release() {
+	l.endTrial()
+	l.client.Observe = nil
+}
 
 // Explicit returns the lab's own anchor, unless it follows the game's camera.
 func (l *Lab) Explicit() (a anchor.Anchor, set bool) {
@@ -138,12 +162,12 @@ func (l *Lab) Distance() (metres float64, moved bool) { return sites()[l.site].m
 // if it panics, it leaves the stage as it found it.
 func (l *Lab) Draw(dst *ebiten.Image, shot Shot) {
 	shot.Area.W, shot.Area.H = max(shot.Area.W, 1), max(shot.Area.H, 1)
-	l.arrange(shot.Area)
+	l.arrange(shot.Screen, shot.Area)
 	l.camera.update(l.display, shot.Content, shot.Zoom)
 	eye, w := l.camera.anchor, l.client.World
 	defer l.displacement.restore(w)
 	if distance, moved := l.Distance(); moved {
-		l.displacement.apply(w, eye, distance, math.Hypot(shot.Area.W, shot.Area.H)/2/l.camera.zoom)
+		l.displacement.apply(w, eye, distance, math.Hypot(shot.Screen.W, shot.Screen.H)/2/l.camera.zoom)
 	}
 	eye.Pose = l.displacement.moved(eye.Frame, eye.Pose)
 	cameraOf := func(p *pane) render.Camera {
@@ -152,6 +176,7 @@ func (l *Lab) Draw(dst *ebiten.Image, shot Shot) {
 
 	tuning := l.tuner.Settings().Anchor
 	l.truth.Rig().SetExplicit(eye)
+	l.truth.Rig().Pose(l.camera.zoom) // every pane draws and picks from these bases
 	for _, p := range l.panes {
 		p.rig.Settings = anchor.Settings{Threshold: tuning.Threshold, Step: tuning.Step, Mode: p.mode}
 		p.rig.SetExplicit(eye)
@@ -159,7 +184,9 @@ func (l *Lab) Draw(dst *ebiten.Image, shot Shot) {
 	}
 	l.survey(shot.Seconds)
 	l.truth.Rig().Draw(func() {
-		l.fillMargins(dst, shot)
+		if l.sideBySide {
+			l.fillMargins(dst, shot)
+		}
 		for _, p := range l.panes {
 			if p.shown {
 				l.drawPane(dst, p, cameraOf(p))

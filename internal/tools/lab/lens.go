@@ -16,9 +16,19 @@ import (
 // powers are the magnifier's. Each is a power of two, so that it keeps its pane's render origins.
 func powers() [5]float64 { return [...]float64{4, 8, 16, 32, 64} }
 
-func (l *Lab) lensBox(p *pane) render.Rect {
-	side := 2 * math.Round(fmath.Clamp(min(p.box.W*0.38, (p.box.H-headHeight)*0.62), 48, 240)/2)
-	return render.Rect{X: p.box.X + p.box.W - side - 6, Y: p.box.Y + p.box.H - side - 6, W: side, H: side}
+func (l *Lab) lensBox(p *pane) render.Rect { return lensIn(p.room) }
+
+func lensIn(room render.Rect) render.Rect {
+	side := 2 * math.Round(fmath.Clamp(min(room.W*0.38, room.H*0.62), 48, 240)/2)
+	return render.Rect{X: room.X + room.W - side - 6, Y: room.Y + room.H - side - 6, W: side, H: side}
+}
+
+// chosenPower is an index in powers. A trail of drawn frames wants less than the bead does.
+func (l *Lab) chosenPower() *int {
+	if l.explains() {
+		return &l.trailPower
+	}
+	return &l.power
 }
 
 // beadRadius is that of the bead's circle, in a pane's pixels.
@@ -26,7 +36,7 @@ func (l *Lab) beadRadius() float64 { return 0.3 * l.lensBox(l.panes[0]).W / powe
 
 // powerFor returns the chosen power, or a lower one if a pane's shake would not fit in its magnifier.
 func (l *Lab) powerFor(p *pane) float64 {
-	power := powers()[l.power]
+	power := powers()[*l.chosenPower()]
 	for power > 1 && p.loss.step*l.camera.zoom*power > l.lensBox(p).W/2 {
 		power /= 2
 	}
@@ -76,6 +86,19 @@ func (l *Lab) drawLens(dst *ebiten.Image, p *pane, camera render.Camera) {
 
 	o := l.overlay
 	o.Begin(box, camera.Scale)
+	if l.explains() {
+		p.lens.View.Begin(p.lens.View.Camera())
+		l.drawGhosts(within(dst, box, camera.Scale), p.lens.View)
+	} else {
+		l.drawBead(p, box, power)
+	}
+	tag(o, render.Point{box.X + 3, box.Y + 3}, render.RGB(ui.Ink), fmt.Sprintf("×%g", power))
+	o.Border(box, 0, 2, modeColor(p.index))
+	o.Submit(dst)
+}
+
+func (l *Lab) drawBead(p *pane, box render.Rect, power float64) {
+	o := l.overlay
 	o.Fill(box, render.RGB(ui.Paper).Fade(0.5))
 	o.Circle(box.Centre(), l.beadRadius()*power, 1, render.White().Fade(0.6))
 	l.drawTrail(p, box.Centre(), power)
@@ -83,9 +106,6 @@ func (l *Lab) drawLens(dst *ebiten.Image, p *pane, camera render.Camera) {
 	if o.Disc(bead, 4, render.White()); !box.Contains(bead) {
 		pointAt(o, box.Inset(8), bead, render.White())
 	}
-	tag(o, render.Point{box.X + 3, box.Y + 3}, render.RGB(ui.Ink), fmt.Sprintf("×%g", power))
-	o.Border(box, 0, 2, modeColor(p.index))
-	o.Submit(dst)
 }
 
 // drawTrail joins the places at which a pane drew the bead on its last lap.

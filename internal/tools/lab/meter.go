@@ -13,9 +13,9 @@ import (
 
 const (
 	modes        = 4
-	historySpan  = 8.0  // s
-	verdictSpan  = 2.0  // s
-	visibleShake = 0.05 // px; less than this changes no pixel by more than a twentieth
+	historySpan  = 8.0 // s
+	verdictSpan  = 2.0 // s
+	visibleShake = precision.Visible
 )
 
 // reading is the worst over the probes, in pixels. Jitter is the change of a

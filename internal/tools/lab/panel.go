@@ -14,7 +14,8 @@ const panelWidth = 284
 type tab uint8
 
 const (
-	meterTab tab = iota
+	shakeTab tab = iota
+	meterTab
 	showTab
 	inspectTab
 	tuneTab
@@ -29,34 +30,15 @@ func caption(p *ui.Panel, words string) {
 // fillPanel lays out the controls, and acts on them.
 func (l *Lab) fillPanel(p *ui.Panel) {
 	p.Title("Precision lab", p.Kit.Input.Label("help")+" lists keys, "+p.Kit.Input.Label(openAction)+" closes")
-	p.Text(ui.Small(ui.Ink), "Big numbers are rounded coarsely, so what is far from zero shakes. Each mode draws the same scene with other arithmetic. The game uses shifted.")
-	p.Row(4)
-	var names []string
-	for _, mode := range anchor.Modes() {
-		names = append(names, mode.String())
-	}
-	l.chooseView(p.Choice(l.viewChoice(), append(names, "All four")...))
-
-	caption(p, "Move the scene this far from the world's origin")
-	all := sites()
-	for first := 0; first < len(all); first += 3 {
-		l.site = first + p.Choice(l.site-first, all[first].name, all[first+1].name, all[first+2].name)
-	}
-	if l.site != 0 && l.displacement.stranded {
-		p.Text(ui.Small(ui.Orange), "Ground that lies directly in the root cannot be moved, and is left behind.")
-	}
-	if l.site != 0 && l.groundIsFarther(all[l.site].metres) {
-		caption(p, "The planet's own size counts too, so its ground shakes even here.")
-	}
 	l.timeControls(p)
-	caption(p, "Camera: drag to pan, click to inspect")
+	caption(p, "Camera: drag to pan, click to choose a thing")
 	if kind := cameraKind(p.Choice(int(l.camera.kind), l.cameraNames()...)); kind != l.camera.kind {
 		l.chooseCamera(kind)
 	}
 
 	p.Row(6)
 	l.tabBar(p)
-	[...]func(*ui.Panel){l.meterPage, l.showPage, l.inspectPage, l.tunePage}[l.tab](p)
+	[...]func(*ui.Panel){l.shakePage, l.meterPage, l.showPage, l.inspectPage, l.tunePage}[l.tab](p)
 }
 
 // groundIsFarther reports whether the anchor is on a planet whose radius is more than a distance.
@@ -90,10 +72,10 @@ func (l *Lab) timeControls(p *ui.Panel) {
 func (l *Lab) tabBar(p *ui.Panel) {
 	row := p.Row(26)
 	p.Kit.Fill(render.Rect{X: row.X, Y: row.Y + row.H - 1, W: row.W, H: 1}, render.White().Fade(0.2))
-	for i, name := range [tabs]string{"Meter", "Show", "Inspect", "Tune"} {
+	for i, name := range [tabs]string{"Shake", "Meter", "Show", "Inspect", "Tune"} {
 		box, style := render.Rect{X: row.X + row.W*float64(i)/float64(tabs), Y: row.Y, W: row.W / float64(tabs), H: row.H}, ui.Body(ui.Faint)
 		if p.Clicked(box) {
-			l.tab = tab(i)
+			l.chooseTab(tab(i))
 		}
 		if l.tab == tab(i) {
 			style = ui.Heading(13)
@@ -120,7 +102,31 @@ func swatch(p *ui.Panel, row render.Rect, mode int) {
 	p.Kit.Disc(render.Point{row.X + 4, row.Y + row.H/2}, 4, modeColor(mode))
 }
 
+func (l *Lab) roundingControls(p *ui.Panel) {
+	p.Text(ui.Small(ui.Ink), "Big numbers are rounded coarsely, so what is far from zero shakes. Each mode draws the same scene with other arithmetic. The game uses shifted.")
+	p.Row(4)
+	var names []string
+	for _, mode := range anchor.Modes() {
+		names = append(names, mode.String())
+	}
+	l.chooseView(p.Choice(l.viewChoice(), append(names, "All four")...))
+
+	caption(p, "Move the scene this far from the world's origin")
+	all := sites()
+	for first := 0; first < len(all); first += 3 {
+		l.site = first + p.Choice(l.site-first, all[first].name, all[first+1].name, all[first+2].name)
+	}
+	if l.site != 0 && l.displacement.stranded {
+		p.Text(ui.Small(ui.Orange), "Ground that lies directly in the root cannot be moved, and is left behind.")
+	}
+	if l.site != 0 && l.groundIsFarther(all[l.site].metres) {
+		caption(p, "The planet's own size counts too, so its ground shakes even here.")
+	}
+}
+
 func (l *Lab) meterPage(p *ui.Panel) {
+	l.roundingControls(p)
+	p.Row(4)
 	if l.magnifier {
 		p.Text(ui.Small(ui.Ink), "In each magnifier a bead runs round the thin circle. Its trail is where that mode really drew it.")
 		p.Row(4)
@@ -131,7 +137,7 @@ func (l *Lab) meterPage(p *ui.Panel) {
 	for i, pane := range l.panes {
 		r, millimetres := l.meter.worst(i), 1000/l.camera.zoom
 		cells := []string{brief(r.jitter), brief(r.jitter * millimetres), brief(r.error), brief(r.error * millimetres)}
-		if words, _ := l.verdict(pane); words == collapsed {
+		if words, _ := l.badge(pane); words == collapsed {
 			cells[0], cells[1] = "stuck", "stuck" // a low figure would pass for steadiness
 		}
 		swatch(p, columns(p, ui.Small(ui.Ink), pane.mode.String(), ends, cells...), i)
@@ -149,8 +155,8 @@ func (l *Lab) showPage(p *ui.Panel) {
 	for _, power := range powers() {
 		names = append(names, fmt.Sprintf("×%g", power))
 	}
-	if power := p.Choice(l.power, names...); power != l.power {
-		l.power, l.magnifier = power, true
+	if power := p.Choice(*l.chosenPower(), names...); power != *l.chosenPower() {
+		*l.chosenPower(), l.magnifier = power, true
 	}
 	l.heat = l.heat != p.Toggle("Heat map of error", l.heat)
 	drawHeatScale(p.Kit.Overlay, p.Row(24))

@@ -24,6 +24,7 @@ type pane struct {
 	rig           *anchor.Rig
 	picture, lens *display.Canvas
 	box           render.Rect
+	room          render.Rect // the part of box that neither a panel nor its head covers
 	shown         bool
 	loss          loss // the worst of any probe
 }
@@ -31,16 +32,22 @@ type pane struct {
 func (l *Lab) newPane(index int) *pane {
 	p := &pane{index: index, mode: anchor.Modes()[index], rig: anchor.New(l.client.World.Frames, anchor.Settings{})}
 	p.picture, p.lens = l.display.NewCanvas(p.rig), l.display.NewCanvas(anchor.New(l.client.World.Frames, anchor.Settings{}))
-	p.lens.Bare = true
+	p.lens.Bare, p.rig.FromBases = true, true
 	return p
 }
 
 // arrange gives every pane a box of one size. A hidden pane is measured all the same.
-func (l *Lab) arrange(area render.Rect) {
+// One pane alone fills the screen, as the game's picture does.
+func (l *Lab) arrange(screen, area render.Rect) {
 	w, h := max(math.Floor((area.W-paneGap)/2), 1), max(math.Floor((area.H-paneGap)/2), 1)
 	for i, p := range l.panes {
-		if p.box, p.shown = area, i == l.mode; l.sideBySide {
-			p.box, p.shown = render.Rect{X: area.X + float64(i%2)*(area.W-w), Y: area.Y + float64(i/2)*(area.H-h), W: w, H: h}, true
+		p.box, p.room, p.shown = screen, area, i == l.mode
+		if l.sideBySide {
+			p.box = render.Rect{X: area.X + float64(i%2)*(area.W-w), Y: area.Y + float64(i/2)*(area.H-h), W: w, H: h}
+			p.room, p.shown = p.box, true
+		}
+		if !l.explains() {
+			p.room.Y, p.room.H = p.room.Y+headHeight, p.room.H-headHeight
 		}
 	}
 }
@@ -76,7 +83,7 @@ func (l *Lab) drawPane(dst *ebiten.Image, p *pane, camera render.Camera) {
 	if p.picture.Draw(camera); l.decorate != nil {
 		l.decorate(v)
 	}
-	if l.magnifier {
+	if l.magnifier && !l.explains() {
 		v.In(l.probes[0].frame, display.LayerTop).Disc(l.probes[0].pose, 2/camera.Zoom, render.White())
 	}
 	if p.picture.Submit(dst); l.heat { // the backdrop takes no tint, so it steps back
@@ -89,6 +96,7 @@ func (l *Lab) drawPane(dst *ebiten.Image, p *pane, camera render.Camera) {
 	o := l.overlay
 	o.Begin(p.box, camera.Scale)
 	middle := p.box.Centre()
+	l.room = p.room
 	l.labels = append(l.labels[:0], render.Rect{X: middle[0] - 8, Y: middle[1] - 30, W: 16, H: 60}) // kept clear for the focus
 	l.drawGizmos(dst, p, camera)
 	for _, marker := range l.probes {
@@ -97,11 +105,16 @@ func (l *Lab) drawPane(dst *ebiten.Image, p *pane, camera render.Camera) {
 		}
 	}
 	l.drawFlashes(v)
+	if l.explains() {
+		l.truth.Begin(camera)
+		l.drawGhosts(dst, l.truth)
+	} else {
+		l.drawHead(p)
+	}
 	l.markPicked(v)
 	if l.magnifier {
 		l.drawSight(p, v.ToScreen(l.subject.frame, l.subject.pose))
 	}
-	l.drawHead(p)
 	o.Submit(dst)
 	if l.magnifier {
 		l.drawLens(dst, p, camera)
@@ -114,8 +127,8 @@ func (l *Lab) wash(dst *ebiten.Image, box render.Rect, scale float64, color rend
 	l.overlay.Submit(dst)
 }
 
-// verdict says in a word or two how a pane is doing.
-func (l *Lab) verdict(p *pane) (words string, color uint32) {
+// badge says in a word or two how a pane is doing.
+func (l *Lab) badge(p *pane) (words string, color uint32) {
 	switch r := l.meter.worst(p.index); {
 	case r.error >= 1 && p.loss.step*l.camera.zoom > 2*max(p.box.W, p.box.H):
 		return collapsed, ui.Vermilion // one step is wider than the picture
@@ -138,12 +151,12 @@ func method(mode anchor.Mode) string {
 
 // drawHead names a pane's mode, and says whether it shakes and why.
 func (l *Lab) drawHead(p *pane) {
-	o, b := l.overlay, p.box
+	o, b := l.overlay, render.Rect{X: p.room.X, Y: p.room.Y - headHeight, W: p.room.W}
 	o.Fill(render.Rect{X: b.X, Y: b.Y, W: b.W, H: headHeight}, render.RGB(ui.Paper).Fade(0.84))
 	o.Fill(render.Rect{X: b.X, Y: b.Y, W: 4, H: headHeight}, modeColor(p.index))
 	o.Text(render.Point{b.X + 12, b.Y + 4}, text(render.Bold, 16, ui.Ink), p.mode.String())
 
-	words, color := l.verdict(p)
+	words, color := l.badge(p)
 	style := text(render.Bold, 13, ui.Paper)
 	badge := render.Rect{X: b.X + 82, Y: b.Y + 5, W: o.TextWidth(style, words) + 16, H: 20}
 	o.Panel(badge, 10, render.RGB(color).Mix(render.White(), 0.15))

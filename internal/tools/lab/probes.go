@@ -2,6 +2,7 @@ package lab
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -13,7 +14,7 @@ import (
 
 const (
 	beadLap    = 3.0 // s of game time
-	mostProbes = 16  // each costs some 256-bit arithmetic
+	mostProbes = 24  // each costs some 256-bit arithmetic
 )
 
 // probe is a point that the meter follows.
@@ -53,6 +54,9 @@ func (l *Lab) findSubject(v *render.View) probe {
 	if p, found := l.picked.probe(l); found && inView(v, p) {
 		return p
 	}
+	if t := l.suspect; l.explains() && t != nil && t.entity != nil && t.entity.Visible() && inView(v, probeOf(t.entity)) {
+		return probeOf(t.entity)
+	}
 	w := l.client.World
 	if l.camera.kind == scripted {
 		for _, t := range w.Scene.Notables() {
@@ -80,25 +84,32 @@ func beadAbout(v *render.View, subject probe, radius, seconds float64) probe {
 	return probe{probeKey: probeKey{frame: subject.frame, bead: true}, pose: subject.pose.Moved(offset)}
 }
 
-// gatherProbes lists the bead, then the ground, hulls and things that are in view.
+// gatherProbes lists the bead, what was clicked, and then the ground, hulls and things in view, those that move first.
 func (l *Lab) gatherProbes(v *render.View) {
 	l.subject = l.findSubject(v)
 	l.probes = append(l.probes[:0], beadAbout(v, l.subject, l.beadRadius(), l.client.World.Scene.Seconds))
 	add := func(p probe) {
-		if len(l.probes) < mostProbes && inView(v, p) {
+		if len(l.probes) < mostProbes && inView(v, p) && !slices.ContainsFunc(l.probes, func(other probe) bool { return other.probeKey == p.probeKey }) {
 			l.probes = append(l.probes, p)
 		}
 	}
-	if p, found := l.picked.probe(l); found && p.entity == nil {
-		add(p)
+	if p, found := l.picked.probe(l); found {
+		l.probes = append(l.probes, p)
+	}
+	if focus := l.client.World.Scene.Focus; focus != nil {
+		add(probeOf(focus))
 	}
 	for f := v.Rig().Anchor().Frame; f != nil; f = f.Parent() {
 		if owner := l.client.World.Owner(f); owner != nil && showsScenery(v, owner) {
 			add(pinned(f, pinNear(v, f)))
 		}
 	}
-	for _, t := range l.inSight {
-		add(probeOf(t))
+	for _, moving := range [...]bool{true, false} {
+		for _, t := range l.inSight {
+			if t.Replica.Active == moving && len(l.probes) < mostProbes {
+				add(probeOf(t))
+			}
+		}
 	}
 }
 

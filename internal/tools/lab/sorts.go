@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/physics"

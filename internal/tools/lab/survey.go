@@ -19,8 +19,8 @@ type conditions struct {
 
 // setup is that part of the conditions whose change makes older readings void.
 type setup struct {
-	site     int
-	settings settings.Anchor
+	site, mode int
+	settings   settings.Anchor
 }
 
 // differ overlooks the last of a camera's easing, so that a pause stops the graphs.
@@ -60,17 +60,22 @@ func (l *Lab) survey(seconds float64) {
 		}
 	}
 
-	now := conditions{setup{l.site, l.tuner.Settings().Anchor}, l.client.World.Scene.Seconds, l.camera.anchor, l.camera.zoom}
+	now := conditions{setup{l.site, l.mode, l.tuner.Settings().Anchor}, l.client.World.Scene.Seconds, l.camera.anchor, l.camera.zoom}
 	if now.setup != l.measured.setup {
 		l.meter.reset()
+		l.tracker.forget()
 	}
 	if radius := l.beadRadius() / l.camera.zoom; math.Abs(radius/l.meter.radius-1) > 0.02 {
 		l.meter.trail, l.meter.radius = l.meter.trail[:0], radius
 	}
-	if now.differ(l.measured) || len(l.meter.history) == 0 {
+	fresh := now.differ(l.measured) || len(l.meter.history) == 0
+	if fresh {
 		l.measured = now
 		l.meter.measure(views, l.probes, l.subject, min(seconds, 0.25), now.seconds)
 	}
+	l.trackProbes(fresh)
+	l.verdict = l.judge()
+	l.measureGhosts()
 	if l.watch(seconds) {
 		l.meter.history[len(l.meter.history)-1].flashed = true
 	}

@@ -10,20 +10,18 @@ import (
 	"github.com/orrery/orrery/render"
 )
 
-const (
-	openAction = "lab"
-	roomyWidth = 1200 // of a screen that has room for the help panel beside the lab's
-)
+const openAction = "lab"
 
 // tool opens and closes the lab in an app.
 type tool struct {
 	time    func(*app.App) Time
 	open    bool
-	lab     *Lab // nil while closed or loading
-	choices Choices
+	lab     *Lab      // nil while closed or loading
+	choices *Choices  // nil until it has been open
 	kept    *bookmark // from the client before a seek in a recording
 	area    render.Rect
 	hidHelp bool
+	filming filming
 	centred bool // as the game's camera was
 }
 
@@ -32,16 +30,22 @@ func Tool(time func(*app.App) Time) app.Tool {
 	if time == nil {
 		time = embeddedTime
 	}
-	return (&tool{time: time, choices: firstChoices()}).hooks()
+	return (&tool{time: time}).hooks()
 }
 
 func (t *tool) hooks() app.Tool {
-	actions := []ui.Action{{Name: openAction, Help: "Precision lab", Keys: []ebiten.Key{ebiten.KeyF2}}}
+	actions := []ui.Action{{Name: openAction, Help: "Precision lab", Keys: []ebiten.Key{ebiten.KeyF2}}, {Name: gifAction, Keys: []ebiten.Key{ebiten.KeyF9}}}
 	for _, c := range commands() {
 		actions = append(actions, ui.Action{Name: c.action, Keys: []ebiten.Key{c.key}})
 	}
-	return app.Tool{Actions: actions, Update: t.update, Stepped: t.stepped, Paint: t.paint, Panels: t.panels, Help: t.help, Detach: t.detach}
+	return app.Tool{
+		Actions: actions, Update: t.update, Stepped: t.stepped, Paint: t.paint, Panels: t.panels, Help: t.help,
+		Drawn: func(a *app.App, screen *ebiten.Image) { t.filming.drawn(a, screen, t.films(a)) }, Detach: t.detach, Close: t.filming.close,
+	}
 }
+
+// films is true in the lab, and all through a replay.
+func (t *tool) films(a *app.App) bool { return t.lab != nil || a.Session == nil && a.Client != nil }
 
 func embeddedTime(a *app.App) Time {
 	if a.Session == nil || a.Session.Server == nil {
@@ -51,6 +55,7 @@ func embeddedTime(a *app.App) Time {
 }
 
 func (t *tool) update(a *app.App) {
+	t.filming.wanted = a.Input.Pressed(gifAction)
 	if a.Input.Pressed(openAction) {
 		t.toggle(a)
 	}
@@ -58,10 +63,7 @@ func (t *tool) update(a *app.App) {
 		return
 	}
 	if t.lab == nil {
-		t.lab = New(Options{Client: a.Client, Display: a.Display, Tuner: a, Time: t.time(a), Recorded: a.Session == nil, Decorate: a.DrawGizmos})
-		if t.lab.Choices = t.choices; t.kept != nil {
-			t.lab.recall(*t.kept)
-		}
+		t.attach(a)
 	}
 	l := t.lab
 	l.readKeys(a.Input)
@@ -74,6 +76,22 @@ func (t *tool) update(a *app.App) {
 	}
 }
 
+func (t *tool) attach(a *app.App) {
+	options := Options{Client: a.Client, Display: a.Display, Tuner: a, Time: t.time(a), Recorded: a.Session == nil, Decorate: a.DrawGizmos}
+	if a.Session != nil {
+		options.Link, options.FPS = a.Session.Link, a.FPS()
+	}
+	t.lab = New(options)
+	if t.choices != nil {
+		t.lab.Choices = *t.choices
+	}
+	if t.kept != nil {
+		t.lab.recall(*t.kept)
+	} else if t.lab.tab == shakeTab { // the question is why the game's own picture shakes
+		t.lab.mode = t.lab.gameMode()
+	}
+}
+
 func (t *tool) toggle(a *app.App) {
 	showHelp := func(show bool) {
 		if err := a.Set("window.show_help=" + strconv.FormatBool(show)); err != nil {
@@ -82,7 +100,7 @@ func (t *tool) toggle(a *app.App) {
 	}
 	if t.open = !t.open; t.open {
 		t.centred, a.Display.Camera.Centred = a.Display.Camera.Centred, true
-		if t.hidHelp = a.Settings().Window.ShowHelp && a.Kit.Screen().W < roomyWidth; t.hidHelp {
+		if t.hidHelp = a.Settings().Window.ShowHelp; t.hidHelp {
 			showHelp(false)
 		}
 		return
@@ -105,7 +123,8 @@ func (t *tool) detach(*app.App) {
 	if t.lab.recorded { // where ids mean the same in every client
 		t.kept = t.lab.bookmark()
 	}
-	t.choices, t.lab = t.lab.Choices, nil
+	t.lab.release()
+	t.choices, t.lab = new(t.lab.Choices), nil
 }
 
 func (t *tool) stepped(a *app.App) {
@@ -138,12 +157,19 @@ func (t *tool) paint(a *app.App, screen *ebiten.Image) bool {
 }
 
 func (t *tool) panels(a *app.App) {
-	if t.lab != nil {
-		a.Kit.Panel("lab", ui.Right, panelWidth, t.lab.fillPanel)
+	if t.lab == nil {
+		return
+	}
+	a.Kit.Panel("lab", ui.Right, panelWidth, t.lab.fillPanel)
+	if t.lab.explains() {
+		a.Kit.Panel("verdict", ui.Top, 640, t.lab.verdictPanel)
 	}
 }
 
-func (t *tool) help(_ *app.App, p *ui.Panel) {
+func (t *tool) help(a *app.App, p *ui.Panel) {
+	if t.films(a) {
+		p.Keys("Save a GIF", gifAction)
+	}
 	if t.lab != nil {
 		p.Row(6)
 		p.Title("In the lab", "")

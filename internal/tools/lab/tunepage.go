@@ -2,11 +2,9 @@ package lab
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/render"
@@ -77,19 +75,5 @@ func (l *Lab) tune(p *ui.Panel, option settings.Option) {
 	if option.Key == "anchor.threshold" && next.Anchor.Step > next.Anchor.Threshold/2 {
 		next.Step("anchor.step", false) // or each snap would land where the last did
 	}
-	for _, change := range next.Changes(l.tuner.Settings()) {
-		if err := l.tuner.Set(change); err != nil {
-			panic(fmt.Errorf("lab: a setting's own next notch was refused: %w", err))
-		}
-	}
-	if option.Key == "anchor.shift_children" { // which is the choice between these two
-		if l.chooseView(slices.Index(anchorModes(), anchor.Origin)); next.Anchor.ShiftChildren {
-			l.chooseView(slices.Index(anchorModes(), anchor.Shifted))
-		}
-	}
-}
-
-func anchorModes() []anchor.Mode {
-	all := anchor.Modes()
-	return all[:]
+	l.set(next.Changes(l.tuner.Settings())...)
 }

@@ -7,8 +7,15 @@ import (
 
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/render"
 )
+
+// Visible is the least jitter that shows, in pixels. Less changes no pixel by more than a twentieth.
+const Visible = 0.05
+
+// ModeColors returns the colours of the modes as 0xRRGGBB, in the order of anchor.Modes, for the lab and the report alike.
+func ModeColors() [4]uint32 { return [...]uint32{ui.Purple, ui.Orange, ui.Sky, ui.Green} }
 
 // shake is the worst that was seen of a marker while it belonged on the screen, in pixels.
 type shake struct {

@@ -1,8 +1,11 @@
+//go:build !js
+
 package precision
 
 import (
 	"bytes"
 	_ "embed" // for the page
+	"fmt"
 	"html/template"
 	"image/color"
 	"math"
@@ -17,6 +20,7 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/orrery/orrery/anchor"
+	"github.com/orrery/orrery/internal/tools/ui"
 )
 
 //go:embed report.html
@@ -26,11 +30,11 @@ var reportPage string
 const lowestJitter = 1e-6
 
 func writeReport(path string, cases []measured, count int) error {
-	distance, err := plotSweep(sweepDistance, "distance from the world's origin (m)")
+	distance, err := plotSweep(sweepDistance, "distance from the world's origin", distanceTicks())
 	if err != nil {
 		return err
 	}
-	zoom, err := plotSweep(sweepZoom, "zoom (px/m)")
+	zoom, err := plotSweep(sweepZoom, "zoom (px/m)", decades{})
 	if err != nil {
 		return err
 	}
@@ -52,7 +56,7 @@ func writeReport(path string, cases []measured, count int) error {
 }
 
 // plotSweep runs a sweep and returns its plot as SVG, which holds no text from any file.
-func plotSweep(run func() ([]sample, error), label string) (template.HTML, error) {
+func plotSweep(run func() ([]sample, error), label string, ticks plot.Ticker) (template.HTML, error) {
 	samples, err := run()
 	if err != nil {
 		return "", err
@@ -63,13 +67,13 @@ func plotSweep(run func() ([]sample, error), label string) (template.HTML, error
 		axis.Scale, axis.Tick.Marker = plot.LogScale{}, decades{}
 		axis.Label.TextStyle.Font.Variant, axis.Tick.Label.Font.Variant = "Sans", "Sans"
 	}
+	p.X.Tick.Marker = ticks
 	p.Legend.Top, p.Legend.Left, p.Legend.XOffs, p.Legend.TextStyle.Font.Variant = true, true, vg.Points(8), "Sans"
 	p.Legend.Padding, p.Legend.YOffs = vg.Points(4), vg.Points(-28)
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 200}, color.Gray{Y: 200}
 	p.Add(grid)
 	// The colours differ for colour-blind readers too, and so do the marks.
-	colors := [4]color.RGBA{{213, 94, 0, 255}, {230, 159, 0, 255}, {204, 121, 167, 255}, {0, 114, 178, 255}}
 	marks := [4]draw.GlyphDrawer{draw.CrossGlyph{}, draw.PyramidGlyph{}, draw.SquareGlyph{}, draw.CircleGlyph{}}
 	for i, mode := range anchor.Modes() {
 		var points plotter.XYs
@@ -80,10 +84,15 @@ func plotSweep(run func() ([]sample, error), label string) (template.HTML, error
 		if err != nil {
 			return "", err
 		}
-		line.Color, line.Width, dots.Color, dots.Shape = colors[i], vg.Points(1.5), colors[i], marks[i]
+		tint := rgb(ModeColors()[i])
+		line.Color, line.Width, dots.Color, dots.Shape = tint, vg.Points(1.5), tint, marks[i]
 		p.Add(line, dots)
 		p.Legend.Add(mode.String(), line, dots)
 	}
+	threshold := &plotter.Line{XYs: plotter.XYs{{X: p.X.Min, Y: Visible}, {X: p.X.Max, Y: Visible}}}
+	threshold.LineStyle = draw.LineStyle{Color: rgb(ui.Vermilion), Width: vg.Points(1), Dashes: []vg.Length{6, 3}}
+	p.Add(threshold)
+	p.Legend.Add(fmt.Sprint(Visible, " px: more can be seen"), threshold)
 	p.Y.Min, p.Y.Max = lowestJitter, 10*p.Y.Max
 	canvas := vgsvg.New(vg.Points(680), vg.Points(300))
 	p.Draw(draw.New(canvas))
@@ -93,6 +102,18 @@ func plotSweep(run func() ([]sample, error), label string) (template.HTML, error
 	}
 	_, element, _ := strings.Cut(svg.String(), "<svg") // without the XML prologue
 	return template.HTML("<svg" + element), nil
+}
+
+func rgb(hex uint32) color.RGBA {
+	return color.RGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 255}
+}
+
+func distanceTicks() plot.ConstantTicks {
+	const au, ly = ui.AstronomicalUnit, ui.LightYear
+	return plot.ConstantTicks{
+		{Value: 1, Label: "1 m"}, {Value: 1e3, Label: "1 km"}, {Value: 1e5, Label: "100 km"}, {Value: 1e7, Label: "10,000 km"}, {Value: au / 100, Label: "0.01 AU"},
+		{Value: au, Label: "1 AU"}, {Value: 100 * au, Label: "100 AU"}, {Value: ly, Label: "1 light-year"}, {Value: 100 * ly, Label: "100 ly"},
+	}
 }
 
 // decades marks every second power of ten.

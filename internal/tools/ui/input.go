@@ -102,6 +102,15 @@ func (in *Input) Forget() {
 	in.clicks, in.Touch.struck = false, in.Touch.struck[:0]
 }
 
+// Take keeps an action's keys from whatever reads the input later in this drawn frame.
+func (in *Input) Take(action string) {
+	bound := func(key ebiten.Key) bool { return slices.Contains(in.Keymap[action].Keys, key) }
+	in.Struck, in.Down = slices.DeleteFunc(in.Struck, bound), slices.DeleteFunc(in.Down, bound)
+}
+
+// TakeMouse keeps the mouse button from the actions that it is bound to.
+func (in *Input) TakeMouse() { in.clicks, in.drags = false, false }
+
 // Pressed reports whether an action's key went down since the last drawn frame.
 func (in *Input) Pressed(action string) bool {
 	bound := in.Keymap[action]

@@ -19,7 +19,7 @@ const overlayWidth = 310
 type NetGraph struct {
 	Open bool
 
-	RoundTrip, Loss, Bandwidth, Corrections, Lead, PoseMoves, ServerTick, FrameTime Series
+	RoundTrip, Loss, Bandwidth, Corrections, Mispredictions, VisibleError, Lead, PoseMoves, ServerTick, FrameTime Series
 
 	last    journal.Gauges
 	lastAt  time.Duration
@@ -32,6 +32,8 @@ func (n *NetGraph) Observe(at time.Duration, g journal.Gauges) {
 	n.Loss.Add(at, 100*g.Loss)
 	n.Bandwidth.Add(at, g.BytesPerS/1000)
 	n.Corrections.Add(at, float64(max(g.Corrections-n.last.Corrections, 0)))
+	n.Mispredictions.Add(at, float64(max(g.Mispredictions-n.last.Mispredictions, 0)))
+	n.VisibleError.Add(at, 1000*g.VisibleError)
 	n.Lead.Add(at, g.Lead)
 	n.PoseMoves.Add(at, float64(g.PoseMoves))
 	n.ServerTick.Add(at, meter.Milliseconds(g.ServerTick))
@@ -54,10 +56,13 @@ func (n *NetGraph) Draw(k *Kit, link *transport.Link, tick time.Duration) {
 		p.Title("Net graph", "last 10 s")
 		corrections := graph(&n.Corrections, "Corrections", "%.0f", Vermilion, 2)
 		corrections.Value = strconv.Itoa(n.last.Corrections) + " in all"
+		mispredictions := graph(&n.Mispredictions, "Mispredictions", "%.0f", Purple, 2)
+		mispredictions.Value = strconv.Itoa(n.last.Mispredictions) + " in all"
 		server := graph(&n.ServerTick, "Server tick", "%.1f ms", Yellow, 20)
 		server.Mark = meter.Milliseconds(tick)
 		p.Graphs(graph(&n.RoundTrip, "Round trip", "%.0f ms", Sky, 50), graph(&n.Loss, "Loss", "%.1f%%", Orange, 10))
 		p.Graphs(graph(&n.Bandwidth, "Bandwidth in", "%.1f kB/s", Green, 10), corrections)
+		p.Graphs(graph(&n.VisibleError, "Visible error", "%.0f mm", Vermilion, 100), mispredictions)
 		p.Graphs(graph(&n.Lead, "Clock lead", "%.1f ticks", Purple, 10), graph(&n.PoseMoves, "Pose moves", "%.0f", Sky, 5))
 		p.Graphs(server, graph(&n.FrameTime, "Client frame", "%.1f ms", Green, 50))
 		p.Text(Small(Faint), fmt.Sprintf("%d late inputs · %d resyncs · others drawn %.0f ms behind\nThe client's own work takes %.1f ms of a frame",
