@@ -23,6 +23,7 @@ const SocketPath = "play"
 // The files of a build that are not its page.
 const (
 	ProgramFile = "client.wasm.gz"
+	BrotliFile  = "client.wasm.br" // smaller, but browsers take it only over HTTPS or from their own machine
 	LoaderFile  = "wasm_exec.js"
 	// The page holds the token, so it may load from and talk to its own server only.
 	// Ebitengine styles its canvas inline.
@@ -35,7 +36,8 @@ type asset struct {
 
 	data     []byte
 	tag      string
-	unpacked int64 // bytes, if data is gzip
+	unpacked int64  // bytes, if data is gzip
+	brotli   []byte // the same, or nil
 }
 
 func assets() []asset {
@@ -72,6 +74,7 @@ func (a *asset) read(path string) (err error) {
 		if a.unpacked, err = unpack(io.Discard, a.data); err != nil {
 			return fmt.Errorf("%s is damaged: %w", a.file, err)
 		}
+		a.brotli, _ = os.ReadFile(filepath.Join(filepath.Dir(path), BrotliFile)) // gzip will do without it
 	}
 	return nil
 }
@@ -87,11 +90,16 @@ func (a asset) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		header.Set("Vary", "Accept-Encoding")
 		// The page's progress bar counts bytes after the browser has unpacked them.
 		header.Set("X-Unpacked-Length", strconv.FormatInt(a.unpacked, 10))
-		if !strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
+		switch accepted := r.Header.Get("Accept-Encoding"); {
+		case len(a.brotli) > 0 && strings.Contains(accepted, "br"):
+			header.Set("Content-Encoding", "br")
+			a.data, a.tag = a.brotli, a.tag+"-br"
+		case strings.Contains(accepted, "gzip"):
+			header.Set("Content-Encoding", "gzip")
+		default:
 			_, _ = unpack(w, a.data) // it fails only if the client has gone
 			return
 		}
-		header.Set("Content-Encoding", "gzip")
 	}
 	header.Set("ETag", strconv.Quote(a.tag))
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(a.data))

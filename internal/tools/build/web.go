@@ -6,11 +6,14 @@ import (
 	"embed"
 	"errors"
 	"html"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/klauspost/compress/gzip"
+
+	"github.com/andybalholm/brotli"
 
 	"github.com/orrery/orrery/internal/engine/web"
 )
@@ -52,22 +55,23 @@ func Web(ctx context.Context, game Game, folder, release string) error {
 	if err := Compile(ctx, Browser(), release, program, game.Browser); err != nil {
 		return err
 	}
-	return errors.Join(pack(program, filepath.Join(folder, web.ProgramFile)), os.Remove(program))
+	data, err := os.ReadFile(program)
+	if err != nil {
+		return err
+	}
+	// The levels above these take many times as long, and save a few percent.
+	var gzipped, brotlied bytes.Buffer
+	gzipper, err := gzip.NewWriterLevel(&gzipped, 7)
+	if err != nil {
+		return err
+	}
+	return errors.Join(
+		pack(data, gzipper), os.WriteFile(filepath.Join(folder, web.ProgramFile), gzipped.Bytes(), 0o644),
+		pack(data, brotli.NewWriterOptions(&brotlied, brotli.WriterOptions{Quality: 7, LGWin: 24})),
+		os.WriteFile(filepath.Join(folder, web.BrotliFile), brotlied.Bytes(), 0o644), os.Remove(program))
 }
 
-func pack(from, to string) error {
-	data, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	var packed bytes.Buffer
-	writer, err := gzip.NewWriterLevel(&packed, 7) // the levels above take much longer, and save little
-	if err != nil {
-		return err
-	}
-	_, err = writer.Write(data)
-	if err := errors.Join(err, writer.Close()); err != nil {
-		return err
-	}
-	return os.WriteFile(to, packed.Bytes(), 0o644)
+func pack(data []byte, packer io.WriteCloser) error {
+	_, err := packer.Write(data)
+	return errors.Join(err, packer.Close())
 }
