@@ -71,6 +71,11 @@ func (g *Game) OnCrossing(judge func(e *Entity, from, to *frames.Frame) frames.V
 	g.changing().Crossing = func(e *world.Entity, from, to *frames.Frame) frames.Verdict { return judge(hide(e), from, to) }
 }
 
+// OnDisplace sets what runs before a plugin sets an entity down somewhere else, such as getting it out of a seat.
+func (g *Game) OnDisplace(prepare func(*Entity)) {
+	g.changing().Displace = func(e *world.Entity) { prepare(hide(e)) }
+}
+
 // Compensate has the server keep so much of the past, up to a second, for [Entity.CastAsSeen].
 func (g *Game) Compensate(limit time.Duration) {
 	if limit < 0 || limit > world.MostRewind {

@@ -16,7 +16,7 @@ type Input[T any] opaque.Of[world.Input]
 
 func (in *Input[T]) open() *world.Input { return opaque.Open((*opaque.Of[world.Input])(in)) }
 
-// NewInput declares a game's one input: a struct of at most 64 numbers, booleans and presses.
+// NewInput declares a game's one input: a struct of at most 60 numbers, booleans and presses.
 // A client can send any finite value of the type, so rules should clamp what they read.
 func NewInput[T any](g *Game) *Input[T] {
 	return (*Input[T])(opaque.Hide(world.DeclareInput(g.open(), reflect.TypeFor[T](), reflect.TypeFor[Press]())))

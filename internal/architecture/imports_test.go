@@ -46,11 +46,13 @@ func arrows() graph {
 		"fmath":            {},
 		"internal/suggest": {},
 		"internal/version": {},
+
+		"internal/engine/codec": {}, // plugins write their messages with it too
 	}
 }
 
 func isLeaf(layer string) bool {
-	return layer == "fmath" || layer == "internal/suggest" || layer == "internal/version"
+	return layer == "fmath" || layer == "internal/suggest" || layer == "internal/version" || layer == "internal/engine/codec"
 }
 
 func isGame(layer string) bool { return layer == "examples" || layer == "internal/game" }

@@ -54,7 +54,7 @@ func (c *Context) Spawn(kind string, at Motion) (ecs.ID, error) {
 	return abi.Take[ecs.ID](&r), nil
 }
 
-// Despawn removes an entity. Only a server despawns.
+// Despawn removes an entity. Only a server despawns, except that a client does so with what it predicts of a plugin's [Kind].
 func (c *Context) Despawn(entity ecs.ID) { c.ask(abi.Put(c.begin(abi.Despawn), entity)) }
 
 // Push adds to an entity's velocity, in m/s along the axes of its frame.

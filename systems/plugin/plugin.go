@@ -116,6 +116,16 @@ func (c *Context) ask(request []byte) abi.Reader {
 	return abi.NewReader(c.reply[:c.host(request, c.reply)])
 }
 
+// askAll is ask for an answer of any length. The request may be sent more than once.
+func (c *Context) askAll(request []byte) abi.Reader {
+	for {
+		if r := c.ask(request); r.Len() < len(c.reply) {
+			return r
+		}
+		c.reserve(2 * len(c.reply))
+	}
+}
+
 func (c *Context) reserve(replyBytes int) {
 	if len(c.reply) < replyBytes {
 		c.reply = make([]byte, replyBytes)

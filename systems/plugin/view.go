@@ -9,7 +9,7 @@ import (
 	"github.com/orrery/orrery/systems/plugin/abi"
 )
 
-// View reads one of the engine's components. What it gives is a copy: a write to it is ignored, with one warning.
+// View reads one of the components that the engine holds. What it gives is a copy: a write to it is ignored, with one warning.
 type View[T any] struct {
 	context *Context
 	name    string
@@ -40,8 +40,24 @@ func (v View[T]) Get(entity ecs.ID) (value T, ok bool) {
 // Chunks yields every entity that has the component. A chunk is good until the next one.
 func (v View[T]) Chunks() iter.Seq[ecs.Chunk1[T]] {
 	return func(yield func(ecs.Chunk1[T]) bool) {
-		v.context.scan([]string{v.name}, v.size, func(n int, memory []byte) bool {
+		v.context.scan(abi.OpenScan, []string{v.name}, v.size, func(n int, memory []byte) bool {
 			return yield(ecs.Chunk1[T]{IDs: column[ecs.ID](&memory, n), A: column[T](&memory, n)})
+		})
+	}
+}
+
+// Each yields the entities with the component that the rules move on this side: all of them on the server, and
+// on a client those that it predicts. Their order is the same on every side, as a predicted system needs.
+func (v View[T]) Each() iter.Seq2[ecs.ID, T] {
+	return func(yield func(ecs.ID, T) bool) {
+		v.context.scan(abi.OpenEach, []string{v.name}, v.size, func(n int, memory []byte) bool {
+			entities, values := column[ecs.ID](&memory, n), column[T](&memory, n)
+			for i, entity := range entities {
+				if !yield(entity, values[i]) {
+					return false
+				}
+			}
+			return true
 		})
 	}
 }
@@ -49,15 +65,15 @@ func (v View[T]) Chunks() iter.Seq[ecs.Chunk1[T]] {
 // Join yields every entity that has both components. A chunk is good until the next one.
 func Join[A, B any](a View[A], b View[B]) iter.Seq[ecs.Chunk2[A, B]] {
 	return func(yield func(ecs.Chunk2[A, B]) bool) {
-		a.context.scan([]string{a.name, b.name}, a.size+b.size, func(n int, memory []byte) bool {
+		a.context.scan(abi.OpenScan, []string{a.name, b.name}, a.size+b.size, func(n int, memory []byte) bool {
 			return yield(ecs.Chunk2[A, B]{IDs: column[ecs.ID](&memory, n), A: column[A](&memory, n), B: column[B](&memory, n)})
 		})
 	}
 }
 
-func (c *Context) scan(names []string, rowSize int, visit func(n int, memory []byte) bool) {
+func (c *Context) scan(open abi.Op, names []string, rowSize int, visit func(n int, memory []byte) bool) {
 	id := c.newID()
-	m := abi.Put(abi.Put(c.begin(abi.OpenScan), id), uint8(len(names)))
+	m := abi.Put(abi.Put(c.begin(open), id), uint8(len(names)))
 	for _, name := range names {
 		m = abi.PutString(m, name)
 	}

@@ -291,7 +291,7 @@ func (l *link) finishLoading() {
 	}
 	stats := l.queue.Stats()
 	whole, thin := stats.Offered-stats.Pending >= l.total, stats.Pending == 0 && l.now()-l.helloAt > loadingTime+2*l.roundTrip
-	if (whole || thin) && (len(l.World.Predicted) > 0 || l.header.Pawn == 0) {
+	if (whole || thin) && !l.pluginsAwaited && (len(l.World.Predicted) > 0 || l.header.Pawn == 0) {
 		l.loaded, l.loadedAt = true, l.now()
 		l.queue.SetLoading(false)
 	}

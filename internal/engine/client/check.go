@@ -74,6 +74,7 @@ func (l *link) keepRecord(tick uint64, record replica.Record) {
 	if s := &l.newest; tick == s.tick {
 		kind, state, body, _ := world.SplitRecord(record.Words) // it has been read once
 		words := l.World.Game.AppendPredicted(make([]uint64, 1, len(record.Words)), state)
+		words = l.World.AppendPluginPredicted(words, state)
 		words[0] = world.Heading(kind, len(words)-1)
 		s.records[world.ID(record.ID)], s.unchecked = append(words, body...), true
 	}

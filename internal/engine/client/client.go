@@ -13,6 +13,7 @@ import (
 
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/journal"
+	"github.com/orrery/orrery/internal/engine/pluginhost"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
@@ -31,6 +32,8 @@ type Options struct {
 	// Repeatable spends the arrival budget at fixed prices, and not by the stopwatch. Call Wait between drawn frames.
 	Repeatable bool
 	Log        *slog.Logger // nil is silent
+
+	PluginCache *pluginhost.Cache // that of a server in the same process; may be nil
 }
 
 // Baker makes the picture of a kind's data or of a blob, on a worker. It may return nil.
@@ -84,7 +87,7 @@ func New(options Options) (*Client, error) {
 	if err := c.addSystems(); err != nil {
 		return nil, err
 	}
-	c.Plugins = w.NewPlugins(c.log, nil)
+	c.Plugins = w.NewPlugins(c.log, options.PluginCache)
 	return c, nil
 }
 
@@ -120,6 +123,7 @@ func (c *Client) Frame(controls reflect.Value) {
 	}
 	before := c.plan.Now
 	if plan, started := c.link.nextPlan(); started {
+		c.link.followPlugins()
 		c.simulate(plan)
 		c.blend.Run(func() { c.interpolate(plan.Now-before, nil) })
 	}
@@ -194,6 +198,7 @@ func (c *Client) Wait() {
 	if c.link != nil {
 		c.link.queue.Wait()
 	}
+	c.Plugins.Host.Wait()
 }
 
 // Err says why the game has ended, in words for the player, or is nil.

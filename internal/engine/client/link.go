@@ -39,6 +39,7 @@ type link struct {
 	checker
 	effects
 	traffic
+	pluginLink
 }
 
 // Connect says hello. The secret leads back to the player's entity, and may be empty.
@@ -119,6 +120,8 @@ func (l *link) read(message transport.Message) error {
 		return l.readStream(message.Channel, func() error { return l.readItems(message.Data) })
 	case message.Channel == transport.Ground:
 		return l.readStream(message.Channel, func() error { return l.readBlob(message.Data) })
+	case message.Channel == wire.PluginStream:
+		return l.readPiece(message.Data)
 	case message.Channel == transport.Datagram && l.Welcome != nil:
 		return l.readSnapshot(message)
 	}
@@ -234,6 +237,7 @@ func (l *link) sampleInput() {
 	if l.Pilot != nil && l.loaded {
 		l.press(l.Pilot(), false)
 	}
+	l.aim.Put(l.pressed, l.predictor.lastRemote)
 	if !slices.Equal(l.pressed, l.predictor.controls) {
 		l.emit(journal.Event{Input: new(slices.Clone(l.pressed))})
 	}

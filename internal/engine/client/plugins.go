@@ -5,6 +5,7 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/systems/plugin"
 )
@@ -51,4 +52,37 @@ func (c *Client) PlaceGizmo(g world.Gizmo) (Gizmo, bool) {
 		placed.To = fmath.Add(t.State.Point(), frames.Local(fmath.Rotate(g.To, t.State.Angle)))
 	}
 	return placed, placed.In != nil && !placed.In.Gone()
+}
+
+// pluginLink is what the link does for plugins.
+type pluginLink struct {
+	aim            world.Aim
+	pluginsAwaited bool
+}
+
+// SetHands takes what the player does for plugins. Call it before each Frame.
+func (c *Client) SetHands(hands world.Hands) {
+	if l := c.link; l != nil && l.loaded {
+		c.Plugins.Press(l.pressed, hands, c.plan.Count == 0)
+		l.aim = c.World.AimOf(hands)
+	}
+}
+
+// AwaitsPlugins reports whether one of the server's plugins is on its way.
+func (c *Client) AwaitsPlugins() bool { return c.link != nil && c.link.pluginsAwaited }
+
+// followPlugins is no system, so that no plugin can keep itself from being refused or unloaded.
+func (l *link) followPlugins() {
+	l.pluginsAwaited = l.Plugins.Host.Follow(l.World.Roster().Plugins, l.options.Settings.Plugins.FromServer, func(hash string) {
+		l.request(wire.Request{Plugin: &hash})
+	})
+}
+
+func (l *link) readPiece(data []byte) error {
+	var piece wire.Piece
+	err := wire.Pieces.Read(data, &piece)
+	if err == nil {
+		l.Plugins.Host.Take(piece.Hash, piece.Offset, piece.Data)
+	}
+	return err
 }

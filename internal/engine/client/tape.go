@@ -96,7 +96,14 @@ func (c *Client) noteHash(tick uint64) {
 	}
 	hash := tick
 	if kept := c.predictor.history.At(tick); kept != nil {
-		for _, word := range kept.words {
+		words := kept.words
+		if len(c.World.PluginComponents()) > 0 { // whoever checks the hash runs no plugin
+			words = nil
+			for _, record := range kept.records {
+				words = c.World.Game.AppendWithoutPlugins(words, record.Words)
+			}
+		}
+		for _, word := range words {
 			hash = (hash ^ word) * 0x9e3779b97f4a7c15
 			hash ^= hash >> 29
 		}

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/orrery/orrery/systems"
 	"github.com/orrery/orrery/systems/ecs"
@@ -40,7 +41,7 @@ func (in *instance) command(op abi.Op, r *abi.Reader) {
 			in.log(text)
 		}
 	default:
-		in.faultf("there is no request %d", op)
+		in.play(op, r)
 	}
 }
 
@@ -54,14 +55,14 @@ func (in *instance) spawn(kind string, at plugin.Motion) (ecs.ID, error) {
 	switch {
 	case in.host.options.Side != plugin.Server:
 		return 0, errServerOnly
-	case !finite(at.Position[0], at.Position[1], at.Velocity[0], at.Velocity[1], at.Angle, at.Spin):
+	case !finiteMotion(at):
 		return 0, errNotFinite
 	}
 	return in.host.options.Commands.Spawn(kind, at)
 }
 
 func (in *instance) despawn(entity ecs.ID) error {
-	if in.host.options.Side != plugin.Server {
+	if o := &in.host.options; o.Side != plugin.Server && !strings.Contains(o.Game.Inspect(entity).Kind, ":") {
 		return errServerOnly
 	}
 	return in.host.options.Commands.Despawn(entity)
@@ -99,4 +100,8 @@ func (in *instance) draw(g plugin.Gizmo) error {
 
 func finite(numbers ...float64) bool {
 	return !slices.ContainsFunc(numbers, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) })
+}
+
+func finiteMotion(m plugin.Motion) bool {
+	return finite(m.Position[0], m.Position[1], m.Velocity[0], m.Velocity[1], m.Angle, m.Spin)
 }

@@ -17,8 +17,6 @@ import (
 	"github.com/orrery/orrery/systems/plugin/abi"
 )
 
-const wasmPage = 64 << 10
-
 // Cache lets hosts that load the same plugins, such as a client and its embedded server, compile each version once.
 type Cache struct {
 	turn sync.Mutex // held through a build, so that the second host finds the first one's work

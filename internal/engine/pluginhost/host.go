@@ -35,13 +35,18 @@ type Options struct {
 	Scheduler *systems.Scheduler
 	Side      plugin.Side
 	Commands  Commands
+	Game      Game
 
 	Cache       *Cache        // another host's
 	TimeLimit   time.Duration // for one call into a worker; 1 s by default
 	MemoryLimit int           // bytes for one worker; 256 MiB by default
 }
 
-const defaultMemoryLimit = 256 << 20
+const (
+	defaultMemoryLimit = 256 << 20
+	// startLimit is the least time that a worker has to start up in. That holds no tick back, so it may be longer than a call.
+	startLimit = 5 * time.Second
+)
 
 // Host holds the plugins of one server or one client.
 type Host struct {
@@ -52,6 +57,7 @@ type Host struct {
 	background context.Context
 	stop       context.CancelFunc
 	watchers   sync.WaitGroup
+	starting   sync.WaitGroup // those of the watchers that compile what a server has sent
 	finished   chan candidate
 }
 
@@ -59,6 +65,7 @@ type Host struct {
 type slot struct {
 	status  Status
 	current *instance // nil once unloaded
+	sent    *sent     // nil unless the plugin is a server's
 }
 
 // candidate is a version that is ready to be enabled, or the reason why it is not.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,6 +20,7 @@ const (
 	maxChainedEvents = 10_000
 	maxWarnings      = 32
 	maxOpenScans     = 16
+	maxJoined        = 2 // components in one query
 )
 
 var errReleased = errors.New("the plugin has been released")
@@ -48,6 +50,8 @@ type instance struct {
 	slot                *slot // nil until it is enabled
 	guest               guest
 	name, version, hash string
+	packed              []byte     // its WebAssembly as a server sends it, or nil
+	allowance           *allowance // nil unless a server has sent it
 
 	scope   *systems.Scope
 	systems map[uint64]systems.Handle
@@ -55,6 +59,11 @@ type instance struct {
 	policy  uint64
 	scans   []*scan
 	warned  map[string]bool
+
+	shapes    map[string]string   // of the components that it reads as they lie
+	bindings  map[string]*binding // by alias
+	held      map[string]func()   // what releases each of its declarations
+	listeners map[string]uint64   // a callback for each message's name
 
 	busy, replaying, released bool
 	fault                     error    // a request that broke the protocol or a bound
@@ -66,6 +75,7 @@ func (h *Host) newInstance(hash string) *instance {
 	return &instance{
 		host: h, hash: hash,
 		systems: map[uint64]systems.Handle{}, cancels: map[uint64]func(){}, warned: map[string]bool{},
+		shapes: map[string]string{}, bindings: map[string]*binding{}, held: map[string]func(){}, listeners: map[string]uint64{},
 	}
 }
 
@@ -79,7 +89,7 @@ func (in *instance) describe() error {
 	if version := abi.Take[uint32](&r); version != abi.Version {
 		return fmt.Errorf("it speaks plugin protocol %d and this program speaks %d: build it again", version, abi.Version)
 	}
-	in.name, in.version = r.Text(), printable(r.Text())
+	in.name, in.version = r.Text(), line(r.Text())
 	odd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }
 	switch {
 	case in.name == "" || len(in.name) > 64 || strings.ContainsFunc(in.name, odd):
@@ -107,7 +117,7 @@ func (in *instance) call(message []byte) ([]byte, error) {
 		return nil, errReleased
 	}
 	in.busy, in.out = true, message
-	reply, err := in.guest.call(message)
+	reply, err := in.allowance.spend(in.guest, message)
 	in.busy, in.scans = false, in.scans[:0]
 	if in.fault != nil {
 		err = in.fault
@@ -158,6 +168,9 @@ func (in *instance) release() {
 	for _, cancel := range in.cancels {
 		cancel()
 	}
+	for _, name := range slices.Sorted(maps.Keys(in.held)) {
+		in.held[name]()
+	}
 	in.guest.close()
 	if in.slot != nil {
 		in.slot.current = nil
@@ -166,6 +179,9 @@ func (in *instance) release() {
 }
 
 func (in *instance) log(text string) {
+	if !in.allowance.mayLog(&text) {
+		return
+	}
 	in.host.options.Commands.Log(slog.LevelInfo, fmt.Sprintf("%s (%v): %s", in.name, in.host.options.Side, printable(text)))
 }
 

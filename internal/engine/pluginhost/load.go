@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/tetratelabs/wazero"
+
+	"github.com/orrery/orrery/systems/plugin"
 )
 
 // Load enables the plugin in a .wasm file or a directory of Go source, and reloads it whenever that changes.
@@ -22,10 +24,8 @@ func (h *Host) Load(path string) error {
 }
 
 func (h *Host) load(path string) (err error) {
-	if h.engine == nil {
-		if h.engine, err = newEngine(h.options.MemoryLimit, h.options.Cache); err != nil {
-			return err
-		}
+	if err := h.needEngine(); err != nil {
+		return err
 	}
 	// Watching starts first, so that a save during the first build is not missed.
 	src, err := openSource(path)
@@ -67,7 +67,34 @@ func (h *Host) prepare(src *source) (*instance, error) {
 		}
 		src.keep(hash, compiled)
 	}
-	return h.startWorker(h.engine, src.compiled, src.hash)
+	in, err := h.startWorker(h.engine, src.compiled, src.hash)
+	if err == nil && h.options.Side == plugin.Server {
+		in.packed = pack(wasm)
+	}
+	return in, err
+}
+
+func (h *Host) needEngine() (err error) {
+	if h.engine == nil {
+		h.engine, err = newEngine(h.options.MemoryLimit, h.options.Cache)
+	}
+	return err
+}
+
+// startSent is prepare for what a server has sent.
+func (h *Host) startSent(wasm []byte, hash string) (*instance, error) {
+	// For its verdict alone: this engine has checks of its own for time and memory.
+	if _, err := confine(wasm, h.options.MemoryLimit); err != nil {
+		return nil, err
+	}
+	h.options.Cache.turn.Lock()
+	defer h.options.Cache.turn.Unlock()
+	compiled, err := h.engine.compile(h.background, wasm)
+	if err != nil {
+		return nil, err
+	}
+	defer compiled.Close(h.background) // a worker goes on running closed code
+	return h.startWorker(h.engine, compiled, hash)
 }
 
 func (h *Host) startWorker(e *engine, compiled wazero.CompiledModule, hash string) (*instance, error) {

@@ -44,7 +44,7 @@ func (in *instance) dispatch(op abi.Op, r *abi.Reader, reply []byte) []byte {
 		in.host.updatePolicy()
 	case abi.Release:
 		in.forget(abi.Take[uint64](r))
-	case abi.Bind, abi.Get, abi.OpenScan, abi.NextChunk, abi.CloseScan, abi.Alive:
+	case abi.Bind, abi.Get, abi.OpenScan, abi.OpenEach, abi.NextChunk, abi.CloseScan, abi.Alive:
 		return in.read(op, r, reply)
 	default:
 		in.command(op, r)

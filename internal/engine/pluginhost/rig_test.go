@@ -48,6 +48,7 @@ var buildProbe = sync.OnceValues(func() (b builtProbe, err error) {
 type rig struct {
 	*Host
 	Options
+	Game     // nil: package endtoend tests that part
 	t        testing.TB
 	inWorker bool
 	script   *ecs.Component[probe.Script]
@@ -62,7 +63,7 @@ func newRig(t testing.TB, inWorker bool) *rig {
 	world := ecs.NewWorld()
 	r.Options = Options{
 		Registry: systems.NewRegistry(systems.Options{Delta: 0.5, PhaseEnd: func(systems.Phase) { world.Flush() }}),
-		World:    world, Events: &systems.Events{}, Scheduler: &systems.Scheduler{}, Commands: r, TimeLimit: time.Minute,
+		World:    world, Events: &systems.Events{}, Scheduler: &systems.Scheduler{}, Commands: r, Game: r, TimeLimit: time.Minute,
 	}
 	r.script, r.position = ecs.Register[probe.Script](world, "test:script"), ecs.Register[[2]float64](world, "test:position")
 	r.script.Set(world.Create(), probe.Script{})
@@ -162,3 +163,5 @@ func (r *rig) SetGravity(f systems.FrameID, g plugin.Gravity) error { return r.n
 func (r *rig) Draw(g plugin.Gizmo)                                  { _ = r.note("draw", g) }
 
 func (r *rig) SetCrossingPolicy(policy func(systems.Crossed) plugin.Verdict) { r.policy = policy }
+
+func (r *rig) Inspect(ecs.ID) plugin.Entity { return plugin.Entity{} }

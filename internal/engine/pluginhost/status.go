@@ -1,6 +1,7 @@
 package pluginhost
 
 import (
+	"fmt"
 	"log/slog"
 	"strings"
 	"unicode"
@@ -16,9 +17,15 @@ const (
 	Stale    State = "keeps its old version" // the new one could not be built or enabled
 	Failed   State = "unloaded"              // it panicked or passed a limit
 	Unloaded State = "released"
+	Fetching State = "is on its way from the server"
+	Refused  State = "is the server's, and was refused"
 )
 
-const linkedSource = "(linked)"
+// The sources that are no path.
+const (
+	linkedSource = "(linked)"
+	sentSource   = "(sent by the server)"
+)
 
 // Status describes a plugin, for the screen, the stats and bug reports.
 type Status struct {
@@ -73,4 +80,9 @@ func printable(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// line is printable for what must fit one short line.
+func line(text string) string {
+	return fmt.Sprintf("%.*s", maxLine, strings.ReplaceAll(printable(text), "\n", " "))
 }

@@ -206,7 +206,7 @@ func (s *Server) sendStreams() {
 		s.requestBlobs(p)
 		// Ground and spawns share what the snapshots leave, byte for byte.
 		for more := true; more; {
-			more = p.groundLead <= 0 && s.sendBlob(p) || s.sendUnsent(p) || s.sendBlob(p)
+			more = p.groundLead <= 0 && s.sendBlob(p) || s.sendUnsent(p) || s.sendBlob(p) || s.sendPiece(p)
 		}
 		if len(p.unsent) == 0 {
 			p.unsent = nil

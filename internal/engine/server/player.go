@@ -26,6 +26,7 @@ type player struct {
 	view
 	claims
 	snapshots
+	uploads
 }
 
 func (p *player) playing() bool { return p.welcomed && !p.dropped }

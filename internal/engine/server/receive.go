@@ -77,6 +77,8 @@ func (s *Server) readRequest(p *player, data []byte) error {
 		p.lookSoon(s.tick)
 	case request.Resend != nil:
 		p.resend(*request.Resend)
+	case request.Plugin != nil:
+		s.askedForPlugin(p, *request.Plugin)
 	case request.Message != nil:
 		return s.deliver(p, *request.Message)
 	}

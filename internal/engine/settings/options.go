@@ -106,6 +106,9 @@ func (s *Settings) fields() []field {
 			"Size of text and panels"),
 		toggle("window.show_help", &s.Window.ShowHelp,
 			"Show the panel of keys"),
+
+		toggle("plugins.from_server", &s.Plugins.FromServer,
+			"Run the plugins that a server sends, in the sandbox"),
 	}
 }
 

@@ -25,6 +25,7 @@ type Settings struct {
 	Server     Server
 	Player     Player
 	Window     Window
+	Plugins    Plugins
 	// Keys holds the rebound actions, in lower case, and their key names as typed.
 	// An action that is absent keeps its usual keys; one with an empty list has none.
 	Keys map[string][]string
@@ -82,6 +83,11 @@ type Window struct {
 	ShowHelp   bool
 }
 
+// Plugins says which plugins a client runs.
+type Plugins struct {
+	FromServer bool
+}
+
 // Default returns the settings of a user who has changed nothing.
 func Default() Settings {
 	return Settings{
@@ -92,5 +98,6 @@ func Default() Settings {
 		Tick:       Tick{Rate: 60},
 		Server:     Server{MaxPlayers: 128, Bandwidth: 24000},
 		Window:     Window{UIScale: 1, ShowHelp: true},
+		Plugins:    Plugins{FromServer: true},
 	}
 }

@@ -35,8 +35,9 @@ type Player struct {
 	*client.Client
 	Link    *transport.Link
 	FPS     float64
-	Stalled bool   // it draws no frames
-	OnFrame func() // runs after each drawn frame
+	Stalled bool        // it draws no frames
+	Hands   world.Hands // for plugins; the presses last one drawn frame
+	OnFrame func()      // runs after each drawn frame
 
 	controls  reflect.Value
 	bed       *Bed
@@ -102,7 +103,7 @@ func (b *Bed) Join(name, conditions string, edits ...func(*Options)) *Player {
 		Options: client.Options{Game: b.Server.World.Game, Settings: b.settings, Clock: b.Clock.Now, Stopwatch: session.Stopwatch(), Repeatable: true},
 		Conn:    p.Link, Token: Token, Secret: name,
 	}
-	options.Settings.Player.Name = name
+	options.Settings.Player.Name, options.PluginCache = name, b.Server.Plugins.Host.Cache()
 	for _, edit := range edits {
 		edit(&options)
 	}
@@ -194,6 +195,8 @@ func (p *Player) frame() {
 		return
 	}
 	p.Wait()
+	p.SetHands(p.Hands)
+	p.Hands.Pressed = nil
 	p.Frame(p.controls)
 	p.World.Game.Input.EndPresses(p.controls)
 	if p.OnFrame != nil {

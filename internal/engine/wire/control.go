@@ -68,6 +68,7 @@ type Request struct {
 	Watch   *world.ID      // a player's entity to be sent the surroundings of; zero for none
 	Resend  *world.BlobKey // a blob that came damaged
 	Message *Value
+	Plugin  *string // the hash of one in the roster, to be sent
 }
 
 // Notice is a control message from the server, with one field set.

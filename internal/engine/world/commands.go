@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/physics"
@@ -35,9 +33,15 @@ type commands struct {
 	world *World
 	log   *slog.Logger
 
-	gizmos  []Gizmo
-	spawned int // in this tick
+	actions []*Action
+	places  [mostActions]string // of those in the input
 	judging bool
+	pose    Pose // the last that was read
+
+	// These are of this tick.
+	gizmos                []Gizmo
+	panels                []plugin.Panel
+	spawned, writes, sent int
 }
 
 func (c *commands) entity(handle ecs.ID) *Entity {
@@ -64,45 +68,56 @@ func (c *commands) frame(id systems.FrameID) (*frames.Frame, error) {
 	if c.judging {
 		return nil, errJudging
 	}
-	if frame := c.world.Frame(ID(id)); id <= math.MaxUint32 && frame != nil {
+	if frame := c.world.pluginFrame(id); frame != nil {
 		return frame, nil
 	}
 	return nil, fmt.Errorf("there is no frame %d", id)
 }
 
-func (c *commands) Spawn(kind string, at plugin.Motion) (ecs.ID, error) {
+// birth checks where and how a plugin would have an entity start.
+func (c *commands) birth(at plugin.Motion) (Birth, error) {
 	frame, err := c.frame(at.Frame)
+	if err == nil && (!within(farthestCommand, at.Position[0], at.Position[1]) || !within(fastestCommand, at.Velocity[0], at.Velocity[1], at.Spin)) {
+		err = fmt.Errorf("an entity is at most %g m out, and does at most %g m/s", farthestCommand, fastestCommand)
+	}
+	return Birth{In: frame, State: stateOf(at), Late: true}, err
+}
+
+// mayBear is birth, and counts a spawn.
+func (c *commands) mayBear(at plugin.Motion) (Birth, error) {
+	if c.spawned >= mostSpawns {
+		return Birth{}, fmt.Errorf("plugins spawn at most %d entities a tick", mostSpawns)
+	}
+	c.spawned++
+	return c.birth(at)
+}
+
+func (c *commands) Spawn(kind string, at plugin.Motion) (ecs.ID, error) {
 	presets := c.world.Game.Presets
 	index := slices.IndexFunc(presets, func(p Preset) bool { return p.Name == kind })
-	switch {
-	case err != nil:
-		return 0, err
-	case index < 0:
+	if index < 0 {
 		return 0, fmt.Errorf("there is no kind %q: spawn one of %s", kind, presetNames(presets))
-	case c.spawned >= mostSpawns:
-		return 0, fmt.Errorf("plugins spawn at most %d entities a tick", mostSpawns)
-	case !within(farthestCommand, at.Position[0], at.Position[1]) || !within(fastestCommand, at.Velocity[0], at.Velocity[1], at.Spin):
-		return 0, fmt.Errorf("a spawn is at most %g m out, and does at most %g m/s", farthestCommand, fastestCommand)
 	}
-	state := frames.State{Pose: frames.Pose{Position: at.Position, Angle: math.Mod(at.Angle, 2*math.Pi)}, Velocity: at.Velocity, Spin: at.Spin}
-	e, err := c.world.Create(presets[index].Kind, presets[index].Data(), Birth{In: frame, State: state, Late: true})
+	birth, err := c.mayBear(at)
 	if err != nil {
 		return 0, err
 	}
-	c.spawned++
-	return e.Handle, nil
+	e, err := c.world.Create(presets[index].Kind, presets[index].Data(), birth)
+	return handleOf(e), err
 }
 
 func (c *commands) Despawn(handle ecs.ID) error {
-	e, err := c.loose(handle)
+	e, err := c.writable(handle)
+	if err == nil && e.PluginKind() == nil {
+		_, err = c.loose(handle)
+	}
 	switch {
 	case err != nil:
 		return err
 	case e.NextSpawn != 0:
 		return errors.New("a pawn goes only with its player")
 	}
-	c.world.Doom(e)
-	return nil
+	return c.world.command(Command{Entity: e.ID, Despawn: true})
 }
 
 func (c *commands) Push(handle ecs.ID, change [2]float64) error {
@@ -187,32 +202,4 @@ func presetNames(presets []Preset) string {
 		names[i] = preset.Name
 	}
 	return "[" + strings.Join(names, ", ") + "]"
-}
-
-// Command is what a plugin did to the simulation. A recording holds that, and not the plugin.
-type Command struct {
-	Entity   ID
-	Velocity *mgl64.Vec2      // its body's new one
-	Gravity  *physics.Gravity // its frame's new field
-	Verdict  frames.Verdict   // on its crossing, unless that was allowed
-}
-
-func (w *World) command(c Command) error {
-	w.Side.Commanded(c)
-	return w.Carry(c)
-}
-
-// Carry carries out a command, other than a verdict.
-func (w *World) Carry(c Command) error {
-	switch e := w.Entity(c.Entity); {
-	case e == nil || e.In() == nil:
-		return fmt.Errorf("there is no entity %d", c.Entity)
-	case c.Velocity != nil && e.Body != nil:
-		state := e.Body.SimState()
-		state.Velocity = *c.Velocity
-		return e.Body.SetSimState(state)
-	case c.Gravity != nil && e.Frame != nil:
-		return e.Frame.SetGravity(*c.Gravity)
-	}
-	return nil
 }

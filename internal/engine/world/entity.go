@@ -53,6 +53,7 @@ type Entity struct {
 	home     *frames.Frame // where it is, if it has neither a body nor a frame
 	rest     *frames.State // its state, if it has neither a body nor a script
 	gone     bool
+	mix      uint64 // a bit for each of the plugins' components that it has, or will when the phase ends
 
 	sampledTeleports uint8 // as of the end of a server's Track
 }
@@ -139,6 +140,7 @@ func (e *Entity) Teleport(in *frames.Frame, state frames.State) error {
 		return err
 	}
 	e.Teleports++
+	e.World.RecordPose(e)
 	e.World.Touch(e)
 	e.World.Side.Teleported(e)
 	return nil

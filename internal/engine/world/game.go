@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -103,17 +104,20 @@ type Game struct {
 	Locals     []reflect.Type
 	Presets    []Preset
 	Rules      []Rule
+	ForPlugins ForPlugins // filled in by Seal
 
 	Start       func(*World) error
 	Join, Leave func(*Player) error
 	Crossing    func(e *Entity, from, to *frames.Frame) frames.Verdict
-	Rewind      time.Duration // how far back a cast may look; zero keeps no past
+	Displace    func(e *Entity) // before a plugin sets it down elsewhere
+	Rewind      time.Duration   // how far back a cast may look; zero keeps no past
 
 	// Load finds a scenario by its name or file, and the usual one for "". It is nil if the game has none.
 	Load func(nameOrFile string) (*Scenario, error)
 
 	Declared []*Declaration // in order
 	problems []error
+	sealing  sync.Once
 	sealed   atomic.Bool
 }
 
@@ -189,6 +193,7 @@ func (g *Game) AddRule(rule Rule) {
 
 // Seal ends the declaring, and reports every misuse. Any goroutine may call it, any number of times.
 func (g *Game) Seal() error {
+	g.sealing.Do(g.declareForPlugins)
 	g.sealed.Store(true)
 	problems := slices.Clone(g.problems)
 	if !validName.MatchString(g.Name) {
@@ -219,6 +224,7 @@ type Clause struct {
 
 // Signature lists all on which a client and its server must agree.
 func (g *Game) Signature() []Clause {
+	g.sealing.Do(g.declareForPlugins)
 	clause := func(what string, details ...any) Clause {
 		return Clause{what, crc32.ChecksumIEEE(fmt.Appendln(nil, details...))}
 	}

@@ -30,8 +30,8 @@ func DeclareInput(g *Game, t, press reflect.Type) *Input {
 	g.Declare(&in.Declaration, SortInput, "input", t)
 	in.Codec = in.Codec.Finite()
 	leaves, fixed := in.Codec.Leaves()
-	if !fixed || len(leaves) > MostInputWords {
-		g.Refuse("the input %s must be at most %d numbers and flags, with no string, slice or pointer", t, MostInputWords)
+	if !fixed || len(leaves) > MostInputWords-pluginWords {
+		g.Refuse("the input %s must be at most %d numbers and flags, with no string, slice or pointer", t, MostInputWords-pluginWords)
 	}
 	for _, leaf := range leaves {
 		in.presses = append(in.presses, leaf == press)
@@ -40,12 +40,12 @@ func DeclareInput(g *Game, t, press reflect.Type) *Input {
 	return in
 }
 
-// Len returns the words in an input. A nil Input has none.
+// Len returns the words in an input: the game's, of which a nil Input has none, and then the plugins'.
 func (in *Input) Len() int {
 	if in == nil {
-		return 0
+		return pluginWords
 	}
-	return len(in.presses)
+	return len(in.presses) + pluginWords
 }
 
 // Apply puts controls in place of an input's, and counts their presses. No controls let go of everything.
@@ -55,7 +55,7 @@ func (in *Input) Apply(input []uint64, controls reflect.Value, keep bool) {
 		return
 	}
 	var buffer [MostInputWords]uint64
-	words := buffer[:len(input)]
+	words := buffer[:min(len(input), len(in.presses))]
 	if controls.IsValid() {
 		words = in.Codec.AppendWords(buffer[:0], controls)
 	}
@@ -70,7 +70,12 @@ func (in *Input) Apply(input []uint64, controls reflect.Value, keep bool) {
 }
 
 // Release lets go of everything in an input.
-func (in *Input) Release(input []uint64) { in.Apply(input, reflect.Value{}, false) }
+func (in *Input) Release(input []uint64) {
+	in.Apply(input, reflect.Value{}, false)
+	if len(input) == in.Len() {
+		pluginInput(input)[heldWord] = 0
+	}
+}
 
 // Valid reports whether words are an input, with every number finite and in its type's range.
 func (in *Input) Valid(words []uint64) bool {
@@ -85,7 +90,7 @@ func (in *Input) Read(e *Entity, pointer reflect.Value) {
 }
 
 func (in *Input) read(now, before []uint64, pointer reflect.Value) error {
-	words := slices.Clone(now)
+	words := slices.Clone(now[:len(in.presses)])
 	for i, press := range in.presses {
 		if press {
 			words[i] = min(now[i]^before[i], 1)

@@ -62,6 +62,8 @@ type Plugins struct {
 	world    *World
 	commands commands
 	infos    []systems.Info
+	offers   []pluginhost.Offer
+	panels   []plugin.Panel
 
 	mutex   sync.Mutex // guards what was published at the end of the last tick
 	gizmos  []Gizmo
@@ -78,8 +80,10 @@ func (w *World) NewPlugins(log *slog.Logger, cache *pluginhost.Cache) *Plugins {
 		side = plugin.Client
 	}
 	p.Host = pluginhost.New(pluginhost.Options{
-		Registry: w.Registry, World: w.ECS, Events: &w.Events, Scheduler: &w.Scheduler, Side: side, Commands: &p.commands, Cache: cache,
+		Registry: w.Registry, World: w.ECS, Events: &w.Events, Scheduler: &w.Scheduler, Side: side, Cache: cache,
+		Commands: &p.commands, Game: &p.commands,
 	})
+	w.plugins = p
 	w.Add(systems.AsyncIntegration, false, "publish", "hands plugins' gizmos and status to the screen, and notes changes to predicted systems", p.publish)
 	return p
 }
@@ -106,7 +110,13 @@ func (p *Plugins) publish() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.gizmos, p.commands.gizmos = p.commands.gizmos, p.gizmos[:0]
-	p.commands.spawned = 0
+	p.panels, p.commands.panels = p.commands.panels, p.panels[:0]
+	p.commands.spawned, p.commands.writes, p.commands.sent = 0, 0, 0
+	if p.world.Client {
+		p.commands.placeActions()
+	} else {
+		p.publishRoster()
+	}
 	p.status = p.Host.AppendStatus(p.status[:0])
 	p.altered, p.infos = p.altered[:0], p.world.Registry.AppendInfo(p.infos[:0])
 	for i := range p.infos {

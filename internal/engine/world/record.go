@@ -59,6 +59,9 @@ func (e *Entity) AppendShared(dst []uint64, least Sharing) []uint64 {
 		dst = c.Codec.AppendWords(append(dst, 0), value)
 		dst[start] = Heading(c.section(), len(dst)-start-1)
 	}
+	if e.mix != 0 {
+		dst = e.appendPluginShared(dst, least)
+	}
 	return dst
 }
 
@@ -68,7 +71,7 @@ func (e *Entity) Load(state []uint64, least, most Sharing) error {
 	if most == Predicted {
 		e.loadControl(state)
 	}
-	reshaped := false
+	reshaped := e.loadPluginShared(state, least, most)
 	for _, c := range w.Game.Components {
 		if c.Sharing < least || c.Sharing > most {
 			continue

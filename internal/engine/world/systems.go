@@ -41,7 +41,7 @@ func (w *World) AddRules(giveInputs func()) error {
 		giveInputs()
 	})
 	w.Add(systems.Tick, true, "gravity", "gives each frame the gravity that it was built with", w.setGravity)
-	w.Add(systems.PostTick, true, "crossings", "moves each body to the deepest frame that holds it", w.Frames.Cross)
+	w.Add(systems.PostTick, true, "crossings", "moves each body to the deepest frame that holds it", w.cross)
 	w.Add(systems.PostTick, false, "poses", "copies what moved into the pose component", func() { w.EachMoved(w.RecordPose) })
 	for i, rule := range w.Game.Rules {
 		if w.Client && !rule.Predicted {
@@ -57,6 +57,14 @@ func (w *World) AddRules(giveInputs func()) error {
 	})
 	w.Add(systems.PostTick, true, "despawns", "removes what was despawned", w.despawnDoomed)
 	return nil
+}
+
+func (w *World) cross() {
+	w.Frames.Cross()
+	// A replay leaves out the system that does this, and a plugin must read what it read the first time.
+	if w.Step.Replaying && w.plugins.Loaded() {
+		w.EachMoved(w.RecordPose)
+	}
 }
 
 func (w *World) placeScripted(tick uint64) {

@@ -88,6 +88,11 @@ type World struct {
 	rule     int // the index of the game's rule that is running, plus one
 	past     past
 
+	plugins                *Plugins
+	declared, declaredLast []*PluginComponent // by key, and by age
+	mixes                  map[uint64]bool    // the sets of those that entities have had
+
+	edited    []byte
 	exact     replica.Exact
 	visiting  []*Entity
 	frameList []*frames.Frame
@@ -103,7 +108,7 @@ func New(options Options) (*World, error) {
 	w := &World{
 		Game: g, Side: options.Side, Client: options.Client, Engine: options.Engine, ECS: ecs.NewWorld(),
 		Sight: Sight{Entities: 300, Carriers: 2000, Blobs: 200},
-		byID:  map[ID]*Entity{}, owners: map[*frames.Frame]*Entity{}, blobs: map[BlobKey]*Blob{},
+		byID:  map[ID]*Entity{}, owners: map[*frames.Frame]*Entity{}, blobs: map[BlobKey]*Blob{}, mixes: map[uint64]bool{},
 	}
 	if w.Engine == nil {
 		w.Engine = physics.Builtin{}

@@ -43,6 +43,10 @@ func init() {
 		Unseat(p.Entity())
 		Drop(p.Entity())
 	})
+	Game.OnDisplace(func(e *sim.Entity) {
+		Unseat(e)
+		Drop(e)
+	})
 	Game.Scenarios(loadScenario)
 	Game.Compensate(400 * time.Millisecond)
 }

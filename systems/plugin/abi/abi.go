@@ -51,6 +51,26 @@ const (
 	SetGravity                // frame, gravity
 	Draw                      // frame, entity, from, to, radius, colour, label
 	Log                       // text
+
+	// A field in angle brackets is a string that holds a value in the engine's own encoding.
+	// An answer that fills the reply buffer may be cut short, and is to be asked for again with a larger one.
+	Declare   // name, sharing, shape, size, <fields> -> error
+	Open      // alias, component name, size, <fields> -> error; the alias then names the component in that layout
+	Set       // alias, entity, value as a string
+	Remove    // alias, entity
+	OpenEach  // as OpenScan, for the entities that the rules move here, in the same order on every side
+	AddAction // <action> -> error
+	Input     // entity, action name -> held, pressed, aim
+	Create    // entity on whose behalf, motion, <kind> -> error, entity
+	Inspect   // entity -> shared id, simulated, kind, name
+	Find      // shared id -> entity
+	Players   // -> for each: name, pawn, self
+	Cast      // entity, from, to -> found, entity, point, normal
+	Hits      // -> each hit
+	Convert   // motion, frame -> found, motion
+	Listen    // id, message name; the callback takes the sender's name and pawn, and the data
+	Send      // message name, player's name or none, data -> error
+	Show      // <panel>
 )
 
 // Event identifies one of the typed events.

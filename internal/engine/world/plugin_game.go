@@ -1,0 +1,154 @@
+package world
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/engine/pluginhost"
+	"github.com/orrery/orrery/physics"
+	"github.com/orrery/orrery/systems"
+	"github.com/orrery/orrery/systems/ecs"
+	"github.com/orrery/orrery/systems/plugin"
+)
+
+const (
+	mostPanels = 8       // a tick
+	mostSent   = 1 << 20 // bytes of messages a tick
+)
+
+func handleOf(e *Entity) ecs.ID {
+	if e == nil || e.In() == nil {
+		return 0
+	}
+	return e.Handle
+}
+
+func (c *commands) Create(by ecs.ID, kind plugin.Kind, at plugin.Motion) (ecs.ID, error) {
+	if err := checkKind(kind); err != nil {
+		return 0, err
+	}
+	if _, err := c.mayBear(at); err != nil {
+		return 0, err
+	}
+	w, pawn := c.world, c.entity(by)
+	switch {
+	case by != 0 && handleOf(pawn) == 0:
+		return 0, fmt.Errorf("there is no entity %v", by)
+	case w.Client && (pawn == nil || pawn.NextSpawn == 0 || !pawn.Simulated):
+		return 0, errors.New("a client creates only with CreateBy, for a player's entity that it predicts")
+	}
+	creation := &Creation{kind, at}
+	if pawn != nil {
+		w.Side.Commanded(Command{Entity: pawn.ID, Create: creation})
+	}
+	e, err := creation.carry(w, pawn)
+	return handleOf(e), err
+}
+
+func (c *commands) Inspect(entity ecs.ID) plugin.Entity {
+	e := c.entity(entity)
+	if handleOf(e) == 0 {
+		return plugin.Entity{}
+	}
+	described := plugin.Entity{ID: plugin.SharedID(e.ID), Simulated: e.Simulated, Kind: e.Kind.Name, Name: e.Name}
+	if kind := e.PluginKind(); kind != nil {
+		described.Kind = kind.Name
+	}
+	return described
+}
+
+func (c *commands) Find(id plugin.SharedID) ecs.ID { return handleOf(c.world.Entity(ID(id))) }
+
+func (p *Player) forPlugins() plugin.Player {
+	return plugin.Player{Name: p.Name, Pawn: handleOf(p.Entity()), Self: p == &p.World.Scene.Self}
+}
+
+func (c *commands) Players() (players []plugin.Player) {
+	for _, p := range c.world.Players {
+		players = append(players, p.forPlugins())
+	}
+	return players
+}
+
+func (c *commands) Cast(by ecs.ID, from, to [2]float64) (plugin.Struck, bool) {
+	e := c.entity(by)
+	if handleOf(e) == 0 || !within(farthestCommand, from[0], from[1], to[0], to[1]) {
+		return plugin.Struck{}, false
+	}
+	hit, found := c.world.CastAsSeen(e, from, to, physics.All)
+	return plugin.Struck{Entity: handleOf(hit.Entity), Point: hit.Point, Normal: hit.Normal}, found
+}
+
+func (c *commands) Hits() (hits []plugin.Hit) {
+	w := c.world
+	for _, i := range w.Frames.AppendImpacts(nil) {
+		hits = append(hits, plugin.Hit{
+			A: handleOf(w.Of(i.A.Key())), B: handleOf(w.Of(i.B.Key())), Frame: systems.FrameID(w.FrameID(i.In)),
+			Point: i.Point, Normal: i.Normal, Speed: i.Speed, Impulse: i.Impulse,
+		})
+	}
+	return hits
+}
+
+func (c *commands) Convert(motion plugin.Motion, to systems.FrameID) (plugin.Motion, bool) {
+	from, into := c.world.pluginFrame(motion.Frame), c.world.pluginFrame(to)
+	if from == nil || into == nil {
+		return plugin.Motion{}, false
+	}
+	state := frames.Convert(stateOf(motion), from, into)
+	return plugin.Motion{Frame: to, Position: state.Point(), Velocity: state.Velocity, Angle: state.Angle, Spin: state.Spin}, true
+}
+
+func (c *commands) Send(name, player string, data []byte) error {
+	const overhead = 1 << 10 // so that many small ones count too
+	w := c.world
+	var to *Player
+	if i := slices.IndexFunc(w.Players, func(p *Player) bool { return p.Name == player }); i >= 0 {
+		to = w.Players[i]
+	}
+	c.sent += len(name) + len(data) + overhead
+	switch {
+	case to == nil && player != "":
+		return fmt.Errorf("there is no player %.40q", player)
+	case c.sent > mostSent:
+		return fmt.Errorf("plugins send at most %d kB a tick, counting 1 kB more for each message", mostSent>>10)
+	}
+	m := w.Game.ForPlugins.Message
+	return w.Side.Send(m, to, m.Codec.Append(nil, reflect.ValueOf(&pluginMessage{name, data})))
+}
+
+func (c *commands) Show(panel plugin.Panel) {
+	if len(c.panels) < mostPanels {
+		c.panels = append(c.panels, panel)
+	}
+}
+
+// Panels returns what the plugins showed in the last tick. It belongs to the goroutine that runs the ticks.
+func (p *Plugins) Panels() []plugin.Panel { return p.panels }
+
+// publishRoster tells a server's clients of its plugins, and despawns what belongs to one that has gone.
+func (p *Plugins) publishRoster() {
+	w, places := p.world, p.commands.places[:]
+	for len(places) > 0 && places[len(places)-1] == "" {
+		places = places[:len(places)-1]
+	}
+	p.offers = p.Host.AppendOffers(p.offers[:0])
+	roster := w.Roster()
+	if slices.Equal(roster.Plugins, p.offers) && slices.Equal(roster.Actions, places) {
+		return
+	}
+	*roster = Roster{slices.Clone(p.offers), slices.Clone(places)}
+	w.Side.GlobalSet(w.Game.ForPlugins.Roster)
+	if len(p.offers) > pluginhost.MostSent {
+		p.commands.log.Warn(fmt.Sprintf("clients take only the first %d plugins", pluginhost.MostSent))
+	}
+	for e := range w.Game.ForPlugins.Kind.Entities(w, true) {
+		if owner, _, _ := strings.Cut(e.PluginKind().Name, ":"); !slices.ContainsFunc(p.offers, func(o pluginhost.Offer) bool { return o.Name == owner }) {
+			w.Doom(e)
+		}
+	}
+}
