@@ -66,6 +66,13 @@ func (g *Game) OnLeave(leave func(*Player)) {
 	}
 }
 
+// SpawnPoints sets the places to which a host can bring players: names lists them, and bring takes
+// a player to one by its index. Without it, a host can bring players to where each began.
+func (g *Game) SpawnPoints(names func(*World) []string, bring func(p *Player, index int)) {
+	g.changing().SpawnPoints = func(w *world.World) []string { return names(hideWorld(w)) }
+	g.changing().Bring = func(p *world.Player, index int) { bring(hidePlayer(p), index) }
+}
+
 // OnCrossing sets the judge of each body's move into another frame. It is predicted, and must change nothing.
 func (g *Game) OnCrossing(judge func(e *Entity, from, to *frames.Frame) frames.Verdict) {
 	g.changing().Crossing = func(e *world.Entity, from, to *frames.Frame) frames.Verdict { return judge(hide(e), from, to) }
@@ -94,7 +101,9 @@ type Scenario struct {
 }
 
 // Scenarios sets what finds the scenario that --scenario names. An empty name asks for the usual one.
-func (g *Game) Scenarios(load func(nameOrFile string) (*Scenario, error)) {
+// The names are those that the host's console offers.
+func (g *Game) Scenarios(load func(nameOrFile string) (*Scenario, error), names ...string) {
+	g.changing().Scenarios = names
 	g.changing().Load = func(nameOrFile string) (*world.Scenario, error) {
 		s, err := load(nameOrFile)
 		if err != nil {

@@ -66,6 +66,7 @@ func (w *World) Self() *Player {
 }
 
 // After has the server do work once, when some game time has passed. A client does nothing.
+// It is not saved: what must outlast a restart keeps its due tick in a component.
 func (w *World) After(delay time.Duration, work func()) {
 	if w.Server() {
 		w.open().Scheduler.After(delay, work)

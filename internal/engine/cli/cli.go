@@ -10,7 +10,6 @@ import (
 	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -27,7 +26,7 @@ func Name() string { return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"
 
 // Main calls run with a context that a signal ends, and the program's arguments. It exits 1 on a failure and 2 on bad input.
 func Main(run func(ctx context.Context, arguments []string) error) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), endings()...)
 	context.AfterFunc(ctx, stop) // so that a second signal kills
 	err := run(ctx, os.Args[1:])
 	stop()

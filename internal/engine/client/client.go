@@ -7,6 +7,7 @@ package client
 
 import (
 	"cmp"
+	"errors"
 	"log/slog"
 	"reflect"
 	"time"
@@ -128,6 +129,7 @@ func (c *Client) Frame(controls reflect.Value) {
 		c.blend.Run(func() { c.interpolate(plan.Now-before, nil) })
 	}
 	c.gauges = c.link.measure()
+	c.link.tellHost(&c.gauges)
 	c.recordFrame()
 	c.observe()
 }
@@ -208,7 +210,7 @@ func (c *Client) Err() error { return c.err }
 func (c *Client) Close() {
 	c.Plugins.Host.Close()
 	if c.link != nil {
-		c.link.conn.Close("the player left")
+		c.hangUp("the player left")
 		c.link.queue.Clear()
 		c.link.queue.Wait()
 	}
@@ -221,8 +223,14 @@ func (c *Client) fail(err error) {
 	c.err = err
 	c.note(journal.Event{Ended: new(err.Error())})
 	if c.link != nil {
-		c.link.conn.Close(err.Error())
+		c.hangUp(err.Error())
 		c.link.queue.Clear()
+	}
+}
+
+func (c *Client) hangUp(reason string) {
+	if !errors.Is(c.err, ErrNewWorld) {
+		c.link.conn.Close(reason)
 	}
 }
 

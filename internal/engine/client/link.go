@@ -35,6 +35,9 @@ type link struct {
 	inputs  wire.Inputs
 	packet  []byte
 
+	streamsEnded int
+
+	hosted
 	arrivals
 	checker
 	effects
@@ -44,14 +47,17 @@ type link struct {
 
 // Connect says hello. The secret leads back to the player's entity, and may be empty.
 func (c *Client) Connect(conn transport.Conn, token, secret string) {
-	l := &link{Client: c, conn: conn, helloAt: c.options.Clock(), pressed: make([]uint64, c.World.Game.Input.Len())}
+	c.connect(conn, hosted{hello: wire.Hello{
+		Protocol: wire.Protocol, Token: token, Name: c.options.Settings.Player.Name, Game: wire.Sum(c.World.Game.Signature()), Secret: secret,
+	}})
+}
+
+func (c *Client) connect(conn transport.Conn, h hosted) {
+	l := &link{Client: c, conn: conn, hosted: h, helloAt: c.options.Clock(), pressed: make([]uint64, c.World.Game.Input.Len())}
 	c.link = l
 	l.startQueue()
 	c.SetSettings(c.options.Settings)
-	hello := wire.Hello{
-		Protocol: wire.Protocol, Token: token, Name: c.options.Settings.Player.Name, Game: wire.Sum(c.World.Game.Signature()), Secret: secret,
-	}
-	_ = conn.Send(transport.Control, hello.Encode()) // as in request
+	_ = conn.Send(transport.Control, h.hello.Encode()) // as in request
 }
 
 func (l *link) request(request wire.Request) {
@@ -114,6 +120,8 @@ func (l *link) receive() {
 
 func (l *link) read(message transport.Message) error {
 	switch {
+	case message.Channel != transport.Datagram && len(message.Data) == 0:
+		l.endStream()
 	case message.Channel == transport.Control:
 		return l.readNotice(message.Data)
 	case message.Channel == transport.Spawns:
@@ -135,6 +143,9 @@ func (l *link) readNotice(data []byte) error {
 	}
 	if n.Signature != nil {
 		l.fail(cmp.Or(world.Differs(*n.Signature, l.World.Game.Signature()), errors.New("this client's game differs from the server's")))
+		return nil
+	}
+	if l.readHosted(&n) {
 		return nil
 	}
 	first := l.Welcome == nil
@@ -173,7 +184,7 @@ func (l *link) readItems(data []byte) (err error) {
 
 func (l *link) readSnapshot(message transport.Message) error {
 	header, body, err := wire.ReadHeader(message.Data)
-	if err != nil {
+	if err != nil || header.Round != l.hello.Round {
 		return err
 	}
 	records, err := l.receiver.Read(body)
@@ -246,7 +257,7 @@ func (l *link) sampleInput() {
 func (l *link) sendInputs() {
 	offers, loads := l.queue.Room()
 	l.inputs = wire.Inputs{
-		Tick: l.World.Step.Tick, Ack: l.receiver.Ack(), Stamp: wire.StampAt(l.now()), Lapses: l.lapses,
+		Round: l.hello.Round, Tick: l.World.Step.Tick, Ack: l.receiver.Ack(), Stamp: wire.StampAt(l.now()), Lapses: l.lapses,
 		Spawns: l.spawnsRead, SpawnLimit: l.spawnsRead + uint32(offers), BlobLimit: l.blobsRead + uint32(loads),
 		Received: l.received, Streamed: l.streamed, RoundTrip: wire.InMicros(l.roundTrip),
 		Delay: uint16(l.World.Scene.Self.Delay * wire.DelaySteps), Astray: l.astray, Changes: l.inputs.Changes,

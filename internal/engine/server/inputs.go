@@ -39,6 +39,9 @@ func (s *Server) readInputs(p *player, message transport.Message) error {
 	if err := cmp.Or(decodeErr, err); err != nil {
 		return fmt.Errorf("the client sent malformed input: %w", err)
 	}
+	if in.Round != p.header.Round {
+		return nil
+	}
 	p.heard = s.tick
 	p.sender.Ack(in.Ack)
 	if in.Lapses != p.header.Lapses || in.Tick <= p.newestInput || in.Tick >= s.tick+prediction.HistoryTicks || count == 0 {

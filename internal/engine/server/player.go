@@ -12,8 +12,8 @@ type player struct {
 
 	conn      transport.Conn
 	link      capacity
-	identity  identity
-	bot       bool
+	typed     string // the name that it asked for
+	start     Place
 	watching  world.ID
 	heard     uint64 // the tick of its last message
 	bytesSent int
@@ -22,6 +22,7 @@ type player struct {
 	announced bool          // Joined has been emitted
 	dropped   bool
 
+	visitor
 	controls
 	view
 	claims

@@ -37,7 +37,7 @@ func (s *Server) read(p *player) error {
 		}
 	}
 	switch silence := s.tick - p.heard; {
-	case !p.welcomed && silence > s.ticksIn(helloTime):
+	case !p.invited && silence > s.ticksIn(helloTime):
 		return errors.New("the client did not say hello in time")
 	case silence > s.ticksIn(silentTime):
 		return errors.New("the client was silent for too long")
@@ -51,12 +51,17 @@ func (s *Server) readMessage(p *player, message transport.Message) error {
 		return s.readInputs(p, message)
 	case message.Channel == transport.Datagram:
 		return nil
+	case message.Channel == wire.Reports && p.invited:
+		return s.readReport(p, message.Data)
 	case message.Channel != transport.Control:
 		return errors.New("the client sent on a stream that is the server's")
 	case p.welcomed:
 		return s.readRequest(p, message.Data)
 	}
 	hello, err := wire.ReadHello(message.Data)
+	if err != nil && p.invited { // a request to the world before this one
+		return nil
+	}
 	if err != nil {
 		return err
 	}
@@ -81,6 +86,11 @@ func (s *Server) readRequest(p *player, data []byte) error {
 		s.askedForPlugin(p, *request.Plugin)
 	case request.Message != nil:
 		return s.deliver(p, *request.Message)
+	case request.Say != nil:
+		s.chat(p, *request.Say)
+	case request.Vitals != nil:
+		v := request.Vitals
+		p.vitals = wire.Vitals{RoundTrip: v.RoundTrip, Loss: min(max(v.Loss, 0), 1), VisibleError: min(max(v.VisibleError, 0), 1e9)}
 	}
 	return nil
 }

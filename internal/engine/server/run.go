@@ -13,7 +13,7 @@ func (s *Server) Run(ctx context.Context, limit time.Duration, between func()) {
 	start := s.options.Clock() - s.Due(s.tick)
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	for limit == 0 || s.Due(s.tick) < limit {
+	for first := s.tick; limit == 0 || s.Due(s.tick-first) < limit; {
 		wait := start + s.Due(s.tick+1) - s.options.Clock()
 		if wait < -mostBehind {
 			start -= wait
@@ -31,6 +31,9 @@ func (s *Server) Run(ctx context.Context, limit time.Duration, between func()) {
 		// The clock may be paused or slowed, so the timer alone does not make a tick due.
 		if s.options.Clock() >= start+s.Due(s.tick+1) {
 			s.Tick()
+			if s.options.AfterTick != nil {
+				s.options.AfterTick()
+			}
 		} else {
 			s.runInbox()
 		}

@@ -27,6 +27,14 @@ type Options struct {
 	// PluginCache, if set, is that of a client in the same process.
 	PluginCache *pluginhost.Cache
 
+	Door    Door
+	Saved   *Saved // a world of this scenario to go on from, or nil
+	Lasting bool   // its world is saved, so clients should wait for it after a restart
+	// TakeReport is called in the tick, and must not block. Without it, bug reports are refused.
+	TakeReport func(Report)
+	// AfterTick is called by Run, at the start of the time that is left until the next tick.
+	AfterTick func()
+
 	Clock     transport.Clock // game time, as its connections have it
 	Stopwatch world.Stopwatch
 	Log       *slog.Logger // nil is silent
@@ -67,7 +75,7 @@ func New(options Options) (*Server, error) {
 		return nil, err
 	}
 	s.World, s.blobs, w.Seed = w, newBlobs(w), options.Scenario.Seed
-	s.lobby = lobby{signature: options.Game.Signature(), away: map[identity]*absence{}, blocks: map[int]world.ID{}}
+	s.lobby = lobby{signature: options.Game.Signature(), away: map[Identity]*absence{}, blocks: map[int]world.ID{}}
 	if err := s.addSystems(); err != nil {
 		return nil, err
 	}
@@ -90,6 +98,12 @@ func (s *Server) populate() error {
 			return err
 		}
 		s.World.ECS.Flush()
+	}
+	if saved := s.options.Saved; saved != nil {
+		s.options.Saved = nil
+		if err := s.resume(saved); err != nil {
+			return fmt.Errorf("%w: %w", ErrBadSave, err)
+		}
 	}
 	for e := range s.World.All() {
 		s.blobs.supportAround(e)
@@ -120,7 +134,7 @@ func (s *Server) addSystems() error {
 // Accept takes a new connection, which then has a few seconds to say hello. Any goroutine may call it.
 func (s *Server) Accept(conn transport.Conn) {
 	s.Do(func(s *Server) {
-		s.players = append(s.players, &player{conn: conn, link: newCapacity(), heard: s.tick})
+		s.players = append(s.players, &player{conn: conn, visitor: s.newVisitor(conn), link: newCapacity(), heard: s.tick})
 	})
 }
 
@@ -146,6 +160,7 @@ func (s *Server) Tick() {
 	start, m := s.options.Stopwatch(), &s.meters
 	s.runInbox()
 	s.tick++
+	m.ticks++
 	m.slowTicks[s.tick%world.SnapshotInterval] = max(m.tickTimes.Last, s.options.Clock()-m.lastTickAt-s.Period())
 	m.lastTickAt = s.options.Clock()
 	s.World.Registry.Run(s.tick)

@@ -9,6 +9,7 @@ import (
 )
 
 type meters struct {
+	ticks      uint64 // that this process has run, in any world
 	tickTimes  meter.Timings
 	slowTicks  [world.SnapshotInterval]time.Duration
 	lastTickAt time.Duration
@@ -33,7 +34,7 @@ type Stats struct {
 // Stats returns the counters.
 func (s *Server) Stats() Stats {
 	return Stats{
-		Ticks: s.tick, Clients: len(s.World.Players), ClientsMax: s.meters.clientsMax, Entities: s.World.Len(), Chunks: len(s.blobs.known),
+		Ticks: s.meters.ticks, Clients: len(s.World.Players), ClientsMax: s.meters.clientsMax, Entities: s.World.Len(), Chunks: len(s.blobs.known),
 		TickMs: s.meters.tickTimes.Summary(), BytesInPerS: s.meters.sent.PerSecond(s.Due(s.meters.busyTicks), 5*time.Second), Systems: s.World.SystemStats(),
 		Plugins: s.Plugins.AppendStatus(nil),
 	}

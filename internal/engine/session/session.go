@@ -54,6 +54,7 @@ type Session struct {
 	// Clock is game time. With an embedded server it may be paused or slowed.
 	Clock Clock
 
+	options Options
 	stop    context.CancelFunc
 	running sync.WaitGroup
 	crash   atomic.Pointer[string]
@@ -70,22 +71,13 @@ func DialInvite(invite transport.Invite) Dialer {
 
 // Start connects, which may take seconds. Then call Frame once a drawn frame, and Close at the end.
 func Start(ctx context.Context, options Options) (*Session, error) {
-	s, embedded := &Session{}, options.Dial == nil
-	if embedded {
+	s := &Session{options: options}
+	if options.Dial == nil {
 		options.Dial = s.embed(options)
 	} else {
 		s.Clock.SetRate(1)
 	}
-	var err error
-	s.Client, err = client.New(client.Options{
-		Game: options.Game, Settings: options.Settings, Engine: options.Engine, Clock: s.Clock.Now, Stopwatch: Stopwatch(), Log: options.Log,
-		Repeatable: options.Repeatable && options.Virtual && embedded,
-	})
-	if err != nil {
-		return nil, err
-	}
-	// Building a plugin may take longer than a server waits for a hello.
-	if err := s.Client.Plugins.Load(options.Plugins); err != nil {
+	if err := s.newClient(); err != nil {
 		return nil, err
 	}
 	conn, token, err := options.Dial(ctx, s.Clock.Now)
@@ -101,6 +93,35 @@ func Start(ctx context.Context, options Options) (*Session, error) {
 		s.running.Go(func() { s.serve(ctx) })
 	}
 	return s, nil
+}
+
+func (s *Session) newClient() error {
+	o := &s.options
+	c, err := client.New(client.Options{
+		Game: o.Game, Settings: o.Settings, Engine: o.Engine, Clock: s.Clock.Now, Stopwatch: Stopwatch(), Log: o.Log,
+		Repeatable: o.Repeatable && o.Virtual && o.Dial == nil,
+	})
+	if err != nil {
+		return err
+	}
+	// Building a plugin may take longer than a server waits for a first hello.
+	if err := c.Plugins.Load(o.Plugins); err != nil {
+		return err
+	}
+	s.Client = c
+	return nil
+}
+
+// Renew puts a new Client on the connection of one that has ended with [client.ErrNewWorld].
+func (s *Session) Renew() error {
+	old := s.Client
+	s.options.Settings = old.Settings()
+	if err := s.newClient(); err != nil {
+		return err
+	}
+	old.Close()
+	s.Client.Succeed(old)
+	return nil
 }
 
 func (s *Session) serve(ctx context.Context) {
@@ -155,6 +176,7 @@ func (s *Session) Advance(d time.Duration) {
 // Close leaves the game, and stops the embedded server.
 func (s *Session) Close() {
 	s.Client.Close()
+	s.Link.Close("the player left") // the client does not, between two worlds
 	if s.stop != nil {
 		s.stop()
 		s.running.Wait()

@@ -31,6 +31,7 @@ type Hello struct {
 	Game     uint32 `json:"game"`             // the Sum of its signature
 	Secret   string `json:"secret,omitempty"` // leads back to the player's entity; without one, nothing does
 	Bot      bool   `json:"bot,omitempty"`    // it gives way to people on a full server
+	Round    Round  `json:"round,omitempty"`
 }
 
 type greeting struct {
@@ -69,6 +70,8 @@ type Request struct {
 	Resend  *world.BlobKey // a blob that came damaged
 	Message *Value
 	Plugin  *string // the hash of one in the roster, to be sent
+	Say     *string
+	Vitals  *Vitals
 }
 
 // Notice is a control message from the server, with one field set.
@@ -81,6 +84,9 @@ type Notice struct {
 	Altered *[]string
 	Global  *Value
 	Message *Value
+	Offer   *Offer
+	Chat    *Chat
+	Receipt *Receipt
 }
 
 // Welcome answers a Hello.

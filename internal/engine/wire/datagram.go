@@ -17,6 +17,7 @@ const RepeatedInputs = 20
 
 // Inputs is the datagram that a client sends every tick.
 type Inputs struct {
+	Round  Round
 	Tick   uint64 // of the newest input
 	Ack    replica.Ack
 	Stamp  Stamp
@@ -92,8 +93,9 @@ func (in *Inputs) AppendWords(dst []uint64, length int) (_ []uint64, count int, 
 
 // Header comes before the records in a snapshot datagram.
 type Header struct {
-	Tick uint64
-	Pawn world.ID // what the player controls
+	Round Round
+	Tick  uint64
+	Pawn  world.ID // what the player controls
 	// WorstInput is the tick whose input came latest since the last snapshot, or
 	// zero, and Early is by how many ticks it beat its deadline.
 	WorstInput uint64

@@ -51,6 +51,7 @@ type column interface {
 	add(ecs.ID, reflect.Value)
 	Remove(ecs.ID)
 	appendHolders(dst []*Entity, w *World) []*Entity
+	copy(*World, *Component) copiedColumn
 }
 
 type typed[T any] struct{ *ecs.Component[T] }

@@ -112,6 +112,11 @@ type Game struct {
 	Displace    func(e *Entity) // before a plugin sets it down elsewhere
 	Rewind      time.Duration   // how far back a cast may look; zero keeps no past
 
+	// SpawnPoints names the places to which Bring takes a player. Both are nil if the game lists none.
+	SpawnPoints func(*World) []string
+	Bring       func(p *Player, point int)
+	// Scenarios are the names that a host can pick from.
+	Scenarios []string
 	// Load finds a scenario by its name or file, and the usual one for "". It is nil if the game has none.
 	Load func(nameOrFile string) (*Scenario, error)
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/orrery/orrery/assets"
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/sim"
@@ -47,7 +48,8 @@ func init() {
 		Unseat(e)
 		Drop(e)
 	})
-	Game.Scenarios(loadScenario)
+	Game.SpawnPoints(spawnNames, bring)
+	Game.Scenarios(loadScenario, assets.ScenarioNames()...)
 	Game.Compensate(400 * time.Millisecond)
 }
 

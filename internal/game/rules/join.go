@@ -2,7 +2,9 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -63,6 +65,23 @@ func travel(w *sim.World) {
 		last.Spawn = (last.Spawn + 1) % max(len(Brief.Get(w).Spawns), 1)
 		send(pawn, spawnPoint(w, last.Spawn, nth))
 	}
+}
+
+func spawnNames(w *sim.World) (names []string) {
+	for i, spawn := range Brief.Get(w).Spawns {
+		names = append(names, cmp.Or(spawn.Name, spawn.Frame, fmt.Sprint("Spawn point ", i+1)))
+	}
+	if names == nil {
+		return []string{"Start"}
+	}
+	return names
+}
+
+// bring is the host's way of sending a player to a spawn point.
+func bring(p *sim.Player, index int) {
+	w := p.World()
+	visits.Set(p.Entity(), visit{index})
+	send(p.Entity(), spawnPoint(w, index, slices.Index(slices.Collect(w.Players()), p)))
 }
 
 // send sets a pawn down somewhere, with empty hands.

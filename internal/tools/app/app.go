@@ -52,6 +52,7 @@ type App struct {
 	connection
 	player
 	hud        hud
+	chat       chat
 	screen     Screen
 	pose, draw *systems.Stage
 	cost       time.Duration // of this drawn frame so far

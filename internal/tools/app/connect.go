@@ -23,6 +23,10 @@ type connection struct {
 	played  time.Duration // in sessions before this one
 	last    client.Stats  // of the session before this one
 	resume  float64       // the clock's rate before a screen paused it
+
+	comeback  comeback
+	uploads   []*upload // offered to the player, or waiting their turn
+	uploading *upload
 }
 
 // attempt is a session that is starting on another goroutine.
@@ -60,7 +64,7 @@ func (a *App) playAlone() {
 
 // Failure says why there is no game. It is nil during one, and during an attempt to connect.
 func (a *App) Failure() error {
-	if a.attempt != nil {
+	if a.attempt != nil || a.comeback.cause != nil {
 		return nil
 	}
 	return a.failure
@@ -119,12 +123,19 @@ func (a *App) tend() error {
 			return err
 		}
 	}
+	a.tendUploads()
+	if a.Session != nil && errors.Is(a.Client.Err(), client.ErrNewWorld) {
+		if err := a.enterNewWorld(); err != nil {
+			return err
+		}
+	}
 	if a.Session != nil && a.Client.Err() != nil {
 		a.failure = a.Client.Err()
+		a.considerComeback(a.failure)
 		a.hangUp()
 	}
-	unattended := a.options.Headless || a.options.Limit > 0 || a.options.Autopilot
-	if a.ctx.Err() == nil && (unattended || errors.Is(a.failure, world.ErrBadPlugin)) {
+	a.tendComeback()
+	if a.ctx.Err() == nil && a.comeback.cause == nil && (a.unattended() || errors.Is(a.failure, world.ErrBadPlugin)) {
 		return a.failure
 	}
 	return nil
@@ -195,6 +206,7 @@ func (a *App) hangUp() {
 	}
 	a.last, a.played = a.stats(), a.gameTime()
 	a.options.Session.Link = a.Session.Link.Conditions()
+	a.failUploads()
 	a.detach()
 	a.Session.Close()
 	a.Session, a.resume = nil, 0

@@ -18,6 +18,7 @@ func engineActions() []ui.Action {
 	keys := func(keys ...ebiten.Key) []ebiten.Key { return keys }
 	return []ui.Action{
 		{Name: "watch", Keys: keys(ebiten.KeyTab)},
+		{Name: "chat", Keys: keys(ebiten.KeyEnter, ebiten.KeyNumpadEnter)},
 		{Name: "budget", Keys: keys(ebiten.KeyB)},
 		{Name: "zoom_in", Keys: keys(ebiten.KeyEqual, ebiten.KeyNumpadAdd), Pad: ui.PadLookUp},
 		{Name: "zoom_out", Keys: keys(ebiten.KeyMinus, ebiten.KeyNumpadSubtract), Pad: ui.PadLookDown},
@@ -34,6 +35,10 @@ func engineActions() []ui.Action {
 // gatherActions puts the game's actions before the engine's, and binds them all.
 func (a *App) gatherActions() (err error) {
 	others := engineActions()
+	// A game that wants Enter for itself leaves the chat with the key that many games have for it.
+	if slices.ContainsFunc(a.Game.Actions, func(action ui.Action) bool { return slices.Contains(action.Keys, ebiten.KeyEnter) }) {
+		others[slices.IndexFunc(others, func(action ui.Action) bool { return action.Name == "chat" })].Keys = []ebiten.Key{ebiten.KeySlash}
+	}
 	for _, tool := range a.options.Tools {
 		others = append(others, tool.Actions...)
 	}

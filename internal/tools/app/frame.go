@@ -19,12 +19,14 @@ func (a *App) update() error {
 		return err
 	}
 	start := time.Now()
-	a.HoldControls, a.Display.Zoom.Held, a.Quiet, a.Paused = a.screen != nil, a.screen != nil, false, false
+	a.chat.update(a)
+	busy := a.screen != nil || a.chat.typing
+	a.HoldControls, a.Display.Zoom.Held, a.Quiet, a.Paused = busy, busy, false, false
 	a.Eye, a.Distance, a.HideKeysStub = anchor.Anchor{}, nil, false
-	if a.screen == nil {
+	if !busy {
 		a.readKeys()
 	}
-	if a.screen == nil && a.Client != nil {
+	if !busy && a.screen == nil && a.Client != nil {
 		a.eachTool(func(t Tool) func(*App) { return t.Update })
 	}
 	a.Input.Touch.Playing = a.screen == nil && !a.HoldControls && a.playing()
@@ -72,6 +74,9 @@ func (a *App) checkEnd() error {
 		a.Quit()
 		if a.options.Session.Dial != nil && a.last.Snapshots+a.stats().Snapshots == 0 {
 			return fmt.Errorf("the server sent no snapshot in %v", limit)
+		}
+		if a.comeback.cause != nil {
+			return a.comeback.cause
 		}
 	}
 	if a.options.Limit == 0 && a.arrived {

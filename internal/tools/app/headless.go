@@ -28,7 +28,7 @@ func (a *App) runHeadless(ctx context.Context) error {
 		if a.Session != nil && a.Session.Server != nil {
 			a.Session.Advance(a.Elapsed)
 			runtime.Gosched() // a window rests here; without a rest, Go interrupts the loop every 10 ms
-		} else if a.Session != nil {
+		} else if a.Session != nil || a.comeback.cause != nil {
 			a.Elapsed = pace.wait(ctx, fps)
 		}
 		a.Kit.Begin(defaultWidth, defaultHeight, 1)

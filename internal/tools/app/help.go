@@ -9,6 +9,9 @@ func (a *App) drawHelp() {
 			if p.Button("Menu", "") {
 				a.Open((&menu{}).draw)
 			}
+			if a.canChat() && p.Button("Chat", "") {
+				a.chat.open(a)
+			}
 		})
 	case a.settings.Window.ShowHelp:
 		a.Kit.Panel("help", ui.Left, 196, a.listKeys)
@@ -32,6 +35,9 @@ func (a *App) listKeys(p *ui.Panel) {
 	}
 	if a.Session != nil && len(a.Client.World.Players) > 1 {
 		p.Keys("Watch a player", "watch")
+	}
+	if a.canChat() {
+		p.Keys("Chat", "chat")
 	}
 	listActions(p, a.actions[len(a.Game.Actions):])
 	for _, tool := range a.options.Tools {

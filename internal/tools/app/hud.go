@@ -90,6 +90,8 @@ func (h *hud) announcePlayers(a *App) {
 func (h *hud) draw(a *App) {
 	a.drawHelp()
 	h.drawStatus(a, h.drawGame(a))
+	a.chat.draw(a)
+	a.drawUpload()
 	h.drawPlugins(a.Kit)
 	a.eachTool(func(t Tool) func(*App) { return t.Panels })
 	if a.Client == nil {

@@ -8,6 +8,10 @@ import (
 
 // drawWaiting stands in for the world while there is none: connecting, loading, or cut off.
 func (a *App) drawWaiting() {
+	if a.comeback.cause != nil && a.Session == nil {
+		a.drawComeback()
+		return
+	}
 	if a.Failure() != nil {
 		a.drawFailure()
 		return

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/orrery/orrery/internal/engine/cli"
+	"github.com/orrery/orrery/internal/engine/logbook"
 	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/tools/app"
@@ -44,7 +45,9 @@ type playCommand struct {
 }
 
 func (c *playCommand) Run(ctx context.Context, game *display.Game) error {
-	options, err := c.options(game)
+	book := logbook.Open(os.Stderr)
+	defer book.Close()
+	options, err := c.options(game, book.Logger())
 	if err != nil {
 		return err
 	}
@@ -64,11 +67,11 @@ func (c *playCommand) Run(ctx context.Context, game *display.Game) error {
 	return errors.Join(err, cli.WriteStats(c.Stats, stats))
 }
 
-func (c *playCommand) options(game *display.Game) (o app.Options, err error) {
+func (c *playCommand) options(game *display.Game, log *slog.Logger) (o app.Options, err error) {
 	o = app.Options{Game: game, Autopilot: c.Autopilot, Headless: c.Headless, Seed: c.Seed, Screenshot: c.Screenshot, Join: app.JoinByInvite, Text: (*ui.Kit).UseDesktop}
 	o.Tools = append(o.Tools, lab.Tool(nil))
-	o.Session = session.Options{Link: c.Link, Plugins: c.Plugin, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
-	o.Tools = append(o.Tools, bugkey.Tool(bugkey.Options{Record: c.Record, Engine: c.Physics, Arguments: os.Args[1:], Log: o.Session.Log}))
+	o.Session = session.Options{Link: c.Link, Plugins: c.Plugin, Log: log}
+	o.Tools = append(o.Tools, bugkey.Tool(bugkey.Options{Record: c.Record, Engine: c.Physics, Arguments: os.Args[1:], Log: log}))
 	if c.Headless && c.Screenshot != "" {
 		return o, cli.Usage(errors.New("--screenshot needs a window, and --headless opens none"))
 	}

@@ -27,6 +27,13 @@ type Field struct {
 // Field adds a text field, and reports whether the player pressed Enter in it.
 func (p *Panel) Field(f *Field) (entered bool) {
 	row, focused := p.item()
+	return p.field(f, row, focused)
+}
+
+// Prompt is Field for a panel that is no menu. It takes all typing for as long as it is shown.
+func (p *Panel) Prompt(f *Field) (entered bool) { return p.field(f, p.Row(rowHeight+4), true) }
+
+func (p *Panel) field(f *Field, row render.Rect, focused bool) (entered bool) {
 	k, text, style := p.Kit, f.Text, p.itemStyle()
 	if focused {
 		f.edit(k)

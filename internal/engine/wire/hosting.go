@@ -1,0 +1,78 @@
+package wire
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/orrery/orrery/internal/engine/codec"
+	"github.com/orrery/orrery/net/transport"
+)
+
+// The most characters in a player's name, and in a line of chat.
+const (
+	NameLength = 32
+	ChatLength = 240
+)
+
+// Printable returns text as one line of at most some characters, without any that control a screen.
+func Printable(text string, length int) string {
+	const joiner, nonJoiner = '\u200d', '\u200c' // Persian and the Indic scripts are spelt with these
+	var letters []rune
+	for _, r := range strings.Join(strings.Fields(strings.ToValidUTF8(text, "")), " ") {
+		if len(letters) < length && (unicode.IsGraphic(r) || r == joiner || r == nonJoiner) {
+			letters = append(letters, r)
+		}
+	}
+	return strings.Trim(string(letters), " \u200c\u200d")
+}
+
+// Offer is what a server does for its players beside running the game.
+type Offer struct {
+	Lasting bool // after a restart it has the same invite and world
+	Reports bool // it takes bug reports
+}
+
+// Chat is a line of chat. The server's own have no sender, so no player can pass for the host.
+type Chat struct {
+	From, Text string
+}
+
+// Vitals is how a client finds its connection, sent once a second for the host to see.
+type Vitals struct {
+	RoundTrip    Micros
+	Loss         float64 // share of snapshots
+	VisibleError float64 // m, the largest since the last
+}
+
+// Reports is the stream on which a client sends bug reports, each a run of [Part].
+const Reports = transport.Ground + 1
+
+// MaxReport is the most bytes in a bug report that is sent.
+const MaxReport = 16 << 20
+
+// Part is up to MaxMessage bytes of a bug report.
+type Part struct {
+	Size int // of the whole report in its first part, and zero in the others
+	Data []byte
+}
+
+// Parts is the codec of the stream Reports.
+var Parts = codec.Of[Part]()
+
+// Receipt answers a bug report. A refusal may come before its last part.
+type Receipt struct {
+	Refusal string // empty if the report is on the server's disk
+}
+
+// WorldStreams are those on which a server sends. An empty message on each ends a world, and
+// the connection goes on: a client that has read them all says hello again, in the next Round.
+var WorldStreams = [...]transport.Channel{transport.Control, transport.Spawns, transport.Ground}
+
+// Round counts the worlds of one connection. Datagrams carry it, since one may arrive after its world has ended.
+type Round uint8
+
+// Stopped is the reason that a server gives as it ends.
+const Stopped = "the server has stopped"
+
+// GaveWay is the reason that a bot is given on a full server.
+const GaveWay = "a person needs the place"
