@@ -63,7 +63,7 @@ func TestASignalSaysGoodbyeAndWritesStats(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows cannot send a signal to one process")
 	}
-	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 		t.Run(signal.String(), func(t *testing.T) {
 			c := command(t, "--scenario=sandbox", "--invite-file=invite", "--stats=stats.json")
 			player := join(t, c)

@@ -32,6 +32,7 @@ type Options struct {
 	Stopwatch world.Stopwatch
 	// Repeatable spends the arrival budget at fixed prices, and not by the stopwatch. Call Wait between drawn frames.
 	Repeatable bool
+	Bot        bool         // it gives way to people on a full server
 	Log        *slog.Logger // nil is silent
 
 	PluginCache *pluginhost.Cache // that of a server in the same process; may be nil
@@ -190,6 +191,7 @@ func (c *Client) SetSettings(s settings.Settings) {
 // Watch moves the content anchor to another player's entity, or back with zero.
 func (c *Client) Watch(pawn world.ID) {
 	c.emit(journal.Event{Watch: &pawn})
+	c.World.Scene.Focus = cmp.Or(c.shown(pawn), c.Pawn())
 	if c.link != nil {
 		c.link.request(wire.Request{Watch: &pawn})
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/engine/world"
-	"github.com/orrery/orrery/physics"
 )
 
 // mostSteps is far more ticks than a clock ever gives one drawn frame.
@@ -26,7 +25,7 @@ func (c *Client) Follow(frame *journal.Frame) {
 	c.tape.following = true
 	before := c.beginRepeat(frame)
 	c.setPlan(frame.Plan)
-	c.tape.step = math.MaxUint32
+	c.tape.Step = math.MaxUint32
 	c.catchUp()
 	c.World.ECS.Flush()
 	if c.Welcome != nil {
@@ -44,7 +43,7 @@ func (c *Client) Verify(frame *journal.Frame) []uint32 {
 	if c.Welcome != nil && frame.Plan.Count <= mostSteps {
 		c.simulate(frame.Plan)
 	}
-	c.tape.step = math.MaxUint32
+	c.tape.Step = math.MaxUint32
 	c.catchUp()
 	c.endRepeat(frame, before)
 	return c.tape.hashes
@@ -53,8 +52,8 @@ func (c *Client) Verify(frame *journal.Frame) []uint32 {
 // beginRepeat has workers prepare what the frame adds, and returns the time of the frame before.
 func (c *Client) beginRepeat(frame *journal.Frame) time.Duration {
 	t := &c.tape
-	t.step, t.left, t.hashes, t.ready = 0, frame.Events, t.hashes[:0], map[*journal.Event]prepared{}
-	c.World.Policy, c.World.Scene.Now = c.repeatVerdict, frame.Plan.Now
+	t.Step, t.Left, t.hashes, t.ready = 0, frame.Events, t.hashes[:0], map[*journal.Event]prepared{}
+	c.World.Policy, c.World.Scene.Now = t.Verdict, frame.Plan.Now
 	if frame.Key {
 		c.World.Scene.Now -= time.Minute
 		c.World.Seek(frame.Plan.First - 1)
@@ -140,10 +139,7 @@ func (c *Client) placeAsDrawn(e *world.Entity, drawn *journal.Drawn) {
 
 // catchUp does a journal's events up to the present step. What cannot be done is passed over, and shows in a hash.
 func (c *Client) catchUp() {
-	t := &c.tape
-	for len(t.left) > 0 && t.left[0].Step <= t.step {
-		event := &t.left[0]
-		t.left = t.left[1:]
+	for event := range c.tape.Due() {
 		if err := c.repeat(event); err != nil {
 			c.log.Warn("cannot repeat an event", "cause", err)
 		}
@@ -178,7 +174,7 @@ func (c *Client) repeat(event *journal.Event) error {
 		return c.World.Carry(*event.Command)
 	case following && (event.Rewind != nil || event.Resume != nil):
 	case event.Switches != nil:
-		c.switchOff(*event.Switches)
+		c.tape.switches.Set(c.World, *event.Switches)
 	case event.Resume != nil:
 		return c.resume(event.Resume)
 	default:
@@ -206,31 +202,6 @@ func (c *Client) addWholeBlob(event *journal.Event) error {
 		blob.Shown = true
 	}
 	return err
-}
-
-func (c *Client) switchOff(names []string) {
-	for _, name := range c.tape.switches {
-		c.World.Registry.SetEnabled(name, true)
-	}
-	for _, name := range names {
-		c.World.Registry.SetEnabled(name, false)
-	}
-	c.tape.switches = names
-}
-
-// repeatVerdict gives what a plugin said of a crossing in the running system.
-func (c *Client) repeatVerdict(crossing frames.Crossing) frames.Verdict {
-	t := &c.tape
-	for i, event := range t.left {
-		if event.Step > t.step {
-			break
-		}
-		if command := event.Command; command != nil && command.Verdict != frames.Allow && physics.Key(command.Entity) == crossing.Body.Key() {
-			t.left = t.left[i+1:]
-			return command.Verdict
-		}
-	}
-	return frames.Allow
 }
 
 func (c *Client) resume(from *journal.Resume) error {

@@ -9,7 +9,6 @@ import (
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/prediction"
-	"github.com/orrery/orrery/systems"
 )
 
 // Recorder stores a live client's journal.
@@ -21,16 +20,14 @@ type Recorder interface {
 
 // tape is the seam through which all that is not deterministic passes.
 type tape struct {
-	step     uint32 // systems begun in this drawn frame
-	switches []string
-	infos    []systems.Info
+	journal.Cursor
+	switches world.Switches
 
 	recorder Recorder
 	frame    journal.Frame     // being recorded
 	wasThere map[world.ID]bool // at the start of this drawn frame, of those that the prediction has since changed
 
-	following bool            // the poses come from a journal
-	left      []journal.Event // of the frame being repeated
+	following bool // the poses come from a journal
 	ready     map[*journal.Event]prepared
 	hashes    []uint32
 }
@@ -43,7 +40,7 @@ func (c *Client) Record(recorder Recorder) {
 
 func (c *Client) note(event journal.Event) {
 	if t := &c.tape; t.recorder != nil {
-		event.Step = t.step
+		event.Step = t.Step
 		t.frame.Events = append(t.frame.Events, event)
 	}
 }
@@ -51,7 +48,7 @@ func (c *Client) note(event journal.Event) {
 // nextStep comes before each system. What plugins did after the last one is repeated here.
 func (c *Client) nextStep() {
 	c.catchUp()
-	c.tape.step++
+	c.tape.Step++
 }
 
 // onLink does some of the link's work or, without a link, repeats what it did.
@@ -74,19 +71,8 @@ func (c *Client) noteSwitches() {
 	t := &c.tape
 	c.nextStep()
 	defer c.nextStep()
-	if t.recorder == nil {
-		return
-	}
-	var off []string
-	t.infos = c.World.Registry.AppendInfo(t.infos[:0])
-	for i := range t.infos {
-		if info := &t.infos[i]; info.Owner == "" && !info.Enabled {
-			off = append(off, info.Name)
-		}
-	}
-	if !slices.Equal(off, t.switches) {
-		t.switches = off
-		c.note(journal.Event{Switches: &off})
+	if t.recorder != nil && t.switches.Changed(c.World) {
+		c.note(journal.Event{Switches: new(t.switches.Off)})
 	}
 }
 
@@ -103,10 +89,7 @@ func (c *Client) noteHash(tick uint64) {
 				words = c.World.Game.AppendWithoutPlugins(words, record.Words)
 			}
 		}
-		for _, word := range words {
-			hash = (hash ^ word) * 0x9e3779b97f4a7c15
-			hash ^= hash >> 29
-		}
+		hash = journal.Mix(hash, words...)
 	}
 	c.tape.hashes = append(c.tape.hashes, uint32(hash))
 }
@@ -119,7 +102,7 @@ func (c *Client) noteGuess(id world.ID, there bool) {
 
 func (c *Client) recordFrame() {
 	t := &c.tape
-	defer func() { t.step = 0 }()
+	defer func() { t.Step = 0 }()
 	if t.recorder == nil {
 		return
 	}

@@ -18,6 +18,7 @@ type traffic struct {
 	datagram           uint32 // the number of the newest
 	snapshotAt         time.Duration
 	roundTrip, jitter  time.Duration
+	serverTick         time.Duration // the longest that this drawn frame has heard of
 	lateBeforePlay     uint32
 	lastFailure        string
 
@@ -41,7 +42,7 @@ func (l *link) countDatagram(header wire.Header, at time.Duration) {
 		l.lost.Add(at, float64(number-l.datagram-1))
 		l.missed += int(number - l.datagram - 1)
 	}
-	l.datagram = number
+	l.datagram, l.serverTick = number, max(l.serverTick, header.TickTime.Duration())
 	if header.Tick <= l.header.Tick {
 		return
 	}
@@ -73,13 +74,13 @@ func (l *link) countCheck(why cause, corrected bool) {
 func (l *link) measure() journal.Gauges {
 	now, n, plan := l.now(), &l.counters, &l.plan
 	g := journal.Gauges{
-		RoundTrip: l.roundTrip, Jitter: l.jitter, BytesPerS: l.bytes.PerSecond(now, time.Second), ServerTick: l.header.TickTime.Duration(),
+		RoundTrip: l.roundTrip, Jitter: l.jitter, BytesPerS: l.bytes.PerSecond(now, time.Second), ServerTick: l.serverTick,
 		FrameTime: n.frameTimes.Last, PoseMoves: n.poseMoves, Predicted: len(l.World.Predicted), VisibleError: l.poser.largestFade,
 		Snapshots: l.snapshots, Lost: l.missed, Corrections: l.corrections, LateInputs: int(l.header.LateInputs - l.lateBeforePlay),
 		Resyncs: n.resyncs, Crossings: n.crossings,
 		Loading: !l.loaded, Progress: 1, Arrivals: l.queue.Stats(), Awaited: l.awaited(), LastFailure: l.lastFailure,
 	}
-	l.jitter = 0
+	l.jitter, l.serverTick = 0, l.header.TickTime.Duration()
 	for _, count := range l.mispredictions {
 		g.Mispredictions += count
 	}

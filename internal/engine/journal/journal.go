@@ -81,6 +81,10 @@ type Event struct {
 	Command  *world.Command
 	Switches *[]string // the engine's and the game's systems that are off
 	Resume   *Resume
+
+	// These are a server's, and for whoever runs its rules.
+	Start  *Start
+	Served *Served
 }
 
 // Add is an entity's entry into the world.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 )
 
@@ -53,7 +54,7 @@ func (f *file) open() error {
 			return err
 		}
 		old.Close()
-		if f.aside = freeName(f.path + ".previous"); os.Rename(f.path, f.aside) != nil {
+		if f.aside = FreeName(f.path + ".previous"); os.Rename(f.path, f.aside) != nil {
 			return errors.New("the file that is there cannot be set aside")
 		}
 	}
@@ -65,13 +66,14 @@ func (f *file) open() error {
 	return err
 }
 
-func freeName(name string) string {
-	free := name
+// FreeName returns a path or, if a file has it, one with the first free number before its extension.
+func FreeName(name string) string {
+	free, extension := name, filepath.Ext(name)
 	for n := 2; ; n++ {
 		if _, err := os.Lstat(free); err != nil {
 			return free
 		}
-		free = fmt.Sprintf("%s%d", name, n)
+		free = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, extension), n, extension)
 	}
 }
 
@@ -143,7 +145,7 @@ func (f *file) run() {
 
 // settle lets the earlier file go, or after a failure gives it its name back.
 func (f *file) settle() {
-	switch partial := freeName(f.path + ".partial"); {
+	switch partial := FreeName(f.path + ".partial"); {
 	case f.aside == "":
 	case f.err == nil:
 		_ = os.Remove(f.aside) // a file too many harms nothing

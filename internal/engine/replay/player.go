@@ -58,6 +58,9 @@ func NewPlayer(recording *Recording, options PlayOptions) (*Player, error) {
 }
 
 func newPlayer(recording *Recording, options PlayOptions) (p *Player, err error) {
+	if err := options.Game.Seal(); err != nil {
+		return nil, err
+	}
 	if recording.Info.Game != options.Game.Name {
 		return nil, textfile.Errorf(recording.Name, 0, "it was recorded in the game %s, and this is %q", textfile.Quote(recording.Info.Game), options.Game.Name)
 	}

@@ -36,6 +36,7 @@ type Options struct {
 	Hidden func() bool
 	// FileOnly keeps nothing for Recent.
 	FileOnly bool
+	Server   bool // it is a server's, of the whole world
 }
 
 // Recorder records one world after another, and belongs to their goroutine.
@@ -68,6 +69,7 @@ func NewRecorder(options Options) *Recorder {
 	r := &Recorder{options: options, work: make(chan func(), 256), done: make(chan struct{}), info: Info{
 		Build: version.String(), Platform: runtime.GOOS + "/" + runtime.GOARCH, Protocol: wire.Protocol, Engine: options.Engine,
 		Game: options.Game.Name, Rules: wire.Sum(options.Game.Signature()), Started: time.Now().UTC().Truncate(time.Second), Arguments: scrubAll(options.Arguments),
+		Server: options.Server,
 	}}
 	if options.Path != "" {
 		r.file = createFile(options.Path)

@@ -3,11 +3,13 @@ package replay
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/client"
 	"github.com/orrery/orrery/internal/engine/journal"
+	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/version"
@@ -29,6 +31,28 @@ type verifier struct {
 	*Player
 	matched  int
 	mismatch *Mismatch
+
+	world   *server.Repeater // for a server's recording
+	failure error
+}
+
+// serve runs a server's rules on a frame.
+func (v *verifier) serve(frame *journal.Frame, engine physics.Engine) {
+	if len(frame.Events) > 0 && frame.Events[0].Start != nil {
+		v.endWorld()
+		v.world, v.failure = server.NewRepeater(v.options.Game, engine, frame.Events[0].Start)
+	}
+	if v.world == nil {
+		v.failure = fmt.Errorf("cannot build the server's world again: %w", cmp.Or(v.failure, errors.New("its start is missing")))
+		return
+	}
+	v.compare(frame, v.world.Tick(frame))
+}
+
+func (v *verifier) endWorld() {
+	if v.world != nil {
+		v.world.Close()
+	}
 }
 
 func newVerifier(r *Recording, game *world.Game, engine physics.Engine) (v *verifier, err error) {
@@ -57,12 +81,17 @@ func Verify(ctx context.Context, r *Recording, game *world.Game, engine physics.
 		return 0, err
 	}
 	defer v.Close()
-	if v.translator != nil {
+	switch {
+	case v.translator != nil:
 		v.options.play = (*client.Client).Follow
+	case r.Info.Server:
+		v.options.play = func(_ *client.Client, frame *journal.Frame) { v.serve(frame, engine) }
+		defer v.endWorld()
 	}
 	err = v.restore(0)
 	for err == nil && !v.Ended() && v.mismatch == nil {
 		err = cmp.Or(v.Step(), ctx.Err())
+		err = cmp.Or(err, v.failure)
 	}
 	switch {
 	case err != nil:

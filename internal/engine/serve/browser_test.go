@@ -1,5 +1,3 @@
-//go:build unported
-
 package serve_test
 
 import (
@@ -8,6 +6,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,10 +16,11 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
+	"github.com/orrery/orrery/internal/engine/replay"
 	"github.com/orrery/orrery/internal/engine/server"
+	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/game/rules"
-	"github.com/orrery/orrery/internal/replay"
 	"github.com/orrery/orrery/internal/tools/build"
 	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/physics"
@@ -39,6 +39,7 @@ func TestABrowserPlays(t *testing.T) {
 	if err := build.Web(t.Context(), build.BuiltIn(), options.Web.Folder, "test"); err != nil {
 		t.Fatal(err)
 	}
+	options.Console, options.Reports = "127.0.0.1:0", t.TempDir()
 	trusting := secure(t, &options)
 	r, tab := start(t, options), openChromium(t, path)
 	for _, chapter := range []struct {
@@ -52,6 +53,7 @@ func TestABrowserPlays(t *testing.T) {
 		{"a hidden tab lets go of its keys, and joins again if it was dropped", hiddenTab},
 		{"a reload keeps the pawn, and a second tab has its own", reloadAndSecondTab},
 		{"the bug key takes a note, and its bundle verifies on this processor", reportBug},
+		{"the console shows the player and their report as text, and acts only with its secret", hostsConsole},
 	} {
 		t.Log(chapter.name)
 		chapter.play(r, tab)
@@ -211,9 +213,45 @@ func reportBug(r *rig, tab chromium) {
 	if note := recording.Bundle.Note; note != "揺れ pasted" {
 		r.t.Errorf("the note is %q", note)
 	}
-	if ticks, err := replay.Verify(r.t.Context(), recording, physics.Builtin{}); err != nil || ticks == 0 {
+	if ticks, err := replay.Verify(r.t.Context(), recording, r.game, physics.Builtin{}); err != nil || ticks == 0 {
 		r.t.Errorf("verified %d ticks: %v", ticks, err)
 	}
+}
+
+func hostsConsole(r *rig, tab chromium) {
+	const markup = "<img src=x>"
+	r.secret = ""
+	guest := r.join(markup, r.overQUIC())
+	guest.Say("<b>hello</b>")
+	console := tab.another()
+	shows := func(selector, words string) {
+		r.t.Helper()
+		r.until(selector+" to show "+words, func() bool {
+			return strings.Contains(console.text(`document.querySelector("`+selector+`").innerText`), words)
+		})
+	}
+	page, _, _ := strings.Cut(r.Console, "#")
+	console.open(page + "#" + r.Invite.Token.String())
+	shows("#trouble", "needs the console's secret")
+
+	console.open(r.Console)
+	for selector, words := range map[string]string{"#players": markup, "#log": "<b>hello</b>", "#reports": "揺れ pasted", "#systems": "orrery:", "#facts": "2 players"} {
+		shows(selector, words)
+	}
+	r.until("the screenshot", func() bool {
+		return console.text(`String(document.querySelector("#reports img").naturalWidth > 0)`) == "true"
+	})
+	if got := console.text(`String(document.querySelectorAll("#players img, #log img, #log b").length)`); got != "0" {
+		r.t.Errorf("players' text made %s elements", got)
+	}
+	const colours = `String(new Set(new Uint32Array(map.getContext("2d").getImageData(0, 0, map.width, map.height).data.buffer)).has(0xff739e00))`
+	if console.text(colours) != "true" {
+		r.t.Error("the map shows no ground")
+	}
+	console.do(chromedp.SendKeys("#message", "Back in five\r"))
+	r.until("the host's message", func() bool { return slices.Contains(guest.TakeChat(), wire.Chat{Text: "Back in five"}) })
+	console.text(`document.querySelector("#players tr:last-child .kick").click(), ""`)
+	r.until("the kick", func() bool { return guest.Err() != nil })
 }
 
 // walk holds a key until the server has the pawn a metre further that way.

@@ -1,5 +1,3 @@
-//go:build unported
-
 package serve_test
 
 import (

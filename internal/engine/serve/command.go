@@ -1,13 +1,14 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
 	"os"
 	"path"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -30,6 +31,11 @@ type Flags struct {
 	Plugin     []string `sep:"none" placeholder:"FILE|DIR" help:"Load a plugin, and reload it when it changes."`
 	Stats      string   `placeholder:"FILE" help:"Write the counters here as JSON at the end."`
 
+	State   string `group:"Playtests" placeholder:"DIR" help:"Keep the invite, the players and the world here, and go on from them."`
+	Record  string `group:"Playtests" placeholder:"FILE" help:"Record the whole world. An earlier file gets a number."`
+	Reports string `group:"Playtests" placeholder:"DIR|off" help:"Keep players' bug reports here. The default is reports, in the --state folder or else in this one."`
+	Console string `group:"Playtests" default:"127.0.0.1:0" placeholder:"ADDR|off" help:"The TCP address of your console, /healthz and /metrics. Only this machine can reach the default."`
+
 	Web       string   `group:"Browsers" placeholder:"DIR" help:"Serve this browser build, and take its players over WebSocket."`
 	WebListen string   `group:"Browsers" placeholder:"ADDR" help:"The TCP address for browsers. The default is the host and port of --listen."`
 	Origin    []string `group:"Browsers" placeholder:"HOST" help:"Also take players from pages on this host, such as *.example.com."`
@@ -37,10 +43,17 @@ type Flags struct {
 	TLSKey    string   `group:"Browsers" name:"tls-key" and:"tls" placeholder:"FILE" help:"The certificate's PEM key."`
 }
 
+const off = "off"
+
 // Validate is called by kong, which treats its error as bad usage.
 func (f *Flags) Validate() error {
-	if f.Web == "" && (f.WebListen != "" || len(f.Origin) > 0 || f.TLSCert != "") {
-		return errors.New("--web-listen, --origin and --tls-cert are for browsers, and need --web")
+	if f.Web == "" && (f.WebListen != "" || len(f.Origin) > 0) {
+		return errors.New("--web-listen and --origin are for browsers, and need --web")
+	}
+	if f.Console != off {
+		if err := checkAddress("--console", f.Console); err != nil {
+			return err
+		}
 	}
 	if net.ParseIP(f.PublicHost) == nil && strings.ContainsAny(f.PublicHost, ":/#?@[] ") {
 		return fmt.Errorf("--public-host is %q, and must be a name or an address alone, such as play.example.com", f.PublicHost)
@@ -72,9 +85,16 @@ func checkAddress(flag, address string) error {
 // Serve serves a game as the flags say. The invite names client as the program to join with.
 func (f *Flags) Serve(ctx context.Context, game *world.Game, client string) (err error) {
 	options := Options{
-		Server: server.Options{Game: game, Plugins: f.Plugin, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))},
+		Server: server.Options{Game: game, Plugins: f.Plugin},
 		Web:    Web{Folder: f.Web, Listen: f.WebListen, Origins: f.Origin, CertFile: f.TLSCert, KeyFile: f.TLSKey},
-		Listen: f.Listen, PublicHost: f.PublicHost, InviteFile: f.InviteFile, Client: client, Out: os.Stdout,
+		Listen: f.Listen, PublicHost: f.PublicHost, InviteFile: f.InviteFile, Client: client, Out: os.Stdout, Log: os.Stderr,
+		Source: f.Scenario, State: f.State, Record: f.Record, Arguments: os.Args[1:],
+	}
+	if f.Console != off {
+		options.Console = f.Console
+	}
+	if f.Reports != off {
+		options.Reports = cmp.Or(f.Reports, filepath.Join(f.State, "reports"))
 	}
 	if options.Limit, err = cli.Seconds(f.Seconds); err != nil {
 		return err

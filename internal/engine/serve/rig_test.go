@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -26,12 +27,15 @@ import (
 	"github.com/orrery/orrery/sim"
 )
 
-// patience only ends a test that would hang. It measures noe.
+// patience only ends a test that would hang. It measures nothing.
 const patience = 2 * time.Minute
 
 // rig is a server on loopback, and the clients that a test has joined to it.
 type rig struct {
 	*serve.Service
+	game    *world.Game
+	Invite  transport.Invite // the first, as is the link
+	Link    string
 	t       *testing.T
 	secret  string // of the next to join
 	players []*session.Session
@@ -45,7 +49,7 @@ func sandbox(t *testing.T) serve.Options {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return serve.Options{Server: server.Options{Game: game, Scenario: scenario, Settings: settings.Default()}, Listen: "127.0.0.1:0", Out: io.Discard}
+	return serve.Options{Server: server.Options{Game: game, Scenario: scenario, Settings: settings.Default()}, Source: "sandbox", Listen: "127.0.0.1:0", Out: io.Discard}
 }
 
 func start(t *testing.T, options serve.Options) *rig {
@@ -58,6 +62,8 @@ func start(t *testing.T, options serve.Options) *rig {
 	result := make(chan server.Stats)
 	go func() { result <- service.Run(ctx) }()
 	r := &rig{Service: service, t: t, stop: sync.OnceValue(func() server.Stats { cancel(); return <-result })}
+	r.game = options.Server.Game
+	r.Invite, r.Link = service.Invite()
 	t.Cleanup(func() { r.leave(); r.stop() })
 	return r
 }
@@ -82,13 +88,20 @@ func (r *rig) join(name string, dial session.Dialer) *client.Client {
 	r.t.Helper()
 	config := settings.Default()
 	config.Player.Name = name
-	player, err := session.Start(r.t.Context(), session.Options{Game: r.Server.World.Game, Dial: dial, Secret: r.secret, Settings: config})
+	player, err := session.Start(r.t.Context(), session.Options{Game: r.game, Dial: dial, Secret: r.secret, Settings: config})
 	if err != nil {
 		r.t.Fatal(err)
 	}
 	r.players = append(r.players, player)
 	r.until("an answer for "+name, func() bool { return player.Client.World.Scene.Focus != nil || player.Client.Err() != nil })
 	return player.Client
+}
+
+func (r *rig) must(err error) {
+	r.t.Helper()
+	if err != nil {
+		r.t.Fatal(err)
+	}
 }
 
 func (r *rig) leave() {
@@ -107,6 +120,9 @@ func (r *rig) until(what string, holds func() bool) {
 		}
 		for _, player := range r.players {
 			player.Client.Frame(reflect.Value{})
+			if errors.Is(player.Client.Err(), client.ErrNewWorld) {
+				r.must(player.Renew())
+			}
 		}
 	}
 }
@@ -133,9 +149,11 @@ func (r *rig) clients() int { return ask(r, func(s *server.Server) int { return 
 
 // ask reads the server on its own goroutine.
 func ask[T any](r *rig, read func(*server.Server) T) T {
-	result := make(chan T)
-	r.Server.Do(func(s *server.Server) { result <- read(s) })
-	return <-result
+	var result T
+	if err := r.Do(r.t.Context(), func(s *server.Server) error { result = read(s); return nil }); err != nil {
+		r.t.Fatal(err)
+	}
+	return result
 }
 
 // seen returns where a client draws a pawn, by its name.

@@ -1,16 +1,23 @@
-// Package serve runs a server on the network, for desktop clients and for browsers.
+// Package serve runs a server on the network: for desktop clients, for browsers, and for its host.
 package serve
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"io"
+	"log/slog"
 	"net"
-	"os"
-	"strings"
+	"strconv"
+	"sync"
 	"time"
 
+	"github.com/orrery/orrery/internal/engine/logbook"
+	"github.com/orrery/orrery/internal/engine/meter"
+	"github.com/orrery/orrery/internal/engine/replay"
 	"github.com/orrery/orrery/internal/engine/server"
+	"github.com/orrery/orrery/internal/engine/state"
+	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/net/transport"
 )
 
@@ -20,73 +27,144 @@ const spareConnections = 8
 
 // Options says what to serve, and where.
 type Options struct {
-	Server     server.Options // without its token and clocks
+	Server     server.Options // its game, scenario, settings, engine and plugins
+	Source     string         // the name or file that the scenario was loaded by
 	Listen     string
 	PublicHost string // what the invite and the link name, in place of the address listened on
 	Web        Web
+	Console    string // the TCP address of the host's page; empty for none
+	State      string // the folder that outlasts the server; empty for none
+	Reports    string // the folder for players' bug reports; empty refuses them
+	Record     string
+	Arguments  []string // for the recording
 	InviteFile string
 	Client     string        // the program that players join with
 	Limit      time.Duration // game time after which to stop; zero is never
-	Out        io.Writer     // gets the invite and the link
+	Out        io.Writer     // gets the invite and the links
+	Log        io.Writer     // nil is silent
 }
 
-// Service is a world that takes connections.
+// Service is one world after another, behind one invite.
 type Service struct {
-	Server *server.Server // while Run runs, reached only through its Do
-	Invite transport.Invite
-	Link   string // for browsers, with the token in its fragment; empty without a browser build
+	Console string // the link to the host's page, with its secret; empty without one
 
 	options  Options
+	clock    transport.Clock
+	book     *logbook.Book
+	log      *slog.Logger
 	listener *transport.Listener
 	site     *site
+	console  *site
+	keeper   *keeper
+	inbox    *inbox
+	recorder *replay.Recorder
+
+	// These belong to the goroutine that runs the ticks.
+	world      *stage
+	next       *stage
+	endWorld   context.CancelFunc
+	unrecorded bool
+
+	work  chan func()
+	ended chan struct{}
+
+	mutex  sync.Mutex // guards access, and the files that hold it
+	access state.Access
 }
 
 // Open builds the world, listens, and says how to join. Call Run next.
 func Open(options Options) (_ *Service, err error) {
-	start := time.Now()
-	clock := func() time.Duration { return time.Since(start) }
-	s := &Service{options: options}
-	s.listener, err = transport.Listen(options.Listen, clock, transport.Limits{
-		MaxConns: options.Server.Settings.Server.MaxPlayers + spareConnections, MaxMessage: 4 << 10,
-	})
-	if err != nil {
-		return nil, err
-	}
+	s := &Service{options: options, clock: meter.Stopwatch(), access: state.NewAccess(), work: make(chan func()), ended: make(chan struct{})}
+	s.book = logbook.Open(cmp.Or[io.Writer](options.Log, io.Discard))
+	s.log = s.book.Logger()
 	defer func() {
 		if err != nil {
 			s.close()
 		}
 	}()
-	s.Invite = s.listener.Invite()
-	if options.PublicHost != "" {
-		_, port, _ := net.SplitHostPort(s.Invite.Address) // a listener's address always splits
-		s.Invite.Address = net.JoinHostPort(options.PublicHost, port)
-	}
-	if options.Web.Folder != "" {
-		if s.site, err = openSite(options, s.listener); err != nil {
+	for _, open := range []func() error{s.openState, s.openInbox, s.openWorld, s.listen, s.openSite, s.openConsole, s.keepAccess, s.openRecorder, s.announce} {
+		if err := open(); err != nil {
 			return nil, err
 		}
-		s.Link = s.site.url + "#" + s.Invite.Token.String()
-	}
-	options.Server.Token, options.Server.Clock, options.Server.Stopwatch = s.Invite.Token.String(), clock, clock
-	if s.Server, err = server.New(options.Server); err != nil {
-		return nil, err
-	}
-	if err := s.announce(); err != nil {
-		return nil, err
 	}
 	return s, nil
+}
+
+func (s *Service) listen() (err error) {
+	limits := s.options.Server.Settings.Server
+	s.listener, err = transport.ListenAs(s.access.Credentials, withPort(s.options.Listen, s.access.Ports.Game), s.clock, transport.Limits{
+		MaxConns: limits.MaxPlayers + spareConnections, MaxPerAddress: cmp.Or(limits.MaxPerAddress, limits.MaxPlayers/2+1),
+		MaxMessage: wire.MaxMessage + 1<<10,
+	})
+	if err == nil {
+		s.access.Ports.Game = portOf(s.listener.Invite().Address)
+	}
+	return err
+}
+
+// withPort puts the port that was last listened on in the place of port 0, so that a link stays the same.
+func withPort(address string, last uint16) string {
+	if host, port, _ := net.SplitHostPort(address); port == "0" {
+		return net.JoinHostPort(host, strconv.Itoa(int(last)))
+	}
+	return address
+}
+
+func portOf(address string) uint16 {
+	_, text, _ := net.SplitHostPort(address) // a listener's address always splits
+	port, _ := strconv.ParseUint(text, 10, 16)
+	return uint16(port)
 }
 
 // Run serves until ctx ends or the time is up, and then says goodbye to every client.
 func (s *Service) Run(ctx context.Context) server.Stats {
 	defer s.close()
-	s.Server.Run(ctx, s.options.Limit, func() {
-		for conn, ok := s.listener.Accept(); ok; conn, ok = s.listener.Accept() {
-			s.Server.Accept(conn)
+	for {
+		var stay context.Context
+		stay, s.endWorld = context.WithCancel(ctx)
+		s.record()
+		left := s.options.Limit
+		if left > 0 {
+			left = max(left-s.world.Due(s.world.Stats().Ticks), 1)
 		}
-	})
-	return s.Server.Stats()
+		s.world.Run(stay, left, s.betweenTicks)
+		s.endWorld()
+		if s.next == nil {
+			return s.world.Stats()
+		}
+		s.world.HandOver(s.next.Server)
+		s.world, s.next = s.next, nil
+		s.log.Info("started a new world", "scenario", s.world.origin.Scenario)
+	}
+}
+
+func (s *Service) betweenTicks() {
+	for conn, ok := s.listener.Accept(); ok; conn, ok = s.listener.Accept() {
+		s.world.Accept(conn)
+	}
+	for {
+		select {
+		case work := <-s.work:
+			work()
+		default:
+			return
+		}
+	}
+}
+
+var errStopped = errors.New(wire.Stopped)
+
+// Do runs work between two ticks of whichever world is running, and waits for it.
+func (s *Service) Do(ctx context.Context, work func(*server.Server) error) error {
+	result := make(chan error, 1)
+	select {
+	case s.work <- func() { result <- work(s.world.Server) }:
+		return <-result
+	case <-s.ended:
+		return errStopped
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
 }
 
 // Run opens a Service and runs it.
@@ -99,36 +177,17 @@ func Run(ctx context.Context, options Options) (server.Stats, error) {
 }
 
 func (s *Service) close() {
-	if s.Server != nil {
-		s.Server.Close("the server has stopped")
+	close(s.ended)
+	s.console.close()
+	s.keeper.close(s.world)
+	if s.world != nil {
+		s.world.Close(wire.Stopped)
 	}
-	if s.site != nil {
-		s.site.close()
+	s.site.close()
+	if s.listener != nil {
+		s.listener.Close()
 	}
-	s.listener.Close()
-}
-
-func (s *Service) announce() error {
-	if s.options.InviteFile != "" {
-		// The invite holds the secret, so only its owner may read the file.
-		if err := os.WriteFile(s.options.InviteFile, []byte(s.Invite.String()+"\n"), 0o600); err != nil {
-			return fmt.Errorf("cannot write the invite: %w", err)
-		}
-	}
-	var text strings.Builder
-	fmt.Fprintf(&text, "Serving %s. Join with:\n\n  %s --join %s\n\n", s.options.Server.Scenario.Name, s.options.Client, s.Invite)
-	if s.site != nil {
-		fmt.Fprintf(&text, "or in a browser:\n\n  %s\n\n", s.Link)
-		if s.site.exposed {
-			text.WriteString("Browsers connect without encryption: beyond a network that you trust, use --tls-cert and --tls-key.\n")
-		}
-	}
-	if others := s.listener.Addresses()[1:]; len(others) > 0 && s.options.PublicHost == "" {
-		fmt.Fprintf(&text, "If players cannot reach that address, this machine is also at %s.\n", strings.Join(others, ", "))
-	}
-	if host, _, _ := net.SplitHostPort(s.Invite.Address); net.ParseIP(host).IsLoopback() {
-		text.WriteString("Only this machine can reach that address. To let others in, use --listen :7460.\n")
-	}
-	_, err := io.WriteString(s.options.Out, text.String())
-	return err
+	s.closeRecorder()
+	s.inbox.close()
+	s.book.Close()
 }

@@ -42,7 +42,7 @@ func TestBothTransportsAndBotsShareOneWorld(t *testing.T) {
 	defer dismiss()
 	result := make(chan error, 1)
 	go func() {
-		_, err := bots.Run(ctx, bots.Options{Game: r.Server.World.Game, Invite: r.Invite, Count: count})
+		_, err := bots.Run(ctx, bots.Options{Game: r.game, Invite: r.Invite, Count: count})
 		result <- err
 	}()
 	for name, player := range players {

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/web"
-	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/textfile"
 )
 
@@ -27,7 +26,7 @@ type Web struct {
 	CertFile, KeyFile string // PEM; empty is plain HTTP
 }
 
-// site is the HTTP server of the page and its WebSocket.
+// site is an HTTP server: that of the page and its WebSocket, or the console's.
 type site struct {
 	url     string
 	exposed bool // other machines reach it without TLS
@@ -35,56 +34,67 @@ type site struct {
 	running sync.WaitGroup
 }
 
-func openSite(options Options, listener *transport.Listener) (*site, error) {
-	routes, err := web.Open(options.Web.Folder)
-	if err != nil {
-		return nil, err
+func (s *Service) openSite() error {
+	o := &s.options
+	if o.Web.Folder == "" {
+		return nil
 	}
-	routes.Handle("GET /"+web.SocketPath, listener.WebSocket(options.Web.Origins...))
-	secure, err := options.Web.loadTLS()
+	routes, err := web.Open(o.Web.Folder)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	gameHost, gamePort, _ := net.SplitHostPort(listener.Invite().Address) // a listener's address always splits
-	socket, err := listenTCP(options, gamePort)
+	routes.Handle("GET /"+web.SocketPath, s.listener.WebSocket(o.Web.Origins...))
+	socket, err := s.listenForBrowsers()
 	if err != nil {
-		return nil, fmt.Errorf("cannot listen for browsers: %w", err)
+		return fmt.Errorf("cannot listen for browsers: %w", err)
+	}
+	s.access.Ports.Web = portOf(socket.Addr().String())
+	s.site, err = s.serveHTTP(socket, routes, true)
+	return err
+}
+
+// serveHTTP takes over a socket. One that is not public is on plain HTTP, and named by its address, while it is on loopback.
+func (s *Service) serveHTTP(socket net.Listener, routes http.Handler, public bool) (*site, error) {
+	secure, err := s.options.Web.loadTLS()
+	if err != nil {
+		socket.Close()
+		return nil, err
 	}
 	local := socket.Addr().(*net.TCPAddr)
 	host := local.IP.String()
 	if local.IP.IsUnspecified() {
-		host = gameHost
+		host, _, _ = net.SplitHostPort(s.listener.Invite().Address) // a listener's address always splits
 	}
-	link := url.URL{Scheme: "http", Host: net.JoinHostPort(cmp.Or(options.PublicHost, host), strconv.Itoa(local.Port)), Path: "/"}
-	if secure != nil {
-		link.Scheme, socket = "https", tls.NewListener(socket, secure)
+	link := url.URL{Scheme: "http", Path: "/"}
+	if public || !local.IP.IsLoopback() {
+		host = cmp.Or(s.options.PublicHost, host)
+		if secure != nil {
+			link.Scheme, socket = "https", tls.NewListener(socket, secure)
+		}
 	}
-	log := cmp.Or(options.Server.Log, slog.New(slog.DiscardHandler))
-	s := &site{url: link.String(), exposed: secure == nil && !local.IP.IsLoopback(), server: &http.Server{
+	link.Host = net.JoinHostPort(host, strconv.Itoa(local.Port))
+	opened := &site{url: link.String(), exposed: secure == nil && !local.IP.IsLoopback(), server: &http.Server{
 		// These end a stalled download. They do not apply once a connection has become a WebSocket.
 		Handler: routes, ReadHeaderTimeout: 5 * time.Second, ReadTimeout: 10 * time.Second, WriteTimeout: 10 * time.Minute,
-		IdleTimeout: 30 * time.Second, MaxHeaderBytes: 32 << 10, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+		IdleTimeout: 30 * time.Second, MaxHeaderBytes: 32 << 10, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 	}}
-	s.running.Go(func() {
-		if err := s.server.Serve(socket); !errors.Is(err, http.ErrServerClosed) {
-			log.Error("browsers can no longer join", "cause", err)
+	opened.running.Go(func() {
+		if err := opened.server.Serve(socket); !errors.Is(err, http.ErrServerClosed) {
+			s.log.Error("a page is no longer served", "page", opened.url, "cause", err)
 		}
 	})
-	return s, nil
+	return opened, nil
 }
 
-// listenTCP takes QUIC's port number unless told otherwise, so that there is one to open in a firewall.
-func listenTCP(options Options, gamePort string) (net.Listener, error) {
-	if options.Web.Listen != "" {
-		return net.Listen("tcp", options.Web.Listen)
+// listenForBrowsers takes QUIC's port number unless told otherwise, so that there is one to open in a firewall.
+func (s *Service) listenForBrowsers() (net.Listener, error) {
+	o, ports := &s.options, s.access.Ports
+	if o.Web.Listen != "" {
+		return net.Listen("tcp", withPort(o.Web.Listen, ports.Web))
 	}
-	host, asked, err := net.SplitHostPort(options.Listen)
-	if err != nil {
-		return nil, err
-	}
-	socket, err := net.Listen("tcp", net.JoinHostPort(host, gamePort))
-	if err != nil && asked == "0" {
-		return net.Listen("tcp", options.Listen)
+	socket, err := net.Listen("tcp", withPort(o.Listen, cmp.Or(ports.Web, ports.Game)))
+	if err != nil && ports.Web == 0 {
+		return net.Listen("tcp", o.Listen)
 	}
 	return socket, err
 }
@@ -102,6 +112,8 @@ func (w Web) loadTLS() (*tls.Config, error) {
 
 // close stops the page. Open WebSockets belong to the transport's Listener, and are left to it.
 func (s *site) close() {
-	_ = s.server.Close()
-	s.running.Wait()
+	if s != nil {
+		_ = s.server.Close()
+		s.running.Wait()
+	}
 }

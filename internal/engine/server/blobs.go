@@ -24,6 +24,8 @@ type blobs struct {
 	world *world.World
 	known map[world.BlobKey]*blob
 	err   error // of the last that could not be made
+	// note is told of each that has been packed and, with no data, of its end.
+	note func(key world.BlobKey, data []byte)
 
 	queue   chan func()
 	results chan packed
@@ -101,6 +103,7 @@ func (b *blobs) collect() {
 		b.running--
 		if found := b.known[result.key]; found != nil {
 			found.data = result.data
+			b.note(result.key, result.data)
 		}
 	}
 }
@@ -166,14 +169,23 @@ func (b *blobs) addColliders(source *world.Source, key world.BlobKey) {
 func (b *blobs) evict(tick uint64) {
 	var unneeded []world.BlobKey
 	for key, found := range b.known {
-		if found.claims == 0 && tick-found.neededAt >= keptTicks && !b.bears(key) {
+		if (found.claims == 0 || found.supported) && tick-found.neededAt >= keptTicks && !b.bears(key) {
 			unneeded = append(unneeded, key)
 		}
 	}
 	slices.SortFunc(unneeded, world.BlobKey.Compare) // so that a run repeats
 	for _, key := range unneeded {
+		// Colliders come and go by the bodies alone, so that the rules never depend on who is looking.
+		found := b.known[key]
 		b.world.RemoveBlob(key)
+		found.supported = false
+		if found.claims > 0 {
+			continue
+		}
 		delete(b.known, key)
+		if found.data != nil {
+			b.note(key, nil)
+		}
 	}
 }
 

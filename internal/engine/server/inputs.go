@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/prediction"
@@ -23,6 +24,7 @@ type controls struct {
 	firstInput  uint64
 	newestInput uint64
 	echoAt      time.Duration
+	noted       journal.Input // the last in the journal
 }
 
 type timedInput struct {
@@ -70,17 +72,25 @@ func (s *Server) readInputs(p *player, message transport.Message) error {
 	return nil
 }
 
-// applyInputs takes each player's input for this tick or, if it is missing, the one before.
+// takeInput takes a player's input for this tick or, if it is missing, keeps the one before.
+func (s *Server) takeInput(p *player) {
+	if input := p.inputs.At(s.tick); input != nil {
+		copy(p.input, input.words)
+		p.Delay = input.delay
+	} else if p.firstInput != 0 && s.tick > p.firstInput {
+		p.header.LateInputs++
+	}
+	if s.tick > p.newestInput && s.tick-p.heard > s.ticksIn(keysTime) {
+		s.World.Game.Input.Release(p.input)
+	}
+	s.noteInput(p)
+}
+
 func (s *Server) applyInputs() {
+	s.catchUp()
 	s.eachPlaying(func(p *player) {
-		if input := p.inputs.At(s.tick); input != nil {
-			copy(p.input, input.words)
-			p.Delay = input.delay
-		} else if p.firstInput != 0 && s.tick > p.firstInput {
-			p.header.LateInputs++
-		}
-		if s.tick > p.newestInput && s.tick-p.heard > s.ticksIn(keysTime) {
-			s.World.Game.Input.Release(p.input)
+		if !s.repeating {
+			s.takeInput(p)
 		}
 		pawn := p.Entity()
 		if pawn == nil {

@@ -51,6 +51,9 @@ func (p *player) lookSoon(tick uint64) {
 
 func (s *Server) updateInterests() {
 	s.sendNews()
+	if s.repeating {
+		return
+	}
 	// Looks that fall due together are spread over ticks, but a new player's never waits.
 	looks := 1 + len(s.players)/lookEvery
 	s.eachPlaying(func(p *player) {

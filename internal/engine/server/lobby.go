@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/net/transport"
@@ -40,10 +41,16 @@ func (s *Server) join(p *player, hello wire.Hello) error {
 	if err := s.admit(p, hello); err != nil {
 		return err
 	}
-	w := s.World
 	p.typed, p.header.Round = cmp.Or(wire.Printable(hello.Name, wire.NameLength), "Pilot"), hello.Round
 	p.name = s.uniqueName(p)
-	p.Player = world.Player{World: w, Name: p.name, Predicts: p.predicts}
+	return s.enter(p)
+}
+
+// enter puts a player who has been admitted and named in the game.
+func (s *Server) enter(p *player) error {
+	w := s.World
+	s.noteServed(p, journal.Served{Join: &journal.Join{Name: p.name, Typed: p.typed, Identity: string(p.identity)}})
+	p.Player = world.Player{World: w, Name: p.name, Predicts: func(e *world.Entity) bool { return s.saw(p, e) }}
 	p.heard, p.turn, p.input = s.tick, s.lobby.joins, make([]uint64, w.Game.Input.Len())
 	p.known, p.fresh, p.blobs = map[world.ID]uint32{}, map[world.ID]bool{}, map[world.BlobKey]*claim{}
 	w.Players = append(w.Players, &p.Player)
@@ -51,15 +58,8 @@ func (s *Server) join(p *player, hello wire.Hello) error {
 	if err := s.givePawn(p); err != nil {
 		return err
 	}
-	welcome := wire.Welcome{
-		Tick: s.tick, Rate: s.options.Settings.Tick.Rate, Name: p.Name, Pawn: p.Pawn,
-		Scenario: s.options.Scenario.Name, Seed: w.Seed, Engine: w.Engine.Name(),
-	}
-	for _, global := range w.Game.Globals {
-		welcome.Globals = append(welcome.Globals, s.encodeGlobal(global))
-	}
 	p.welcomed, p.invited = true, true
-	p.notify(wire.Notice{Welcome: &welcome})
+	p.notify(wire.Notice{Welcome: s.welcome(p)})
 	p.notify(wire.Notice{Offer: &wire.Offer{Lasting: s.options.Lasting, Reports: s.options.TakeReport != nil}})
 	if len(s.lobby.altered) > 0 {
 		p.notify(wire.Notice{Altered: &s.lobby.altered})
@@ -70,6 +70,18 @@ func (s *Server) join(p *player, hello wire.Hello) error {
 	p.held, s.lobby.changed = nil, true
 	s.log.Info("joined", "player", p.Name)
 	return nil
+}
+
+func (s *Server) welcome(p *player) *wire.Welcome {
+	w := s.World
+	welcome := &wire.Welcome{
+		Tick: s.tick, Rate: s.options.Settings.Tick.Rate, Name: p.Name, Pawn: p.Pawn,
+		Scenario: s.options.Scenario.Name, Seed: w.Seed, Engine: w.Engine.Name(), Run: s.run,
+	}
+	for _, global := range w.Game.Globals {
+		welcome.Globals = append(welcome.Globals, s.encodeGlobal(global))
+	}
+	return welcome
 }
 
 // admit says why a client may not come in, or makes room for it.
@@ -130,6 +142,7 @@ func (s *Server) drop(p *player, reason string) {
 		return
 	}
 	p.dropped = true
+	s.noteServed(p, journal.Served{Leave: true})
 	p.releaseBlobs()
 	p.conn.Close(reason)
 	s.World.Players = slices.DeleteFunc(s.World.Players, func(other *world.Player) bool { return other == &p.Player })

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/net/transport"
@@ -79,6 +80,7 @@ func (s *Server) find(who *world.Player) *player {
 func (s *Server) playerOf(e *world.Entity) *player { return s.find(s.World.PlayerOf(e)) }
 
 func (s *Server) broadcast(notice wire.Notice) {
+	s.note(journal.Event{Players: notice.Players, Global: notice.Global, Message: notice.Message})
 	for _, p := range s.players {
 		if p.World != nil && !p.dropped {
 			p.notify(notice)

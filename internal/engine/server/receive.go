@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/net/transport"
 )
@@ -17,7 +18,11 @@ const (
 )
 
 func (s *Server) receive() {
+	s.catchUp()
 	for _, p := range s.players {
+		if s.repeating {
+			break
+		}
 		if err := s.read(p); err != nil {
 			s.drop(p, err.Error())
 		}
@@ -104,6 +109,7 @@ func (s *Server) deliver(p *player, sent wire.Value) error {
 	if err != nil {
 		return fmt.Errorf("the client sent a malformed message: %w", err)
 	}
+	s.noteServed(p, journal.Served{Message: &sent})
 	messages[sent.Index].OnServer(&p.Player, value)
 	return nil
 }

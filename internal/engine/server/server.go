@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/pluginhost"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/engine/world"
@@ -58,6 +59,11 @@ type Server struct {
 	// landmarks are the entities without a body, which no spatial query finds.
 	landmarks []*world.Entity
 
+	tape      tape
+	run       string          // names the world in its recording, if it has one
+	repeating bool            // a journal stands in for the clients
+	repeated  []journal.Event // its events of this tick
+
 	mutex sync.Mutex
 	inbox []func(*Server)
 
@@ -75,6 +81,7 @@ func New(options Options) (*Server, error) {
 		return nil, err
 	}
 	s.World, s.blobs, w.Seed = w, newBlobs(w), options.Scenario.Seed
+	s.blobs.note = s.noteBlob
 	s.lobby = lobby{signature: options.Game.Signature(), away: map[Identity]*absence{}, blocks: map[int]world.ID{}}
 	if err := s.addSystems(); err != nil {
 		return nil, err
@@ -159,11 +166,19 @@ func (s *Server) runInbox() {
 func (s *Server) Tick() {
 	start, m := s.options.Stopwatch(), &s.meters
 	s.runInbox()
+	if s.tape.record != nil && s.tape.switches.Changed(s.World) {
+		s.note(journal.Event{Switches: new(s.tape.switches.Off)})
+	}
+	s.catchUp()
+	s.tape.Step++
 	s.tick++
 	m.ticks++
 	m.slowTicks[s.tick%world.SnapshotInterval] = max(m.tickTimes.Last, s.options.Clock()-m.lastTickAt-s.Period())
 	m.lastTickAt = s.options.Clock()
 	s.World.Registry.Run(s.tick)
+	s.catchUp()
+	s.recordTick()
+	s.tape.Step = 0
 	m.tickTimes.Add(s.options.Stopwatch() - start)
 }
 

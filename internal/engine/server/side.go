@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/net/transport"
@@ -113,12 +114,17 @@ func (s side) GlobalSet(global *world.Declaration) {
 	}
 }
 
-func (side) BeforeSystem()           {}
-func (side) Commanded(world.Command) {}
+func (s side) BeforeSystem() {
+	s.catchUp()
+	s.tape.Step++
+}
+
+func (s side) Commanded(command world.Command) { s.note(journal.Event{Command: &command}) }
 
 // sendNews tells each client of what has happened in its sight.
 func (s *Server) sendNews() {
 	n := &s.news
+	s.noteNews(n)
 	for _, global := range n.globals {
 		s.broadcast(wire.Notice{Global: &wire.Value{Index: global.Index, Data: s.encodeGlobal(global)}})
 	}

@@ -55,7 +55,7 @@ type scratch struct {
 func (s *Server) sendSnapshots() {
 	for _, p := range s.players {
 		// Clients take turns, so that each tick has a like share of the work.
-		if !p.playing() || (s.tick+p.turn)%world.SnapshotInterval != 0 {
+		if !p.playing() || s.repeating || (s.tick+p.turn)%world.SnapshotInterval != 0 {
 			continue
 		}
 		s.changes.touch(p)

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/net/transport"
@@ -102,6 +103,9 @@ func (s *Server) SpawnPoints() []string {
 // Bring takes a player to a spawn point.
 func (s *Server) Bring(number, point int) error {
 	p, err := s.numbered(number)
+	if err == nil {
+		s.noteServed(p, journal.Served{Bring: &point})
+	}
 	switch {
 	case err != nil:
 		return err

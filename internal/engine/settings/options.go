@@ -97,6 +97,8 @@ func (s *Settings) fields() []field {
 			"Fixed steps a second"),
 		whole("server.max_players", &s.Server.MaxPlayers, 1, 4096, "",
 			"Most players on a server at once"),
+		whole("server.max_per_address", &s.Server.MaxPerAddress, 0, 4096, "",
+			"Most connections from one address, other than the server's own; 0 is half of the players"),
 		whole("server.bandwidth", &s.Server.Bandwidth, 1000, 1e8, bytesPerSecond,
 			"Snapshot traffic sent to each client"),
 		{Option: Option{Key: "player.name", Kind: Text, Max: 32, Description: "Name that other players see"}, text: &s.Player.Name},

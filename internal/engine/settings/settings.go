@@ -67,8 +67,9 @@ type Tick struct {
 
 // Server tunes what a server gives its clients.
 type Server struct {
-	MaxPlayers int
-	Bandwidth  int // bytes/s of snapshots per client
+	MaxPlayers    int
+	MaxPerAddress int // connections; zero is half of MaxPlayers
+	Bandwidth     int // bytes/s of snapshots per client
 }
 
 // Player is who is playing.

@@ -1,5 +1,3 @@
-//go:build !js
-
 // Package state is the folder in which a server keeps what outlasts it: its secrets, and its world.
 // Whatever is wrong with a file comes back as a *textfile.Error, and leaves the file as it is.
 package state

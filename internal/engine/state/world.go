@@ -1,5 +1,3 @@
-//go:build !js
-
 package state
 
 import (
@@ -16,7 +14,6 @@ import (
 
 	"github.com/orrery/orrery/internal/engine/codec"
 	"github.com/orrery/orrery/internal/engine/server"
-	"github.com/orrery/orrery/internal/engine/world"
 )
 
 // A saved world is the magic, the version and a line feed; then one zstd frame, of a line of JSON and
@@ -56,19 +53,6 @@ type heading struct {
 	Layout codec.Schema `json:"layout"`
 }
 
-// Sum returns the checksum of what a scenario means, however its file is written.
-func Sum(scenario *world.Scenario) (string, error) {
-	content := fmt.Append(nil, scenario.Seed)
-	if scenario.JSON != nil {
-		meaning, err := scenario.JSON()
-		if err != nil {
-			return "", err
-		}
-		content = append(content, meaning...)
-	}
-	return fmt.Sprintf("%.16x", sha256.Sum256(content)), nil
-}
-
 // Fits says why a saved world cannot go on in a server that would otherwise start from now.
 func (o Origin) Fits(now Origin) error {
 	switch {
@@ -84,12 +68,12 @@ func (o Origin) Fits(now Origin) error {
 	return nil
 }
 
-// WriteWorld stores a world, and returns the size of its file.
-func (f *Folder) WriteWorld(origin Origin, saved *server.Saved) (int, error) {
+// WriteWorld stores a world.
+func (f *Folder) WriteWorld(origin Origin, saved *server.Saved) error {
 	plain, _ := json.Marshal(heading{origin, saves.Schema}) // nothing in it can fail
 	data := compressor().EncodeAll(saves.Append(append(plain, '\n'), saved), fmt.Appendf(nil, "%s%d\n", magic, Version))
 	sum := sha256.Sum256(data)
-	return len(data) + len(sum), Replace(filepath.Join(f.Path, WorldFile), append(data, sum[:]...))
+	return Replace(filepath.Join(f.Path, WorldFile), append(data, sum[:]...))
 }
 
 // ReadWorld returns the stored world, or nil if there is none.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/orrery/orrery/fmath"
@@ -74,35 +73,41 @@ func (c *commands) frame(id systems.FrameID) (*frames.Frame, error) {
 	return nil, fmt.Errorf("there is no frame %d", id)
 }
 
-// birth checks where and how a plugin would have an entity start.
-func (c *commands) birth(at plugin.Motion) (Birth, error) {
-	frame, err := c.frame(at.Frame)
+// checkPlace checks where and how a plugin would have an entity be.
+func (c *commands) checkPlace(at plugin.Motion) error {
+	_, err := c.frame(at.Frame)
 	if err == nil && (!within(farthestCommand, at.Position[0], at.Position[1]) || !within(fastestCommand, at.Velocity[0], at.Velocity[1], at.Spin)) {
 		err = fmt.Errorf("an entity is at most %g m out, and does at most %g m/s", farthestCommand, fastestCommand)
 	}
-	return Birth{In: frame, State: stateOf(at), Late: true}, err
+	return err
 }
 
-// mayBear is birth, and counts a spawn.
-func (c *commands) mayBear(at plugin.Motion) (Birth, error) {
+// mayBear is checkPlace, and counts a spawn.
+func (c *commands) mayBear(at plugin.Motion) error {
 	if c.spawned >= mostSpawns {
-		return Birth{}, fmt.Errorf("plugins spawn at most %d entities a tick", mostSpawns)
+		return fmt.Errorf("plugins spawn at most %d entities a tick", mostSpawns)
 	}
 	c.spawned++
-	return c.birth(at)
+	return c.checkPlace(at)
 }
 
 func (c *commands) Spawn(kind string, at plugin.Motion) (ecs.ID, error) {
-	presets := c.world.Game.Presets
-	index := slices.IndexFunc(presets, func(p Preset) bool { return p.Name == kind })
-	if index < 0 {
-		return 0, fmt.Errorf("there is no kind %q: spawn one of %s", kind, presetNames(presets))
+	if kind == "" {
+		return 0, fmt.Errorf("spawn one of %s", presetNames(c.world.Game.Presets))
 	}
-	birth, err := c.mayBear(at)
-	if err != nil {
+	if err := c.mayBear(at); err != nil {
 		return 0, err
 	}
-	e, err := c.world.Create(presets[index].Kind, presets[index].Data(), birth)
+	return c.create(nil, &Creation{Preset: kind, At: at})
+}
+
+func (c *commands) create(by *Entity, creation *Creation) (ecs.ID, error) {
+	command := Command{Create: creation}
+	if by != nil {
+		command.Entity = by.ID
+	}
+	c.world.Side.Commanded(command)
+	e, err := creation.carry(c.world, by)
 	return handleOf(e), err
 }
 

@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -88,6 +89,19 @@ type Scenario struct {
 	Seed     int64
 	Populate func(*World) error
 	JSON     func() ([]byte, error)
+}
+
+// Sum returns the checksum of what a scenario means, however its file is written.
+func (s *Scenario) Sum() (string, error) {
+	content := fmt.Append(nil, s.Seed)
+	if s.JSON != nil {
+		meaning, err := s.JSON()
+		if err != nil {
+			return "", err
+		}
+		content = append(content, meaning...)
+	}
+	return fmt.Sprintf("%.16x", sha256.Sum256(content)), nil
 }
 
 // Game is all that a game declares. It does not change once it has been sealed.

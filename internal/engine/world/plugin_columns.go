@@ -159,7 +159,7 @@ func (p poseColumn) Write(entity ecs.ID, edit func([]byte)) error {
 	was := p.world.poseOf(e.Body)
 	pose := was
 	edit(memoryOf(reflect.ValueOf(&pose)))
-	if _, err := p.birth(pose.motion()); err != nil || pose == was {
+	if err := p.checkPlace(pose.motion()); err != nil || pose == was {
 		return err
 	}
 	return p.world.command(Command{Entity: e.ID, Pose: &pose})

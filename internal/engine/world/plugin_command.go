@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -19,7 +20,7 @@ type Command struct {
 	Velocity *mgl64.Vec2 // its body's new one
 	Pose     *Pose       // likewise
 	Write    *Written    // to one of the game's components
-	Create   *Creation   // on its behalf
+	Create   *Creation   // on its behalf, or with no entity the server's
 	Despawn  bool
 	Gravity  *physics.Gravity // its frame's new field
 	Verdict  frames.Verdict   // on its crossing, unless that was allowed
@@ -31,10 +32,11 @@ type Written struct {
 	Data      []byte
 }
 
-// Creation is the spawn of an entity of a plugin's own kind.
+// Creation is a plugin's spawn of an entity.
 type Creation struct {
-	Kind plugin.Kind
-	At   plugin.Motion
+	Kind   plugin.Kind
+	At     plugin.Motion
+	Preset string // one of the game's, in place of Kind
 }
 
 func (w *World) command(c Command) error {
@@ -45,6 +47,8 @@ func (w *World) command(c Command) error {
 // Carry carries out a command, other than a verdict.
 func (w *World) Carry(c Command) (err error) {
 	switch e := w.Entity(c.Entity); {
+	case c.Create != nil && c.Entity == 0:
+		_, err = c.Create.carry(w, nil)
 	case e == nil || e.In() == nil:
 		return fmt.Errorf("there is no entity %d", c.Entity)
 	case c.Velocity != nil && e.Body != nil:
@@ -110,6 +114,14 @@ func (written *Written) carry(e *Entity) error {
 
 func (c *Creation) carry(w *World, by *Entity) (*Entity, error) {
 	birth := Birth{In: w.pluginFrame(c.At.Frame), State: stateOf(c.At), Late: true}
+	if c.Preset != "" {
+		presets := w.Game.Presets
+		index := slices.IndexFunc(presets, func(p Preset) bool { return p.Name == c.Preset })
+		if index < 0 {
+			return nil, fmt.Errorf("there is no kind %q: spawn one of %s", c.Preset, presetNames(presets))
+		}
+		return w.Create(presets[index].Kind, presets[index].Data(), birth)
+	}
 	if by == nil {
 		return w.Create(w.Game.ForPlugins.Kind, reflect.ValueOf(new(c.Kind)), birth)
 	}

@@ -31,7 +31,7 @@ func (c *commands) Create(by ecs.ID, kind plugin.Kind, at plugin.Motion) (ecs.ID
 	if err := checkKind(kind); err != nil {
 		return 0, err
 	}
-	if _, err := c.mayBear(at); err != nil {
+	if err := c.mayBear(at); err != nil {
 		return 0, err
 	}
 	w, pawn := c.world, c.entity(by)
@@ -41,12 +41,7 @@ func (c *commands) Create(by ecs.ID, kind plugin.Kind, at plugin.Motion) (ecs.ID
 	case w.Client && (pawn == nil || pawn.NextSpawn == 0 || !pawn.Simulated):
 		return 0, errors.New("a client creates only with CreateBy, for a player's entity that it predicts")
 	}
-	creation := &Creation{kind, at}
-	if pawn != nil {
-		w.Side.Commanded(Command{Entity: pawn.ID, Create: creation})
-	}
-	e, err := creation.carry(w, pawn)
-	return handleOf(e), err
+	return c.create(pawn, &Creation{Kind: kind, At: at})
 }
 
 func (c *commands) Inspect(entity ecs.ID) plugin.Entity {
@@ -148,7 +143,7 @@ func (p *Plugins) publishRoster() {
 	}
 	for e := range w.Game.ForPlugins.Kind.Entities(w, true) {
 		if owner, _, _ := strings.Cut(e.PluginKind().Name, ":"); !slices.ContainsFunc(p.offers, func(o pluginhost.Offer) bool { return o.Name == owner }) {
-			w.Doom(e)
+			must(w.command(Command{Entity: e.ID, Despawn: true}))
 		}
 	}
 }

@@ -14,14 +14,14 @@ type upload struct {
 
 // SendToHost returns nil if no server takes bug reports. Otherwise it returns a function for
 // another goroutine to call once, which sends a bundle and waits for the server's answer.
-func SendToHost(a *App) func(name string, bundle []byte) error {
+func (a *App) SendToHost() func(bundle []byte) error {
 	if a.Session == nil || !a.Client.Offer().Reports {
 		return nil
 	}
 	// With room in both, neither side ever waits for the other to be there.
 	u := &upload{make(chan []byte, 1), make(chan error, 1)}
 	a.uploads = append(a.uploads, u)
-	return func(_ string, bundle []byte) error {
+	return func(bundle []byte) error {
 		u.bundle <- bundle
 		return <-u.result
 	}

@@ -25,20 +25,47 @@ type bot struct {
 	game    *world.Game
 	conn    transport.Conn
 	phase   float64 // seconds by which its script is ahead of the others'
+	hello   wire.Hello
 	helloAt time.Duration
 	err     error
 
-	rate     int
-	clock    *prediction.Clock
-	receiver replica.Receiver
-	header   wire.Header
-	input    []uint64
-	inputs   prediction.History[[]uint64]
-	packet   []byte
+	stay
+	snapshots int
+	bytes     meter.Rate
+}
+
+// stay is what a bot knows of one world.
+type stay struct {
+	streamsEnded       int
+	received, streamed uint32 // bytes
+	rate               int
+	clock              *prediction.Clock
+	receiver           replica.Receiver
+	header             wire.Header
+	input              []uint64
+	inputs             prediction.History[[]uint64]
+	packet             []byte
 
 	spawns, blobs uint32
-	snapshots     int
-	bytes         meter.Rate
+}
+
+func newBot(options Options, index int, conn transport.Conn, now time.Duration) *bot {
+	b := &bot{game: options.Game, conn: conn, phase: phaseOf(index), hello: wire.Hello{
+		Protocol: wire.Protocol, Token: options.Invite.Token.String(), Name: nameOf(index), Game: wire.Sum(options.Game.Signature()), Bot: true,
+	}}
+	b.greet(now)
+	return b
+}
+
+func (b *bot) greet(now time.Duration) {
+	b.stay, b.helloAt = stay{input: make([]uint64, b.game.Input.Len())}, now
+	_ = b.conn.Send(transport.Control, b.hello.Encode()) // the next poll finds an ended connection
+}
+
+func (b *bot) failure() error { return b.err }
+
+func (b *bot) finish(now time.Duration) (tally, error) {
+	return tally{b.snapshots, int(b.header.LateInputs), b.bytes.PerSecond(now, 5*time.Second)}, nil
 }
 
 func (b *bot) poll(now time.Duration) {
@@ -69,6 +96,7 @@ func (b *bot) sendInput(tick uint64, now time.Duration) {
 	}
 	*b.inputs.Put(tick) = slices.Clone(b.input)
 	inputs := wire.Inputs{
+		Round: b.hello.Round, Received: b.received, Streamed: b.streamed,
 		Tick: tick, Ack: b.receiver.Ack(), Stamp: wire.StampAt(now), Lapses: b.header.Lapses,
 		Spawns: b.spawns, SpawnLimit: b.spawns + spawnCredit, BlobLimit: b.blobs + blobCredit,
 	}
@@ -78,6 +106,18 @@ func (b *bot) sendInput(tick uint64, now time.Duration) {
 }
 
 func (b *bot) read(message transport.Message, now time.Duration) error {
+	b.received += uint32(len(message.Data))
+	if message.Channel != transport.Datagram {
+		b.streamed += uint32(len(message.Data))
+	}
+	if len(message.Data) == 0 {
+		b.streamsEnded++
+		if b.streamsEnded == len(wire.WorldStreams) {
+			b.hello.Round++
+			b.greet(now)
+		}
+		return nil
+	}
 	switch message.Channel {
 	case transport.Control:
 		var notice wire.Notice
@@ -122,7 +162,7 @@ func (b *bot) readSpawns(data []byte) error {
 
 func (b *bot) readSnapshot(data []byte, now time.Duration) error {
 	header, body, err := wire.ReadHeader(data)
-	if err != nil || b.clock == nil {
+	if err != nil || b.clock == nil || header.Round != b.hello.Round {
 		return err
 	}
 	if _, err := b.receiver.Read(body); errors.Is(err, replica.ErrStale) {

@@ -2,8 +2,11 @@
 package bots
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/meter"
@@ -19,6 +22,7 @@ type Options struct {
 	Count   int
 	Seconds float64 // from when the last has connected; zero is until ctx ends
 	Link    transport.Conditions
+	Record  string // a folder for a recording of each; empty for none
 }
 
 // Stats is what --stats writes for the bots together.
@@ -31,93 +35,121 @@ type Stats struct {
 	BytesInPerSMax float64 `json:"bytes_in_per_s_max"`
 }
 
+// player is a bot of either sort.
+type player interface {
+	poll(now time.Duration)
+	failure() error // why it no longer plays, or nil
+	finish(now time.Duration) (tally, error)
+}
+
+type tally struct {
+	snapshots, lateInputs int
+	bytesPerS             float64
+}
+
+// seat is a bot and its connection, or else why it has none.
+type seat struct {
+	player
+	conn transport.Conn
+	err  error
+}
+
+func nameOf(index int) string { return fmt.Sprint("Bot ", index+1) }
+
+// phaseOf returns the seconds by which a bot's script is ahead of the first's.
+func phaseOf(index int) float64 { return float64(index) * 0.61 }
+
 // Run plays until the time is up, ctx ends, or no bot is left. It fails if a
 // bot could not join or was cut off, and returns the stats even then.
 func Run(ctx context.Context, options Options) (Stats, error) {
 	const pollEvery = time.Second / 60
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+	if options.Record != "" {
+		if err := os.MkdirAll(options.Record, 0o777); err != nil {
+			return Stats{}, fmt.Errorf("cannot record: %w", err)
+		}
+	}
 	clock := meter.Stopwatch()
-	joining := make(chan *bot)
+	joining := make(chan seat)
 	go dialAll(ctx, options, clock, joining)
 
 	var (
-		flock []*bot
-		end   time.Duration
+		flock   []seat
+		end     time.Duration
+		dialErr error
 	)
 	ticker := time.NewTicker(pollEvery)
 	defer ticker.Stop()
-	for ctx.Err() == nil && (joining != nil || playing(flock) > 0 && (options.Seconds == 0 || clock() < end)) {
+	for joining != nil || ctx.Err() == nil && playing(flock) > 0 && (options.Seconds == 0 || clock() < end) {
 		select {
-		case <-ctx.Done():
-		case b, more := <-joining:
-			if more {
-				flock = append(flock, b)
-			} else {
+		case s, more := <-joining:
+			switch {
+			case !more:
 				joining, end = nil, clock()+time.Duration(options.Seconds*float64(time.Second))
+			case s.err == nil:
+				flock = append(flock, s)
+			case ctx.Err() == nil:
+				dialErr = fmt.Errorf("bot %d: %w", len(flock)+1, s.err)
 			}
 		case <-ticker.C:
-			for _, b := range flock {
-				b.poll(clock())
+			for _, s := range flock {
+				s.poll(clock())
 			}
 		}
 	}
-	return finish(flock, options.Count, clock())
+	stats, err := finish(flock, clock())
+	stats.Bots, err = options.Count, cmp.Or(err, dialErr)
+	if err != nil {
+		err = fmt.Errorf("%d of %d bots played to the end; %w", stats.Playing, stats.Bots, err)
+	}
+	return stats, err
 }
 
 // dialAll connects one bot after another, and stops at the first that fails.
-func dialAll(ctx context.Context, options Options, clock transport.Clock, joining chan<- *bot) {
+func dialAll(ctx context.Context, options Options, clock transport.Clock, joining chan<- seat) {
 	defer close(joining)
 	for i := range options.Count {
-		b := &bot{game: options.Game, phase: float64(i) * 0.61, input: make([]uint64, options.Game.Input.Len())}
-		if b.conn, b.err = transport.Dial(ctx, options.Invite, clock); b.err == nil {
-			b.conn, b.helloAt = transport.NewLink(b.conn, clock, options.Link, uint64(i)), clock()
-			hello := wire.Hello{Protocol: wire.Protocol, Token: options.Invite.Token.String(), Name: fmt.Sprintf("Bot %d", i+1), Game: wire.Sum(options.Game.Signature()), Bot: true}
-			_ = b.conn.Send(transport.Control, hello.Encode()) // the first poll finds an ended connection
-		}
-		failed := b.err != nil
-		select {
-		case joining <- b:
-		case <-ctx.Done():
-			if !failed {
-				b.conn.Close("the bot left")
-			}
+		conn, err := transport.Dial(ctx, options.Invite, clock)
+		if err != nil {
+			joining <- seat{err: err}
 			return
 		}
-		if failed {
-			return
+		s := seat{conn: transport.NewLink(conn, clock, options.Link, uint64(i))}
+		if options.Record != "" {
+			s.player = newWitness(options, i, s.conn, clock)
+		} else {
+			s.player = newBot(options, i, s.conn, clock())
 		}
+		joining <- s
 	}
 }
 
-func playing(flock []*bot) (count int) {
-	for _, b := range flock {
-		if b.err == nil {
+func playing(flock []seat) (count int) {
+	for _, s := range flock {
+		if s.failure() == nil {
 			count++
 		}
 	}
 	return count
 }
 
-func finish(flock []*bot, wanted int, now time.Duration) (stats Stats, err error) {
-	stats = Stats{Bots: wanted, Playing: playing(flock)}
-	for i, b := range flock {
-		rate := b.bytes.PerSecond(now, 5*time.Second)
-		stats.BytesInPerS, stats.BytesInPerSMax = stats.BytesInPerS+rate/float64(len(flock)), max(stats.BytesInPerSMax, rate)
-		stats.Snapshots, stats.LateInputs = stats.Snapshots+b.snapshots, stats.LateInputs+int(b.header.LateInputs)
-		if b.err != nil && err == nil {
-			err = fmt.Errorf("%d of %d bots played to the end; bot %d: %w", stats.Playing, wanted, i+1, b.err)
+func finish(flock []seat, now time.Duration) (stats Stats, first error) {
+	stats.Playing = playing(flock)
+	for i, s := range flock {
+		t, err := s.finish(now)
+		stats.BytesInPerS, stats.BytesInPerSMax = stats.BytesInPerS+t.bytesPerS/float64(len(flock)), max(stats.BytesInPerSMax, t.bytesPerS)
+		stats.Snapshots, stats.LateInputs = stats.Snapshots+t.snapshots, stats.LateInputs+t.lateInputs
+		if goodbye, closed := errors.AsType[*transport.ClosedError](s.failure()); !closed || goodbye.Reason != wire.GaveWay {
+			err = cmp.Or(s.failure(), err)
 		}
-		if b.conn != nil {
-			b.conn.Close("the bot left")
+		if err != nil && first == nil {
+			first = fmt.Errorf("bot %d: %w", i+1, err)
 		}
+		s.conn.Close("the bot left")
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
-	for _, b := range flock {
-		if b.conn != nil {
-			transport.Linger(ctx, b.conn)
-		}
+	for _, s := range flock {
+		transport.Linger(ctx, s.conn)
 	}
-	return stats, err
+	return stats, first
 }

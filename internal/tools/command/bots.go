@@ -20,6 +20,7 @@ type botsCommand struct {
 	Count   int                  `required:"" placeholder:"N" help:"How many players."`
 	Seconds *float64             `placeholder:"N" help:"Leave after this long."`
 	Link    transport.Conditions `placeholder:"rtt=150ms,loss=5%" help:"Give each a worse network."`
+	Record  string               `placeholder:"DIR" help:"Write a recording for each into this folder. Such bots predict, and cost far more."`
 	Stats   string               `placeholder:"FILE" help:"Write the counters here as JSON at the end."`
 }
 
@@ -35,6 +36,6 @@ func (c *botsCommand) Run(ctx context.Context, game *display.Game) error {
 	if err != nil {
 		return err
 	}
-	stats, err := bots.Run(ctx, bots.Options{Game: game.Rules, Invite: invite, Count: c.Count, Seconds: limit.Seconds(), Link: c.Link})
+	stats, err := bots.Run(ctx, bots.Options{Game: game.Rules, Invite: invite, Count: c.Count, Seconds: limit.Seconds(), Link: c.Link, Record: c.Record})
 	return errors.Join(err, cli.WriteStats(c.Stats, stats))
 }

@@ -21,6 +21,7 @@ type replayCommand struct {
 	File       string   `arg:"" help:"A recording, or a bug bundle."`
 	Verify     bool     `help:"Open no window: simulate it again, and check every tick's hash."`
 	At         *string  `placeholder:"TIME" help:"Open paused at a time, such as 1m23.5s."`
+	Follow     string   `placeholder:"NAME" help:"In a server's recording, the player to watch first."`
 	Seconds    *float64 `placeholder:"N" help:"Close the window after this much real time."`
 	Screenshot string   `placeholder:"FILE" help:"Save the last drawn frame as a PNG."`
 	Config     string   `placeholder:"FILE" help:"A settings file, in place of your own."`
@@ -72,7 +73,7 @@ func (c *replayCommand) watch(ctx context.Context, r *replay.Recording, game *di
 		}
 		start = &at
 	}
-	v := viewer.New(r, start)
+	v := viewer.New(r, start, c.Follow)
 	options := app.Options{Game: game, Screenshot: c.Screenshot, Drive: v.Drive, Tools: []app.Tool{v.Tool(), lab.Tool(func(*app.App) lab.Time { return v })}}
 	if options.Limit, err = cli.Seconds(c.Seconds); err != nil {
 		return err

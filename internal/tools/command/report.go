@@ -15,7 +15,7 @@ import (
 )
 
 type reportCommand struct {
-	Files []string `arg:"" name:"file" help:"Recordings and bug bundles."`
+	Files []string `arg:"" name:"file" help:"Recordings and bug bundles, folders of them, or patterns such as *.zip."`
 	Out   string   `required:"" placeholder:"FILE" help:"Write the HTML page here."`
 	CSV   string   `name:"csv" placeholder:"FILE" help:"Also write every moment and note as CSV."`
 }
@@ -28,16 +28,14 @@ func (c *reportCommand) Run() error {
 			return cli.Usage(fmt.Errorf("%s is a recording, and the report would replace it", out))
 		}
 	}
-	var players []report.Player
-	for _, file := range c.Files {
-		recording, err := replay.Open(file)
-		if err != nil {
-			return err
-		}
-		players = append(players, report.Study(recording))
-		recording.Close()
+	players, passed, err := report.Gather(c.Files)
+	for _, cause := range passed {
+		fmt.Fprintln(os.Stderr, "Left out", report.Printable(cause.Error()))
 	}
-	err := writeReport(c.Out, report.WriteHTML, players)
+	if err != nil {
+		return err
+	}
+	err = writeReport(c.Out, report.WriteHTML, players)
 	if err == nil && c.CSV != "" {
 		err = writeReport(c.CSV, report.WriteCSV, players)
 	}

@@ -1,5 +1,3 @@
-//go:build unported
-
 package lab
 
 import (
@@ -12,60 +10,37 @@ import (
 
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/game/scenario"
-	"github.com/orrery/orrery/net/transport"
-	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/render"
 )
 
-// tap keeps what a client sends.
-type tap struct {
-	transport.Conn
-	sent  *bytes.Buffer
-	muted bool
-}
-
-func (c *tap) Send(channel transport.Channel, data []byte) error {
-	if c.muted {
-		return nil
-	}
-	c.sent.Write(data)
-	return c.Conn.Send(channel, data)
-}
-
 // describe writes every bit of a world's frames and bodies.
-func describe(to *bytes.Buffer, w *game.World) {
+func describe(to *bytes.Buffer, w *world.World) {
 	for _, f := range w.Frames.AppendFrames(nil) {
 		fmt.Fprintf(to, "%s %x %x %x %d %d\n", f.Name(), f.State(), f.Shown(), f.Origin(), f.Stance(), f.Moves())
 		for _, b := range slices.SortedFunc(slices.Values(f.AppendBodies(nil)), func(a, b *frames.Body) int { return cmp.Compare(a.Key(), b.Key()) }) {
-			if e := w.Of(b); e != nil {
-				var memory physics.Memory
-				b.Remember(&memory)
-				fmt.Fprintf(to, "%d %v %v\n", e.ID, memory, w.Extra(e))
+			if e := w.Of(b.Key()); e != nil {
+				fmt.Fprintln(to, e.ID, e.AppendExact(nil, world.Once, false))
 			}
 		}
 	}
 }
 
-// fingerprints plays a scenario, and returns a hash for each drawn frame of the state of both sides, the stage and the wire.
-func fingerprints(t *testing.T, world *scenario.Scenario, draw func(p *play, drawn int)) (hashes [][sha256.Size]byte) {
+// fingerprints plays a scenario, and returns a hash for each drawn frame of the state of both sides, and of the picture.
+func fingerprints(t *testing.T, source *scenario.Scenario, draw func(p *play, drawn int)) (hashes [][sha256.Size]byte) {
 	const drawnFrames = 240
-	p := start(t, world, len(world.Route) > 0)
-	wire := &tap{Conn: p.Link, sent: new(bytes.Buffer), muted: true}
-	p.Client.Connect(wire, "") // the second hello goes nowhere
-	wire.muted = false
+	p := start(t, source, len(source.Route) > 0)
+	state := new(bytes.Buffer)
 	offered := p.Client.Stats().Arrivals.Offered
 	for drawn := range drawnFrames {
-		p.advance(client.Controls{X: -0.6, Jump: drawn == 200})
+		p.advance(rules.Input{Held: rules.Held{X: -76}, Jump: drawn == 200})
 		draw(p, drawn)
-		state := wire.sent
 		describe(state, p.Client.World)
 		describe(state, p.Server.World)
-		for id := range world.ID(p.Server.World.Len() + 1) {
-			if entity := p.Client.World.Scene.Thing(id); entity != nil {
-				fmt.Fprintf(state, "%d %x\n", id, entity.Replica.State)
-			}
+		for e := range p.Client.World.All() {
+			fmt.Fprintf(state, "%d %x\n", e.ID, e.Replica.State)
 		}
 		stats := p.Client.Stats()
 		fmt.Fprintln(state, stats.Corrections, stats.Replays, stats.PredictionsChecked, stats.Crossings)
@@ -99,9 +74,9 @@ func TestDrawingChangesNoState(t *testing.T) {
 	tour := load(t, "tour")
 	tour.Props = slices.DeleteFunc(tour.Props, func(p scenario.Prop) bool { return p.Count > 100 })
 	tour.Route = nil // the pawn walks into the crates
-	for name, world := range map[string]*scenario.Scenario{"tour": tour, "rider": load(t, "rider"), "drift": parse(t, drift)} {
+	for name, source := range map[string]*scenario.Scenario{"tour": tour, "rider": load(t, "rider"), "drift": parse(t, drift)} {
 		t.Run(name, func(t *testing.T) {
-			undrawn, drawn := fingerprints(t, world, func(*play, int) {}), fingerprints(t, world, everyWay)
+			undrawn, drawn := fingerprints(t, source, func(*play, int) {}), fingerprints(t, source, everyWay)
 			for i := range undrawn {
 				if undrawn[i] != drawn[i] {
 					t.Fatalf("drawing changed the state in drawn frame %d", i)
@@ -112,12 +87,12 @@ func TestDrawingChangesNoState(t *testing.T) {
 }
 
 func TestFingerprintsSeeASceneLeftMoved(t *testing.T) {
-	world := parse(t, drift)
-	moved := fingerprints(t, world, func(p *play, _ int) {
-		pawn := p.Client.World.Scene.Pawn
-		p.lab.displacement.apply(p.Client.Stage, anchor.Anchor{Frame: pawn.Replica.In, Pose: pawn.State.Pose}, 2e4, 10)
+	source := parse(t, drift)
+	moved := fingerprints(t, source, func(p *play, _ int) {
+		pawn := p.Client.Pawn()
+		p.lab.displacement.apply(p.Client.World, anchor.Anchor{Frame: pawn.Replica.In, Pose: pawn.Replica.State.Pose}, 2e4, 10)
 	})
-	if moved[0] == fingerprints(t, world, func(*play, int) {})[0] {
+	if moved[0] == fingerprints(t, source, func(*play, int) {})[0] {
 		t.Error("the hash is blind to the stage")
 	}
 }

@@ -1,18 +1,18 @@
-//go:build unported
-
 package lab
 
 import (
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/internal/tools/precision"
 	"github.com/orrery/orrery/internal/tools/ui"
@@ -21,8 +21,8 @@ import (
 
 func TestVerdictsFollowTheDistance(t *testing.T) {
 	for name, c := range map[string]struct {
-		world *scenario.Scenario
-		want  [6]string // by site: float32, float64, origin, shifted
+		source *scenario.Scenario
+		want   [6]string // by site: float32, float64, origin, shifted
 	}{
 		"on a planet, a light-year out": {load(t, "tour"), [...]string{
 			"Collapsed Shakes Shakes Steady", "Shakes Steady Shakes Steady", "Shakes Steady Shakes Steady",
@@ -33,8 +33,8 @@ func TestVerdictsFollowTheDistance(t *testing.T) {
 			"Shakes Steady Shakes Steady", "Collapsed Steady Collapsed Steady", "Collapsed Shakes Collapsed Steady",
 		}},
 	} {
-		p := start(t, c.world, false)
-		p.camera.SetZoom(64)
+		p := start(t, c.source, false)
+		p.display.Zoom.Set(64)
 		p.lab.power = 0 // the bead then covers more ground
 		for site, want := range c.want {
 			p.lab.site = site
@@ -49,14 +49,14 @@ func TestVerdictsFollowTheDistance(t *testing.T) {
 func TestMeterAgreesWithTheStep(t *testing.T) {
 	p := start(t, load(t, "light-year"), false)
 	p.run(120)
-	if p.lab.camera.kind != scripted || p.lab.subject.entity == nil || p.lab.subject.entity.Kind != game.KindMarker {
+	if p.lab.camera.kind != scripted || p.lab.subject.entity == nil || p.lab.subject.entity.Kind.Name != "marker" {
 		t.Fatal("a precision case should open on its own camera, magnifying a marker")
 	}
 	crude, lost := p.lab.meter.worst(1), p.lab.inspection.losses[1]
 	if step := p.lab.camera.zoom; crude.error < step/2 || crude.error > math.Sqrt2*step || crude.jitter < step/2 {
 		t.Errorf("float64: %+v at %v px/m", crude, step)
 	}
-	if lost.step != 1 || lost.String() != "float64 sum in Space" {
+	if lost.step != 1 || lost.describe(p.display.Game) != "float64 sum in Space" {
 		t.Errorf("float64 loses most at %v, by %v", lost, lost.step)
 	}
 	if best := p.lab.meter.worst(modes - 1); best.error == 0 || best.error > 0.01 || best.jitter > 0.01 {
@@ -65,12 +65,12 @@ func TestMeterAgreesWithTheStep(t *testing.T) {
 }
 
 func TestMovedSceneIsAtItsDistanceAndKeepsItsShape(t *testing.T) {
-	for _, world := range []*scenario.Scenario{load(t, "tour"), parse(t, drift)} {
-		p := start(t, world, false)
+	for _, source := range []*scenario.Scenario{load(t, "tour"), parse(t, drift)} {
+		p := start(t, source, false)
 		p.run(2)
-		w, d, a := p.Client.Stage, &p.lab.displacement, p.camera.Anchor()
+		w, d, a := p.Client.World, &p.lab.displacement, p.display.Camera.Anchor
 		things := slices.Concat(p.lab.inSight, w.Scene.Notables())
-		things = slices.DeleteFunc(things, func(t *world.Entity) bool { return t.Kind == game.KindPlace })
+		things = slices.DeleteFunc(things, func(t *world.Entity) bool { return t.Kind.Name == "place" })
 		seen := func(eye frames.Pose) (places []frames.Pose) {
 			for _, entity := range things {
 				places = append(places, precision.InRoot(a.Frame, eye).Relative(precision.InRoot(entity.Replica.In, entity.Replica.State.Pose)).Pose())
@@ -98,7 +98,7 @@ func TestMovedSceneIsAtItsDistanceAndKeepsItsShape(t *testing.T) {
 func TestMovedSceneKeepsMoving(t *testing.T) {
 	p := start(t, load(t, "tour"), false)
 	p.lab.site = 3
-	if p.run(30); p.lab.meter.worst(0).jitter < 0.4*p.camera.Zoom() {
+	if p.run(30); p.lab.meter.worst(0).jitter < 0.4*p.display.Camera.Zoom {
 		t.Errorf("float32 at 10,000 km: %+v", p.lab.meter.worst(0))
 	}
 }
@@ -107,10 +107,11 @@ func TestMagnifierEnlargesWhatItsPaneDraws(t *testing.T) {
 	p := start(t, load(t, "tour"), false)
 	for p.lab.site = range sites() {
 		var inPane [modes]render.Point
+		all := anchor.Modes()
 		p.lab.decorate = func(v *render.View) {
 			l, bead := p.lab, p.lab.probes[0]
 			at := fmath.Sub(v.Probe(bead.frame, bead.pose, false), v.ToScreen(l.subject.frame, l.subject.pose))
-			inPane[slices.Index(anchorModes(), v.Rig().Settings.Mode)] = at
+			inPane[slices.Index(all[:], v.Rig().Settings.Mode)] = at
 		}
 		for range 5 {
 			p.run(1)
@@ -127,32 +128,32 @@ func TestMagnifierEnlargesWhatItsPaneDraws(t *testing.T) {
 
 func TestClickInspectsAThing(t *testing.T) {
 	p := start(t, load(t, "tour"), false)
-	p.camera.SetZoom(8)
+	p.display.Zoom.Set(8)
 	p.run(30)
 	ship := p.Client.World.FrameNamed("Kestrel")
-	crate := p.Client.World.Scene.AppendProps(nil, ship, frames.Local{-50, -50}, frames.Local{50, 50})[0]
-	at := p.lab.panes[0].picture.View.ToScreen(ship, crate.State.Pose)
+	crate := p.Client.World.Scene.AppendLoose(nil, ship, frames.Local{-50, -50}, frames.Local{50, 50})[0]
+	at := p.lab.panes[0].picture.View.ToScreen(ship, crate.Replica.State.Pose)
 	p.lab.click, p.lab.site = &at, 4
 	p.run(1)
 	var chain []string
 	for _, link := range p.lab.inspection.chain {
-		chain = append(chain, l.display.Game.FrameName(link.frame))
+		chain = append(chain, p.display.Game.FrameName(link.frame))
 	}
 	if want := []string{"Kestrel", "Tern", "Tern orbit", "Vesper", "Space"}; p.lab.picked.entity != crate || !slices.Equal(chain, want) {
 		t.Fatalf("picked %q, in %q", p.lab.picked.name, chain)
 	}
-	if lost := p.lab.inspection.losses[2]; lost.step != 1.0/64 || lost.String() != "float32 sum in Tern" {
+	if lost := p.lab.inspection.losses[2]; lost.step != 1.0/64 || lost.describe(p.display.Game) != "float32 sum in Tern" {
 		t.Errorf("origin loses most at %v, by %v", lost, lost.step)
 	}
 	if out := fmath.Len(p.lab.inspection.chain[4].at); math.Abs(out-ui.AstronomicalUnit) > 100 {
 		t.Errorf("it is %v m from the root's origin", out)
 	}
-	if pawns, other := p.lab.holding(p.Client.World.Scene.Pawn.Replica.In), p.lab.holding(p.Client.World.FrameNamed("Vesper")); pawns != "held, 2 moves" || other != "not held" {
+	if pawns, other := p.lab.holding(p.Client.Pawn().Replica.In), p.lab.holding(p.Client.World.FrameNamed("Vesper")); pawns != "held, 2 moves" || other != "not held" {
 		t.Errorf("the pawn's frame is %q, and the star system %q", pawns, other)
 	}
 	p.lab.goToInspected()
 	p.run(1)
-	if a := p.lab.camera.anchor; a.Frame != ship || a.Pose.From(crate.State.Pose).Len() > 1e-3 {
+	if a := p.lab.camera.anchor; a.Frame != ship || a.Pose.From(crate.Replica.State.Pose).Len() > 1e-3 {
 		t.Errorf("going to it put the camera at %v in %s", a.Pose, a.Frame.Name())
 	}
 }
@@ -160,7 +161,7 @@ func TestClickInspectsAThing(t *testing.T) {
 func TestFreeCameraZoomsAboutThePointer(t *testing.T) {
 	p := start(t, load(t, "tour"), false)
 	p.run(2)
-	v, ground := p.lab.panes[0].picture.View, p.Client.World.Scene.Pawn.Replica.In
+	v, ground := p.lab.panes[0].picture.View, p.Client.Pawn().Replica.In
 	pointer := render.Point{100, 90}
 	held := v.ToLocal(ground, pointer)
 	p.lab.camera.pan(mgl64.Vec2{30, -20})
@@ -199,7 +200,7 @@ func TestStepRunsOneTickAndCloseGivesTimeBack(t *testing.T) {
 	for range 10 {
 		p.lab.clock.step(p.Client.World.Step.Delta)
 		p.Advance(0)
-		p.Client.Frame(client.Controls{})
+		p.Client.Frame(reflect.Value{})
 	}
 	if ran := p.Client.Tick() - before; ran != 10 {
 		t.Errorf("10 steps ran %d ticks", ran)

@@ -1,5 +1,3 @@
-//go:build unported
-
 package lab
 
 import (
@@ -9,7 +7,6 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/orrery/orrery/anchor"
-	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/tools/app"
 	"github.com/orrery/orrery/render"
@@ -18,7 +15,7 @@ import (
 // drive runs the real app without a window, and calls act before the lab in each drawn frame after loading.
 func drive(t *testing.T, act func(a *app.App, lab *tool, drawn int) (done bool)) {
 	t.Helper()
-	lab, drawn := &tool{time: embeddedTime, choices: firstChoices()}, 0
+	lab, drawn := &tool{time: embeddedTime}, 0
 	user := app.Tool{Update: func(a *app.App) {
 		if !a.Client.Loading() {
 			if drawn++; act(a, lab, drawn) {
@@ -28,7 +25,7 @@ func drive(t *testing.T, act func(a *app.App, lab *tool, drawn int) (done bool))
 	}}
 	_, err := app.Run(t.Context(), app.Options{
 		Headless: true, Tools: []app.Tool{user, lab.hooks()},
-		Session: session.Options{Scenario: parse(t, drift), Settings: settings.Default()},
+		Game: bare(), Session: sessionOf(parse(t, drift)),
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -70,7 +67,7 @@ func TestEverySettingCanBeClicked(t *testing.T) {
 			key, _, _ := strings.Cut(change, "=")
 			changed[key] = true
 		}
-		y := 230 + 6*float64(drawn) // down the right edge of the page
+		y := 150 + 6*float64(drawn) // down the right edge of the page
 		lab.lab.tab, a.Input.Cursor, a.Input.Click = tuneTab, render.Point{a.Kit.Screen().W - 28, y}, true
 		return y > 540
 	})

@@ -56,6 +56,7 @@ const (
 // Moments returns what went wrong in some frames, the worst first.
 func Moments(frames []journal.Measures) []Moment {
 	f := finder{frames: frames}
+	f.hidden = f.absences()
 	// Each step passes over what an earlier one explains.
 	f.longFrames()
 	f.serverStalls()
@@ -85,6 +86,7 @@ type finder struct {
 	frames []journal.Measures
 	found  []Moment
 	stalls []Moment // by time
+	hidden []Moment // likewise
 }
 
 // run is frames that show a symptom, with only short gaps between them.
@@ -113,7 +115,7 @@ func (f *finder) runs(gap time.Duration, symptom func(*journal.Measures) float64
 			continue
 		}
 		value := symptom(frame)
-		if value <= 0 {
+		if value <= 0 || follows(f.hidden, frame.At) {
 			continue
 		}
 		if len(runs) == 0 || frame.At-runs[len(runs)-1].to() > gap {
@@ -142,10 +144,11 @@ func nearest(moments []Moment, from, to time.Duration, fits func(*Moment) bool) 
 
 func anyMoment(*Moment) bool { return true }
 
-func (f *finder) afterStall(at time.Duration) bool {
-	next, _ := slices.BinarySearchFunc(f.stalls, at, func(m Moment, at time.Duration) int { return cmp.Or(cmp.Compare(m.From, at), -1) })
+// follows reports whether a time is in one of some stalls, which are in order, or in its aftermath.
+func follows(stalls []Moment, at time.Duration) bool {
+	next, _ := slices.BinarySearchFunc(stalls, at, func(m Moment, at time.Duration) int { return cmp.Or(cmp.Compare(m.From, at), -1) })
 	// Stalls of one kind do not overlap, and there are three kinds.
-	return nearest(f.stalls[max(next-8, 0):next], at, at, anyMoment) != nil
+	return nearest(stalls[max(next-8, 0):next], at, at, anyMoment) != nil
 }
 
 func count(n int, noun string) string {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"image/png"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,8 +26,13 @@ type Player struct {
 	Crossings  []time.Duration
 
 	// Over all of play.
-	FrameP99, RoundTrip, Loss string
-	Corrections               int
+	FrameP99, RoundTrip, Loss   string
+	Corrections, Mispredictions int
+	VisibleError                string        // the largest
+	Hidden                      time.Duration // in a browser's tab that was out of sight
+
+	Sightings  []Sighting // a server's
+	milestones []milestone
 }
 
 // Bug is what a bundle adds.
@@ -51,11 +57,21 @@ func Study(r *replay.Recording) Player {
 		FrameP99: millis(ms(percentile(r.Frames, 0.99, frameTime))), RoundTrip: millis(ms(percentile(r.Frames, 0.5, roundTrip))),
 		Loss: figure(100*loss) + "%",
 	}
+	var visible uint32
 	for i := range r.Frames {
 		f := &r.Frames[i]
-		if p.Corrections += int(f.Corrections); f.Crossings > 0 && len(p.Crossings) < mostMoments {
+		p.Corrections, p.Mispredictions = p.Corrections+int(f.Corrections), p.Mispredictions+int(f.Mispredictions)
+		visible = max(visible, f.VisibleError)
+		if f.Hidden {
+			p.Hidden += f.Interval.Duration()
+		}
+		if f.Crossings > 0 && len(p.Crossings) < mostMoments {
 			p.Crossings = append(p.Crossings, f.At)
 		}
+	}
+	p.VisibleError, p.milestones = length(float64(visible)/1e6), milestones(r)
+	if r.Info.Server {
+		p.Name, p.Graphs = "The server", slices.DeleteFunc(p.Graphs, func(g Graph) bool { return g.Cause != Server })
 	}
 	if r.Bundle != nil {
 		p.Bug = p.bugOf(r.Bundle)
@@ -99,6 +115,8 @@ func (p Player) Summary() string {
 	switch {
 	case p.Bug != nil && p.Bug.Panic != "":
 		return "The client panicked at " + Clock(p.Bug.At, 1) + "."
+	case len(p.Moments) == 0 && p.Hidden > 0:
+		return "Nothing measured went wrong. The tab was hidden for " + millis(1000*p.Hidden.Seconds()) + "."
 	case len(p.Moments) == 0:
 		return "Nothing measured went wrong."
 	}
@@ -152,12 +170,15 @@ func graphs(frames []journal.Measures) []Graph {
 	// Snapshots are few, so loss is a share of those within a second either way.
 	reach := int(float64(time.Second) / float64(span) * float64(slots))
 	corrections, lost, sent, loss := make([]float64, slots), make([]float64, slots), make([]float64, slots), make([]float64, slots)
+	mispredictions := make([]float64, slots)
 	for i := range frames {
 		f, slot := &frames[i], slotOf(frames[i].At)
 		corrections[slot] += float64(f.Corrections)
+		mispredictions[slot] += float64(f.Mispredictions)
 		lost[slot], sent[slot] = lost[slot]+float64(f.Lost), sent[slot]+float64(f.Lost)+float64(f.Snapshots)
 	}
 	for slot := range loss {
+		mispredictions[slot] = max(mispredictions[slot], corrections[slot]) // format 1 has only those
 		part, whole := 0.0, 0.0
 		for near := max(slot-reach, 0); near <= min(slot+reach, slots-1); near++ {
 			part, whole = part+lost[near], whole+sent[near]
@@ -168,7 +189,8 @@ func graphs(frames []journal.Measures) []Graph {
 		{"Frame time", "ms", "darker: the client's own work", Client,
 			peakTime(frameTime), peakTime(func(f *journal.Measures) wire.Micros { return f.Cost }), 50},
 		{"Jitter", "px", "of the picture", Client, peak(shake), nil, visibleShake},
-		{"Corrections", "", "of the prediction", "", corrections, nil, 5},
+		{"Mispredictions", "", "darker: corrections", "", mispredictions, corrections, 5},
+		{"Visible error", "mm", "faded from the picture", "", peak(func(f *journal.Measures) float64 { return float64(f.VisibleError) / 1000 }), nil, 10},
 		{"Round trip", "ms", "to the server and back", Network, peakTime(roundTrip), nil, 100},
 		{"Loss", "%", "of snapshots, over two seconds", Network, loss, nil, 10},
 		{"Arrival jitter", "ms", "of snapshots", Network, peakTime(func(f *journal.Measures) wire.Micros { return f.Jitter }), nil, 50},

@@ -21,7 +21,26 @@ func over(m wire.Micros, threshold time.Duration) float64 {
 }
 
 // frameTime counts a frame's real cost too, since a run on virtual time keeps its rate whatever that is.
-func frameTime(f *journal.Measures) wire.Micros { return max(f.Interval, f.Cost) }
+// A hidden tab draws nothing, and is not slow.
+func frameTime(f *journal.Measures) wire.Micros {
+	if f.Hidden {
+		return f.Cost
+	}
+	return max(f.Interval, f.Cost)
+}
+
+// absences returns the times for which a browser's tab was hidden. They are no fault, and explain what follows them.
+func (f *finder) absences() (list []Moment) {
+	for i := range f.frames {
+		frame := &f.frames[i]
+		if n := len(list); frame.Hidden && n > 0 && frame.At-frame.Interval.Duration()-list[n-1].To < aftermath {
+			list[n-1].To = frame.At
+		} else if frame.Hidden && n < mostMoments {
+			list = append(list, Moment{From: frame.At - frame.Interval.Duration(), To: frame.At})
+		}
+	}
+	return list
+}
 
 // percentile is over the frames for which value is above zero.
 func percentile(frames []journal.Measures, share float64, value func(*journal.Measures) wire.Micros) wire.Micros {
@@ -96,7 +115,7 @@ func (f *finder) silences() {
 // calm passes over a symptom that follows a stall.
 func (f *finder) calm(symptom func(*journal.Measures) float64) func(*journal.Measures) float64 {
 	return func(frame *journal.Measures) float64 {
-		if value := symptom(frame); value > 0 && !f.afterStall(frame.At) {
+		if value := symptom(frame); value > 0 && !follows(f.stalls, frame.At) {
 			return value
 		}
 		return 0

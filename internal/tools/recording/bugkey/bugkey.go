@@ -29,9 +29,6 @@ type Options struct {
 	Arguments []string
 	// Save stores a bundle under a name, and says where. It runs on any goroutine. Nil is SaveFile.
 	Save func(name string, data []byte) (where string, err error)
-	// Send, if set, is asked as the note opens, and returns what sends a bundle to the host, or nil if there
-	// is none. That runs on a goroutine of its own once the bundle is saved, and may block.
-	Send func(*app.App) func(name string, data []byte) error
 	// Hidden, if set, reports whether a browser has had the tab out of sight since the last call.
 	Hidden func() bool
 	Log    *slog.Logger // nil is silent
@@ -56,8 +53,8 @@ type draft struct {
 	picture   *image.RGBA
 	recording func() []byte
 	note      ui.Field
-	name      string                               // of its file
-	send      func(name string, data []byte) error // nil unless it may go to the host
+	name      string                    // of its file
+	send      func(bundle []byte) error // nil unless it may go to the host
 }
 
 type outcome struct {
@@ -113,9 +110,7 @@ func (t *tool) drawn(a *app.App, screen *ebiten.Image) {
 		if screen != nil {
 			t.draft.picture = app.ReadPixels(screen)
 		}
-		if t.options.Send != nil {
-			t.draft.send = t.options.Send(a)
-		}
+		t.draft.send = a.SendToHost()
 		a.Open(t.askForNote)
 	}
 }
@@ -183,7 +178,7 @@ func (t *tool) write(d *draft) (o outcome) {
 	}
 	o.where, o.err = t.options.Save(d.name, data)
 	if d.send != nil {
-		o.sent, o.sendErr = true, d.send(d.name, data)
+		o.sent, o.sendErr = true, d.send(data)
 	}
 	return o
 }

@@ -2,12 +2,10 @@ package bugkey
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+
+	"github.com/orrery/orrery/internal/engine/replay"
 )
 
 // SaveFile writes a new file in the working directory or, failing that, in the
@@ -28,12 +26,8 @@ func SaveFile(name string, data []byte) (where string, err error) {
 }
 
 func saveIn(folder, name string, data []byte) (string, error) {
-	path, extension := filepath.Join(folder, name), filepath.Ext(name)
+	path := replay.FreeName(filepath.Join(folder, name))
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	for n := 2; errors.Is(err, fs.ErrExist); n++ {
-		path = filepath.Join(folder, fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, extension), n, extension))
-		file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	}
 	if err != nil {
 		return "", err
 	}

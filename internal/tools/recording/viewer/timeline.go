@@ -33,6 +33,13 @@ func (v *Viewer) drawPanels(a *app.App) {
 			p.Text(ui.Small(ui.Faint), brief(v.recording.Info.Player+", with "+b.Build))
 		})
 	}
+	if v.recording.Info.Server && !a.Quiet {
+		a.Kit.Panel("following", ui.Right, 260, func(p *ui.Panel) {
+			p.Title("The server's recording", "")
+			p.Pair("Following", cmp.Or(v.watched, "nobody: it is empty"))
+			p.Pair("Players", fmt.Sprint(len(a.Client.World.Players)))
+		})
+	}
 	if err := a.Client.Err(); err != nil {
 		a.Kit.Panel("ending", ui.Top, 420, func(p *ui.Panel) { p.Text(ui.Body(ui.Orange), "The game ended here: "+brief(err.Error())) })
 	}

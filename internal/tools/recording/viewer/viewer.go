@@ -10,6 +10,7 @@ import (
 
 	"github.com/orrery/orrery/internal/engine/client"
 	"github.com/orrery/orrery/internal/engine/replay"
+	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/tools/app"
 	"github.com/orrery/orrery/internal/tools/ui"
 )
@@ -37,12 +38,15 @@ type Viewer struct {
 	dragged bool
 	running bool // no menu is open
 	failure error
+
+	// In a server's recording: the name of the player to watch, and of the one who is watched.
+	wanted, watched string
 }
 
 // New returns a viewer that opens paused at a time. With nil it plays from the
-// start, or opens shortly before a bundle's moment.
-func New(recording *replay.Recording, at *time.Duration) *Viewer {
-	v := &Viewer{recording: recording, marks: findMarks(recording), speed: 1}
+// start, or opens shortly before a bundle's moment. In a server's recording it follows a player whenever they are there.
+func New(recording *replay.Recording, at *time.Duration, follow string) *Viewer {
+	v := &Viewer{recording: recording, marks: findMarks(recording), speed: 1, wanted: follow}
 	switch {
 	case at != nil:
 		// Times are printed to the hundredth of a second, and may have been rounded down.
@@ -64,7 +68,7 @@ func (v *Viewer) Tool() app.Tool {
 			key("slower", ebiten.KeyArrowDown), key("faster", ebiten.KeyArrowUp), key("step_back", ebiten.KeyComma), key("step", ebiten.KeyPeriod),
 			key("last_mark", ebiten.KeyBracketLeft), key("next_mark", ebiten.KeyBracketRight), key("start", ebiten.KeyHome), key("end", ebiten.KeyEnd),
 		},
-		Update: v.readKeys, Panels: v.drawPanels, Help: help,
+		Update: v.readKeys, Panels: v.drawPanels, Help: v.help,
 		Close: func(*app.App) error {
 			if v.player != nil {
 				v.player.Close()
@@ -74,13 +78,16 @@ func (v *Viewer) Tool() app.Tool {
 	}
 }
 
-func help(a *app.App, p *ui.Panel) {
+func (v *Viewer) help(a *app.App, p *ui.Panel) {
 	if a.Quiet {
 		return
 	}
 	p.Row(6)
 	p.Title("Replay", "")
 	p.Keys("Play, pause", "replay_pause")
+	if v.recording.Info.Server {
+		p.Keys("Next player", "watch")
+	}
 	p.Keys("Skip 5 s", "replay_back", "replay_forward")
 	p.Keys("Speed", "replay_slower", "replay_faster")
 	p.Keys("One frame", "replay_step_back", "replay_step")
@@ -94,6 +101,9 @@ func (v *Viewer) readKeys(a *app.App) {
 	switch {
 	case in.Pressed("replay_pause"):
 		v.togglePause()
+	case in.Pressed("watch") && len(a.Client.World.Players) > 0:
+		players := a.Client.World.Players
+		v.wanted = players[(indexOf(players, v.watched)+1)%len(players)].Name
 	case in.Repeated("replay_back"):
 		v.target = r.FrameAt(v.player.At() - skip)
 	case in.Repeated("replay_forward"):
@@ -163,8 +173,31 @@ func (v *Viewer) Drive(a *app.App) (err error) {
 	if err != nil || v.failure != nil {
 		return cmp.Or(err, v.failure)
 	}
+	if v.recording.Info.Server {
+		v.follow(a.Client)
+	}
 	a.Client.CountFrameTime(v.recording.Frames[v.player.Index()].Cost.Duration())
 	return nil
+}
+
+func indexOf(players []*world.Player, name string) int {
+	return slices.IndexFunc(players, func(p *world.Player) bool { return p.Name == name })
+}
+
+// follow watches the wanted player, or else the first, or else a ship.
+func (v *Viewer) follow(c *client.Client) {
+	players, carriers := c.World.Players, c.World.Scene.Notables()
+	var id world.ID
+	v.watched = ""
+	if len(players) > 0 {
+		p := players[max(indexOf(players, v.wanted), 0)]
+		id, v.watched = p.Pawn, p.Name
+	} else if i := slices.IndexFunc(carriers, func(e *world.Entity) bool { return e.Body != nil }); i >= 0 {
+		id = carriers[i].ID
+	}
+	if focus := c.World.Scene.Focus; focus == nil || focus.ID != id {
+		c.Watch(id)
+	}
 }
 
 func (v *Viewer) move(elapsed time.Duration) (err error) {

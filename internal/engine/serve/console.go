@@ -1,0 +1,185 @@
+package serve
+
+import (
+	"context"
+	"crypto/subtle"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/orrery/orrery/internal/engine/replay"
+	"github.com/orrery/orrery/internal/engine/server"
+	"github.com/orrery/orrery/net/transport"
+)
+
+//go:embed page
+var consolePage embed.FS
+
+// stalledAfter is how long the console waits for the tick to end.
+const stalledAfter = 3 * time.Second
+
+func (s *Service) openConsole() error {
+	if s.options.Console == "" {
+		return nil
+	}
+	socket, err := net.Listen("tcp", withPort(s.options.Console, s.access.Ports.Console))
+	if err != nil { // only the host has this link, and can take another
+		socket, err = net.Listen("tcp", s.options.Console)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot listen for the console: %w", err)
+	}
+	s.access.Ports.Console = portOf(socket.Addr().String())
+	s.console, err = s.serveHTTP(socket, s.consoleRoutes(), false)
+	if err == nil {
+		s.Console = s.console.url + "#" + s.access.Console
+	}
+	return err
+}
+
+func (s *Service) consoleRoutes() http.Handler {
+	api := http.NewServeMux()
+	api.HandleFunc("GET /api/status", s.serveStatus)
+	api.HandleFunc("POST /api/do/{action}", s.serveAction)
+	api.HandleFunc("GET /api/reports/{file}", s.serveReport)
+	api.HandleFunc("GET /api/reports/{file}/screenshot", s.serveScreenshot)
+
+	page, _ := fs.Sub(consolePage, "page") // it is embedded
+	secret := []byte("Bearer " + s.access.Console)
+	routes := http.NewServeMux()
+	routes.Handle("/", http.FileServerFS(page))
+	routes.HandleFunc("GET /healthz", s.serveHealth)
+	routes.Handle("GET /metrics", s.metrics())
+	// A header, which no other site's page can have a browser send.
+	routes.HandleFunc("/api/", func(w http.ResponseWriter, r *http.Request) {
+		if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), secret) != 1 {
+			http.Error(w, "this needs the console's secret: open the whole link that the server printed", http.StatusUnauthorized)
+			return
+		}
+		api.ServeHTTP(w, r)
+	})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Cache-Control", "no-store")
+		routes.ServeHTTP(w, r)
+	})
+}
+
+// look is Do for what only reads, and gives up on a tick that has stalled.
+func (s *Service) look(ctx context.Context, read func(*server.Server)) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, stalledAfter, fmt.Errorf("the world has not ticked for %v", stalledAfter))
+	defer cancel()
+	return s.Do(ctx, func(running *server.Server) error {
+		read(running)
+		return nil
+	})
+}
+
+func (s *Service) serveHealth(w http.ResponseWriter, r *http.Request) {
+	if err := s.look(r.Context(), func(*server.Server) {}); err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		return
+	}
+	fmt.Fprintln(w, "ok")
+}
+
+// order is the details of one of the host's actions.
+type order struct {
+	Player  int        `json:"player"` // the number of a connection; for bring, zero is everyone
+	Text    string     `json:"text"`   // a message, a link's conditions, a scenario or a plugin
+	Point   int        `json:"point"`
+	Address bool       `json:"address"` // a ban is of that too
+	Ban     server.Ban `json:"ban"`
+}
+
+func (s *Service) serveAction(w http.ResponseWriter, r *http.Request) {
+	const longest = 16 << 10
+	var o order
+	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, longest)).Decode(&o)
+	if err == nil {
+		err = s.act(r.Context(), r.PathValue("action"), o)
+	}
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+	}
+}
+
+func (s *Service) act(ctx context.Context, action string, o order) error {
+	switch action {
+	case "say":
+		return s.look(ctx, func(running *server.Server) { running.Say(o.Text) })
+	case "bring":
+		return s.Do(ctx, func(running *server.Server) error { return bring(running, o) })
+	case "link":
+		conditions, err := transport.ParseConditions(o.Text)
+		if err != nil {
+			return err
+		}
+		return s.Do(ctx, func(running *server.Server) error { return running.SetLink(o.Player, conditions) })
+	case "kick":
+		return s.changeAccess(ctx, func(running *server.Server) error { return running.Kick(o.Player) })
+	case "ban":
+		return s.changeAccess(ctx, func(running *server.Server) error { return running.Ban(o.Player, o.Address) })
+	case "unban":
+		return s.changeAccess(ctx, func(running *server.Server) error {
+			running.Unban(o.Ban)
+			return nil
+		})
+	case "invite":
+		return s.changeAccess(ctx, func(running *server.Server) error {
+			s.access.Credentials.Token = transport.NewToken()
+			running.SetToken(s.access.Credentials.Token.String())
+			s.log.Info("the host made a new invite")
+			return nil
+		})
+	case "scenario":
+		return s.changeWorld(ctx, o.Text)
+	case "unload":
+		return s.Do(ctx, func(running *server.Server) error {
+			if !running.Plugins.Host.Unload(o.Text) {
+				return fmt.Errorf("no plugin is named %q", o.Text)
+			}
+			return nil
+		})
+	}
+	return fmt.Errorf("there is no action %q", action)
+}
+
+func bring(running *server.Server, o order) (err error) {
+	if o.Player != 0 {
+		return running.Bring(o.Player, o.Point)
+	}
+	for _, v := range running.Visitors() {
+		if v.Pawn != nil {
+			err = errors.Join(err, running.Bring(v.Number, o.Point))
+		}
+	}
+	return err
+}
+
+func (s *Service) serveReport(w http.ResponseWriter, r *http.Request) {
+	path, listed := s.inbox.path(r.PathValue("file"))
+	if !listed {
+		http.NotFound(w, r)
+		return
+	}
+	http.ServeFile(w, r, path)
+}
+
+func (s *Service) serveScreenshot(w http.ResponseWriter, r *http.Request) {
+	path, _ := s.inbox.path(r.PathValue("file"))
+	recording, err := replay.Open(path)
+	if err != nil || recording.Bundle == nil {
+		http.NotFound(w, r)
+		return
+	}
+	defer recording.Close()
+	w.Header().Set("Content-Type", "image/png")
+	_, _ = w.Write(recording.Bundle.Screenshot) // it fails only if the page has gone
+}

@@ -1,0 +1,191 @@
+// The host's console. All that players have typed goes in through textContent alone.
+import { drawMap } from "./map.js";
+
+const byId = id => document.getElementById(id);
+const view = { follow: 0, radius: 40, log: 0 };
+let lastTicks;
+
+async function call(path, options = {}) {
+  const headers = { Authorization: "Bearer " + encodeURIComponent(location.hash.slice(1)) };
+  const answer = await fetch("api/" + path, { ...options, headers }).catch(() => {
+    throw new Error("the server does not answer");
+  });
+  if (!answer.ok) throw new Error((await answer.text()).trim());
+  return answer;
+}
+
+const sentence = text => text[0].toUpperCase() + text.slice(1) + ".";
+
+let noticeTimer;
+function tell(text, bad) {
+  Object.assign(byId("notice"), { textContent: text, hidden: false, className: bad ? "bad" : "" });
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => byId("notice").hidden = true, bad ? 10000 : 2500);
+}
+
+const act = (action, order, done) =>
+  call("do/" + action, { method: "POST", body: JSON.stringify(order) }).then(() => tell(done), error => tell(sentence(error.message), true));
+
+function onSubmit(form, handle) {
+  form.onsubmit = event => {
+    event.preventDefault();
+    handle();
+  };
+}
+
+// Rows are kept from one answer to the next, so that typing and clicking in them is not cut off.
+function list(parent, template, items, keyOf, fill, setUp = () => {}) {
+  const old = new Map([...parent.children].map(row => [row.dataset.key, row]));
+  (items ?? []).forEach((item, index) => {
+    const key = String(keyOf(item));
+    let row = old.get(key);
+    old.delete(key);
+    if (!row) {
+      row = byId(template).content.firstElementChild.cloneNode(true);
+      row.dataset.key = key;
+      setUp(row, item);
+    }
+    if (parent.children[index] !== row) parent.insertBefore(row, parent.children[index] ?? null);
+    fill(row, item);
+  });
+  old.forEach(row => row.remove());
+}
+
+function put(row, selector, text, bad = false) {
+  const cell = row.querySelector(selector);
+  if (cell.textContent !== text) cell.textContent = text;
+  cell.classList.toggle("bad", bad);
+}
+
+function options(parent, names, valueOf) {
+  const key = JSON.stringify(names);
+  if (parent.dataset.key === key) return;
+  parent.dataset.key = key;
+  parent.replaceChildren(...(names ?? []).map((name, index) => new Option(name, valueOf(name, index))));
+}
+
+function showPlayers(status) {
+  byId("nobody").hidden = Boolean(status.players);
+  options(byId("point"), status.points, (_, index) => index);
+  list(byId("players"), "player", status.players, p => p.number + p.name, (row, p) => {
+    row.classList.toggle("followed", p.number === status.chart.follow);
+    put(row, ".name bdi", p.name);
+    put(row, ".about", p.silence > 2 ? `silent for ${p.silence.toFixed(0)} s` : p.bot ? "bot" : p.address, p.silence > 2);
+    put(row, ".in", p.in || "Space");
+    put(row, ".trip", `${p.round_trip_ms.toFixed(0)} ms`, p.round_trip_ms > 200);
+    put(row, ".loss", `${(100 * p.loss).toFixed(0)}%`, p.loss > 0.05);
+    put(row, ".error", `${p.visible_error_mm.toFixed(0)} mm`, p.visible_error_mm > 100);
+  }, (row, p) => {
+    const player = p.number, conditions = row.querySelector(".conditions");
+    conditions.value = p.link;
+    onSubmit(conditions.form, () => act("link", { player, text: conditions.value }, `Set the link of ${p.name}.`));
+    row.querySelector(".name").onclick = () => view.follow = player;
+    row.querySelector(".bring").onclick = () => act("bring", { player, point: Number(byId("point").value) }, `Brought ${p.name}.`);
+    row.querySelector(".kick").onclick = () => act("kick", { player }, `Kicked ${p.name}, who can come back with the invite.`);
+    row.querySelector(".ban").onclick = () => {
+      if (confirm(`Ban ${p.name}, and the address that they play from?`)) act("ban", { player, address: true }, `Banned ${p.name}.`);
+    };
+  });
+  list(byId("bans"), "item", status.bans, JSON.stringify, (row, ban) => put(row, "bdi", `Banned: ${ban.name} ${ban.network ?? ""}`), (row, ban) => {
+    Object.assign(row.querySelector("button"), { textContent: "Lift", onclick: () => act("unban", { ban }, "Lifted the ban.") });
+  });
+}
+
+function showTick({ stats, period_ms }) {
+  byId("tick").textContent = `p50 ${stats.tick_ms.p50.toFixed(2)} ms · p99 ${stats.tick_ms.p99.toFixed(2)} ms · of ${period_ms.toFixed(1)} ms`;
+  const total = stats.systems.reduce((sum, system) => sum + system.mean_us, 1e-9);
+  const slowest = [...stats.systems].sort((a, b) => b.mean_us - a.mean_us).slice(0, 10);
+  list(byId("systems"), "system", slowest, system => system.name, (row, system) => {
+    put(row, ".name", system.name);
+    put(row, ".time", `${system.mean_us.toFixed(0)} µs`);
+    row.querySelector("meter").value = system.mean_us / total;
+  });
+  list(byId("plugins"), "item", stats.plugins, plugin => plugin.name, (row, plugin) => {
+    put(row, "bdi", `Plugin ${plugin.name} ${plugin.version} ${plugin.cause ?? ""}`, Boolean(plugin.cause));
+  }, (row, plugin) => {
+    Object.assign(row.querySelector("button"), { textContent: "Unload", onclick: () => act("unload", { text: plugin.name }, `Unloaded ${plugin.name}.`) });
+  });
+}
+
+function showLog(entries) {
+  const log = byId("log"), atEnd = log.scrollTop + log.clientHeight > log.scrollHeight - 8;
+  const part = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
+  for (const entry of entries ?? []) {
+    const line = Object.assign(document.createElement("li"), { className: entry.level === "INFO" ? "" : "bad" });
+    line.append(part("time", new Date(entry.time).toTimeString().slice(0, 9)), part("bdi", entry.message));
+    for (const [key, value] of entry.details ?? []) if (value) line.append(part("i", ` ${key} `), part("bdi", value));
+    log.append(line);
+    view.log = entry.number;
+  }
+  while (log.children.length > 500) log.firstChild.remove();
+  if (atEnd) log.scrollTop = log.scrollHeight;
+}
+
+function showReports({ reports, folder }) {
+  byId("no-reports").hidden = Boolean(reports);
+  byId("folder").textContent = folder ? `kept in ${folder}` : "refused, with --reports off";
+  list(byId("reports"), "report", reports?.toReversed(), report => report.file, () => {}, (row, report) => {
+    const fetched = async part => URL.createObjectURL(await (await call(`reports/${report.file}${part}`)).blob());
+    put(row, "bdi", report.from);
+    put(row, "small", `${new Date(report.time).toLocaleTimeString()} · ${(report.size / 1e6).toFixed(1)} MB`);
+    put(row, "q", report.note || "No note");
+    if (report.screenshot) fetched("/screenshot").then(src => Object.assign(row.querySelector("img"), { src, hidden: false }), () => {});
+    row.querySelector("button").onclick = () => fetched("").then(
+      href => Object.assign(document.createElement("a"), { href, download: report.file }).click(), error => tell(sentence(error.message), true));
+  });
+}
+
+function show(status) {
+  const count = status.players?.length ?? 0, minutes = Math.floor(status.seconds / 60);
+  const saved = status.saved_at ? `saved ${Math.max((Date.now() - new Date(status.saved_at)) / 1000, 0).toFixed(0)} s ago` : "not saved yet";
+  document.title = byId("title").textContent = `${status.scenario} · ${status.game} console`;
+  byId("facts").textContent = [
+    count === 1 ? "1 player" : `${count} players`, `${status.stats.entities} entities`,
+    `running for ${minutes}:${String(Math.floor(status.seconds % 60)).padStart(2, "0")}`,
+    status.lasting ? saved : "not saved: see --state", ...status.recording ? ["recording"] : [],
+  ].join(" · ");
+  document.querySelector("main").hidden = false;
+  for (const id of ["invite", "link"]) if (byId(id).value !== status[id]) byId(id).value = status[id];
+  byId("browsers").hidden = !status.link;
+  options(byId("scenarios"), status.scenarios, name => name);
+  showPlayers(status);
+  showTick(status);
+  showLog(status.log);
+  showReports(status);
+  drawMap(byId("map"), status.chart, view.radius);
+}
+
+async function poll() {
+  let trouble;
+  try {
+    const status = await (await call("status?" + new URLSearchParams(view))).json();
+    trouble = status.save_problem && `the world is not being saved: ${status.save_problem}`;
+    if (status.stats.ticks < lastTicks) view.log = 0; // another process has taken over, with a log of its own
+    lastTicks = status.stats.ticks;
+    show(status);
+  } catch (error) {
+    trouble = error.message;
+  }
+  Object.assign(byId("trouble"), { hidden: !trouble, textContent: trouble ? sentence(trouble) : "" });
+  setTimeout(poll, document.hidden ? 2000 : 250);
+}
+
+const zoom = factor => view.radius = Math.round(Math.min(Math.max(view.radius * factor, 5), 1e9));
+byId("closer").onclick = () => zoom(1 / 2);
+byId("farther").onclick = () => zoom(2);
+for (const button of document.querySelectorAll("[data-copy]")) {
+  button.onclick = () => {
+    byId(button.dataset.copy).select();
+    navigator.clipboard?.writeText(byId(button.dataset.copy).value).then(() => tell("Copied."));
+  };
+}
+onSubmit(byId("say"), () => {
+  act("say", { text: byId("message").value }, "Sent.");
+  byId("message").value = "";
+});
+onSubmit(byId("bring"), () => act("bring", { point: Number(byId("point").value) }, "Brought everyone."));
+const startWorld = text => confirm("End this world for everyone, and start a new one?") && act("scenario", { text }, "Started a new world.");
+onSubmit(byId("change"), () => startWorld(byId("scenario").value.trim()));
+byId("restart").onclick = () => startWorld("");
+byId("new-invite").onclick = () => confirm("Void the invite, and make a new one?") && act("invite", {}, "Made a new invite.");
+poll();

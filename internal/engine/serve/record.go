@@ -1,0 +1,60 @@
+package serve
+
+import (
+	"crypto/rand"
+	"fmt"
+	"os"
+
+	"github.com/orrery/orrery/internal/engine/replay"
+)
+
+func (s *Service) openRecorder() error {
+	path := s.options.Record
+	if path == "" {
+		return nil
+	}
+	// A server that is started again after a crash must not replace the evidence.
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		earlier := replay.FreeName(path)
+		if err := os.Rename(path, earlier); err != nil {
+			return fmt.Errorf("cannot set the earlier recording aside: %w", err)
+		}
+		s.log.Info("kept the earlier recording", "file", earlier)
+	}
+	s.recorder = replay.NewRecorder(replay.Options{
+		Game: s.options.Server.Game, Path: path, Engine: s.world.World.Engine.Name(), Arguments: s.options.Arguments, FileOnly: true, Server: true,
+	})
+	err := s.recorder.Err()
+	s.unrecorded = err != nil
+	return err
+}
+
+// record comes before a world's first tick.
+func (s *Service) record() {
+	if s.recorder != nil {
+		s.recorder.Begin()
+		s.world.Record(rand.Text(), s.world.start, s.recorder.Record)
+		s.world.start.Saved = nil
+	}
+}
+
+func (s *Service) tendRecorder() {
+	const every = 60 // ticks
+	if s.recorder != nil && s.world.Ticks()%every == 1 {
+		s.recorder.NotePlugins(s.world.Plugins.AppendStatus(nil))
+		s.warnUnrecorded(s.recorder.Err())
+	}
+}
+
+func (s *Service) warnUnrecorded(err error) {
+	if err != nil && !s.unrecorded {
+		s.unrecorded = true
+		s.log.Error(err.Error())
+	}
+}
+
+func (s *Service) closeRecorder() {
+	if s.recorder != nil {
+		s.warnUnrecorded(s.recorder.Close())
+	}
+}

@@ -1,0 +1,155 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/orrery/orrery/internal/engine/codec"
+	"github.com/orrery/orrery/internal/engine/journal"
+	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/net/transport"
+	"github.com/orrery/orrery/physics"
+)
+
+// StartOf returns what a journal needs to build a server's world again. The source is what its scenario was loaded by.
+func StartOf(options Options, source string) (start journal.Start, err error) {
+	shared := options.Settings
+	shared.Player, shared.Keys = settings.Player{}, nil
+	start = journal.Start{Source: source, Settings: shared.Changes(settings.Default())}
+	if options.Saved != nil {
+		start.Saved = codec.Of[Saved]().Append(nil, options.Saved)
+	}
+	if file := options.Scenario.File; file != "" {
+		start.Text, err = os.ReadFile(file)
+	}
+	if err == nil {
+		start.Sum, err = options.Scenario.Sum()
+	}
+	return start, err
+}
+
+// Repeater runs a server's rules again, on its journal and with no client.
+type Repeater struct{ s *Server }
+
+// NewRepeater builds the world that a journal began with. Close it when done.
+func NewRepeater(game *world.Game, engine physics.Engine, start *journal.Start) (*Repeater, error) {
+	stopped := func() time.Duration { return 0 }
+	options := Options{Game: game, Engine: engine, Clock: stopped, Stopwatch: stopped}
+	var err error
+	options.Settings, err = settings.Resolve("", start.Settings)
+	if err == nil {
+		options.Scenario, err = scenarioOf(game, start)
+	}
+	if err == nil && len(start.Saved) > 0 {
+		options.Saved = &Saved{}
+		err = codec.Of[Saved]().Read(start.Saved, options.Saved)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s, err := New(options)
+	if err != nil {
+		return nil, err
+	}
+	s.repeating, s.World.Policy = true, s.tape.Verdict
+	return &Repeater{s}, nil
+}
+
+func scenarioOf(game *world.Game, start *journal.Start) (*world.Scenario, error) {
+	load := func(source string) (*world.Scenario, error) {
+		scenario, err := game.Scenario(source)
+		if err != nil {
+			return nil, err
+		}
+		if sum, err := scenario.Sum(); err != nil || sum != start.Sum {
+			return nil, errors.Join(err, fmt.Errorf("the scenario %q is not what it was", scenario.Name))
+		}
+		return scenario, nil
+	}
+	// The file itself comes first, since it may name others beside it.
+	scenario, err := load(start.Source)
+	if err == nil || len(start.Text) == 0 {
+		return scenario, err
+	}
+	folder, err := os.MkdirTemp("", "scenario")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder)
+	file := filepath.Join(folder, filepath.Base("x/"+start.Source))
+	if err := os.WriteFile(file, start.Text, 0o600); err != nil {
+		return nil, err
+	}
+	return load(file)
+}
+
+// Tick runs a frame's tick, if it has one, and returns its hash.
+func (r *Repeater) Tick(frame *journal.Frame) []uint32 {
+	if frame.Plan.Count == 0 {
+		return nil
+	}
+	r.s.tape.Left, r.s.repeated = frame.Events, frame.Events
+	r.s.Tick()
+	return []uint32{r.s.hash()}
+}
+
+// Close stops the world's workers.
+func (r *Repeater) Close() { r.s.Close("") }
+
+// catchUp does a journal's events up to the present step. What cannot be done is passed over, and shows in a hash.
+func (s *Server) catchUp() {
+	for event := range s.tape.Due() {
+		switch {
+		case event.Served != nil:
+			s.repeatServed(event.Served)
+		case event.Command != nil:
+			_ = s.World.Carry(*event.Command)
+		case event.Switches != nil:
+			s.tape.switches.Set(s.World, *event.Switches)
+		}
+	}
+}
+
+func (s *Server) repeatServed(served *journal.Served) {
+	if join := served.Join; join != nil {
+		conn, _ := transport.Pair(s.options.Clock)
+		conn.Close("nobody is there")
+		p := &player{conn: conn, typed: join.Typed}
+		p.visitor = visitor{number: served.Player, name: join.Name, identity: Identity(join.Identity), invited: true}
+		s.players = append(s.players, p)
+		_ = s.enter(p) // a failure is followed by a Leave
+		return
+	}
+	p, err := s.numbered(served.Player)
+	switch {
+	case err != nil:
+	case served.Leave:
+		s.drop(p, "")
+	case served.Input != nil:
+		p.Delay = served.Input.Delay
+		copy(p.input, served.Input.Words)
+	case served.Message != nil:
+		_ = s.deliver(p, *served.Message)
+	case served.Bring != nil:
+		_ = s.Bring(p.number, *served.Bring)
+	}
+}
+
+// saw tells a cast whether a player's client predicts an entity.
+func (s *Server) saw(p *player, e *world.Entity) bool {
+	if s.repeating {
+		return slices.ContainsFunc(s.repeated, func(event journal.Event) bool {
+			return event.Served != nil && event.Served.Player == p.number && event.Served.Saw == e.ID
+		})
+	}
+	predicts := p.predicts(e)
+	if predicts {
+		s.noteServed(p, journal.Served{Saw: e.ID})
+	}
+	return predicts
+}
