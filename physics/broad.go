@@ -17,14 +17,13 @@ const (
 	speedRoom = 0.25
 	// fewActive is how many bodies are quicker to look through than the tree.
 	fewActive = 64
-	// usualNeighbours sizes a body's lists, so that they seldom grow.
-	usualNeighbours = 12
 )
 
-// neighbour is a body near another. Its key is at hand, so that a list is searched without fetching the bodies.
-type neighbour struct {
-	key  Key
-	body *body
+// lists is the usual room for a moving body's neighbours and impulses. Bodies
+// get theirs in the order of stepping, so that a step reads memory in order.
+type lists struct {
+	impulses [8]Impulse
+	near     [40]*body
 }
 
 func byKey(a, b *body) int { return cmp.Compare(a.key, b.key) }
@@ -79,11 +78,13 @@ func (s *scene) place(b *body) {
 
 // follow updates the broad phase for a body that the step is moving.
 func (s *scene) follow(b *body) {
+	before := b.fat
 	if !s.refit(b) && !b.nearIsStale {
 		return
 	}
 	if b.near == nil {
-		b.near = make([]neighbour, 0, usualNeighbours)
+		room := new(lists)
+		b.near, b.impulses = room.near[:0], append(room.impulses[:0], b.impulses...)
 	}
 	b.near, b.nearIsStale = b.near[:0], false
 	for _, index := range s.inBox(b.fat) {
@@ -91,34 +92,22 @@ func (s *scene) follow(b *body) {
 		if !mayMeet(b, other) {
 			continue
 		}
-		b.list(other)
-		if other.listed != 0 && !other.nearIsStale {
+		b.near = append(b.near, other)
+		if other.listed != 0 && !other.nearIsStale && !other.fat.Overlaps(&before) {
 			other.meet(b)
 		}
 	}
 }
 
-// list adds a neighbour, in order of keys.
-func (b *body) list(other *body) {
-	near := append(b.near, neighbour{})
-	at := len(b.near)
-	for ; at > 0 && near[at-1].key > other.key; at-- {
-		near[at] = near[at-1]
-	}
-	near[at], b.near = neighbour{other.key, other}, near
-}
-
 // meet adds a neighbour unless it is known. To make room, it drops those that have left.
 func (b *body) meet(other *body) {
-	for _, n := range b.near {
-		if n.body == other {
-			return
-		}
+	if slices.Contains(b.near, other) {
+		return
 	}
 	if len(b.near) == cap(b.near) {
-		b.near = slices.DeleteFunc(b.near, func(n neighbour) bool { return !n.body.inTree || !n.body.fat.Overlaps(&b.fat) })
+		b.near = slices.DeleteFunc(b.near, func(n *body) bool { return !n.inTree || !n.fat.Overlaps(&b.fat) })
 	}
-	b.list(other)
+	b.near = append(b.near, other)
 }
 
 // nears reports whether a neighbour is still there, and its path meets b's.

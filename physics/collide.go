@@ -11,19 +11,22 @@ import (
 func (w *worker) collide(m *member) {
 	b := m.body
 	touches, senses, nearGround := w.touches[:0], len(b.sensed) > 0 || b.hasSensor, false
-	plains := w.plains[:0]
-	for _, n := range b.near {
-		other := n.body
+	met := w.met[:0]
+	for _, other := range b.near {
 		senses, nearGround = senses || other.hasSensor, nearGround || other.ground > 0
-		switch {
-		case !b.owns(other) || !b.nears(other) || other.asleep:
-		case b.isPlain() && other.isPlain():
-			plains = append(plains, other)
-		default:
-			start := len(touches)
-			touches = w.appendTouches(touches, b, other)
-			sortTouches(touches[start:], b)
+		if b.nears(other) && b.owns(other) && !other.asleep {
+			met = insertByKey(met, other)
 		}
+	}
+	plains := met[:0]
+	for _, other := range met {
+		if b.isPlain() && other.isPlain() {
+			plains = append(plains, other)
+			continue
+		}
+		start := len(touches)
+		touches = w.appendTouches(touches, b, other)
+		sortTouches(touches[start:], b)
 	}
 	if nearGround {
 		touches = w.unearth(b, touches)
@@ -35,7 +38,7 @@ func (w *worker) collide(m *member) {
 	if len(touches) > 1 {
 		hideSeams(touches)
 	}
-	w.touches, w.plains = touches, plains
+	w.touches, w.met = touches, met
 
 	m.worker, m.first = w, int32(len(w.contacts))
 	w.earlier, w.changed = b.impulses, false
@@ -61,6 +64,15 @@ func (w *worker) collide(m *member) {
 	if senses {
 		w.sensing = append(w.sensing, b)
 	}
+}
+
+func insertByKey(list []*body, b *body) []*body {
+	at := len(list)
+	for list = append(list, b); at > 0 && list[at-1].key > b.key; at-- {
+		list[at] = list[at-1]
+	}
+	list[at] = b
+	return list
 }
 
 func sortTouches(touches []touch, owner *body) {

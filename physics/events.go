@@ -105,8 +105,7 @@ func (s *scene) sense(b *body) {
 	w := s.work
 	p := &w.pair
 	found := w.after[:0]
-	for _, n := range b.near {
-		other := n.body
+	for _, other := range b.near {
 		if !b.hasSensor && !other.hasSensor || !b.nears(other) {
 			continue
 		}

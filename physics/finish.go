@@ -69,9 +69,6 @@ func (w *worker) keepImpulses(m *member) (borne float64) {
 	if m.changed {
 		w.impulses = append(w.impulses[:0], b.impulses...)
 	}
-	if cap(b.impulses) < len(contacts) {
-		b.impulses = make([]Impulse, 0, 2*len(contacts)+2)
-	}
 	kept, held := b.impulses[:0], false
 	for i := range contacts {
 		c := &contacts[i]

@@ -18,8 +18,8 @@ type sounding struct {
 // sound looks for the ground around a body that one of its pieces can meet.
 func sound(b *body, of *piece, arm geom.Vec) sounding {
 	best := sounding{distance: math.Inf(1)}
-	for _, n := range b.near {
-		if ground := n.body; ground.ground > 0 && ground.inTree && !b.passes(ground) {
+	for _, ground := range b.near {
+		if ground.ground > 0 && ground.inTree && !b.passes(ground) {
 			point := ground.rot.Undo(b.position.Sub(ground.position).Add(b.rot.Apply(arm)))
 			if ground.bounds.Distance(point) <= min(best.distance, ground.ground) {
 				best.search(ground, of, point, len(ground.groups), 0)
@@ -41,11 +41,16 @@ func (s *sounding) search(ground *body, of *piece, point geom.Vec, level, start 
 		if level > 0 {
 			s.search(ground, of, point, level-1, i*groupSize)
 		} else if p := &ground.pieces[i]; p.ground > 0 && p.meets(of) {
-			if distance, out := p.WayOut(point); distance <= p.ground && distance < s.distance {
+			if distance, out := p.WayOut(point); distance <= p.ground && s.yieldsTo(ground, distance) {
 				*s = sounding{ground, p, distance, ground.rot.Apply(out)}
 			}
 		}
 	}
+}
+
+// yieldsTo reports whether a surface is nearer. Of two as near, that of the lower key counts.
+func (s *sounding) yieldsTo(ground *body, distance float64) bool {
+	return distance < s.distance || distance == s.distance && ground.key < s.ground.key
 }
 
 // unearth adds a touch that brings a body to the surface, if the centre of one of its pieces is in solid ground.

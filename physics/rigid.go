@@ -33,7 +33,7 @@ type body struct {
 	invMass, invInertia float64
 	form
 
-	near     []neighbour // while it moves: those whose fat boxes overlap its own, by key
+	near     []*body     // while it moves: those whose fat boxes overlap its own and some that did, in any order
 	impulses []Impulse   // as in Memory
 	sensed   []shapePair // overlaps with a sensor on either side, in order
 	joints   []*joint    // by key

@@ -42,8 +42,8 @@ func (s *scene) foresee(dt float64) {
 			}
 		}
 		s.follow(b)
-		for _, n := range b.near {
-			if other := n.body; other.asleep && b.nears(other) {
+		for _, other := range b.near {
+			if other.asleep && b.nears(other) {
 				if w.touches = w.appendTouches(w.touches[:0], b, other); len(w.touches) > 0 {
 					// It keeps its quiet steps, and so sleeps again unless it is moved.
 					other.asleep = false

@@ -46,8 +46,8 @@ func (s *scene) stopTunnelling() {
 		}
 		w.stops = w.stops[:0]
 		for _, b := range w.jolted {
-			for _, n := range b.near {
-				if other := n.body; b.nears(other) && !b.passes(other) {
+			for _, other := range b.near {
+				if b.nears(other) && !b.passes(other) {
 					w.findStop(b, other)
 				}
 			}

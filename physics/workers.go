@@ -22,7 +22,7 @@ type worker struct {
 	// These are about the body whose contacts are being found.
 	touches []touch
 	spare   [1]touch
-	plains  []*body
+	met     []*body
 	earlier []Impulse // those still to be matched
 	deep    bool      // a touch may be lodged
 	changed bool      // as in its member

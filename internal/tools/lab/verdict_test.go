@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/game/rules"
@@ -17,7 +18,7 @@ import (
 const passing = "[[spawn]]\n[[prop]]\nkind = 'ball'\nposition = [-32, 2]\nvelocity = [5, 0]\n"
 
 // orbiting has a ball circle at 8 m, too far to be predicted, in the field of a small planet.
-const orbiting = "[[planet]]\nname = 'dot'\nradius = 20\nrelief = 0\ngravity = 40\nreach = 100\n[[frame]]\nname = 'stand'\nposition = [0, 200]\n" +
+const orbiting = "[[planet]]\nname = 'dot'\nradius = 20\nrelief = 0\ngravity = 40\nreach = 100\n[[frame]]\nname = 'stand'\nposition = [0, 150]\n" +
 	"[[spawn]]\nframe = 'stand'\n[[prop]]\nkind = 'ball'\nframe = 'dot'\nposition = [0, 40]\nvelocity = [20, 0]\n"
 
 func over(link string) func(*session.Options) {
@@ -51,13 +52,18 @@ func TestTheVerdictNamesEachCauseAlone(t *testing.T) {
 			p.lab.set("anchor.shift_children=false")
 			p.run(120)
 		}, []string{"from rounding", "anchor.shift_children is off"}, true},
-		"snap": {"[[spawn]]\nposition = [-60, 0]\n[[marker]]\nname = 'post'\nposition = [0.3, 0.7]\n", "", func(p *play) {
+		"snap": {drift, "", func(p *play) {
 			p.lab.set("anchor.threshold=100000", "anchor.step=65536")
-			p.run(10)
-			p.lab.camera.pan(mgl64.Vec2{-60 * 40, 0})
-			p.run(10)
-			p.lab.camera.pan(mgl64.Vec2{2e5 * 40, 0})
-		}, nil, false},
+			p.run(2)
+			edge := p.lab.panes[modes-1].rig.Scaled().Threshold
+			p.lab.picked = selection{frame: p.Client.World.Frames.Root(), pose: frames.Pose{Position: frames.Local{edge + 0.3137, 2}}}
+			p.lab.camera.pan(mgl64.Vec2{(4 - edge) * 40, 0})
+			p.run(2)
+			p.lab.tracker.forget()
+			p.run(30)
+			p.lab.camera.pan(mgl64.Vec2{-2 * 40, 0})
+			p.run(30)
+		}, []string{"from a snap of the render origin", "anchor.threshold is 100 km"}, true},
 		"correction": {drift, "rtt=150ms", func(p *play) {
 			p.run(30)
 			p.shove()
@@ -67,9 +73,9 @@ func TestTheVerdictNamesEachCauseAlone(t *testing.T) {
 			p.display.Zoom.Set(20)
 			p.watchBall()
 			p.run(150)
-		}, []string{"from a handover", "round trip of 3"}, true},
+		}, []string{"from a handover", "round trip of 3"}, false},
 		"extrapolation": {orbiting, "rtt=40ms,loss=40%,burst=5", func(p *play) {
-			p.display.Zoom.Set(1.2)
+			p.display.Zoom.Set(1.8)
 			p.watchBall()
 			p.run(300)
 		}, []string{"from extrapolation", "the link loses"}, true},

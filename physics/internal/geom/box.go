@@ -24,9 +24,16 @@ func Greater(a, b float64) float64 {
 // Around returns the box that reaches radius to each side of centre.
 func Around(centre Vec, radius float64) Box { return Box{centre, centre}.Grow(radius) }
 
-// Overlaps reports whether the boxes share a point.
+// Overlaps reports whether the boxes share a point. It has no branches, since they would be mispredicted.
 func (b *Box) Overlaps(o *Box) bool {
-	return b.Low.X <= o.High.X && o.Low.X <= b.High.X && b.Low.Y <= o.High.Y && o.Low.Y <= b.High.Y
+	return bit(b.Low.X <= o.High.X)&bit(o.Low.X <= b.High.X)&bit(b.Low.Y <= o.High.Y)&bit(o.Low.Y <= b.High.Y) != 0
+}
+
+func bit(set bool) uint8 {
+	if set {
+		return 1
+	}
+	return 0
 }
 
 // Holds reports whether o lies within b.
