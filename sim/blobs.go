@@ -36,11 +36,11 @@ func NewBlobs[V any](g *Game, name string, size float64, shapes func(cell Cell, 
 	return (*Blobs[V])(opaque.Hide(layer))
 }
 
-// Stream gives a frame its blobs, on the server. Cells lists those that have a blob and that a box
-// touches, and generate makes one. Both run on any goroutine, and must always give the same.
-func (b *Blobs[V]) Stream(w *World, frame *frames.Frame, cells func(low, high mgl64.Vec2) []Cell, generate func(Cell) V) {
+// Stream gives a frame its blobs, on the server, all within reach metres of its origin. Cells lists those that have
+// a blob and that a box touches, and generate makes one. Both run on any goroutine, and must always give the same.
+func (b *Blobs[V]) Stream(w *World, frame *frames.Frame, reach float64, cells func(low, high mgl64.Vec2) []Cell, generate func(Cell) V) {
 	source := world.Source{
-		Layer: b.open(), Frame: w.open().FrameID(frame),
+		Layer: b.open(), Frame: w.open().FrameID(frame), Reach: reach,
 		AppendCells: func(dst []world.Cell, low, high mgl64.Vec2) []world.Cell {
 			for _, cell := range cells(low, high) {
 				dst = append(dst, cell)

@@ -35,6 +35,9 @@ type Value struct {
 	headed  bool   // a [header] or [[header]] has declared it
 }
 
+// Number returns a number's value, and zero for any other kind.
+func (v *Value) Number() float64 { return v.number }
+
 // Get returns a table's entry, or nil. A nil Value has no entries.
 func (v *Value) Get(key string) *Value {
 	if v == nil {

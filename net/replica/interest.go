@@ -24,6 +24,7 @@ type Interest struct {
 	update  uint32
 	entered []sighting
 	bodies  []*frames.Body
+	frames  []*frames.Frame
 }
 
 type sighting struct {
@@ -50,14 +51,8 @@ func (in *Interest) Update(eyes ...*frames.Body) (entered []*frames.Body, left [
 	}
 	in.update++
 	for _, eye := range eyes {
-		pose := eye.State().Pose
-		for inner, frame := (*frames.Frame)(nil), eye.Frame(); frame != nil; inner, frame = frame, frame.Parent() {
-			in.lookAtBodies(frame, pose)
-			in.lookInside(frame, pose, inner)
-			if carrier := frame.Carrier(); carrier != nil {
-				in.keep(carrier, 0)
-			}
-			pose = frame.State().Compose(pose)
+		if eye.Frame() != nil {
+			in.look(eye.Frame(), frames.State{Pose: eye.State().Pose})
 		}
 	}
 	for key, update := range in.known {
@@ -77,52 +72,61 @@ func (in *Interest) Update(eyes ...*frames.Body) (entered []*frames.Body, left [
 	return entered, left
 }
 
+// look measures to a body's extent, and not to its middle.
+func (in *Interest) look(from *frames.Frame, eye frames.State) {
+	in.keepCarriers(from, 0)
+	far := max(in.Radius, in.CarrierRadius)
+	in.frames = from.AppendNear(in.frames[:0], eye.Pose, keepFactor*far)
+	for _, frame := range in.frames {
+		if carrier := frame.Carrier(); carrier != nil {
+			inside := frames.Convert(eye, from, frame).Point()
+			distance := fmath.Len(inside) - carrier.Reach()
+			if bounds := frame.Bounds(); !bounds.IsZero() {
+				distance = min(distance, fmath.Len(fmath.Sub(inside, bounds.Clamp(inside))))
+			}
+			in.consider(carrier, distance, far)
+		}
+	}
+	in.frames = from.AppendNear(in.frames[:0], eye.Pose, keepFactor*in.Radius)
+	for _, frame := range in.frames {
+		in.lookAtBodies(frame, frames.Convert(eye, from, frame).Pose)
+	}
+}
+
+func (in *Interest) keepCarriers(frame *frames.Frame, distance float64) {
+	for ; frame != nil; frame = frame.Parent() {
+		if carrier := frame.Carrier(); carrier != nil {
+			in.keep(carrier, distance)
+			return
+		}
+	}
+}
+
 func (in *Interest) lookAtBodies(frame *frames.Frame, eye frames.Pose) {
 	far := frames.Local{keepFactor * in.Radius, keepFactor * in.Radius}
 	in.bodies = frame.AppendInBox(in.bodies[:0], fmath.Sub(eye.Point(), far), fmath.Add(eye.Point(), far), cmp.Or(in.Mask, physics.All))
 	for _, body := range in.bodies {
 		if body.Carried() == nil {
-			in.consider(body, fmath.Len(body.State().From(eye)), in.Radius)
+			in.consider(body, fmath.Len(body.State().From(eye))-body.Reach(), in.Radius)
 		}
 	}
 	clear(in.bodies)
 }
 
-// lookInside searches the frames inside one, but for one that has been searched already.
-func (in *Interest) lookInside(frame *frames.Frame, eye frames.Pose, searched *frames.Frame) {
-	for _, child := range frame.AppendChildren(nil) {
-		if child == searched {
-			continue
-		}
-		inside := child.State().Relative(eye)
-		distance := fmath.Len(fmath.Sub(inside.Point(), child.Bounds().Clamp(inside.Point())))
-		carrier := child.Carrier()
-		if carrier != nil && child.Bounds().IsZero() {
-			distance = fmath.Len(inside.Point())
-		}
-		if carrier != nil && !in.consider(carrier, distance, max(in.Radius, in.CarrierRadius)) {
-			continue
-		}
-		if distance <= keepFactor*in.Radius {
-			in.lookAtBodies(child, inside)
-		}
-		if distance <= keepFactor*max(in.Radius, in.CarrierRadius) {
-			in.lookInside(child, inside, nil)
-		}
+func (in *Interest) consider(body *frames.Body, distance, radius float64) {
+	if distance <= radius || distance <= keepFactor*radius && in.Has(body.Key()) {
+		in.keep(body, distance)
 	}
-}
-
-func (in *Interest) consider(body *frames.Body, distance, radius float64) bool {
-	if distance > keepFactor*radius || distance > radius && !in.Has(body.Key()) {
-		return false
-	}
-	in.keep(body, distance)
-	return true
 }
 
 func (in *Interest) keep(body *frames.Body, distance float64) {
-	if !in.Has(body.Key()) {
+	last, has := in.known[body.Key()]
+	if last == in.update {
+		return
+	}
+	if !has {
 		in.entered = append(in.entered, sighting{body, distance})
 	}
 	in.known[body.Key()] = in.update
+	in.keepCarriers(body.Frame(), distance)
 }

@@ -79,7 +79,7 @@ func (l *link) requireBlobs() {
 			if layer.Shapes == nil || e.Body == nil || e.In() == nil {
 				continue
 			}
-			for key := range l.World.BlobsNear(layer, e) {
+			for key := range l.World.BlobsNear(layer, e.In(), e) {
 				if l.queue.Value(blobKey(key)) != nil {
 					_ = l.queue.Require(blobKey(key)) // the queue reports a failure itself
 				}

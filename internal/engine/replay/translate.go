@@ -134,6 +134,7 @@ func (t *translator) shared(stored []uint64) (state []uint64) {
 		switch {
 		case section == 0:
 			words = t.control(words)
+		case section == world.JointSection:
 		case found:
 			value := reflect.New(m.stored.Type)
 			t.err = cmp.Or(t.err, m.stored.ReadWords(words, value))

@@ -35,6 +35,7 @@ type blobs struct {
 	worker  sync.WaitGroup
 
 	bodies []*frames.Body
+	frames []*frames.Frame
 }
 
 type blob struct {
@@ -117,10 +118,17 @@ func (s *Server) supportBodies() {
 		if frame == nil || source.Layer.Shapes == nil {
 			continue
 		}
-		b.bodies = frame.AppendMoving(b.bodies[:0])
-		for _, body := range b.bodies {
-			if body.Frame() == frame && body.Kind() == physics.Dynamic {
-				b.support(source, s.World.Of(body.Key()))
+		// A body touches the ground of other frames too, as through a hatch.
+		b.frames = frame.AppendNear(b.frames[:0], frames.Pose{}, source.Reach)
+		for _, near := range b.frames {
+			if carrier := near.Carrier(); near != frame && carrier != nil && carrier.Kind() == physics.Dynamic && !carrier.Asleep() && !near.Contains(frame) {
+				continue // the ground under its carrier will do
+			}
+			b.bodies = near.AppendMoving(b.bodies[:0])
+			for _, body := range b.bodies {
+				if body.Frame() == near && body.Kind() == physics.Dynamic {
+					b.support(source, frame, s.World.Of(body.Key()))
+				}
 			}
 		}
 	}
@@ -139,14 +147,18 @@ func (b *blobs) supportAround(e *world.Entity) {
 		return
 	}
 	for i := range b.world.Sources {
-		if source := &b.world.Sources[i]; source.Layer.Shapes != nil && source.Frame == b.world.FrameID(e.In()) {
-			b.support(source, e)
+		if source := &b.world.Sources[i]; source.Layer.Shapes != nil && b.world.Frame(source.Frame) != nil {
+			b.support(source, b.world.Frame(source.Frame), e)
 		}
 	}
 }
 
-func (b *blobs) support(source *world.Source, e *world.Entity) {
-	for key := range b.world.BlobsNear(source.Layer, e) {
+func (b *blobs) support(source *world.Source, frame *frames.Frame, e *world.Entity) {
+	state := frames.Convert(e.Body.State(), e.In(), frame)
+	if fmath.Len(state.Point()) > source.Reach+e.Reach+source.Layer.Size+2*b.world.Step.Delta*fmath.Len(state.Velocity) {
+		return
+	}
+	for key := range b.world.BlobsNear(source.Layer, frame, e) {
 		found := b.get(key)
 		if middle := source.Layer.Middle(key.Cell); !found.supported && slices.Contains(source.AppendCells(nil, middle, middle), key.Cell) {
 			b.addColliders(source, key)

@@ -49,6 +49,7 @@ type claim struct {
 type course struct {
 	source      *world.Source
 	from, ahead mgl64.Vec2
+	radius      float64 // m
 }
 
 func (s *Server) courses(p *player) (list []course) {
@@ -68,10 +69,20 @@ func (s *Server) courses(p *player) (list []course) {
 			if fmath.Len(ahead) < size {
 				ahead = mgl64.Vec2{}
 			}
-			list = append(list, course{source, snap(mgl64.Vec2(state.Point())), snap(ahead)})
+			list = append(list, course{source, snap(mgl64.Vec2(state.Point())), snap(ahead), max(s.World.Sight.Blobs, rideSpan(eye)+size/2)})
 		}
 	}
 	return list
+}
+
+// rideSpan returns how far from an entity the carriers around it can touch the ground, in metres.
+func rideSpan(e *world.Entity) (span float64) {
+	for frame := e.In(); frame != nil; frame = frame.Parent() {
+		if owner := e.World.Owner(frame); owner != nil && owner.Movable() {
+			span = max(span, 2*owner.Reach)
+		}
+	}
+	return span
 }
 
 func (s *Server) claimBlobs(p *player) {
@@ -109,7 +120,7 @@ func (s *Server) claimBlobs(p *player) {
 
 // claimAlong claims the blobs around an eye and ahead of it.
 func (s *Server) claimAlong(p *player, c course) {
-	layer, radius := c.source.Layer, s.World.Sight.Blobs
+	layer, radius := c.source.Layer, c.radius
 	stops := math.Round(fmath.Len(c.ahead) / max(radius, 1))
 	half := mgl64.Vec2{radius + keepMargin*layer.Size, radius + keepMargin*layer.Size}
 	for stop := 0.0; stop <= stops; stop++ {
@@ -159,7 +170,7 @@ func (s *Server) sendBlob(p *player) bool {
 // hasBlobsUnder reports whether a client has been sent all the blobs that an entity may touch.
 func (s *Server) hasBlobsUnder(p *player, e *world.Entity) bool {
 	for _, layer := range s.World.Game.Layers {
-		for key := range s.World.BlobsNear(layer, e) {
+		for key := range s.World.BlobsNear(layer, e.In(), e) {
 			if claim := p.blobs[key]; s.World.Blob(key) != nil && (claim == nil || !claim.sent) {
 				return false
 			}

@@ -26,6 +26,8 @@ const (
 	movingMargin  = 4
 	restingMargin = 0.2
 	widestMargin  = 40
+	// acrossMargin is that for what is in another frame, where there is mostly a wall between.
+	acrossMargin = 1.5
 	// Another player's entity that is faster than this, in m/s, would be drawn far from
 	// where it is beside a predicted carrier, so it is carried forward as well.
 	fastPawn = 20
@@ -121,6 +123,7 @@ func (k *picker) pick() (own int) {
 		k.addCarriersNear(k.list[i])
 	}
 	for i := 0; i < len(k.list) && len(k.list) < k.most; i++ {
+		k.addJoined(k.list[i])
 		if e := k.list[i]; i < own || e.Loose() {
 			k.addNeighbours(e, i < chain)
 		}
@@ -159,13 +162,23 @@ func (k *picker) addNearest(candidates []*world.Entity, to *world.Entity, most i
 	k.scratch.entities = candidates
 }
 
+func (k *picker) addJoined(e *world.Entity) {
+	for _, joint := range e.Body.AppendJoints(nil) {
+		for _, key := range [...]physics.Key{joint.Def().A, joint.Def().B} {
+			if other := k.World.Of(key); other != nil && k.mayJoin(other) {
+				k.add(other)
+			}
+		}
+	}
+}
+
 func (k *picker) addCarriersNear(e *world.Entity) {
 	near := k.scratch.entities[:0]
-	k.scratch.frames = e.In().AppendChildren(k.scratch.frames[:0])
+	k.scratch.frames = e.In().AppendNear(k.scratch.frames[:0], e.State().Pose, e.Reach+carrierRange)
 	for _, child := range k.scratch.frames {
 		// They are predicted from farther than blobs are sent, and would fall through.
 		other := k.World.Owner(child)
-		if other != e && other.Body != nil && gap(e, other) < carrierRange && k.player.wants(other) && k.hasBlobsUnder(k.player, other) {
+		if child.Parent() == e.In() && other != e && other.Body != nil && gap(e, other) < carrierRange && k.player.wants(other) && k.hasBlobsUnder(k.player, other) {
 			near = append(near, other)
 		}
 	}
@@ -184,16 +197,26 @@ func (k *picker) addNeighbours(e *world.Entity, ridden bool) {
 	default:
 		reach = margin
 	}
-	half := frames.Local{e.Reach + reach, e.Reach + reach}
-	k.scratch.bodies = e.In().AppendInBox(k.scratch.bodies[:0], fmath.Sub(state.Point(), half), fmath.Add(state.Point(), half), physics.All)
 	near := k.scratch.entities[:0]
-	for _, body := range k.scratch.bodies {
-		other := k.World.Of(body.Key())
-		if other == nil || !k.mayJoin(other) || other.In() != e.In() {
+	k.scratch.frames = e.In().AppendNear(k.scratch.frames[:0], state.Pose, e.Reach+min(reach, acrossMargin))
+	for _, frame := range k.scratch.frames {
+		margin, reach := margin, reach
+		if frame != e.In() {
+			margin, reach = min(margin, acrossMargin), min(reach, acrossMargin)
+		}
+		if e.Frame != nil && e.Frame.Contains(frame) {
 			continue
 		}
-		if distance := gap(e, other); distance < margin || ridden && distance < margin+k.closing(e, other)*k.handover {
-			near = append(near, other)
+		centre, half := frames.Convert(state, e.In(), frame).Point(), frames.Local{e.Reach + reach, e.Reach + reach}
+		k.scratch.bodies = frame.AppendInBox(k.scratch.bodies[:0], fmath.Sub(centre, half), fmath.Add(centre, half), physics.All)
+		for _, body := range k.scratch.bodies {
+			other := k.World.Of(body.Key())
+			if other == nil || body.Frame() != frame || !k.mayJoin(other) {
+				continue
+			}
+			if distance := gap(e, other); distance < margin || ridden && frame == e.In() && distance < margin+k.closing(e, other)*k.handover {
+				near = append(near, other)
+			}
 		}
 	}
 	k.addNearest(near, e, k.most)
@@ -222,7 +245,7 @@ func (k *picker) closing(e, other *world.Entity) float64 {
 	return max(fmath.Dot(fmath.Sub(here.Velocity, there.Velocity), fmath.Unit(there.From(here.Pose))), 0)
 }
 
-// gap returns about how far apart two entities of one frame are, edge to edge.
+// gap returns about how far apart two entities are, edge to edge.
 func gap(a, b *world.Entity) float64 {
-	return fmath.Len(a.State().From(b.State().Pose)) - a.Reach - b.Reach
+	return fmath.Len(frames.Convert(a.State(), a.In(), b.In()).From(b.State().Pose)) - a.Reach - b.Reach
 }

@@ -53,6 +53,7 @@ func (l *Layer) CellAt(point mgl64.Vec2) Cell {
 type Source struct {
 	Layer *Layer
 	Frame ID
+	Reach float64 // the radius about the frame's origin that holds them all, m
 	// AppendCells appends the cells that have a blob, and that a box touches.
 	AppendCells func(dst []Cell, low, high mgl64.Vec2) []Cell
 	Make        func(Cell) reflect.Value
@@ -127,14 +128,14 @@ func (w *World) RemoveBlob(key BlobKey) {
 	delete(w.blobs, key)
 }
 
-// BlobsNear yields the cells of a layer that an entity's body could touch within two ticks.
-func (w *World) BlobsNear(layer *Layer, e *Entity) iter.Seq[BlobKey] {
+// BlobsNear yields the cells of a layer, in a frame, that an entity's body could touch within two ticks.
+func (w *World) BlobsNear(layer *Layer, in *frames.Frame, e *Entity) iter.Seq[BlobKey] {
 	const (
 		margin   = 2  // m
 		farthest = 16 // cells; what goes farther than this in two ticks may miss them
 	)
 	return func(yield func(BlobKey) bool) {
-		frame, state, reach := w.FrameID(e.In()), e.Body.State(), e.Reach+margin
+		frame, state, reach := w.FrameID(in), frames.Convert(e.Body.State(), e.In(), in), e.Reach+margin
 		here := mgl64.Vec2(state.Point())
 		ahead := fmath.Add(here, fmath.Limit(fmath.Scale(state.Velocity, 2*w.Step.Delta), farthest*layer.Size))
 		first := layer.CellAt(mgl64.Vec2{min(here[0], ahead[0]) - reach, min(here[1], ahead[1]) - reach})

@@ -19,6 +19,9 @@ type Record struct {
 // AppendExact appends an entity's record to the bit, with the components that are shared at least so well.
 func (e *Entity) AppendExact(dst []uint64, least Sharing, guessed bool) []uint64 {
 	w, exact := e.World, &e.World.exact
+	if !w.Client {
+		defer e.Body.Focus()()
+	}
 	exact.Frame, exact.Origin = replica.ID(w.FrameID(e.In())), e.In().Origin()
 	exact.Teleports, exact.Guessed, exact.Barred = e.Teleports, guessed, replica.ID(e.Barred)
 	switch {
@@ -65,6 +68,10 @@ func (w *World) Restore(tick uint64, records []Record, hold *prediction.Hold) er
 		if e == nil || e.Body == nil || e.In() == nil || frame == nil {
 			return fmt.Errorf("entity %d or its frame is not in the world", record.ID)
 		}
+		// The server has one origin for each group that is far from the others, and a client that of the first here.
+		if _, begun := memories[frame]; begun && exact.Origin != frame.Origin() {
+			exact.Position, exact.Origin = exact.Local().From(frames.Pose{Position: frame.Origin()}), frame.Origin()
+		}
 		hold.Begin(frame, exact.Origin)
 		if err := e.restore(record, &exact, frame); err != nil {
 			return err
@@ -79,6 +86,9 @@ func (w *World) Restore(tick uint64, records []Record, hold *prediction.Hold) er
 	}
 	w.Step.Tick = tick
 	w.placeScripted(tick)
+	for _, record := range records {
+		w.Entity(record.ID).seatJoints()
+	}
 	// Last, since moving bodies and shapes about wakes whatever they touch.
 	for _, frame := range order {
 		if err := frame.Recall(memories[frame]); err != nil {

@@ -108,11 +108,20 @@ func (w *World) visit(of column, simulated bool) iter.Seq[*Entity] {
 		}()
 		slices.SortFunc(list, ByID)
 		for _, e := range list {
-			if e.In() != nil && (simulated || e.Visible()) && !yield(e) {
+			if e.In() != nil && (simulated || e.Visible()) && !e.focused(yield) {
 				return
 			}
 		}
 	}
+}
+
+// focused yields an entity with its frame's origin near it, so that a rule is as exact a light-year out as here.
+// A client's origin follows its player anyway.
+func (e *Entity) focused(yield func(*Entity) bool) bool {
+	if e.Body != nil && !e.World.Client {
+		defer e.Body.Focus()()
+	}
+	return yield(e)
 }
 
 // ByID orders entities by their ids.

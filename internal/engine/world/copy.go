@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/systems/ecs"
 )
 
@@ -24,6 +25,7 @@ type copiedEntity struct {
 	state                 frames.State
 	in, driver, nextSpawn ID
 	asleep                bool
+	joints                []physics.JointDef
 }
 
 // copiedColumn is one component of all its holders.
@@ -48,7 +50,7 @@ func (w *World) Copy() *Copy {
 			if in != frame {
 				frame, frameID = in, w.FrameID(in)
 			}
-			c.entities = append(c.entities, copiedEntity{e, e.State(), frameID, e.Driver, e.NextSpawn, e.Body != nil && e.Body.Asleep()})
+			c.entities = append(c.entities, copiedEntity{e, e.State(), frameID, e.Driver, e.NextSpawn, e.Body != nil && e.Body.Asleep(), e.Joints})
 		}
 	}
 	for i, component := range w.Game.Components {
@@ -99,7 +101,7 @@ func (c *Copy) Encode() Saved {
 		kind := &e.of.Kind.Declaration
 		saved.Entities[i] = SavedEntity{
 			ID: e.of.ID, In: e.in, Kind: SavedValue{place[kind], kind.Codec.Append(nil, e.of.Data)},
-			State: e.state, Asleep: e.asleep, Driver: e.driver, NextSpawn: e.nextSpawn,
+			State: e.state, Asleep: e.asleep, Driver: e.driver, NextSpawn: e.nextSpawn, Joints: e.joints,
 		}
 	}
 	for i, column := range c.columns {

@@ -43,6 +43,8 @@ type Entity struct {
 	NextSpawn          ID // of what it spawns by prediction; zero unless a player has controlled it
 	Input, inputBefore []uint64
 
+	Joints []physics.JointDef // those of which it is body B, by their keys among its own
+
 	// Track is where the server has had it lately.
 	Track prediction.Track
 
@@ -151,6 +153,9 @@ func (e *Entity) SetSimulated(simulated bool) error {
 	e.Simulated = simulated
 	if e.Body == nil {
 		return nil
+	}
+	if !simulated {
+		e.seatJoints()
 	}
 	return e.Body.SetKind(e.presentKind())
 }

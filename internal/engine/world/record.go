@@ -3,8 +3,11 @@ package world
 import (
 	"fmt"
 	"iter"
+	"math"
 	"reflect"
 	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/net/replica"
@@ -47,6 +50,11 @@ func (e *Entity) AppendShared(dst []uint64, least Sharing) []uint64 {
 		dst = append(dst, Heading(controlSection, 2+len(e.Input)), uint64(e.Driver), uint64(e.NextSpawn))
 		dst = append(dst, e.Input...)
 	}
+	if len(e.Joints) > 0 {
+		start := len(dst)
+		dst = jointLists.AppendWords(append(dst, 0), reflect.ValueOf(&e.Joints))
+		dst[start] = Heading(JointSection, len(dst)-start-1)
+	}
 	for _, c := range e.World.Game.Components {
 		if c.Sharing < least {
 			continue
@@ -70,6 +78,9 @@ func (e *Entity) Load(state []uint64, least, most Sharing) error {
 	w := e.World
 	if most == Predicted {
 		e.loadControl(state)
+		if err := e.loadJoints(state); err != nil {
+			return fmt.Errorf("its joints: %w", err)
+		}
 	}
 	reshaped := e.loadPluginShared(state, least, most)
 	for _, c := range w.Game.Components {
@@ -127,7 +138,7 @@ func DriverIn(state []uint64) ID {
 // AppendPredicted appends those sections of a shared state that a client predicts.
 func (g *Game) AppendPredicted(dst, state []uint64) []uint64 {
 	for section, words := range Sections(state) {
-		if section == controlSection || section <= len(g.Components) && g.Components[section-1].Sharing == Predicted {
+		if section == controlSection || section == JointSection || section <= len(g.Components) && g.Components[section-1].Sharing == Predicted {
 			dst = append(append(dst, Heading(section, len(words))), words...)
 		}
 	}
@@ -153,11 +164,19 @@ func (e *Entity) appendRecordStart(dst []uint64, least Sharing) []uint64 {
 	return dst
 }
 
+const farOut, fineSteps = 1 << 39, 1 << 13 // m, and to a metre
+
 // AppendCoarse appends the record of an entity that a client only draws.
 func (e *Entity) AppendCoarse(dst []uint64) []uint64 {
 	coarse := replica.Coarse{Frame: replica.ID(e.World.FrameID(e.In())), Reach: e.Reach, Teleports: e.Teleports}
 	if e.Body != nil && e.Script == nil {
 		coarse.State = e.Body.State()
+		// So far out that one float64 is coarser than a record, what it lacks travels beside it.
+		for i, point := range coarse.Point() {
+			if math.Abs(point) > farOut {
+				coarse.Extra[i] = uint64(int64(math.Round(coarse.From(frames.Pose{Position: coarse.Point()})[i] * fineSteps)))
+			}
+		}
 	}
 	return coarse.AppendWords(e.appendRecordStart(dst, Interpolated))
 }
@@ -204,6 +223,7 @@ func ReadUpdate(record replica.Record, tick uint64) (Update, error) {
 	}
 	coarse, err := replica.ReadCoarse(body)
 	u.In, u.State, u.Teleports = ID(coarse.Frame), coarse.State, coarse.Teleports
+	u.State.Fine = mgl64.Vec2{float64(int64(coarse.Extra[0])) / fineSteps, float64(int64(coarse.Extra[1])) / fineSteps}
 	return u, err
 }
 

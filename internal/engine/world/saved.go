@@ -8,6 +8,7 @@ import (
 
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/codec"
+	"github.com/orrery/orrery/physics"
 )
 
 // Saved is a world as it is stored. Fields are matched by name on reading, here and in a game's types, so do not rename one.
@@ -42,6 +43,7 @@ type SavedEntity struct {
 	Asleep            bool
 	Driver, NextSpawn ID
 	Components        []SavedValue
+	Joints            []physics.JointDef
 }
 
 // SavedOrigin is a frame's floating origin.
@@ -82,6 +84,9 @@ func (w *World) Resume(saved *Saved) error {
 		}
 	}
 	w.ECS.Flush()
+	for e := range w.All() {
+		e.seatJoints()
+	}
 	for _, c := range w.Game.Components {
 		for e := range c.Holders(w, false) {
 			if c.OnLoad != nil {
@@ -161,7 +166,7 @@ func (r *resumer) spawn(saved *SavedEntity) error {
 	if err != nil {
 		return err
 	}
-	e.Driver, e.NextSpawn = saved.Driver, saved.NextSpawn
+	e.Driver, e.NextSpawn, e.Joints = saved.Driver, saved.NextSpawn, saved.Joints
 	if e.NextSpawn != 0 {
 		e.ResetInput(make([]uint64, r.Game.Input.Len()))
 	}

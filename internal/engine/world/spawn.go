@@ -244,6 +244,9 @@ func (w *World) remove(e *Entity, removeFrame func(*frames.Frame)) {
 	if e.gone {
 		return
 	}
+	if e.Body != nil && e.In() != nil {
+		w.unjoinOthers(e)
+	}
 	if e.Frame != nil {
 		removeFrame(e.Frame)
 		delete(w.owners, e.Frame)

@@ -54,6 +54,7 @@ func (w *World) AddRules(giveInputs func()) error {
 	}
 	w.Add(systems.Tick, true, "physics", "steps every frame's scene, outermost first", func() {
 		w.Frames.Step(w.Time(w.Step.Tick), w.Step.Delta)
+		w.dropBrokenJoints()
 	})
 	w.Add(systems.PostTick, true, "despawns", "removes what was despawned", w.despawnDoomed)
 	return nil

@@ -44,7 +44,11 @@ func (p *populator) brief(s *scenario.Scenario) Briefing {
 			to.Doors = 1 << (from.Door - 1)
 		}
 		for _, name := range from.Works {
-			to.Works = append(to.Works, cmp.Or(p.platforms[name], owner(name)))
+			if motor, found := p.motors[name]; found {
+				to.Motors = append(to.Motors, motor)
+			} else {
+				to.Works = append(to.Works, cmp.Or(p.platforms[name], owner(name)))
+			}
 		}
 		return to
 	}
@@ -56,7 +60,10 @@ func (p *populator) brief(s *scenario.Scenario) Briefing {
 		}
 	}
 	for _, button := range s.Buttons {
-		b.Buttons = append(b.Buttons, Button{button.Name, owner(button.Frame), p.platforms[button.On], button.Position, worked(button.Switch)})
+		b.Buttons = append(b.Buttons, Button{button.Name, owner(button.Frame), p.platforms[button.On], button.Position, worked(button.Switch), 0})
+	}
+	for _, t := range s.Tethers {
+		b.Buttons = append(b.Buttons, Button{Name: "Clip on the tether", In: owner(t.To), On: p.platforms[t.To], Position: t.Position, Tether: t.Length})
 	}
 	for _, g := range s.Goals {
 		goal := Goal{

@@ -39,7 +39,8 @@ func Grabbable(e *sim.Entity) (found *sim.Entity) {
 		return nil
 	}
 	var buffer [16]*frames.Body
-	at, around, nearest := e.State().Point(), mgl64.Vec2{grabReach, grabReach}, grabReach
+	at, nearest := e.State().Point(), grabReach
+	around := fmath.Scale(mgl64.Vec2{1, 1}, grabReach+float64(1e-15*fmath.Len(at))) // with a few steps of a float64
 	for _, body := range e.In().AppendInBox(buffer[:0], fmath.Sub(at, around), fmath.Add(at, around), GroupProp) {
 		other := e.World().Of(body.Key())
 		prop := PropKind.Data(other)
@@ -50,7 +51,7 @@ func Grabbable(e *sim.Entity) (found *sim.Entity) {
 		if distance > nearest || distance == nearest && other.ID() > found.ID() {
 			continue
 		}
-		if _, walled := e.In().RaycastAcross(at, other.State().Point(), GroupHull); !walled {
+		if _, walled := e.In().CastAcross(e.Body().Placed(), other.Body().Placed(), GroupHull); !walled {
 			found, nearest = other, distance
 		}
 	}

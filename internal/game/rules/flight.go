@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/sim"
 )
@@ -31,14 +32,16 @@ func flyShips(w *sim.World) {
 }
 
 func fly(e *sim.Entity, design *Design, ship *Ship) physics.State {
-	w, state, gravity := e.World(), e.Motion(), gravityAt(e)
+	w, state, gravity := e.World(), e.Motion(), e.In().Gravity().At(mgl64.Vec2(centreOf(e, design)))
 	var thrust mgl64.Vec2
 	spin, lifts := state.Spin, false
+	centre := state // the engines act on the centre of mass
+	centre.Velocity = fmath.Add(state.Velocity, design.Hull.swing(state.Angle, spin))
 	ship.Matched = RingKind.Data(w.Owner(e.In())) != nil && (ship.Matched || ship.Controls.Brake || fmath.Len(state.Velocity) < 1)
 	switch {
 	case ship.Pilot != 0:
 		ship.Flying = ship.Flying || ship.Controls.Y > 0 || ship.Controls.Brake && fmath.Len(state.Velocity) > 1
-		thrust, spin = steer(ship.Controls, state, restOf(e, state, Weight(w, e.In(), e.State().Point())), w.Delta())
+		thrust, spin = steer(ship.Controls, centre, restOf(e, state, Weight(w, e.In(), centreOf(e, design))), w.Delta())
 		lifts = ship.Flying
 	case design.Manoeuvre > 0:
 		thrust, spin = weave(e.ID(), design.Manoeuvre, w.Time(w.Tick()))
@@ -51,11 +54,16 @@ func fly(e *sim.Entity, design *Design, ship *Ship) physics.State {
 	for i := range shown {
 		ship.Thrust[i] = int8(fmath.Clamp(shown[i]/(ShipThrust*ShipBoost), -1, 1) * Full)
 	}
-	state.Velocity, state.Spin = fmath.AddScaled(state.Velocity, thrust, w.Delta()), spin
+	state.Velocity = fmath.Sub(fmath.AddScaled(state.Velocity, thrust, w.Delta()), design.Hull.swing(state.Angle, spin-state.Spin))
+	state.Spin = spin
 	if lifts {
 		return cancel(w, state, gravity)
 	}
 	return state
+}
+
+func centreOf(e *sim.Entity, design *Design) frames.Local {
+	return e.State().Compose(frames.Pose{Position: frames.Local(design.Hull.Centre)}).Point()
 }
 
 // restOf returns the motion that a ship's brake aims for: turning with a station
@@ -65,7 +73,7 @@ func restOf(e *sim.Entity, state physics.State, gravity mgl64.Vec2) physics.Stat
 	if fmath.Len(gravity) > 0.05 {
 		rest.Angle = UpAngle(gravity)
 	}
-	w, point, nearest := e.World(), e.State().Point(), StationRange
+	w, point, nearest := e.World(), centreOf(e, ShipKind.Data(e)), StationRange
 	for _, design := range shipsIn(w, e.In()) {
 		if design.Station == nil {
 			continue

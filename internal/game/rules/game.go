@@ -33,6 +33,7 @@ func init() {
 	Game.Predicted(systems.Tick, "carrying", "picks props up, holds them and throws them", carryProps)
 	Game.Predicted(systems.Tick, "ships", "fires ships' engines", flyShips)
 	Game.Predicted(systems.Tick, "rings", "has what is in a ring feel its spin", spinRings)
+	Game.Authority(systems.PostTick, "buried", "lifts out what is deep in the ground", unearthAll)
 	Game.Authority(systems.PostTick, "sensors", "opens a station's doors for pawns that come near", senseDoors)
 	Game.Authority(systems.PostTick, "travel", "sends pawns that ask for it to the next spawn point", travel)
 	Game.Authority(systems.PostTick, "landings", "notes how hard ships touch down", feelLandings)
@@ -44,10 +45,7 @@ func init() {
 		Unseat(p.Entity())
 		Drop(p.Entity())
 	})
-	Game.OnDisplace(func(e *sim.Entity) {
-		Unseat(e)
-		Drop(e)
-	})
+	Game.OnDisplace(setFree)
 	Game.SpawnPoints(spawnNames, bring)
 	Game.Scenarios(loadScenario, assets.ScenarioNames()...)
 	Game.Compensate(400 * time.Millisecond)
@@ -56,7 +54,7 @@ func init() {
 // judgeCrossing keeps what is over a ship's roof, though within the box around its rooms, outside.
 func judgeCrossing(e *sim.Entity, from, to *frames.Frame) frames.Verdict {
 	ship := ShipKind.Data(e.World().Owner(to))
-	if ship != nil && to.Parent() == from && ship.Hull.outdoors(frames.ConvertPoint(e.State().Point(), from, to)) {
+	if ship != nil && to.Parent() == from && ship.Hull.outdoors(frames.Convert(e.State(), from, to).Point()) {
 		return frames.Defer
 	}
 	return frames.Allow

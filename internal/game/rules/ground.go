@@ -18,16 +18,29 @@ import (
 var Ground = sim.NewBlobs(Game, "ground", terrain.ChunkSize, func(_ sim.Cell, packed *terrain.Packed) []physics.Shape {
 	shapes := terrain.Colliders(packed.Chunk)
 	for i := range shapes {
-		shapes[i].Category, shapes[i].Restitution = GroupGround, 0.9
+		shapes[i].Category, shapes[i].Restitution, shapes[i].Depth = GroupGround, 0.9, solidDepth
 	}
 	return shapes
 })
 
-// fields is the server's ground, by frame.
-var fields = sim.NewLocal[map[*frames.Frame]*terrain.Field](Game)
+type ground struct {
+	owner sim.ID // of its frame; a saved world makes the frame anew
+	field *terrain.Field
+}
+
+// grounds is the server's.
+var grounds = sim.NewLocal[[]ground](Game)
+
+func fieldOf(w *sim.World, frame *frames.Frame) *terrain.Field {
+	for _, g := range *grounds.Of(w) {
+		if frameOf(w, g.owner) == frame {
+			return g.field
+		}
+	}
+	return nil
+}
 
 func streamGround(w *sim.World, s *scenario.Scenario) error {
-	*fields.Of(w) = map[*frames.Frame]*terrain.Field{}
 	asteroids := map[string][]terrain.Asteroid{}
 	for _, planet := range s.Planets {
 		asteroids[planet.Name] = nil
@@ -48,14 +61,14 @@ func streamGround(w *sim.World, s *scenario.Scenario) error {
 		if err != nil {
 			return fmt.Errorf("the ground of %q: %w", name, err)
 		}
-		(*fields.Of(w))[frame] = field
+		*grounds.Of(w) = append(*grounds.Of(w), ground{w.Owner(frame).ID(), field})
 		cells := func(low, high mgl64.Vec2) (cells []sim.Cell) {
 			for _, key := range field.AppendChunks(nil, low, high) {
 				cells = append(cells, key)
 			}
 			return cells
 		}
-		Ground.Stream(w, frame, cells, func(cell sim.Cell) terrain.Packed { return terrain.Pack(field.Generate(cell)) })
+		Ground.Stream(w, frame, field.Reach(), cells, func(cell sim.Cell) terrain.Packed { return terrain.Pack(field.Generate(cell)) })
 	}
 	return nil
 }

@@ -32,6 +32,7 @@ type Hull struct {
 	Doors  []Door
 	Crates []frames.Local // middles of the floors of the crate tiles
 
+	Centre mgl64.Vec2 // of its tiles' mass
 	mass   float64
 	shapes []physics.Shape // doors first
 }
@@ -74,6 +75,9 @@ func newHull(tiles string) *Hull {
 		h.shapes = append(h.shapes, doorShape(door, 0))
 	}
 	h.addWalls()
+	if h.mass > 0 {
+		h.Centre = mgl64.Vec2{h.Centre[0] / h.mass, h.Centre[1] / h.mass}
+	}
 	return h
 }
 
@@ -168,7 +172,8 @@ func (h *Hull) addWalls() {
 	for y := range h.Grid.Height {
 		for x := range h.Grid.Width {
 			if corners := h.Slope(x, y); corners != nil {
-				h.shapes, h.mass = append(h.shapes, hullShape(physics.Shape{Geometry: physics.Polygon, Points: corners})), h.mass+tileMass/2
+				middle := fmath.Add(fmath.Add(corners[0], corners[1]), corners[2])
+				h.addWall(physics.Shape{Geometry: physics.Polygon, Points: corners}, mgl64.Vec2{middle[0] / 3, middle[1] / 3}, 0.5)
 			}
 			right, top := x, y
 			for free(right, right+1, y) {
@@ -182,10 +187,21 @@ func (h *Hull) addWalls() {
 					covered[top*h.Grid.Width+i] = true
 				}
 			}
-			h.shapes = append(h.shapes, hullShape(physics.NewBox(h.TileCorner(x, y), h.TileCorner(right, top))))
-			h.mass += float64((right - x) * (top - y) * tileMass)
+			low, high := h.TileCorner(x, y), h.TileCorner(right, top)
+			h.addWall(physics.NewBox(low, high), fmath.Scale(fmath.Add(low, high), 0.5), float64((right-x)*(top-y)))
 		}
 	}
+}
+
+// addWall sums moments in Centre.
+func (h *Hull) addWall(shape physics.Shape, middle mgl64.Vec2, tiles float64) {
+	mass := float64(tiles * tileMass)
+	h.shapes, h.mass, h.Centre = append(h.shapes, hullShape(shape)), h.mass+mass, fmath.AddScaled(h.Centre, middle, mass)
+}
+
+// swing returns the velocity of the centre of mass, less that of the origin.
+func (h *Hull) swing(angle, spin float64) mgl64.Vec2 {
+	return fmath.Scale(fmath.Perp(fmath.Rotate(h.Centre, angle)), spin)
 }
 
 func doorShape(door Door, ticks uint8) physics.Shape {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/game/scenario"
+	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/sim"
 )
 
@@ -43,15 +43,12 @@ func spawnPoint(w *sim.World, index, nth int) sim.Place {
 	frame := cmp.Or(w.FrameNamed(spawn.Frame), w.Root())
 	// Steps of the golden ratio spread any number of pawns evenly, with the first in the middle.
 	_, share := math.Modf(0.5 + float64(nth)*(math.Phi-1))
-	position := mgl64.Vec2{spawn.Position[0] + float64((share-0.5)*spawn.Spread), spawn.Position[1]}
-	if planet := PlanetKind.Data(w.Owner(frame)); planet != nil {
-		// Nobody can tell from the file how high a hill is.
-		angle := fmath.Atan2(position[1], position[0])
-		if ground := planet.Ground.Height(angle, 0); fmath.Len(position) < ground+0.5 {
-			position = fmath.Rotate(mgl64.Vec2{ground + 3, 0}, angle)
-		}
+	pose := frames.Pose{Position: frames.Local(spawn.Position)}.Moved(mgl64.Vec2{float64((share - 0.5) * spawn.Spread), 0})
+	pose = aboveGround(w, frame, pose, PawnHeight/2, 0) // nobody can tell from the file how high a hill is
+	pose.Angle = UpAngle(Weight(w, frame, pose.Point()))
+	if free, err := frame.FreePlace([]physics.Shape{pawnShape()}, pose, scenario.MaxShipSide); err == nil {
+		pose = aboveGround(w, frame, free, PawnHeight/2, 0)
 	}
-	pose := frames.Pose{Position: frames.Local(position), Angle: UpAngle(Weight(w, frame, frames.Local(position)))}
 	return sim.Place{In: frame, State: frames.State{Pose: pose}}
 }
 
@@ -86,7 +83,14 @@ func bring(p *sim.Player, index int) {
 
 // send sets a pawn down somewhere, with empty hands.
 func send(pawn *sim.Entity, to sim.Place) {
-	Unseat(pawn)
-	Drop(pawn)
+	setFree(pawn)
 	must(pawn.Teleport(to.In, to.State))
+}
+
+func setFree(e *sim.Entity) {
+	if Pawns.Get(e) != nil {
+		Unseat(e)
+		Drop(e)
+		e.Unjoin(tetherKey)
+	}
 }

@@ -60,12 +60,16 @@ func buildPawn(e *sim.Entity, figure *Figure) sim.Parts {
 	Pawns.Set(e, Pawn{})
 	players.Set(e, Player{})
 	visits.Set(e, visit{})
+	body := physics.BodyDef{Mass: pawnMass, FixedRotation: true, NeverSleeps: true, Shapes: []physics.Shape{pawnShape()}}
+	return sim.Parts{Name: figure.Name, Body: &body, Reach: PawnHeight / 2}
+}
+
+func pawnShape() physics.Shape {
 	const half = PawnHeight/2 - pawnRadius
 	shape := physics.NewCapsule(mgl64.Vec2{0, -half}, mgl64.Vec2{0, half}, pawnRadius)
 	// Pawns pass through each other, since no client can predict another player.
 	shape.Category, shape.Ignores = GroupPawn, GroupPawn
-	body := physics.BodyDef{Mass: pawnMass, FixedRotation: true, NeverSleeps: true, Shapes: []physics.Shape{shape}}
-	return sim.Parts{Name: figure.Name, Body: &body, Reach: PawnHeight / 2}
+	return shape
 }
 
 func refreshViews(w *sim.World) {
@@ -111,8 +115,6 @@ func move(e *sim.Entity, pawn *Pawn) physics.State {
 	return jet(e, pawn, state, gravity)
 }
 
-func gravityAt(e *sim.Entity) mgl64.Vec2 { return e.In().Gravity().At(mgl64.Vec2(e.State().Point())) }
-
 func turnUpright(angle float64, gravity mgl64.Vec2, dt float64) float64 {
 	if fmath.Len(gravity) < 0.05 {
 		return angle
@@ -137,13 +139,20 @@ func findFooting(e *sim.Entity, state physics.State) (footing, bool) {
 	up := fmath.Rotate(mgl64.Vec2{0, 1}, state.Angle)
 	for _, side := range [...]float64{0, -0.22, 0.22} {
 		from := fmath.AddScaled(frames.Placed(state.Position), fmath.Perp(up), side)
-		hit, ok := e.In().Cast(from, fmath.AddScaled(from, up, -reach), ^(GroupPawn | GroupCarried))
+		hit, ok := e.In().CastAcross(from, fmath.AddScaled(from, up, -reach), ^(GroupPawn | GroupCarried))
 		if !ok || fmath.Dot(hit.Normal, up) < steepest {
 			continue
 		}
 		found := footing{normal: hit.Normal}
-		if under := hit.Body.SimState(); !hit.Copy {
+		switch under := hit.Body.SimState(); {
+		case hit.Body == e.In().Carrier():
+		case hit.Body.Frame() == e.In():
 			found.velocity = fmath.AddScaled(under.Velocity, fmath.Perp(fmath.Sub(hit.Point, under.Position)), under.Spin)
+		default:
+			found.velocity = frames.Convert(hit.Body.State(), hit.Body.Frame(), e.In()).VelocityAt(e.In().Base().Unplace(hit.Point))
+		}
+		if platform := PlatformKind.Data(e.World().Of(hit.Body.Key())); platform != nil {
+			found.velocity = fmath.AddScaled(found.velocity, fmath.Perp(hit.Normal), -platform.Belt)
 		}
 		return found, true
 	}

@@ -14,7 +14,8 @@ type Platform struct {
 	Name   string
 	Script Script
 	Size   mgl64.Vec2
-	Worked bool // it is a lift, which moves when it is sent, and not by the time
+	Belt   float64 // m/s at which its top runs to the right
+	Worked bool    // it is a lift, which moves when it is sent, and not by the time
 }
 
 // Lift is the state of a platform that buttons and zones work.
@@ -32,6 +33,7 @@ var (
 func buildPlatform(e *sim.Entity, p *Platform) sim.Parts {
 	half := fmath.Scale(p.Size, 0.5)
 	body := &physics.BodyDef{Kind: physics.Static, Shapes: []physics.Shape{hullShape(physics.NewBox(fmath.Scale(half, -1), half))}}
+	body.Shapes[0].SurfaceSpeed = p.Belt
 	parts := sim.Parts{Name: p.Name, Body: body}
 	switch {
 	case p.Worked:

@@ -42,8 +42,8 @@ func Scenario(s *scenario.Scenario) *sim.Scenario {
 func populate(w *sim.World, s *scenario.Scenario) error {
 	w.SetSight(sim.Sight{Entities: s.Interest.Radius, Carriers: shipsSeenFrom, Blobs: s.Interest.Ground})
 	p := &populator{
-		world: w, scenario: s, named: map[string]*frames.Frame{"": w.Root()}, waiting: map[string][]func(*frames.Frame){},
-		platforms: map[string]sim.ID{}, props: map[string]sim.ID{},
+		world: w, named: map[string]*frames.Frame{"": w.Root()}, waiting: map[string][]func(*frames.Frame){},
+		platforms: map[string]sim.ID{}, props: map[string]sim.ID{}, motors: map[string]Motor{},
 	}
 	for _, f := range s.Frames {
 		add(p, f.Parent, PlaceKind, Place{f.Name, Script{f.Motion, f.Orbit, f.Path}, f.Radius, f.Gravity}, sim.Place{})
@@ -69,14 +69,28 @@ func populate(w *sim.World, s *scenario.Scenario) error {
 	}
 	for _, f := range s.Platforms {
 		motion := scenario.Motion{Position: f.Position, Angle: f.Angle}
-		add(p, f.Frame, PlatformKind, Platform{f.Name, Script{Motion: motion, Path: f.Path}, f.Size, f.Worked}, start(motion))
+		add(p, f.Frame, PlatformKind, Platform{f.Name, Script{Motion: motion, Path: f.Path}, f.Size, f.Belt, f.Worked}, start(motion))
 	}
 	if p.err != nil {
 		return p.err
 	}
+	if err := streamGround(w, s); err != nil {
+		return err
+	}
+	for _, e := range p.loose {
+		unearth(e, 0)
+		if len(s.Goals) > 0 {
+			origins.Set(e, origin{w.Owner(e.In()).ID(), e.State()})
+		}
+	}
+	for i := range s.Joints {
+		if err := p.addJoint(&s.Joints[i]); err != nil {
+			return err
+		}
+	}
 	Brief.Set(w, p.brief(s))
 	Pictures.Set(w, s.Pictures)
-	return streamGround(w, s)
+	return nil
 }
 
 // populator adds things in any order: one whose frame is not there yet waits for it.
@@ -86,7 +100,8 @@ type populator struct {
 	waiting map[string][]func(*frames.Frame)
 	err     error
 
-	scenario         *scenario.Scenario
+	loose            []*sim.Entity
+	motors           map[string]Motor
 	platforms, props map[string]sim.ID // that have a name
 }
 
@@ -98,7 +113,7 @@ func add[D any](p *populator, in string, kind *sim.Kind[D], data D, at sim.Place
 			p.err = err
 			return
 		}
-		p.note(e, at)
+		p.note(e)
 		if e.Frame() != nil {
 			p.named[e.Name()] = e.Frame()
 			for _, inner := range p.waiting[e.Name()] {
@@ -114,9 +129,9 @@ func add[D any](p *populator, in string, kind *sim.Kind[D], data D, at sim.Place
 }
 
 // note keeps what goals and switches need to know of a new entity.
-func (p *populator) note(e *sim.Entity, at sim.Place) {
-	if len(p.scenario.Goals) > 0 && e.Body() != nil && e.Body().Kind() == physics.Dynamic {
-		origins.Set(e, origin{p.world.Owner(at.In).ID(), e.State()})
+func (p *populator) note(e *sim.Entity) {
+	if e.Body() != nil && e.Body().Kind() == physics.Dynamic {
+		p.loose = append(p.loose, e)
 	}
 	switch {
 	case e.Name() == "":
@@ -141,7 +156,9 @@ func (p *populator) addShips(ship scenario.Ship, seed int64) {
 		if ship.Station {
 			design.Station = &Script{Motion: motion, Path: ship.Path}
 		}
-		add(p, ship.Parent, ShipKind, design, start(motion))
+		at := start(motion) // whose velocity is that of the centre of mass
+		at.Velocity = fmath.Sub(at.Velocity, hull.swing(at.Angle, at.Spin))
+		add(p, ship.Parent, ShipKind, design, at)
 		for _, floor := range hull.Crates {
 			at := start(scenario.Motion{Position: mgl64.Vec2{floor[0], floor[1] + usualSize/2}})
 			add(p, design.Name, PropKind, Prop{Kind: scenario.Crate, Size: usualSize}, at)

@@ -53,19 +53,27 @@ func (p *Prop) Mass() float64 {
 	case p.Kind == scenario.Rock:
 		density = 200
 	}
-	return density * p.Size * p.Size
+	return density * p.Size * p.Height()
+}
+
+// Height returns the prop's, in metres.
+func (p *Prop) Height() float64 {
+	if p.Kind == scenario.Plank {
+		return min(0.25, p.Size/4)
+	}
+	return p.Size
 }
 
 func (p *Prop) shape() physics.Shape {
 	half := p.Size / 2
-	shape := physics.NewBox(mgl64.Vec2{-half, -half}, mgl64.Vec2{half, half})
+	shape := physics.NewBox(mgl64.Vec2{-half, -p.Height() / 2}, mgl64.Vec2{half, p.Height() / 2})
 	switch p.Kind {
 	case scenario.Ball:
 		shape = physics.NewCircle(mgl64.Vec2{}, half)
 		shape.Restitution = 0.6
 	case scenario.Rock:
 		shape.Points = RockOutline(p.Size)
-	case scenario.Crate:
+	case scenario.Crate, scenario.Plank:
 	}
 	shape.Friction, shape.Category = 0.7, GroupProp
 	return shape

@@ -27,6 +27,11 @@ func restart(w *sim.World) {
 			must(e.Teleport(in, from.State))
 		}
 	}
+	for e, joints := range rigging.Each(w) {
+		for _, def := range *joints {
+			_ = e.Join(def) // what it was joined to may have gone
+		}
+	}
 	for _, ship := range Ships.Each(w) {
 		ship.Opening, ship.Doors = 0, [scenario.MaxDoors]uint8{}
 	}

@@ -22,6 +22,5 @@ func walledIn(w *sim.World, place sim.Place) bool {
 	core := physics.NewCapsule(mgl64.Vec2{0, -half}, mgl64.Vec2{0, half}, pawnRadius/2)
 	core.Category, core.Ignores = GroupPawn, ^GroupHull
 	_, err := place.In.FreePlace([]physics.Shape{core}, place.Pose, 0)
-	field := (*fields.Of(w))[place.In]
-	return err != nil || field != nil && field.Solid(mgl64.Vec2(place.Point()))
+	return err != nil || aboveGround(w, place.In, place.Pose, 0, 0) != place.Pose
 }

@@ -43,14 +43,15 @@ func (a *Area) Holds(e *sim.Entity) bool {
 	if a.Name == "" || a.Whole || frame == nil {
 		return a.Name == "" || e.In() == frame
 	}
-	at := fmath.Rotate(fmath.Sub(frames.ConvertPoint(e.State().Point(), e.In(), frame), a.Pose.Position), -a.Pose.Angle)
+	at := fmath.Rotate(frames.Convert(e.State(), e.In(), frame).From(a.Pose), -a.Pose.Angle)
 	return fmath.Len(at) < a.Radius || math.Abs(at[0]) < a.Half[0] && math.Abs(at[1]) < a.Half[1]
 }
 
 // Switch is the platforms and ships that a button or a zone works.
 type Switch struct {
-	Works []sim.ID
-	Doors uint8 // a bit for each of those ships' doors
+	Works  []sim.ID
+	Motors []Motor
+	Doors  uint8 // a bit for each of those ships' doors
 }
 
 // Zone is an area that has a hint, or works things while it is occupied.
@@ -70,6 +71,7 @@ type Button struct {
 	In, On   sim.ID     // the owner of its frame, or else the platform that it rides
 	Position mgl64.Vec2 // of the post's foot
 	Switch
+	Tether float64 // m of line that it clips a pawn on to, or zero
 }
 
 // Place returns where the post's foot is, given where entities are. The frame is nil if that is not in this world.
@@ -87,8 +89,12 @@ func (b *Button) Place(w *sim.World, where func(*sim.Entity) (*frames.Frame, fra
 	return in, pose
 }
 
-// Lit reports whether the first thing that a button works is sent or open.
+// Lit reports whether the first thing that a button works is sent, open or running forwards.
 func (b *Button) Lit(w *sim.World) bool {
+	if len(b.Motors) > 0 {
+		def, _ := b.Motors[0].def(w)
+		return def.MotorSpeed > 0
+	}
 	for _, id := range b.Works {
 		lift, ship := Lifts.Get(w.Entity(id)), Ships.Get(w.Entity(id))
 		return lift != nil && lift.Sent || ship != nil && ship.Opening&b.Doors != 0
@@ -113,7 +119,14 @@ func buttonNear(pawn *sim.Entity) (found *Button) {
 	return found
 }
 
-func (b *Button) press(w *sim.World) {
+func (b *Button) press(pawn *sim.Entity) {
+	w := pawn.World()
+	if b.Tether > 0 {
+		b.clipOn(pawn)
+	}
+	for _, motor := range b.Motors {
+		motor.reverse(w)
+	}
 	for _, id := range b.Works {
 		e := w.Entity(id)
 		if e == nil || !e.Simulated() {

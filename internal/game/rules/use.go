@@ -22,6 +22,7 @@ const (
 	OpenDoor
 	CloseDoor
 	PressButton
+	Unclip
 )
 
 // Use is what pressing use would do now, and to what.
@@ -43,10 +44,15 @@ func Usable(e *sim.Entity) Use {
 	if pawn.Seated {
 		return Use{Verb: LeaveSeat, Ship: aboard}
 	}
-	if button := buttonNear(e); button != nil {
+	if button := buttonNear(e); button != nil && button.Tether > 0 && Tethered(e) {
+		return Use{Verb: Unclip}
+	} else if button != nil {
 		return Use{Verb: PressButton, Button: button}
 	}
 	best, nearest := Use{}, doorReach
+	if Tethered(e) {
+		best.Verb = Unclip
+	}
 	if design := ShipKind.Data(aboard); design != nil && aboard.Simulated() {
 		seat := design.Hull.Seat
 		if seat != nil && design.Station == nil && Ships.Get(aboard).Pilot == 0 && fmath.Len(fmath.Sub(e.State().Point(), *seat)) < seatReach {
@@ -64,7 +70,7 @@ func Usable(e *sim.Entity) Use {
 
 // nearerDoor returns the use of a ship's nearest door that a pawn can see, if that is nearer than the best so far.
 func nearerDoor(pawn, ship *sim.Entity, best Use, nearest float64) (Use, float64) {
-	at := frames.ConvertPoint(pawn.State().Point(), pawn.In(), ship.Frame())
+	at := frames.Convert(pawn.State(), pawn.In(), ship.Frame()).Point()
 	for i, door := range ShipKind.Data(ship).Hull.Doors {
 		closest := frames.Local{door.Foot[0], fmath.Clamp(at[1], door.Foot[1]+0.5, door.Foot[1]+door.Height-0.5)}
 		if distance := fmath.Len(fmath.Sub(at, closest)); distance < nearest && seesDoor(ship, at, closest, i) {
@@ -123,7 +129,9 @@ func use(e *sim.Entity, pawn *Pawn) {
 	case OpenDoor, CloseDoor:
 		Ships.Get(use.Ship).Opening ^= 1 << use.Door
 	case PressButton:
-		use.Button.press(e.World())
+		use.Button.press(e)
+	case Unclip:
+		e.Unjoin(tetherKey)
 	case Nothing:
 	}
 }

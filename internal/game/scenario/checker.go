@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -36,7 +37,34 @@ func each[T any](c *checker, root table, key string, things []T, check func(*T, 
 		if c.err != nil {
 			return
 		}
+		c.ranges(t)
 		check(&things[i], t)
+	}
+}
+
+// ranges checks the keys that mean the same in every table.
+func (c *checker) ranges(t table) {
+	for _, key := range [...]struct {
+		name string
+		most float64
+	}{
+		{"position", maxDistance}, {"spread", maxDistance}, {"radius", maxDistance}, {"reach", maxDistance}, {"size", maxDistance}, {"sky", maxDistance},
+		{"velocity", maxSpeed}, {"speed", maxSpeed}, {"spin", maxSpin}, {"orbit", maxSpin}, {"angle", maxAngle},
+	} {
+		c.magnitude(t, key.name, key.most)
+	}
+}
+
+// magnitude checks a number, or each of a list.
+func (c *checker) magnitude(t table, key string, most float64) {
+	value := t.Get(key)
+	if value == nil {
+		return
+	}
+	for _, number := range append([]table{value}, value.Items...) {
+		if math.Abs(number.Number()) > most {
+			c.failf(t.At(key), "%s is beyond the limit of %g, with %g", key, most, number.Number())
+		}
 	}
 }
 

@@ -18,6 +18,7 @@ const (
 	MaxPlatforms  = 10_000
 	MaxMachines   = 1000 // rings, buttons, zones and hints, of each
 	MaxWaypoints  = 100
+	MaxJoints     = 8 // with one body
 	maxGaps       = 16
 
 	MaxPictures     = 16
@@ -36,6 +37,13 @@ const (
 	maxGroundInterest        = 2e4
 	maxAcceleration          = 1e4 // m/s²
 	maxSeconds               = 1e6
+	maxDistance              = 1e27 // on each axis; the deepest nest of those still fits a snapshot
+	maxAsteroidDistance      = 1e17
+	maxSpeed                 = 1e12      // m/s
+	maxSpin                  = 1e6       // rad/s
+	maxAngle                 = 1e12      // rad
+	maxLine                  = 1e4       // of a joint
+	maxForce                 = 1e12      // N
 	minPace, maxPace         = 1e-3, 1e5 // m/s along a path
 	maxWaypoint              = 1e16
 	minPlatform              = 0.05      // side

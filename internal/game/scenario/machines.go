@@ -28,14 +28,15 @@ type Platform struct {
 	Frame    string     `toml:"frame" json:"frame"`
 	Position mgl64.Vec2 `toml:"position" json:"position"`
 	Angle    float64    `toml:"angle" json:"angle"`
-	Size     mgl64.Vec2 `toml:"size" json:"size"` // 4 by 0.5 by default
+	Size     mgl64.Vec2 `toml:"size" json:"size"`           // 4 by 0.5 by default
+	Belt     float64    `toml:"belt" json:"belt,omitempty"` // m/s at which its top runs to the right
 	Path
 	Worked bool `json:"-"` // it waits for a button or a zone
 }
 
 // Switch says what a button or a zone works.
 type Switch struct {
-	Works []string `toml:"works" json:"works,omitempty"` // platforms and ships
+	Works []string `toml:"works" json:"works,omitempty"` // platforms and ships, and for a button joints
 	Door  int      `toml:"door" json:"door,omitempty"`   // of those ships, from 1 at the left; zero is all
 }
 
@@ -66,6 +67,7 @@ type names struct {
 	platforms map[string]*Platform
 	ships     map[string]*Ship
 	zones     map[string]*Zone
+	joints    map[string]*Joint
 	props     map[string]table
 	tables    map[string]table // of platforms and zones
 }
@@ -115,6 +117,7 @@ func (c *checker) platform(p *Platform, t table) {
 	c.label(t, &p.Name)
 	c.inFrame(t, &p.Frame)
 	c.path(t, &p.Path)
+	c.between(t, "belt", p.Belt, -maxPace, maxPace)
 	for _, side := range p.Size {
 		c.between(t, "size", side, minPlatform, maxProp)
 	}
@@ -163,12 +166,16 @@ func (c *checker) works(t table, s *Switch) {
 		name := textfile.Quote(s.Works[i])
 		switch platform, ship := c.platforms[s.Works[i]], c.ships[s.Works[i]]; {
 		case c.err != nil:
+		case c.joints[s.Works[i]] != nil:
+			if c.joints[s.Works[i]].Speed == 0 || !strings.EqualFold(t.Key, "button") {
+				c.failf(t.At("works"), "only a button works a joint, and %s needs a speed for it to reverse", name)
+			}
 		case platform != nil && len(platform.Points) == 0:
 			c.failf(t.At("works"), "the platform %s has no path to move along", name)
 		case platform != nil:
 			platform.Worked = true
 		case ship == nil:
-			c.unknown(t, "works", s.Works[i], "platform or ship", slices.Concat(slices.Sorted(maps.Keys(c.platforms)), slices.Sorted(maps.Keys(c.ships))))
+			c.unknown(t, "works", s.Works[i], "platform, ship or joint", slices.Concat(slices.Sorted(maps.Keys(c.joints)), slices.Sorted(maps.Keys(c.platforms)), slices.Sorted(maps.Keys(c.ships))))
 		case ship.Grid().doors() < max(s.Door, 1):
 			c.failf(t.At("door"), "the ship %s has no door %d", name, max(s.Door, 1))
 		}

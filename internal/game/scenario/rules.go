@@ -11,7 +11,7 @@ func Actions() []Action {
 	return []Action{Walk, Jump, Use, Wait, Wander, Jet, Climb, Roll, Fly, Skim, Travel, Settle, Grab, Throw, Touch, Await}
 }
 
-func propKinds() []PropKind { return []PropKind{Crate, Ball, Rock} }
+func propKinds() []PropKind { return []PropKind{Crate, Ball, Rock, Plank} }
 
 const framesWord = "frames, planets and ships"
 
@@ -22,7 +22,7 @@ func check(s *Scenario, root table, folder string) error {
 		markers: map[string]table{},
 		spawns:  map[string]table{},
 		totals:  map[string]int{},
-		names:   names{map[string]*Platform{}, map[string]*Ship{}, map[string]*Zone{}, map[string]table{}, map[string]table{}},
+		names:   names{map[string]*Platform{}, map[string]*Ship{}, map[string]*Zone{}, map[string]*Joint{}, map[string]table{}, map[string]table{}},
 		folder:  folder,
 	}
 	c.label(root, &s.Name)
@@ -45,6 +45,8 @@ func check(s *Scenario, root table, folder string) error {
 	each(c, root, "spawn", s.Spawns, c.spawn)
 	each(c, root, "route", s.Route, c.step)
 	each(c, root, "platform", s.Platforms, c.platform)
+	each(c, root, "joint", s.Joints, c.joint)
+	each(c, root, "tether", s.Tethers, c.tether)
 	each(c, root, "button", s.Buttons, c.button)
 	each(c, root, "zone", s.Zones, c.zone)
 	each(c, root, "goal", s.Goals, c.goal)
@@ -107,6 +109,7 @@ func (c *checker) ship(s *Ship, t table) {
 }
 
 func (c *checker) camera(camera *Camera, t table) {
+	c.ranges(t)
 	orDefault(t, "zoom", &camera.Zoom, 64)
 	c.inFrame(t, &camera.Frame)
 	c.positive(t, "zoom", camera.Zoom)
@@ -132,6 +135,8 @@ func (c *checker) asteroid(a *Asteroid, t table) {
 	c.inFrame(t, &a.Frame)
 	c.need(t, "radius")
 	c.between(t, "radius", a.Radius, minAsteroid, maxAsteroid)
+	c.magnitude(t, "position", maxAsteroidDistance)
+	c.magnitude(t, "spread", maxAsteroidDistance)
 	c.scatter(t, &a.Scatter, 2*a.Radius, "asteroids", MaxAsteroids)
 }
 

@@ -29,6 +29,8 @@ type Scenario struct {
 	Platforms []Platform `toml:"platform" json:"platform,omitempty"`
 	Buttons   []Button   `toml:"button" json:"button,omitempty"`
 	Zones     []Zone     `toml:"zone" json:"zone,omitempty"`
+	Joints    []Joint    `toml:"joint" json:"joint,omitempty"`
+	Tethers   []Tether   `toml:"tether" json:"tether,omitempty"`
 	Mission   Mission    `toml:"mission" json:"mission,omitzero"`
 	Goals     []Goal     `toml:"goal" json:"goal,omitempty"`
 	Pictures  []Picture  `json:"-"`
@@ -153,6 +155,7 @@ const (
 	Crate PropKind = "crate"
 	Ball  PropKind = "ball"
 	Rock  PropKind = "rock"
+	Plank PropKind = "plank"
 )
 
 // Prop is a loose body.

@@ -19,15 +19,13 @@ func mustField(t testing.TB, planet Planet, asteroids ...Asteroid) *Field {
 
 // BenchmarkChunk measures each stage over the chunks along 4 km of hills.
 func BenchmarkChunk(b *testing.B) {
-	f, codec := mustField(b, hilly()), NewCodec()
+	f := mustField(b, hilly())
 	var chunks []*Chunk
-	var encoded [][]byte
-	var bytes, vertices float64
+	var vertices float64
 	for _, key := range f.AppendChunks(nil, mgl64.Vec2{0, 204.8e3}, mgl64.Vec2{4000, 205.1e3}) {
 		if f.HasSurface(key) {
 			c := f.Generate(key)
-			chunks, encoded = append(chunks, c), append(encoded, codec.Encode(nil, c))
-			bytes += float64(len(encoded[len(encoded)-1]))
+			chunks = append(chunks, c)
 			vertices += float64(len(Build(c).Mesh.Vertices))
 		}
 	}
@@ -36,13 +34,11 @@ func BenchmarkChunk(b *testing.B) {
 			for i := 0; b.Loop(); i++ {
 				run(i % len(chunks))
 			}
-			b.ReportMetric(bytes/float64(len(chunks)), "bytes/chunk")
 			b.ReportMetric(vertices/float64(len(chunks)), "vertices/chunk")
 		})
 	}
 	stage("Generate", func(i int) { f.Generate(chunks[i].Key) })
-	stage("Encode", func(i int) { codec.Encode(nil, chunks[i]) })
-	stage("Decode", func(i int) { _, _ = codec.Decode(encoded[i]) })
+	stage("Pack", func(i int) { Pack(chunks[i]) })
 	stage("Colliders", func(i int) { Colliders(chunks[i]) })
 	stage("Build", func(i int) { Build(chunks[i]) })
 }

@@ -1,7 +1,7 @@
 // Package terrain makes the ground of planets and asteroids out of voxels.
 //
 // The server makes a [Field] with [NewField], finds chunks with AppendChunks,
-// calls Generate, and sends what a [Codec] encodes. Both sides call [Build] for
+// calls Generate, and sends what [Pack] gives. Both sides call [Build] for
 // colliders, outlines and a mesh, and get the same bits. [Planet.Height] is the
 // same surface without the voxels. Everything is safe from several goroutines.
 package terrain

@@ -28,6 +28,7 @@ const (
 type Field struct {
 	planet Planet
 	index  index
+	reach  float64
 }
 
 // NewField returns the ground made of a planet, if its radius is not zero, and asteroids.
@@ -48,8 +49,15 @@ func NewField(planet Planet, asteroids []Asteroid) (*Field, error) {
 		}
 		bodies = append(bodies, a.body())
 	}
-	return &Field{planet: planet, index: newIndex(bodies)}, nil
+	reach := 0.0
+	for i := range bodies {
+		reach = max(reach, fmath.Len(bodies[i].centre)+bodies[i].outer)
+	}
+	return &Field{planet: planet, index: newIndex(bodies), reach: reach}, nil
 }
+
+// Reach returns the radius about the origin that holds all the ground, in metres.
+func (f *Field) Reach() float64 { return f.reach }
 
 // Planet returns the field's planet.
 func (f *Field) Planet() Planet { return f.planet }

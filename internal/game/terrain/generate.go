@@ -19,11 +19,22 @@ func (f *Field) Generate(key Key) *Chunk {
 	return c
 }
 
-// Solid reports whether a point is under the ground. It takes as long as Generate.
-func (f *Field) Solid(point mgl64.Vec2) bool {
+// Depth returns how far a point is under the ground, or zero, and the way straight up from there.
+func (f *Field) Depth(point mgl64.Vec2) (deepest float64, up mgl64.Vec2) {
 	key := KeyAt(point)
-	at := point.Sub(key.Corner())
-	return f.Generate(key).density[sampleAt(int(fmath.Clamp(at[0]+0.5, 0, ChunkSize)), int(fmath.Clamp(at[1]+0.5, 0, ChunkSize)))] > 0
+	f.index.visit(span{key, key}, func(b *body) {
+		at := fmath.Sub(point, b.centre)
+		if at == (mgl64.Vec2{}) {
+			at[1] = 1e-3
+		}
+		if r := fmath.Len(at); r < b.outer {
+			hills, _ := b.hills(bearing(at[0], at[1]), 0)
+			if depth, _ := b.depth(at[0], at[1], r, hills); depth > deepest {
+				deepest, up = depth, fmath.Unit(at)
+			}
+		}
+	})
+	return deepest, up
 }
 
 // stamp adds a body to a chunk.

@@ -44,3 +44,14 @@ func (p *Packed) Prepare() error {
 	p.Chunk = c
 	return nil
 }
+
+// predict continues the plane through the three samples before this one.
+func (c *Chunk) predict(i int) int16 {
+	switch {
+	case i > side:
+		return c.density[i-1] + c.density[i-side] - c.density[i-side-1]
+	case i > 0:
+		return c.density[i-1]
+	}
+	return 0
+}

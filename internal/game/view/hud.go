@@ -110,6 +110,9 @@ func drawPrompts(pawn *sim.Entity, h *play.HUD) (drawn bool) {
 	case rules.PressButton:
 		in, pose := use.Button.Place(pawn.World(), (*sim.Entity).Drawn)
 		drawn = in != nil && h.Prompt(in, beside(pose, mgl64.Vec2{0, 2.1}, 0).Point(), "use", cmp.Or(use.Button.Name, "Press"))
+	case rules.Unclip:
+		in, state := pawn.Drawn()
+		drawn = h.Prompt(in, beside(state.Pose, mgl64.Vec2{0, 1.5}, 0).Point(), "use", "Unclip")
 	case rules.Nothing, rules.LeaveSeat:
 	}
 	if prop := rules.Grabbable(pawn); prop != nil {

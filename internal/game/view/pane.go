@@ -54,6 +54,7 @@ func (p *pane) draw(c *play.Client, canvas *play.Canvas) {
 }
 
 func (p *pane) drawThing(t *thing) {
+	p.drawJoints(t)
 	for _, draw := range drawers {
 		if draw(p, t) {
 			return

@@ -20,21 +20,41 @@ type platformLook struct {
 }
 
 func (p *pane) drawPlatform(t *thing, platform *rules.Platform) {
-	look := platformLook{platform.Size, len(platform.Script.Path.Points) > 0}
-	mesh := p.scene.platforms[look]
-	if mesh == nil {
-		mesh = look.build(p.scene.art)
-		p.scene.platforms[look] = mesh
-	}
 	pen, from := p.view.In(t.in, layerDoors), platform.Script.Position
 	for _, to := range platform.Script.Path.Points { // its rail
 		pen.Line(poseAt(from, 0), 0.22*p.zoom, render.RGB(art.Ink).Fade(0.8*t.opacity), mgl64.Vec2{}, to.Sub(from))
 		pen.Line(poseAt(from, 0), 0.1*p.zoom, render.RGB(art.Steel).Fade(t.opacity), mgl64.Vec2{}, to.Sub(from))
 		from = to
 	}
-	half, pen := platform.Size.Mul(0.5), pen.On(layerProps)
+	p.drawSlab(t, platformLook{platform.Size, len(platform.Script.Path.Points) > 0}, render.White().Fade(t.opacity))
+	if platform.Belt != 0 && p.zoom > 4 {
+		p.drawBelt(t, platform)
+	}
+}
+
+// drawBelt runs chevrons along a conveyor, at its speed.
+func (p *pane) drawBelt(t *thing, platform *rules.Platform) {
+	const gap = 0.8 // m
+	half, pen := platform.Size.Mul(0.5), p.view.In(t.in, layerProps)
+	tall := min(half[1], 0.2)
+	band, tip := boxCorners(mgl64.Vec2{-half[0], half[1] - 2*tall}, half), math.Copysign(0.1, platform.Belt)
+	pen.Polygon(t.state.Pose, render.RGB(art.Ink).Fade(t.opacity), band[:]...)
+	for x := math.Mod(platform.Belt*p.scene.client.Seconds(), gap) - half[0]; x < half[0]-0.12; x += gap {
+		if y := half[1] - tall; x > 0.12-half[0] {
+			pen.Line(t.state.Pose, 0.07*p.zoom, render.RGB(art.Amber).Fade(t.opacity), mgl64.Vec2{x - tip, y + 0.6*tall}, mgl64.Vec2{x + tip, y}, mgl64.Vec2{x - tip, y - 0.6*tall})
+		}
+	}
+}
+
+func (p *pane) drawSlab(t *thing, look platformLook, tint render.Color) {
+	mesh := p.scene.platforms[look]
+	if mesh == nil {
+		mesh = look.build(p.scene.art)
+		p.scene.platforms[look] = mesh
+	}
+	half, pen := look.size.Mul(0.5), p.view.In(t.in, layerProps)
 	corners := boxCorners(half.Mul(-1), half)
-	pen.Mesh(t.state.Pose, mesh, render.White().Fade(t.opacity))
+	pen.Mesh(t.state.Pose, mesh, tint)
 	pen.Outline(t.state.Pose, 0.06*p.zoom, render.RGB(art.Ink).Fade(t.opacity), corners[:]...)
 }
 

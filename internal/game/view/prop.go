@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 
@@ -21,7 +22,7 @@ func init() { drawAs(rules.PropKind, (*pane).drawCustomProp) }
 func (p *pane) drawLoose(frame *frames.Frame) {
 	plain := func(e *sim.Entity) (render.Sprite, bool) {
 		prop := rules.PropKind.Data(e)
-		if prop == nil || prop.Custom != nil {
+		if prop == nil || prop.Custom != nil || prop.Kind == scenario.Plank || len(e.Joints()) > 0 {
 			return render.Sprite{}, false
 		}
 		_, state := e.Drawn()
@@ -39,7 +40,7 @@ func propPicture(pictures *art.Props, kind scenario.PropKind) render.Region {
 		return pictures.Ball.Region
 	case scenario.Rock:
 		return pictures.Boulder.Region
-	case scenario.Crate:
+	case scenario.Crate, scenario.Plank:
 	}
 	return pictures.Crate.Region
 }
@@ -53,16 +54,21 @@ func (p *pane) propSprite(t *thing, prop *rules.Prop) render.Sprite {
 }
 
 func (p *pane) drawCustomProp(t *thing, prop *rules.Prop) {
-	sprite := p.propSprite(t, prop)
-	if prop.Custom.Colour != "" {
+	sprite, custom := p.propSprite(t, prop), cmp.Or(prop.Custom, &rules.Custom{})
+	if custom.Colour != "" {
 		sprite.Region = propPicture(&p.scene.art.PaleProps, prop.Kind)
-		sprite.Color = sprite.Color.Times(render.RGB(scenario.RGB(prop.Custom.Colour)))
+		sprite.Color = sprite.Color.Times(render.RGB(scenario.RGB(custom.Colour)))
 	}
-	if own, found := p.scene.pictures[prop.Custom.Picture]; found {
-		sprite.Region, sprite.Size = own, mgl64.Vec2{prop.Size, prop.Size}
+	own, pictured := p.scene.pictures[custom.Picture]
+	if pictured {
+		sprite.Region, sprite.Size = own, mgl64.Vec2{prop.Size, prop.Height()}
 	}
-	p.view.In(t.in, layerProps).Sprite(sprite)
-	if t.Driver() == 0 {
+	if prop.Kind == scenario.Plank && !pictured {
+		p.drawSlab(t, platformLook{size: mgl64.Vec2{prop.Size, prop.Height()}, moves: true}, sprite.Color)
+	} else {
+		p.view.In(t.in, layerProps).Sprite(sprite)
+	}
+	if t.Driver() == 0 && len(t.Joints()) == 0 { // a machine's parts have names for the file's sake
 		color := render.RGB(art.Ivory).Fade(t.opacity * art.Smoothstep(8, 14, prop.Size*p.zoom))
 		p.canvas.Label(p.view.Probe(t.in, t.state.Pose, false), 0.7*prop.Size*p.zoom, t.Name(), color)
 	}
