@@ -1,6 +1,7 @@
 package serve_test
 
 import (
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -16,6 +17,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
+	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/replay"
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/wire"
@@ -40,6 +42,7 @@ func TestABrowserPlays(t *testing.T) {
 		t.Fatal(err)
 	}
 	options.Console, options.Reports = "127.0.0.1:0", t.TempDir()
+	options.Server.Plugins = []string{"../../../examples/plugins/blaster"}
 	trusting := secure(t, &options)
 	r, tab := start(t, options), openChromium(t, path)
 	for _, chapter := range []struct {
@@ -50,6 +53,7 @@ func TestABrowserPlays(t *testing.T) {
 		{"a bad link is named, and Enter tries again", badLinks},
 		{"a setting is kept beside one that is unknown", settingsAreKept},
 		{"a finger and a gamepad walk and jump", touchAndGamepad},
+		{"the server's plugin runs in the tab, and its shot hits", blasterPlays},
 		{"a hidden tab lets go of its keys, and joins again if it was dropped", hiddenTab},
 		{"a reload keeps the pawn, and a second tab has its own", reloadAndSecondTab},
 		{"the bug key takes a note, and its bundle verifies on this processor", reportBug},
@@ -138,7 +142,28 @@ func touchAndGamepad(r *rig, tab chromium) {
 	tab.text(`navigator.getGamepads = () => [], ""`)
 }
 
+// blasterPlays has the visitor aim by the stick, since their screen has been touched.
+func blasterPlays(r *rig, tab chromium) {
+	r.join("Target", r.overQUIC())
+	defer r.leave()
+	r.must(r.Do(r.t.Context(), func(s *server.Server) error {
+		shooter, target := s.Visitors()[0].Pawn, s.Visitors()[1].Pawn
+		return errors.Join(
+			shooter.Teleport(shooter.In(), frames.State{Pose: frames.Pose{Position: frames.Local{-1, 4000.9}}}),
+			target.Teleport(shooter.In(), frames.State{Pose: frames.Pose{Position: frames.Local{6, 4000.9}}}))
+	}))
+	walk(r, tab, "KeyD", +1)
+	teleports := func(s *server.Server) uint8 { return s.Visitors()[1].Pawn.Teleports }
+	before := ask(r, teleports)
+	r.until("the target to respawn", func() bool {
+		tab.key("KeyR", input.DispatchKeyEventTypeKeyDown)
+		return ask(r, teleports) != before
+	})
+	tab.key("KeyR", input.DispatchKeyEventTypeKeyUp)
+}
+
 func hiddenTab(r *rig, tab chromium) {
+	r.until("the other player to go", func() bool { return r.clients() == 1 })
 	pawn := r.pawn(visitor).id
 	tab.key("KeyA", input.DispatchKeyEventTypeKeyDown)
 	r.until("the held key", func() bool { return r.pawn(visitor).Held.X < 0 })

@@ -174,7 +174,7 @@ func mockBuild(t *testing.T) string {
 	_, _ = io.WriteString(packer, "client.wasm") // a buffer takes it all
 	_ = packer.Close()
 	folder, files := t.TempDir(), map[string][]byte{"client.wasm.gz": program.Bytes()}
-	for _, name := range []string{"index.html", "page.js", "page.css", "icon.svg", "wasm_exec.js", "private.txt"} {
+	for _, name := range []string{"index.html", "page.js", "plugin.js", "page.css", "icon.svg", "wasm_exec.js", "private.txt"} {
 		files[name] = []byte(name)
 	}
 	for name, data := range files {

@@ -45,6 +45,7 @@ func assets() []asset {
 		{route: "/{$}", file: "index.html", kind: "text/html; charset=utf-8"},
 		{route: "/page.css", file: "page.css", kind: "text/css; charset=utf-8"},
 		{route: "/page.js", file: "page.js", kind: "text/javascript; charset=utf-8"},
+		{route: "/plugin.js", file: "plugin.js", kind: "text/javascript; charset=utf-8"},
 		{route: "/icon.svg", file: "icon.svg", kind: "image/svg+xml"},
 		{route: "/" + LoaderFile, file: LoaderFile, kind: "text/javascript; charset=utf-8"},
 		{route: "/client.wasm", file: ProgramFile, kind: "application/wasm"},

@@ -53,6 +53,7 @@ type App struct {
 	player
 	hud        hud
 	chat       chat
+	plugins    pluginKeys
 	screen     Screen
 	pose, draw *systems.Stage
 	cost       time.Duration // of this drawn frame so far

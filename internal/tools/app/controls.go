@@ -54,15 +54,21 @@ func (a *App) gatherActions() (err error) {
 			a.actions[i].Button = actionLabel(action.Name)
 		}
 	}
+	if err := a.bindActions(); err != nil {
+		return err
+	}
+	return a.Input.Keymap.CheckNames(a.settings.Keys)
+}
+
+func (a *App) bindActions() (err error) {
+	a.Input.Touch.Buttons = nil
 	for _, action := range a.actions {
 		if action.Button != "" {
 			a.Input.Touch.Buttons = append(a.Input.Touch.Buttons, action.Name)
 		}
 	}
-	if a.Input.Keymap, err = ui.NewKeymap(a.actions, a.settings.Keys); err != nil {
-		return err
-	}
-	return a.Input.Keymap.CheckNames(a.settings.Keys)
+	a.Input.Keymap, err = ui.NewKeymap(a.actions, a.settings.Keys)
+	return err
 }
 
 // player is what is remembered of the player's input from one drawn frame to the next.

@@ -48,6 +48,8 @@ func (a *App) step() error {
 		return a.options.Drive(a)
 	}
 	if a.Session != nil {
+		a.followPluginActions()
+		a.Client.SetHands(a.hands())
 		a.Session.Frame(a.controls())
 	}
 	return nil

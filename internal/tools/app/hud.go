@@ -93,6 +93,7 @@ func (h *hud) draw(a *App) {
 	a.chat.draw(a)
 	a.drawUpload()
 	h.drawPlugins(a.Kit)
+	a.drawPluginPanels()
 	a.eachTool(func(t Tool) func(*App) { return t.Panels })
 	if a.Client == nil {
 		return

@@ -14,6 +14,7 @@ func (m *menu) settings(a *App, p *ui.Panel) {
 	m.setting(a, p, "window.fullscreen", "Full screen")
 	m.setting(a, p, "window.ui_scale", "Size of text")
 	m.setting(a, p, "window.show_help", "Show the keys while playing")
+	m.setting(a, p, "plugins.from_server", "Run the plugins that a server sends")
 	p.Row(6)
 	p.Text(ui.Small(ui.Faint), "Your name, from the next time that you join")
 	p.Field(&m.name)

@@ -20,6 +20,8 @@ func (a *App) drawWaiting() {
 		p.Title(a.Game.Title, "")
 		progress, text := 0.0, "Starting the world…"
 		switch c := a.Client; {
+		case c != nil && c.AwaitsPlugins():
+			progress, text = c.Gauges().Progress, "Fetching the server's plugins…"
 		case c != nil && c.Welcome != nil:
 			progress = c.Gauges().Progress
 			text = fmt.Sprintf("Loading %s… %.0f%%", c.Welcome.Scenario, 100*progress)

@@ -56,6 +56,7 @@ func (c *Canvas) Draw(camera render.Camera) {
 	if d.Game.Draw != nil {
 		d.Game.Draw(d, c)
 	}
+	c.drawPluginKinds()
 }
 
 // Submit paints the whole viewport on dst. With a nil dst it fills the vertices and needs no window.

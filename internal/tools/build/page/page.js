@@ -140,6 +140,7 @@ function host(name) {
     stopTyping: typist.stopTyping,
     recall,
     keep,
+    startPlugin: (...details) => import("./plugin.js").then((sandbox) => sandbox.startPlugin(...details)),
     offer(fileName, bytes) {
       const link = Object.assign(document.createElement("a"), { download: fileName, href: URL.createObjectURL(new Blob([bytes])) });
       link.click();
