@@ -85,7 +85,7 @@ func (w *World) Restore(tick uint64, records []Record, hold *prediction.Hold) er
 		memories[frame] = append(memories[frame], exact.Memory)
 	}
 	w.Step.Tick = tick
-	w.placeScripted(tick)
+	w.carryScripted(tick)
 	for _, record := range records {
 		w.Entity(record.ID).seatJoints()
 	}

@@ -191,6 +191,9 @@ func (w *World) addBody(e *Entity, def physics.BodyDef, birth Birth) (err error)
 	if def.Kind != physics.Static {
 		def.Velocity, def.Spin, def.Asleep = birth.State.Velocity, birth.State.Spin, birth.Asleep
 	}
+	if e.Script != nil { // which turns it about its origin
+		def.Mass, def.Centre = max(def.Mass, 1), mgl64.Vec2{}
+	}
 	if def.Mass > 0 && def.Inertia == 0 && !def.FixedRotation && len(def.Shapes) > 1 {
 		// Or it would depend on how the shapes stood when the body last crossed, or began to be predicted.
 		def.Inertia = def.Moment()

@@ -76,10 +76,20 @@ func (w *World) placeScripted(tick uint64) {
 	}
 }
 
+// carryScripted leaves scripted bodies as the solver does at the end of a tick: with the velocity that it
+// began with. The acceleration that their riders feel in the next one follows from that.
+func (w *World) carryScripted(tick uint64) {
+	for _, e := range w.scripted {
+		if e.In() != nil {
+			must(e.Body.SetState(e.Script(w.Time(max(tick, 1) - 1)).After(w.Time(min(tick, 1)))))
+		}
+	}
+}
+
 // Seek moves all that is scripted to the end of a tick, and steps nothing.
 func (w *World) Seek(tick uint64) {
 	w.Step.Tick = tick
-	w.placeScripted(tick)
+	w.carryScripted(tick)
 	w.Frames.Seek(w.Time(tick))
 }
 
