@@ -142,24 +142,21 @@ func touchAndGamepad(r *rig, tab chromium) {
 	tab.text(`navigator.getGamepads = () => [], ""`)
 }
 
-// blasterPlays has the visitor aim by the stick, since their screen has been touched.
+// blasterPlays has the visitor shoot with the gamepad, which aims the way that its stick was last pushed.
 func blasterPlays(r *rig, tab chromium) {
 	r.join("Target", r.overQUIC())
 	defer r.leave()
 	r.must(r.Do(r.t.Context(), func(s *server.Server) error {
 		shooter, target := s.Visitors()[0].Pawn, s.Visitors()[1].Pawn
 		return errors.Join(
-			shooter.Teleport(shooter.In(), frames.State{Pose: frames.Pose{Position: frames.Local{-1, 4000.9}}}),
-			target.Teleport(shooter.In(), frames.State{Pose: frames.Pose{Position: frames.Local{6, 4000.9}}}))
+			shooter.Teleport(shooter.In(), frames.State{Pose: frames.Pose{Position: frames.Local{4, 4000.9}}}),
+			target.Teleport(shooter.In(), frames.State{Pose: frames.Pose{Position: frames.Local{8, 4000.9}}}))
 	}))
-	walk(r, tab, "KeyD", +1)
 	teleports := func(s *server.Server) uint8 { return s.Visitors()[1].Pawn.Teleports }
 	before := ask(r, teleports)
-	r.until("the target to respawn", func() bool {
-		tab.key("KeyR", input.DispatchKeyEventTypeKeyDown)
-		return ask(r, teleports) != before
-	})
-	tab.key("KeyR", input.DispatchKeyEventTypeKeyUp)
+	tab.text(`pad.buttons[0] = { pressed: false, value: 0 }; pad.buttons[7] = { pressed: true, value: 1 }; navigator.getGamepads = () => [pad]; ""`)
+	r.until("the target to respawn", func() bool { return ask(r, teleports) != before })
+	tab.text(`navigator.getGamepads = () => [], ""`)
 }
 
 func hiddenTab(r *rig, tab chromium) {

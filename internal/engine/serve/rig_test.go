@@ -28,7 +28,7 @@ import (
 )
 
 // patience only ends a test that would hang. It measures nothing.
-const patience = 2 * time.Minute
+const patience = time.Minute
 
 // rig is a server on loopback, and the clients that a test has joined to it.
 type rig struct {

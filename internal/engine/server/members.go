@@ -124,7 +124,7 @@ func (k *picker) pick() (own int) {
 	}
 	for i := 0; i < len(k.list) && len(k.list) < k.most; i++ {
 		k.addJoined(k.list[i])
-		if e := k.list[i]; i < own || e.Loose() {
+		if e := k.list[i]; i < own || e.Loose() || e.Frame != nil && e.Movable() && !e.Body.Asleep() {
 			k.addNeighbours(e, i < chain)
 		}
 	}

@@ -173,7 +173,9 @@ func (s *Server) Tick() {
 	s.tape.Step++
 	s.tick++
 	m.ticks++
-	m.slowTicks[s.tick%world.SnapshotInterval] = max(m.tickTimes.Last, s.options.Clock()-m.lastTickAt-s.Period())
+	if m.ticks > 1 { // building the world is no stall
+		m.slowTicks[s.tick%world.SnapshotInterval] = max(m.tickTimes.Last, s.options.Clock()-m.lastTickAt-s.Period())
+	}
 	m.lastTickAt = s.options.Clock()
 	s.World.Registry.Run(s.tick)
 	s.catchUp()

@@ -23,6 +23,7 @@ type Autopilot struct {
 	seconds float64 // in this step
 	blocked float64 // seconds for which something has been in the way
 	quiet   float64 // seconds for which the step's goal has held
+	pressed bool    // its key, in this step
 
 	sight Sight
 	began Sight // as the step began
@@ -59,7 +60,7 @@ func (a *Autopilot) Tick(w *sim.World, sight Sight) (input rules.Input, done boo
 	a.seconds += w.Delta()
 	switch {
 	case stepDone:
-		a.index, a.seconds, a.blocked, a.quiet = a.index+1, 0, 0, 0
+		*a = Autopilot{index: a.index + 1}
 	case a.seconds > step.Seconds+patience:
 		err = fmt.Errorf("the autopilot is stuck at step %d of the route, %q", a.index+1, step.Do)
 	}
@@ -77,7 +78,7 @@ func (a *Autopilot) play(step scenario.Step, pawn *sim.Entity) (input rules.Inpu
 	case scenario.Use:
 		return rules.Input{Use: first}, a.seconds >= pause
 	case scenario.Grab:
-		return rules.Input{Grab: first}, a.seconds >= pause
+		return a.grab(pawn), a.held(a.pressed, pause)
 	case scenario.Travel:
 		return rules.Input{Travel: first}, a.sight.Teleports != a.began.Teleports
 	case scenario.Settle:

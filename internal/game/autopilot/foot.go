@@ -40,6 +40,29 @@ func (a *Autopilot) walk(pawn *sim.Entity, frame *frames.Frame, goal frames.Loca
 	return input, a.held(math.Abs(way) < near, 0.15)
 }
 
+// grab first walks to the nearest prop of the frame, if it has none and none is within reach. A flight may have moved it.
+func (a *Autopilot) grab(pawn *sim.Entity) (input rules.Input) {
+	if a.pressed {
+		return input
+	}
+	var nearest *sim.Entity
+	least := 10.0 // m
+	for prop := range rules.PropKind.All(a.world) {
+		if prop.In() != pawn.In() {
+			continue
+		}
+		if distance := fmath.Len(prop.State().From(pawn.State().Pose)); distance < least {
+			nearest, least = prop, distance
+		}
+	}
+	if nearest != nil && rules.Carried(pawn) == nil && rules.Grabbable(pawn) == nil {
+		input, _ = a.walk(pawn, pawn.In(), nearest.State().Point())
+		return input
+	}
+	a.pressed = true
+	return rules.Input{Grab: true}
+}
+
 func (a *Autopilot) jet(pawn *sim.Entity, frame *frames.Frame, goal frames.Local) (rules.Input, bool) {
 	const (
 		near   = 0.5  // m
@@ -53,5 +76,12 @@ func (a *Autopilot) jet(pawn *sim.Entity, frame *frames.Frame, goal frames.Local
 		push = fmath.Sub(push, frame.Gravity().At(mgl64.Vec2(state.Point())))
 	}
 	push = fmath.Scale(fmath.Rotate(push, -state.Angle), 1/thrust)
-	return controls{X: push[0], Y: push[1], Boost: true}.input(), fmath.Len(way) < near
+	landed := buried(a.world, goal, frame, pawn.In()) && fmath.Len(state.Velocity) < near
+	return controls{X: push[0], Y: push[1], Boost: true}.input(), a.held(landed, 1) || fmath.Len(way) < near
+}
+
+// buried reports whether a point of a frame is under the ground of a planet, so that nothing can get there.
+func buried(w *sim.World, point frames.Local, frame, planet *frames.Frame) bool {
+	at, ground := frames.ConvertPoint(point, frame, planet), rules.PlanetKind.Data(w.Owner(planet))
+	return ground != nil && fmath.Len(at) < ground.Ground.Height(math.Atan2(at[1], at[0]), 0)
 }

@@ -34,6 +34,7 @@ type hud struct {
 
 	gizmos        []client.Gizmo
 	lines         []client.PluginLine
+	linesAge      time.Duration // since those last changed
 	clientSystems []systems.Info
 	serverSystems atomic.Pointer[[]systems.Info] // written by the server's goroutine
 }
@@ -63,7 +64,10 @@ func (h *hud) observe(a *App) {
 		h.announcePlayers(a)
 	}
 	if a.Session != nil {
-		h.gizmos, h.lines = a.Session.AppendGizmos(h.gizmos[:0]), a.Session.AppendPluginLines(h.lines[:0])
+		h.gizmos, h.linesAge = a.Session.AppendGizmos(h.gizmos[:0]), h.linesAge+min(a.Elapsed, time.Second)
+		if lines := a.Session.AppendPluginLines(nil); !slices.Equal(lines, h.lines) {
+			h.lines, h.linesAge = lines, 0
+		}
 	}
 }
 
@@ -165,9 +169,11 @@ func (h *hud) drawOverlays(a *App) {
 	})
 }
 
+// drawPlugins shows good news for a while, and with the systems overlay. A warning stays.
 func (h *hud) drawPlugins(k *ui.Kit) {
-	const mostLines = 8
-	if len(h.lines) == 0 {
+	const mostLines, life = 8, 8 * time.Second
+	warns := slices.ContainsFunc(h.lines, func(line client.PluginLine) bool { return line.Warning })
+	if len(h.lines) == 0 || h.linesAge > life && !warns && !h.systems.Open {
 		return
 	}
 	width := 0.0

@@ -101,7 +101,9 @@ func (k *Kit) land(f finger, before []finger) finger {
 		}
 	}
 	screen := k.Screen()
-	f.stick = f.at[0] < 0.35*screen.W && f.at[1] > 0.35*screen.H && !k.Covers(render.Rect{X: f.at[0], Y: f.at[1]})
+	// A panel that only shows something must not get between a thumb and its stick.
+	takes := func(s *slot) bool { return s.items > 0 && s.box.Contains(f.at) }
+	f.stick = f.at[0] < 0.35*screen.W && f.at[1] > 0.35*screen.H && !slices.ContainsFunc(k.last, takes)
 	return f
 }
 
