@@ -42,20 +42,6 @@ func (s *stage) pyramids(count int) {
 	}
 }
 
-// drum tumbles boxes of 0.5 m in a kinematic square of 40 m.
-func (s *stage) drum(count int) {
-	s.add(physics.BodyDef{
-		Kind: physics.Kinematic, State: physics.State{Spin: 0.4},
-		Shapes: []physics.Shape{slab(-21, -21, 21, -20), slab(-21, 20, 21, 21), slab(-21, -20, -20, 20), slab(20, -20, 21, 20)},
-	})
-	for i := range count {
-		s.add(physics.BodyDef{
-			State: at(float64(float64(i%40)*0.8)-15.6, float64(float64(i/40)*0.8)-15.6), Mass: 5, NeverSleeps: true,
-			Shapes: []physics.Shape{slab(-0.25, -0.25, 0.25, 0.25)},
-		})
-	}
-}
-
 // overlaps returns the deepest and the mean overlap among a stage's crates,
 // balls and first body's slabs, worked out from their states alone.
 func (s *stage) overlaps() (deepest, mean float64) {

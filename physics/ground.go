@@ -53,43 +53,73 @@ func (s *sounding) yieldsTo(ground *body, distance float64) bool {
 	return distance < s.distance || distance == s.distance && ground.key < s.ground.key
 }
 
-// unearth adds a touch that brings a body to the surface, if the centre of one of its pieces is in solid ground.
+// spearLength, in metres from a piece's centre, is how long it must be for its end to be in
+// the ground while the segments that it passes through hold nothing of it.
+const spearLength = 0.75
+
+// burial is the deepest of some points of a body that are in solid ground.
+type burial struct {
+	sounding
+	buried *piece // nil if none is
+	arm    geom.Vec
+
+	// There is no ground for clear within clearance, in metres, of clearAt.
+	clear     *piece
+	clearAt   geom.Vec
+	clearance float64
+}
+
+func (u *burial) try(b *body, p *piece, arm geom.Vec) {
+	if p.sensor || u.clear != nil && p.surface == u.clear.surface && arm.Sub(u.clearAt).Len() < u.clearance {
+		return
+	}
+	switch found := sound(b, p, arm); {
+	case found.ground == nil:
+	case found.out == geom.Vec{}:
+		u.clear, u.clearAt, u.clearance = p, arm, found.distance
+	case u.buried == nil || found.distance > u.distance:
+		u.sounding, u.buried, u.arm = found, p, arm
+	}
+}
+
+// unearth adds a touch that brings a body to the surface, if the centre of one of its pieces,
+// or the end of a long one, is in solid ground.
 func (w *worker) unearth(b *body, touches []touch) []touch {
 	onGround := func(t touch) bool { return t.pieceA.ground > 0 && !t.swept }
-	if b.kind != Dynamic || len(b.pieces) == 1 && slices.ContainsFunc(touches, onGround) {
+	if b.kind != Dynamic || len(b.pieces) == 1 && b.pieces[0].spread < spearLength && slices.ContainsFunc(touches, onGround) {
 		return touches
 	}
-	var worst sounding
-	var buried, clear *piece
-	var clearance float64 // m around clear's centre in which there is no ground
+	var worst burial
 	for i := range b.pieces {
-		p := &b.pieces[i]
-		if p.sensor || clear != nil && p.surface == clear.surface && p.centre.Sub(clear.centre).Len() < clearance {
-			continue
-		}
-		switch found := sound(b, p, p.centre); {
-		case found.ground == nil:
-		case found.out == geom.Vec{}:
-			clear, clearance = p, found.distance
-		case buried == nil || found.distance > worst.distance:
-			buried, worst = p, found
+		worst.try(b, &b.pieces[i], b.pieces[i].centre)
+	}
+	speared := worst.buried == nil
+	for i := range b.pieces {
+		if p := &b.pieces[i]; speared && p.spread >= spearLength {
+			for _, corner := range p.Corners {
+				worst.try(b, p, corner.At)
+			}
 		}
 	}
-	if buried == nil {
+	buried := worst.buried
+	if buried == nil || speared && worst.distance < deepest && slices.ContainsFunc(touches, func(t touch) bool { return t.pieceA == worst.piece && t.pieceB == buried }) {
 		return touches
+	}
+	beyond := buried.Radius // m of the piece that lie deeper still
+	if !speared {
+		beyond = buried.Depth()
 	}
 	// Pieces may be nearest to opposite surfaces. The body's centre only ever gets nearer to one.
-	arm := buried.centre
-	if arm != (geom.Vec{}) && b.bounds.Distance(geom.Vec{}) == 0 {
+	if !speared && worst.arm != (geom.Vec{}) && b.bounds.Distance(geom.Vec{}) == 0 {
 		if found := sound(b, buried, geom.Vec{}); found.out != (geom.Vec{}) {
-			arm, worst = geom.Vec{}, found
+			worst.arm, worst.sounding = geom.Vec{}, found
 		}
 	}
 	touches = slices.DeleteFunc(touches, func(t touch) bool {
 		return t.pieceA == worst.piece && t.pieceB == buried || t.pieceA.ground > 0 && !t.swept && t.normal.Dot(worst.out) < 0
 	})
 	touches = append(touches, touch{a: worst.ground, b: b, pieceA: worst.piece, pieceB: buried})
-	touches[len(touches)-1].free(b.rot.Apply(arm), worst.out, worst.distance+buried.Depth())
+	touches[len(touches)-1].free(b.rot.Apply(worst.arm), worst.out, worst.distance+beyond)
 	sortTouches(touches, b)
 	return touches
 }

@@ -246,7 +246,7 @@ func TestRestoreRepeatsTheRun(t *testing.T) {
 // TestPinnedHash runs on every processor in CI. The hash changes with any change
 // to the solver's arithmetic, and so do recordings.
 func TestPinnedHash(t *testing.T) {
-	const want = "e93534b891fb7bf347c39934"
+	const want = "05699886d34587095e514fc1"
 	if got := film(yard(t, 3, 40), 900); got != want {
 		t.Errorf("the run hashes to %s, want %s", got, want)
 	}

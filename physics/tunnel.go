@@ -15,7 +15,7 @@ const (
 	wildTurn = 0.25
 	// wedged is the fraction of a step within which a stop shows that contacts do not free a body.
 	wedged = 0.01
-	// stopRounds bounds how often one stop may cause another.
+	// stopRounds bounds how often one stop may cause another. Then what is static has the last word.
 	stopRounds = 4
 )
 
@@ -40,14 +40,14 @@ func (s *scene) stopTunnelling() {
 			w.jolted = append(w.jolted, b)
 		}
 	}
-	for round := 0; round < stopRounds && len(w.jolted) > 0; round++ {
+	for round := 0; round <= stopRounds && len(w.jolted) > 0; round++ {
 		for _, b := range w.jolted {
 			s.follow(b)
 		}
 		w.stops = w.stops[:0]
 		for _, b := range w.jolted {
 			for _, other := range b.near {
-				if b.nears(other) && !b.passes(other) {
+				if b.nears(other) && !b.passes(other) && (round < stopRounds || other.kind == Static) {
 					w.findStop(b, other)
 				}
 			}
@@ -95,7 +95,7 @@ func (w *workspace) findStop(jolted, other *body) {
 			}
 			p.measure(pieceA)
 			// The way out of solid matter may lead through more of it, but never into the ground.
-			if freed && (pieceA.Link == nil || !pieceA.Faces(&p.placed)) {
+			if freed && (pieceA.Link == nil || !pieceA.Faces(&p.placed) || p.drift.Dot(pieceA.Corners[0].Normal) > 0) {
 				continue
 			}
 			oneWay := pieceA.oneWay != geom.Vec{} || pieceB.oneWay != geom.Vec{}

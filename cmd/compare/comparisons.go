@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -34,6 +35,24 @@ func comparisons() []comparison {
 		{"ground", "Peak memory with 2 km of ground, MB", false, headless(memory, 2000, "--autopilot", "--scenario=wide-ground.toml")},
 		{"crowd", "The server's tick in `crowd` with 64 bots, p50, ms", false, crowdedTick},
 		{"download", "The browser's download, MB", true, download},
+		{"physics", "A step of 12 pyramids, one thread, ms", false, step("pyramids", 1)},
+		{"physics", "A step of a pit of 2,400 bodies, one thread, ms", false, step("pit", 1)},
+		{"physics", "A step of a drum of 1,600 boxes, one thread, ms", false, step("drum", 1)},
+		{"threads", "The pyramids on two threads, ms", false, step("pyramids", 2)},
+		{"threads", "The pit on two threads, ms", false, step("pit", 2)},
+		{"threads", "The drum on two threads, ms", false, step("drum", 2)},
+	}
+}
+
+func step(scene string, threads int) func(context.Context, side) (float64, error) {
+	return func(ctx context.Context, s side) (float64, error) {
+		command := exec.CommandContext(ctx, filepath.Join(s.folder, "step"), scene)
+		command.Env = []string{"GOMAXPROCS=" + strconv.Itoa(threads)}
+		out, err := command.Output()
+		if err != nil {
+			return 0, err
+		}
+		return strconv.ParseFloat(strings.TrimSpace(string(out)), 64)
 	}
 }
 

@@ -20,7 +20,7 @@ import (
 type flags struct {
 	Commit string   `arg:"" help:"The commit to compare with."`
 	Rounds int      `default:"3" placeholder:"N" help:"Runs of each side, by turns (default: ${default})."`
-	Only   []string `enum:"tour,props,window,storm,arrival,ground,crowd,download" placeholder:"NAME" help:"Only these rows: ${enum}."`
+	Only   []string `enum:"tour,props,window,storm,arrival,ground,crowd,download,physics,threads" placeholder:"NAME" help:"Only these rows: ${enum}."`
 }
 
 func main() {

@@ -17,6 +17,9 @@ import (
 //go:embed *.toml
 var scenarios embed.FS
 
+//go:embed step/main.go
+var stepSource []byte
+
 // side is one version of the project: its sources, and the folder in which its programs are built and run.
 type side struct{ source, folder string }
 
@@ -39,6 +42,13 @@ func checkOut(ctx context.Context, commit, to string) error {
 
 func (s side) build(ctx context.Context) error {
 	if err := os.CopyFS(s.folder, scenarios); err != nil {
+		return err
+	}
+	step := filepath.Join(s.folder, "step.go")
+	if err := os.WriteFile(step, stepSource, 0o600); err != nil {
+		return err
+	}
+	if _, err := run(ctx, s.source, nil, "go", "build", "-o", s.folder, step); err != nil {
 		return err
 	}
 	_, err := run(ctx, s.source, nil, "go", "build", "-o", s.folder, "./cmd/client", "./cmd/server", "./cmd/dist")

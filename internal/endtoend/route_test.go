@@ -1,9 +1,12 @@
 package endtoend
 
 import (
+	"os"
 	"reflect"
+	"regexp"
 	"testing"
 
+	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/internal/engine/client"
 	"github.com/orrery/orrery/internal/engine/testbed"
 	"github.com/orrery/orrery/internal/game/autopilot"
@@ -60,5 +63,47 @@ func TestTheRider(t *testing.T) {
 		if stats.Corrections > corrections || stats.PredictionsChecked <= stats.Snapshots*9/10 {
 			t.Errorf("%s: %d corrections, and %d of %d snapshots checked", link, stats.Corrections, stats.PredictionsChecked, stats.Snapshots)
 		}
+	}
+}
+
+// The rules read places and cast through each frame's base, which posing has moved for the last picture.
+func TestWithoutTheHoldsMovePredictionGoesWrong(t *testing.T) {
+	corrections := func(held bool) int {
+		b := start(t, "rider")
+		p := b.Play("one", "rtt=150ms")
+		rig := anchor.New(p.World.Frames, anchor.Settings{})
+		p.OnFrame = func() {
+			rig.SetContent(anchor.Anchor{Frame: drawn(p).In, Pose: drawn(p).State.Pose})
+			rig.Pose(40)
+		}
+		p.World.Registry.SetEnabled("orrery:hold", held)
+		walk(b, p, 3)
+		return p.Stats().Corrections
+	}
+	if with, without := corrections(true), corrections(false); with != 0 || without < 5 {
+		t.Errorf("%d corrections with the move, and %d without", with, without)
+	}
+}
+
+func TestTheAutopilotMeetsEveryGoal(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/scenarios.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	example := regexp.MustCompile("(?s)```toml(.*?)```").FindSubmatch(manual)[1]
+	for name, c := range map[string]struct {
+		scenario string
+		goals    int
+	}{"tour": {"tour", 9}, "delivery": {"delivery", 5}, "the manual's example": {string(example), 1}} {
+		t.Run(name, func(t *testing.T) {
+			b := start(t, c.scenario)
+			p := b.Join("one", "rtt=150ms")
+			p.FPS = 30
+			playRoute(b, p, 180)
+			wantCorrections(t, p, 0)
+			if score := rules.Progress.Get(faceOf(p.World)); score.Count() != c.goals || len(score.Done) != c.goals || score.Late {
+				t.Errorf("the score is %+v", *score)
+			}
+		})
 	}
 }

@@ -234,3 +234,13 @@ func BenchmarkShips(b *testing.B) {
 	b.ReportMetric(spent[0].Seconds()*1000/15/float64(b.N), "ms/tick-of-500")
 	b.ReportMetric(float64(spent[1])/float64(spent[0]), "times")
 }
+
+func TestAnOnlookerPredictsWhatANearbyShipRunsInto(t *testing.T) {
+	b := start(t, hangar+hull("Long", "position = [-45, 0]\nvelocity = [3, 0]", box(20, 4)...)+spawn("", 0, 30))
+	p := b.Play("one", "rtt=150ms")
+	b.Run(8)
+	if pushed := shipOf(b, "Parked").State().Point()[0] + 14; pushed < 1 {
+		t.Fatalf("the parked ship has moved by %g m", pushed)
+	}
+	wantCorrections(t, p, 0)
+}

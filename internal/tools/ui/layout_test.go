@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"flag"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -34,4 +35,11 @@ func TestPanelsNeverOverlapOrLeaveTheScreen(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
 }

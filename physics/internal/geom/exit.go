@@ -3,14 +3,14 @@ package geom
 import "math"
 
 // WayOut returns the distance from a point to a chain's segment. If that is the nearest segment and the point
-// is behind it, out is the direction to it, and else zero. Nothing is behind the line beyond a chain's end.
+// is on it or behind it, out is the direction to it, and else zero. Nothing is behind the line beyond a chain's end.
 func (h *Hull) WayOut(point Vec) (distance float64, out Vec) {
 	start, front := h.Corners[0].At, h.Corners[0].Normal
 	nearest, atEnd := onSegment(start, h.Corners[1].At, point)
 	way := nearest.Sub(point)
 	distance = way.Len()
 	if !atEnd || distance < tiny {
-		if way.Dot(front) > 0 {
+		if distance < tiny || way.Dot(front) > 0 {
 			return distance, front
 		}
 		return distance, Vec{}
