@@ -29,7 +29,7 @@ func (f *Frame) AppendAtPoint(dst []*Body, point Local, mask physics.Category) [
 func (f *Frame) appendOwn(dst []*Body, low, high Local, find func(scene physics.Scene, low, high mgl64.Vec2) []physics.Key) []*Body {
 	w := f.world
 	f.liveScene()
-	for z := range f.zonesNear(probe{from: Pose{Position: low}, to: Pose{Position: high}}) {
+	for _, z := range f.zonesNear(probe{from: Pose{Position: low}, to: Pose{Position: high}}) {
 		w.keys = find(z.scene, mgl64.Vec2(fmath.Sub(low, z.origin)), mgl64.Vec2(fmath.Sub(high, z.origin)))
 		for _, key := range w.keys {
 			if b := w.bodies[key]; b.frame == f {
@@ -49,7 +49,7 @@ func (f *Frame) AppendOverlapping(dst []*Body, shape physics.Shape, at Pose, mas
 	}
 	var err error
 	f.around(probe{from: at, to: at, radius: outlineOf([]physics.Shape{shape}).reach}, nil, func(in *Frame, p probe) bool {
-		for z := range in.zonesNear(p) {
+		for _, z := range in.zonesNear(p) {
 			w.keys, err = z.scene.(physics.ShapeQuerier).AppendOverlapping(w.keys[:0], shape, z.toSim(p.to), p.to.Angle, mask)
 			for _, key := range w.keys {
 				if b := w.bodies[key]; z.shows(b, f) {

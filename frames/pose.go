@@ -29,16 +29,20 @@ func (p Pose) Point() Local { return fmath.Add(p.Position, p.Fine) }
 
 // Moved returns the pose displaced by offset, losing nothing to rounding.
 func (p Pose) Moved(offset mgl64.Vec2) Pose {
-	for i := range offset {
-		sum, lost := fmath.TwoSum(p.Position[i], offset[i])
-		p.Position[i], p.Fine[i] = fmath.TwoSum(sum, lost+p.Fine[i])
-	}
-	return p
+	// Written out, since a loop over arrays goes through memory, and every reading of a state comes here.
+	x, fineX := moved(p.Position[0], p.Fine[0], offset[0])
+	y, fineY := moved(p.Position[1], p.Fine[1], offset[1])
+	return Pose{Local{x, y}, mgl64.Vec2{fineX, fineY}, p.Angle}
+}
+
+func moved(position, fine, offset float64) (float64, float64) {
+	sum, lost := fmath.TwoSum(position, offset)
+	return fmath.TwoSum(sum, lost+fine)
 }
 
 // From returns the displacement from other's place to p's, in their frame's axes.
 func (p Pose) From(other Pose) mgl64.Vec2 {
-	return fmath.Add(mgl64.Vec2(fmath.Sub(p.Position, other.Position)), fmath.Sub(p.Fine, other.Fine))
+	return mgl64.Vec2{(p.Position[0] - other.Position[0]) + (p.Fine[0] - other.Fine[0]), (p.Position[1] - other.Position[1]) + (p.Fine[1] - other.Fine[1])}
 }
 
 // Compose takes a pose given relative to p, and returns it in p's own frame.

@@ -1,8 +1,6 @@
 package frames
 
 import (
-	"iter"
-
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/physics"
 )
@@ -68,16 +66,12 @@ func (f *Frame) within(p probe, came *Frame, visit visitor) {
 	}
 }
 
-// zonesNear yields the frame's zones that may hold something that a probe meets.
-func (f *Frame) zonesNear(p probe) iter.Seq[*zone] {
-	return func(yield func(*zone) bool) {
-		var room [4]*zone
-		for _, z := range f.farIndex.appendNear(append(room[:0], &f.home), p) {
-			if !yield(z) {
-				return
-			}
-		}
+// zonesNear returns the frame's zones that may hold something that a probe meets.
+func (f *Frame) zonesNear(p probe) []*zone {
+	if len(f.zones) == 1 {
+		return f.zones
 	}
+	return f.farIndex.appendNear([]*zone{&f.home}, p)
 }
 
 // appendKeys appends the keys of the zone's bodies that are near a probe.

@@ -57,7 +57,7 @@ func (z *zone) shows(b *Body, asker *Frame) bool {
 // across searches every frame that a probe passes through.
 func (c *cast) across(asker *Frame, p probe) {
 	asker.around(p, nil, func(f *Frame, p probe) bool {
-		for z := range f.zonesNear(p) {
+		for _, z := range f.zonesNear(p) {
 			c.search(z, z.toSim(p.from), z.toSim(p.to), p.to.Angle, asker)
 		}
 		return !f.keepsOnDeck(p, asker)
@@ -88,7 +88,7 @@ func (f *Frame) Raycast(from, to Sim, mask physics.Category) (Hit[Sim], bool) {
 func (f *Frame) castOwn(from, to Sim, mask physics.Category) cast {
 	f.liveScene()
 	c, p := cast{mask: mask}, probe{from: f.fromSim(from), to: f.fromSim(to)}
-	for z := range f.zonesNear(p) {
+	for _, z := range f.zonesNear(p) {
 		if z.origin == f.origin {
 			c.search(z, mgl64.Vec2(from), mgl64.Vec2(to), 0, f)
 		} else {

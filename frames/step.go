@@ -79,6 +79,7 @@ func (f *Frame) begin() {
 	f.applyFictitious()
 	for _, z := range f.zones {
 		z.moving, z.travel = emptied(z.moving), 0
+		z.low, z.high = mgl64.Vec2{lastZone, lastZone}, mgl64.Vec2{-lastZone, -lastZone}
 		// A scene in which nothing moved, and nothing was touched since, has nothing to do.
 		if z.stepped, z.stirred = z.stirred, false; z.stepped {
 			f.world.stepped = append(f.world.stepped, z)
@@ -126,21 +127,38 @@ func (w *World) stepZones(zones []*zone) {
 func (z *zone) step() {
 	w := z.frame.world
 	if scene, rewinds := z.scene.(physics.Rewinder); rewinds && !w.isOneScene() {
-		z.keys = z.scene.AppendMoving(z.keys[:0])
-		for _, key := range z.keys {
-			if b := w.bodies[key]; b.zone == z && b.def.Kind == physics.Dynamic {
+		for _, b := range z.findAwake() {
+			if b.zone == z && b.def.Kind == physics.Dynamic {
 				scene.Remember(b.id, &b.memory)
 				b.rememberedIn = w.steps
 			}
 		}
 	}
 	z.scene.Step(w.dt)
-	z.keys = z.scene.AppendMoving(z.keys[:0])
-	for _, key := range z.keys {
-		if b := w.bodies[key]; b.zone == z {
+	for _, b := range z.findAwake() {
+		if b.zone == z {
 			b.moved()
 		}
 	}
+}
+
+// findAwake returns the bodies that the scene has moving. They are mostly those of the last call,
+// in the same order, which saves looking each up.
+func (z *zone) findAwake() []*Body {
+	z.keys = z.scene.AppendMoving(z.keys[:0])
+	last := z.awake
+	z.awake, z.spare = emptied(z.spare), last
+	for _, key := range z.keys {
+		for len(last) > 0 && last[0].def.Key < key {
+			last = last[1:]
+		}
+		if len(last) > 0 && last[0].def.Key == key && last[0].frame != nil {
+			z.awake = append(z.awake, last[0])
+		} else {
+			z.awake = append(z.awake, z.frame.world.bodies[key])
+		}
+	}
+	return z.awake
 }
 
 func (w *World) isOneScene() bool { return len(w.root.children) == 0 && len(w.root.zones) == 1 }
@@ -152,7 +170,11 @@ func (b *Body) moved() {
 		b.start, b.movedIn, z.moving = b.sim, steps, append(z.moving, b)
 	}
 	b.sim, z.stirred = z.scene.State(b.id), true
-	z.travel = max(z.travel, b.travel())
+	travel := b.travel()
+	z.travel = max(z.travel, travel)
+	for i, at := range b.sim.Position {
+		z.low[i], z.high[i] = min(z.low[i], at-b.reach-travel), max(z.high[i], at+b.reach+travel)
+	}
 }
 
 // finish moves the frames inside this one, and lists those that are to be stepped.

@@ -91,6 +91,9 @@ func (f *Frame) survey() {
 		if f.carrier != nil && !other.Contains(f) && (!other.isHollow() || f.carrier.canEnter(other)) {
 			f.carrier.watch()
 		}
+		if other.Contains(f) && len(f.zones) == 1 && standsStill(f, other) {
+			p = f.home.movedBox(other)
+		}
 		if other.extent >= f.extent || other.Contains(f) {
 			other.watchIn(p, f)
 			return true
@@ -108,6 +111,16 @@ func (f *Frame) survey() {
 	})
 }
 
+// movedBox returns a probe whose box, in another frame, holds the ways of the zone's moving bodies.
+func (z *zone) movedBox(in *Frame) probe {
+	middle, half := fmath.Scale(fmath.Add(z.low, z.high), 0.5), fmath.Scale(fmath.Sub(z.high, z.low), 0.5)
+	at := Convert(State{Pose: z.fromSim(middle)}, z.frame, in).Pose
+	sin, cos := fmath.Sincos(at.Angle)
+	sin, cos = math.Abs(sin), math.Abs(cos)
+	half = mgl64.Vec2{fmath.Dot(half, mgl64.Vec2{cos, sin}), fmath.Dot(half, mgl64.Vec2{sin, cos})}
+	return probe{from: at.Moved(fmath.Scale(half, -1)), to: at.Moved(half), radius: margin}
+}
+
 func (f *Frame) isHollow() bool { return len(f.home.bodies)+len(f.children)+len(f.zones) == 1 }
 
 func (f *Frame) whole() probe { return probe{radius: f.extent + margin, swept: true} }
@@ -115,7 +128,7 @@ func (f *Frame) whole() probe { return probe{radius: f.extent + margin, swept: t
 // watchIn watches the frame's bodies that the probe of another frame meets.
 func (f *Frame) watchIn(p probe, of *Frame) {
 	w, encloses := f.world, f.Contains(of)
-	for z := range f.zonesNear(p) {
+	for _, z := range f.zonesNear(p) {
 		wide := p
 		switch {
 		case len(z.bodies) == 0 || encloses && len(z.moving) == len(z.bodies):
@@ -184,7 +197,7 @@ func (b *Body) appendNeighbours(dst []*Body, pad float64, except *zone) []*Body 
 			}
 			return other != b && !other.carries(b.frame) && p.meets(other.startState().Pose, other.State().Pose, other.reach)
 		}
-		for z := range f.zonesNear(p) {
+		for _, z := range f.zonesNear(p) {
 			if z == except {
 				continue
 			}

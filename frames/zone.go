@@ -27,11 +27,15 @@ type zone struct {
 	bodies []*Body
 	entry  entry // in the frame's index of far zones
 
-	stirred bool    // something in the scene may move at the next step
-	stepped bool    // the last step ran the scene
-	moving  []*Body // in the last step
-	travel  float64 // m: the farthest that a point of those went
-	keys    []physics.Key
+	stirred bool       // something in the scene may move at the next step
+	stepped bool       // the last step ran the scene
+	moving  []*Body    // in the last step
+	travel  float64    // m: the farthest that a point of those went
+	low     mgl64.Vec2 // with high, a box around all that they passed
+	high    mgl64.Vec2
+
+	keys         []physics.Key // of awake
+	awake, spare []*Body
 }
 
 func (z *zone) toSim(pose Pose) mgl64.Vec2 { return pose.From(Pose{Position: z.origin}) }
@@ -43,9 +47,9 @@ func (z *zone) toSimState(state State) physics.State {
 }
 
 func (z *zone) fromSimState(state physics.State) State {
-	pose := z.fromSim(state.Position)
-	pose.Angle = state.Angle
-	return State{pose, state.Velocity, state.Spin}
+	x, fineX := moved(z.origin[0], 0, state.Position[0])
+	y, fineY := moved(z.origin[1], 0, state.Position[1])
+	return State{Pose{Local{x, y}, mgl64.Vec2{fineX, fineY}, state.Angle}, state.Velocity, state.Spin}
 }
 
 // gravity returns a field in the scene's coordinates.

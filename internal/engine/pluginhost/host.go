@@ -94,6 +94,9 @@ func New(options Options) *Host {
 // Cache returns what this host has compiled, for another to share.
 func (h *Host) Cache() *Cache { return h.options.Cache }
 
+// Used reports whether any plugin is loaded, has been, or is on its way.
+func (h *Host) Used() bool { return len(h.slots) > 0 }
+
 // Link enables a plugin in this process, where nothing limits its time or memory. A linked plugin of the same
 // name is its predecessor. Call it between ticks.
 func (h *Host) Link(p plugin.Plugin) error {

@@ -2,6 +2,7 @@ package server
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -124,12 +125,7 @@ func (s *Server) supportBodies() {
 			if carrier := near.Carrier(); near != frame && carrier != nil && carrier.Kind() == physics.Dynamic && !carrier.Asleep() && !near.Contains(frame) {
 				continue // the ground under its carrier will do
 			}
-			b.bodies = near.AppendMoving(b.bodies[:0])
-			for _, body := range b.bodies {
-				if body.Frame() == near && body.Kind() == physics.Dynamic {
-					b.support(source, frame, s.World.Of(body.Key()))
-				}
-			}
+			b.supportIn(near, source, frame)
 		}
 	}
 	if s.tick%keptTicks == 0 {
@@ -138,6 +134,27 @@ func (s *Server) supportBodies() {
 	if b.err != nil {
 		s.log.Error("a blob cannot be made", "cause", b.err)
 		b.err = nil
+	}
+}
+
+// supportIn passes over the bodies that will stay well within what was loaded for them lately.
+func (b *blobs) supportIn(near *frames.Frame, source *world.Source, frame *frames.Frame) {
+	const slack = 1 // m, of the margin of World.BlobsNear
+	w, base := b.world, frames.Convert(frames.State{}, near, frame)
+	origin, drift := base.Point(), fmath.Len(base.Velocity)
+	sin, cos := fmath.Sincos(base.Angle)
+	b.bodies = near.AppendMoving(b.bodies[:0])
+	for _, body := range b.bodies {
+		e := w.Of(body.Key())
+		if body.Frame() != near || body.Kind() != physics.Dynamic || e.Published == nil {
+			continue
+		}
+		state, last := body.State(), &e.Published.Footing
+		point, speed := fmath.Add(origin, fmath.Turn(state.Position, sin, cos)), fmath.Len(state.Velocity)+drift+float64(math.Abs(base.Spin)*fmath.Len(state.Position))
+		if last.Source != source || w.Step.Tick-last.Tick > keptTicks/2 || fmath.Len(fmath.Sub(point, last.Point))+float64(2*w.Step.Delta*speed) > slack {
+			*last = world.Footing{Source: source, Point: point, Tick: w.Step.Tick}
+			b.support(source, frame, e)
+		}
 	}
 }
 

@@ -59,7 +59,7 @@ func (s *Server) readInputs(p *player, message transport.Message) error {
 	for tick := oldest; tick <= in.Tick; tick++ {
 		one := words[int(in.Tick-tick)*input.Len():][:input.Len()]
 		switch {
-		case !input.Valid(one):
+		case !slices.Equal(one, p.input) && !input.Valid(one):
 			return errors.New("the client sent input that is out of range")
 		case tick < s.tick:
 			copy(p.input, one)

@@ -35,6 +35,11 @@ type view struct {
 	postponed []*world.Entity // those whose frame was out of interest
 	outgoing  []byte          // of the spawn stream
 
+	// The last look.
+	lookedAt   uint64
+	lookedIn   *frames.Frame
+	lookedFrom frames.Pose
+
 	spawnsSent, spawnsRead, spawnLimit uint32
 }
 
@@ -57,10 +62,10 @@ func (s *Server) updateInterests() {
 	// Looks that fall due together are spread over ticks, but a new player's never waits.
 	looks := 1 + len(s.players)/lookEvery
 	s.eachPlaying(func(p *player) {
-		if s.tick >= p.lookAt && (looks > 0 || p.lookAt == 0) {
+		if s.tick >= p.lookAt && (looks > 0 || p.lookAt == 0) && !s.lookCanWait(p) {
 			looks--
 			s.look(p)
-			p.lookAt = s.tick + min(lookEvery+uint64(p.interest.Len()/lookEveryPer), lookEveryAtMost+uint64(p.interest.Len()/1000))
+			p.lookAt = s.tick + s.lookInterval(p)
 		}
 		if s.tick >= p.claimAt {
 			s.claimBlobs(p)
@@ -68,7 +73,22 @@ func (s *Server) updateInterests() {
 	})
 }
 
+// lookCanWait lets a player in a crowd who has hardly moved wait a tick more for each other player.
+func (s *Server) lookCanWait(p *player) bool {
+	pawn := p.Entity()
+	return pawn != nil && s.tick < p.lookedAt+uint64(len(s.players)-1)+s.lookInterval(p) && p.lookAt == p.lookedAt+s.lookInterval(p) &&
+		pawn.In() == p.lookedIn && s.World.Owner(pawn.In()) != nil && s.World.Owner(pawn.In()).Body == nil &&
+		fmath.Len(pawn.State().From(p.lookedFrom)) < s.World.Sight.Entities/16
+}
+
+func (s *Server) lookInterval(p *player) uint64 {
+	return min(lookEvery+uint64(p.interest.Len()/lookEveryPer), lookEveryAtMost+uint64(p.interest.Len()/1000))
+}
+
 func (s *Server) look(p *player) {
+	if pawn := p.Entity(); pawn != nil {
+		p.lookedAt, p.lookedIn, p.lookedFrom = s.tick, pawn.In(), pawn.State().Pose
+	}
 	var (
 		eyes, entered []*frames.Body
 		left          []physics.Key

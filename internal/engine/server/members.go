@@ -31,6 +31,8 @@ const (
 	// Another player's entity that is faster than this, in m/s, would be drawn far from
 	// where it is beside a predicted carrier, so it is carried forward as well.
 	fastPawn = 20
+	// For every so many players, a list lasts one snapshot longer, up to mostWaits.
+	playersPerWait, mostWaits = 20, 3
 )
 
 // member is an entity that a client predicts.
@@ -59,6 +61,11 @@ type picker struct {
 // updateMembers lists what a client should predict, the most needed first: its entity, the carriers
 // around it, what it has spawned, and what those may touch. What is no longer needed stays while it is handed over.
 func (s *Server) updateMembers(p *player) {
+	if s.tick < p.pickAt && s.membersHold(p) {
+		return
+	}
+	// The margins allow for the wait, and each player's turn comes in another tick.
+	p.pickAt = s.tick + world.SnapshotInterval*uint64(1+min(len(s.players)/playersPerWait, mostWaits))
 	k := &s.scratch.picker
 	if k.listed == nil {
 		k.listed = map[*world.Entity]bool{}
@@ -91,6 +98,14 @@ func (s *Server) updateMembers(p *player) {
 	s.scratch.members = old
 }
 
+// membersHold reports whether nothing has happened that a client's list must follow at once.
+func (s *Server) membersHold(p *player) bool {
+	pawn := p.Entity()
+	return pawn != nil && len(p.members) > 0 && p.members[0].Entity == pawn && len(p.own) == 0 &&
+		s.World.Owner(pawn.In()) == p.pickedIn && fmath.Len(pawn.State().Velocity) < fastPawn &&
+		!slices.ContainsFunc(p.members, func(m member) bool { return m.In() == nil || !p.has(m.ID) || !p.has(s.World.FrameID(m.In())) })
+}
+
 func (k *picker) handingOver(m member) bool {
 	left := float64(k.tick-m.wantedAt) * k.World.Step.Delta
 	return m.Script == nil && !m.Body.Asleep() && left < 1.1*k.handover && k.player.has(m.ID) && k.hasBlobsUnder(k.player, m.Entity)
@@ -113,6 +128,7 @@ func (k *picker) pick() (own int) {
 		}
 	}
 	chain := len(k.list)
+	p.pickedIn = k.World.Owner(pawn.In())
 	for _, e := range p.own {
 		if p.wants(e) && k.hasBlobsUnder(p, e) {
 			k.add(e)
@@ -153,13 +169,19 @@ func (k *picker) add(e *world.Entity) bool {
 	return true
 }
 
-// addNearest lists up to some entities, the nearest to one first.
-func (k *picker) addNearest(candidates []*world.Entity, to *world.Entity, most int) {
-	slices.SortFunc(candidates, func(a, b *world.Entity) int { return cmp.Or(cmp.Compare(gap(to, a), gap(to, b)), world.ByID(a, b)) })
-	for _, e := range candidates[:min(len(candidates), most)] {
-		k.add(e)
+// candidate is an entity that might be listed, and its gap in metres.
+type candidate struct {
+	*world.Entity
+	gap float64
+}
+
+// addNearest lists up to some entities, the nearest first.
+func (k *picker) addNearest(candidates []candidate, most int) {
+	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(a.gap, b.gap), cmp.Compare(a.ID, b.ID)) })
+	for _, c := range candidates[:min(len(candidates), most)] {
+		k.add(c.Entity)
 	}
-	k.scratch.entities = candidates
+	k.scratch.candidates = candidates
 }
 
 func (k *picker) addJoined(e *world.Entity) {
@@ -173,16 +195,16 @@ func (k *picker) addJoined(e *world.Entity) {
 }
 
 func (k *picker) addCarriersNear(e *world.Entity) {
-	near := k.scratch.entities[:0]
+	near := k.scratch.candidates[:0]
 	k.scratch.frames = e.In().AppendNear(k.scratch.frames[:0], e.State().Pose, e.Reach+carrierRange)
 	for _, child := range k.scratch.frames {
 		// They are predicted from farther than blobs are sent, and would fall through.
 		other := k.World.Owner(child)
 		if child.Parent() == e.In() && other != e && other.Body != nil && gap(e, other) < carrierRange && k.player.wants(other) && k.hasBlobsUnder(k.player, other) {
-			near = append(near, other)
+			near = append(near, candidate{other, gap(e, other)})
 		}
 	}
-	k.addNearest(near, e, nearestCarriers)
+	k.addNearest(near, nearestCarriers)
 }
 
 // addNeighbours lists what an entity may touch. One that the player rides with looks far enough for a whole handover.
@@ -194,11 +216,17 @@ func (k *picker) addNeighbours(e *world.Entity, ridden bool) {
 	case ridden:
 	case e.Body.Asleep():
 		margin, reach = restingMargin, restingMargin
+	case e.Loose() && e.ID.Block() < 0: // by its next second, or in a crowd every stirred crate would bring in the next
+		margin = min(restingMargin+fmath.Len(state.Velocity), margin)
+		fallthrough
 	default:
 		reach = margin
 	}
-	near := k.scratch.entities[:0]
-	k.scratch.frames = e.In().AppendNear(k.scratch.frames[:0], state.Pose, e.Reach+min(reach, acrossMargin))
+	near := k.scratch.candidates[:0]
+	k.scratch.frames = append(k.scratch.frames[:0], e.In())
+	if ridden || !e.Body.Asleep() {
+		k.scratch.frames = e.In().AppendNear(k.scratch.frames[:0], state.Pose, e.Reach+min(reach, acrossMargin))
+	}
 	for _, frame := range k.scratch.frames {
 		margin, reach := margin, reach
 		if frame != e.In() {
@@ -207,19 +235,21 @@ func (k *picker) addNeighbours(e *world.Entity, ridden bool) {
 		if e.Frame != nil && e.Frame.Contains(frame) {
 			continue
 		}
-		centre, half := frames.Convert(state, e.In(), frame).Point(), frames.Local{e.Reach + reach, e.Reach + reach}
+		here := frames.Convert(state, e.In(), frame).Pose
+		centre, half := here.Point(), frames.Local{e.Reach + reach, e.Reach + reach}
 		k.scratch.bodies = frame.AppendInBox(k.scratch.bodies[:0], fmath.Sub(centre, half), fmath.Add(centre, half), physics.All)
 		for _, body := range k.scratch.bodies {
 			other := k.World.Of(body.Key())
 			if other == nil || body.Frame() != frame || !k.mayJoin(other) {
 				continue
 			}
-			if distance := gap(e, other); distance < margin || ridden && frame == e.In() && distance < margin+k.closing(e, other)*k.handover {
-				near = append(near, other)
+			distance := fmath.Len(body.State().From(here)) - e.Reach - other.Reach
+			if distance < margin || ridden && frame == e.In() && distance < margin+k.closing(e, other)*k.handover {
+				near = append(near, candidate{other, distance})
 			}
 		}
 	}
-	k.addNearest(near, e, k.most)
+	k.addNearest(near, k.most)
 }
 
 func (k *picker) addMovingIn(frame *frames.Frame) {

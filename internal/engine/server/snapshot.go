@@ -3,7 +3,9 @@ package server
 import (
 	"cmp"
 	"math/bits"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/wire"
@@ -27,44 +29,71 @@ const (
 
 // snapshots is the state of one client's datagrams.
 type snapshots struct {
-	sender  replica.Sender
-	header  wire.Header
-	members []member
-	own     []*world.Entity // what its entity has spawned
-	astray  bool
-	turn    uint64
+	sender   replica.Sender
+	header   wire.Header
+	members  []member
+	pickAt   uint64          // the tick from which those are picked afresh
+	pickedIn *world.Entity   // whose frame its entity was then in
+	own      []*world.Entity // what its entity has spawned
+	astray   bool
+	turn     uint64
 	// The bytes that its next snapshot may take, and that further datagrams for exact records may.
 	allowance, burst int
+
+	// The snapshot that is being written: its exact records, whose members those are, and reused memory.
+	records    []replica.Record
+	order      []*member
+	exactWords []uint64
+	datagram   []byte
 }
 
 // scratch is memory that the tick reuses.
 type scratch struct {
 	picker     picker
 	members    []member
-	order      []*member
-	entities   []*world.Entity
+	candidates []candidate
 	words      []uint64
-	exactWords []uint64
 	bytes      []byte
 	cells      []world.Cell
 	bodies     []*frames.Body
 	frames     []*frames.Frame
-	records    []replica.Record
 }
 
+// playersPerHelper is how many players make it worth waking another core to write their snapshots.
+const playersPerHelper = 12
+
+// sendSnapshots picks each client's exact records, which takes the physics scenes for itself.
+// Writing a snapshot only reads the world, so other cores do that meanwhile.
 func (s *Server) sendSnapshots() {
+	picked := make(chan *player, len(s.players))
+	write := func() {
+		for p := range picked {
+			s.changes.touch(p)
+			if p.allowance >= leastRoom {
+				s.writeSnapshot(p)
+			}
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(len(s.players)/playersPerHelper, runtime.GOMAXPROCS(0)-1) {
+		helpers.Go(write)
+	}
 	for _, p := range s.players {
 		// Clients take turns, so that each tick has a like share of the work.
 		if !p.playing() || s.repeating || (s.tick+p.turn)%world.SnapshotInterval != 0 {
 			continue
 		}
-		s.changes.touch(p)
 		share, spare := s.shares(p)
 		p.allowance, p.burst = min(p.allowance+share, transport.MaxDatagram), min(p.burst+spare, p.mostBurst())
 		if p.allowance >= leastRoom {
-			s.sendSnapshot(p)
+			s.updateMembers(p)
+			s.exactRecords(p)
 		}
+		picked <- p
 	}
+	close(picked)
+	write()
+	helpers.Wait()
 	s.countSent()
 }
 
@@ -82,9 +111,8 @@ func (s *Server) shares(p *player) (allowance, burst int) {
 // mostBurst returns the bytes of further datagrams in which one tick's exact records may all go.
 func (p *player) mostBurst() int { return int(min(p.link.rate*burstTime, 16*transport.MaxDatagram)) }
 
-func (s *Server) sendSnapshot(p *player) {
-	s.updateMembers(p)
-	records, order := s.exactRecords(p)
+func (s *Server) writeSnapshot(p *player) {
+	records, order := p.records, p.order
 	header := p.header
 	header.Tick, header.Pawn = s.tick, p.Pawn
 	header.Held, header.TickTime = wire.InMicros(s.options.Clock()-p.echoAt), wire.Measure(slices.Max(s.meters.slowTicks[:]))
@@ -92,8 +120,7 @@ func (s *Server) sendSnapshot(p *player) {
 	p.header.WorstInput = 0
 
 	send := func(room int) (size int) {
-		t := &s.scratch
-		t.bytes = p.sender.Append(wire.Headers.Append(t.bytes[:0], &header), room, records, viewer{s, p})
+		p.datagram = p.sender.Append(wire.Headers.Append(p.datagram[:0], &header), room, records, viewer{s, p})
 		for _, m := range order[:p.sender.ExactSent()] {
 			if m != nil {
 				m.sentAt = s.tick
@@ -101,8 +128,8 @@ func (s *Server) sendSnapshot(p *player) {
 		}
 		records, order = records[p.sender.ExactSent():], order[p.sender.ExactSent():]
 		p.flush()
-		p.send(transport.Datagram, t.bytes)
-		return len(t.bytes)
+		p.send(transport.Datagram, p.datagram)
+		return len(p.datagram)
 	}
 	// While a prediction is right, records can take turns. Otherwise bodies that touch must be set right together.
 	whole := p.astray || slices.ContainsFunc(p.members, func(m member) bool { return m.sentAt == 0 && !m.Body.Asleep() })
@@ -114,9 +141,9 @@ func (s *Server) sendSnapshot(p *player) {
 	}
 }
 
-// exactRecords returns the list of members, and then their records: the player's own, then those longest unsent.
-func (s *Server) exactRecords(p *player) ([]replica.Record, []*member) {
-	t := &s.scratch
+// exactRecords makes the list of members, and then their records: the player's own, then those longest unsent.
+func (s *Server) exactRecords(p *player) {
+	t := &p.snapshots
 	words, order := t.exactWords[:0], append(t.order[:0], nil)
 	for i, m := range p.members {
 		words, order = append(words, uint64(wire.NewMember(m.ID, m.role))), append(order, &p.members[i])
@@ -140,8 +167,7 @@ func (s *Server) exactRecords(p *player) ([]replica.Record, []*member) {
 			m.sentAt = s.tick
 		}
 	}
-	t.exactWords, t.order, t.records = words, order, records
-	return records, kept
+	t.exactWords, t.order, t.records = words, kept, records
 }
 
 // fits reports whether a record takes at most some bytes, with nothing to take its difference from.

@@ -57,7 +57,9 @@ type Entity struct {
 	gone     bool
 	mix      uint64 // a bit for each of the plugins' components that it has, or will when the phase ends
 
-	sampledTeleports uint8 // as of the end of a server's Track
+	movedAt          uint64 // the last tick in which it did, if hasPast
+	hasPast          bool   // casts look for it in its Track
+	sampledTeleports uint8  // as of the end of a server's Track
 }
 
 // Published is an entity's coarse record, encoded once for all clients.
@@ -67,6 +69,14 @@ type Published struct {
 	SeenAt    uint64 // the last tick in which Words were compared with the entity
 	ChangedAt uint64 // and in which they differed
 	Index     int    // in that tick's list of changes
+	Footing   Footing
+}
+
+// Footing is where and when a server last loaded a frame's blobs around an entity.
+type Footing struct {
+	Source *Source
+	Point  frames.Local
+	Tick   uint64
 }
 
 // Gone reports whether the entity has been removed.

@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -19,8 +20,8 @@ const mostPast = 1024
 
 // past is what lag compensation keeps beside the entities' tracks.
 type past struct {
-	moved map[*Entity]uint64 // the last tick in which each did, while that is in reach
-	scene physics.Scene      // holds one body at a time, to cast against
+	moved []*Entity     // those that have, while that is in reach
+	scene physics.Scene // holds one body at a time, to cast against
 }
 
 // Interpolator returns a reader of tracks, which goes on past their ends by at most some ticks.
@@ -47,13 +48,13 @@ func (w *World) Sample(e *Entity) {
 	if w.Game.Rewind == 0 || e.Body == nil || e.Script != nil {
 		return
 	}
-	if _, kept := w.past.moved[e]; !kept && e.Loose() && len(w.past.moved) >= mostPast {
-		return
+	if !e.hasPast {
+		if e.Loose() && len(w.past.moved) >= mostPast {
+			return
+		}
+		e.hasPast, w.past.moved = true, append(w.past.moved, e)
 	}
-	if w.past.moved == nil {
-		w.past.moved = map[*Entity]uint64{}
-	}
-	w.past.moved[e] = w.Step.Tick
+	e.movedAt = w.Step.Tick
 	if _, has := e.Track.Last(); !has && !w.Client {
 		e.Track.Add(prediction.Sample{Tick: w.Step.Tick, Frame: e.In(), State: e.State()})
 	}
@@ -64,15 +65,14 @@ func (w *World) KeepPast() {
 	if w.Step.Tick%SnapshotInterval != 0 {
 		return
 	}
-	for e, tick := range w.past.moved {
-		switch {
-		case e.In() == nil || w.Time(w.Step.Tick)-w.Time(tick) > w.Game.Rewind.Seconds():
-			delete(w.past.moved, e)
-		case !w.Client:
+	w.past.moved = slices.DeleteFunc(w.past.moved, func(e *Entity) bool {
+		e.hasPast = e.In() != nil && w.Time(w.Step.Tick)-w.Time(e.movedAt) <= w.Game.Rewind.Seconds()
+		if e.hasPast && !w.Client {
 			e.Track.Add(prediction.Sample{Tick: w.Step.Tick, Frame: e.In(), State: e.State(), Teleport: e.Teleports != e.sampledTeleports})
 			e.sampledTeleports = e.Teleports
 		}
-	}
+		return !e.hasPast
+	})
 }
 
 // Hit is where a cast met something.
@@ -93,7 +93,7 @@ type sight struct {
 }
 
 func (s sight) place(e *Entity) (*frames.Frame, frames.Pose) {
-	if _, moved := s.past.moved[e]; moved && s.player != nil && !s.player.Predicts(e) {
+	if e.hasPast && s.player != nil && !s.player.Predicts(e) {
 		if in, state := s.reader.At(&e.Track, s.tick); in != nil && !in.Gone() {
 			return in, state.Pose
 		}
@@ -140,12 +140,12 @@ func (w *World) CastAsSeen(by *Entity, from, to frames.Local, mask physics.Categ
 		p, q := a.Point(), z.Point()
 		low, high := frames.Local{min(p[0], q[0]), min(p[1], q[1])}, frames.Local{max(p[0], q[0]), max(p[1], q[1])}
 		for _, body := range frame.AppendInBox(nil, low, high, mask) {
-			if _, moved := w.past.moved[w.Of(body.Key())]; !moved {
+			if e := w.Of(body.Key()); e == nil || !e.hasPast {
 				try(body, body.State().Pose, a, z)
 			}
 		}
 	}
-	for e := range w.past.moved {
+	for _, e := range w.past.moved {
 		if e.In() == nil {
 			continue
 		}

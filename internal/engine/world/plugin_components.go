@@ -75,7 +75,7 @@ func (w *World) addPluginComponent(d *PluginComponent, layout ecs.Layout, at int
 	d.bit = 1 << bits.TrailingZeros64(^taken)
 	w.declared, w.declaredLast = slices.Insert(w.declared, at, d), append(w.declaredLast, d)
 	if w.Client && d.Sharing != Private { // the server has been sending it all along
-		for _, e := range w.byID {
+		for e := range w.byID.all {
 			if e.Replica == nil { // it is being added, and is loaded next
 				continue
 			}
@@ -93,7 +93,7 @@ func (d *PluginComponent) release() {
 		return
 	}
 	w, is := d.world, func(other *PluginComponent) bool { return other == d }
-	for _, e := range w.byID {
+	for e := range w.byID.all {
 		d.remove(e)
 	}
 	d.values.Unregister()

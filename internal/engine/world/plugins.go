@@ -44,6 +44,24 @@ func (w *World) RecordPose(e *Entity) {
 	}
 }
 
+// copyPoses leaves the pose component behind while there is no plugin to read it.
+func (w *World) copyPoses() {
+	w.stalePoses = w.stalePoses || !w.plugins.Host.Used()
+	if !w.stalePoses {
+		w.EachMoved(w.RecordPose)
+	}
+}
+
+// refreshPoses makes up for that, before a plugin's first system runs.
+func (w *World) refreshPoses() {
+	if w.stalePoses && w.plugins.Host.Used() {
+		w.stalePoses = false
+		for e := range w.byID.all {
+			w.RecordPose(e)
+		}
+	}
+}
+
 func (w *World) poseOf(body *frames.Body) Pose {
 	state := body.State()
 	return Pose{uint64(w.FrameID(body.Frame())), state.Point(), state.Velocity, state.Angle, state.Spin}

@@ -114,7 +114,7 @@ func (w *World) create(id ID, kind *Kind, data reflect.Value, birth Birth, by *E
 // Spawn adds an entity, from data that has been prepared.
 func (w *World) Spawn(id ID, kind *Kind, data reflect.Value, birth Birth) (*Entity, error) {
 	birth.In = cmp.Or(birth.In, w.Frames.Root())
-	if id == 0 || w.byID[id] != nil || birth.In.Gone() {
+	if id == 0 || w.byID.get(id) != nil || birth.In.Gone() {
 		return nil, fmt.Errorf("cannot spawn a %s: the id %d is in use, or its frame has gone", kind, id)
 	}
 	e := &Entity{World: w, ID: id, Kind: kind, Data: data, Simulated: !w.Client || birth.Predicted}
@@ -140,7 +140,7 @@ func (w *World) Spawn(id ID, kind *Kind, data reflect.Value, birth Birth) (*Enti
 	if birth.Late {
 		w.showToPlugins(e)
 	}
-	w.byID[id] = e
+	w.byID.add(e)
 	if e.Body != nil && e.Script != nil {
 		at, _ := slices.BinarySearchFunc(w.scripted, e, ByID)
 		w.scripted = slices.Insert(w.scripted, at, e)
@@ -261,7 +261,7 @@ func (w *World) remove(e *Entity, removeFrame func(*frames.Frame)) {
 		w.scripted = slices.DeleteFunc(w.scripted, func(other *Entity) bool { return other == e })
 	}
 	e.gone = true
-	delete(w.byID, e.ID)
+	w.byID.remove(e.ID)
 	w.ECS.Destroy(e.Handle)
 }
 

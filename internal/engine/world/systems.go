@@ -38,11 +38,12 @@ func (w *World) AddTimers() {
 func (w *World) AddRules(giveInputs func()) error {
 	w.Add(systems.PreTick, w.Client, "input", "gives each player's entity its input for this tick", func() {
 		w.placeScripted(w.Step.Tick - 1) // from there, the solver carries them through the tick
+		w.refreshPoses()
 		giveInputs()
 	})
 	w.Add(systems.Tick, true, "gravity", "gives each frame the gravity that it was built with", w.setGravity)
 	w.Add(systems.PostTick, true, "crossings", "moves each body to the deepest frame that holds it", w.cross)
-	w.Add(systems.PostTick, false, "poses", "copies what moved into the pose component", func() { w.EachMoved(w.RecordPose) })
+	w.Add(systems.PostTick, false, "poses", "copies what moved into the pose component", w.copyPoses)
 	for i, rule := range w.Game.Rules {
 		if w.Client && !rule.Predicted {
 			continue

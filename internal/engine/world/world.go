@@ -74,7 +74,7 @@ type World struct {
 	// Touched lists a server's entities that may have changed without moving. The server empties it.
 	Touched []*Entity
 
-	byID     map[ID]*Entity
+	byID     table
 	owners   map[*frames.Frame]*Entity
 	lastID   ID
 	entities *ecs.Component[*Entity]
@@ -89,6 +89,7 @@ type World struct {
 	past     past
 
 	plugins                *Plugins
+	stalePoses             bool
 	declared, declaredLast []*PluginComponent // by key, and by age
 	mixes                  map[uint64]bool    // the sets of those that entities have had
 
@@ -108,7 +109,7 @@ func New(options Options) (*World, error) {
 	w := &World{
 		Game: g, Side: options.Side, Client: options.Client, Engine: options.Engine, ECS: ecs.NewWorld(),
 		Sight: Sight{Entities: 300, Carriers: 2000, Blobs: 200},
-		byID:  map[ID]*Entity{}, owners: map[*frames.Frame]*Entity{}, blobs: map[BlobKey]*Blob{}, mixes: map[uint64]bool{},
+		byID:  table{others: map[ID]*Entity{}}, owners: map[*frames.Frame]*Entity{}, blobs: map[BlobKey]*Blob{}, mixes: map[uint64]bool{},
 	}
 	if w.Engine == nil {
 		w.Engine = physics.Builtin{}
@@ -159,10 +160,10 @@ func (w *World) SetRate(rate int) {
 func (w *World) Time(tick uint64) float64 { return float64(float64(tick) * w.Step.Delta) }
 
 // Entity returns the entity with an id, or nil.
-func (w *World) Entity(id ID) *Entity { return w.byID[id] }
+func (w *World) Entity(id ID) *Entity { return w.byID.get(id) }
 
 // Len returns how many entities there are.
-func (w *World) Len() int { return len(w.byID) }
+func (w *World) Len() int { return w.byID.count }
 
 // All yields every entity, in the order of ids.
 func (w *World) All() iter.Seq[*Entity] { return w.visit(typed[*Entity]{w.entities}, false) }
@@ -172,7 +173,7 @@ func (w *World) Of(key physics.Key) *Entity {
 	if key > physics.Key(^ID(0)) {
 		return nil
 	}
-	return w.byID[ID(key)]
+	return w.byID.get(ID(key))
 }
 
 // Owner returns the entity whose frame this is, or nil for the root.
@@ -191,7 +192,7 @@ func (w *World) Frame(id ID) *frames.Frame {
 	if id == 0 {
 		return w.Frames.Root()
 	}
-	if e := w.byID[id]; e != nil && e.Frame != nil && !e.Frame.Gone() {
+	if e := w.byID.get(id); e != nil && e.Frame != nil && !e.Frame.Gone() {
 		return e.Frame
 	}
 	return nil
