@@ -3,7 +3,6 @@ package frames
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -32,13 +31,13 @@ type Body struct {
 	vetoed                *Frame
 	force                 mgl64.Vec2 // for the next step
 	torque                float64
-	memory                physics.Memory    // as a step began
+	memory                *physics.Memory   // as a step began; nil until it has moved or been met
 	spanned               []physics.Impulse // the memory of its joints that no scene has
 	joints, broken        []*Joint
 	reshaped              int // counts changes of shape
 	def                   physics.BodyDef
-	feltFrom              State // of its centre of mass, as a step began
-	last                  State // once it is gone
+	feltFrom              *State // of its centre of mass, as a step began
+	last                  *State // once it is gone
 }
 
 // Spawn adds a body. Its position is frame-local. Its key must be unique in
@@ -51,7 +50,7 @@ func (f *Frame) Spawn(def physics.BodyDef) (*Body, error) {
 	if w.bodies[def.Key] != nil {
 		return nil, fmt.Errorf("frame %q: body key %d is in use", f.name, def.Key)
 	}
-	def.Shapes = slices.Clone(def.Shapes)
+	def.Shapes = w.shared(def.Shapes)
 	b, pose := &Body{def: def, outline: outlineOf(def.Shapes)}, Pose{Position: Local(def.Position)}
 	z := f.zoneAt(pose, b.reach)
 	def.Position = z.toSim(pose)
@@ -85,7 +84,7 @@ func (b *Body) Asleep() bool { return b.scene().Asleep(b.id) }
 // A body that is gone keeps its last.
 func (b *Body) State() State {
 	if b.frame == nil {
-		return b.last
+		return *b.last
 	}
 	return b.zone.fromSimState(b.sim)
 }
@@ -173,7 +172,7 @@ func (b *Body) remove(removeCarried func(*Frame)) {
 			j.Remove()
 		}
 		delete(b.frame.world.bodies, b.def.Key)
-		b.last = b.State()
+		b.last = new(b.State())
 		b.leave()
 	}
 }

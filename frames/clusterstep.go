@@ -26,7 +26,7 @@ func (c *cluster) run(seed pair, pad float64) error {
 	for i, b := range c.members {
 		def, memory := b.def, &c.memories[i]
 		impulses := append(memory.Impulses[:0], b.memory.Impulses...)
-		*memory = b.memory
+		*memory = *b.memory
 		memory.Impulses = append(impulses, b.spanned...)
 		if b.zone != c.host {
 			memory.State = c.host.toSimState(convertBefore(b.startState(), b.frame, c.host.frame))

@@ -1,6 +1,7 @@
 package frames
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -17,6 +18,7 @@ func (b *Body) FeelFictitious(feel bool) {
 	b.scene()
 	b.frame.felt, b.fictitious = without(b.frame.felt, b), feel
 	if feel {
+		b.feltFrom = cmp.Or(b.feltFrom, &State{})
 		b.frame.felt = append(b.frame.felt, b)
 	}
 }
@@ -63,8 +65,8 @@ func (f *Frame) applyFictitious() {
 	dt := f.world.dt
 	f.eachFelt(func(b *Body, d drift) {
 		mass := b.MassData()
-		b.feltFrom = b.State().atCentre(mass.Centre)
-		change, torque := d.change(b.feltFrom, dt), 0.0
+		*b.feltFrom = b.State().atCentre(mass.Centre)
+		change, torque := d.change(*b.feltFrom, dt), 0.0
 		if !math.IsInf(mass.Inertia, 1) {
 			torque = -d.spinRate * mass.Inertia
 		}
@@ -85,7 +87,7 @@ func (f *Frame) straighten() {
 			return
 		}
 		centre := b.MassData().Centre
-		from, solved := b.feltFrom, b.State().atCentre(centre)
+		from, solved := *b.feltFrom, b.State().atCentre(centre)
 		change := d.change(from, dt)
 		// Half of what gravity and all other forces added goes before the flight, and half after.
 		half := fmath.Scale(fmath.Sub(fmath.Sub(solved.Velocity, from.Velocity), change), 0.5)

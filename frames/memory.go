@@ -42,6 +42,13 @@ func (b *Body) remember(memory *physics.Memory) {
 	}
 }
 
+func (b *Body) ownMemory() *physics.Memory {
+	if b.memory == nil {
+		b.memory = &physics.Memory{}
+	}
+	return b.memory
+}
+
 // startMemory makes the body's memory that with which this step began.
 func (b *Body) startMemory() {
 	steps := b.frame.world.steps
@@ -49,10 +56,11 @@ func (b *Body) startMemory() {
 		return
 	}
 	// It was asleep, or its engine cannot rewind.
+	memory := b.ownMemory()
 	if scene, ok := b.zone.scene.(physics.Rewinder); ok {
-		scene.Remember(b.id, &b.memory)
+		scene.Remember(b.id, memory)
 	}
-	b.memory.Body, b.memory.State, b.memory.Asleep = b.def.Key, b.startSim(), !b.hasMoved() && b.Asleep()
+	memory.Body, memory.State, memory.Asleep = b.def.Key, b.startSim(), !b.hasMoved() && b.Asleep()
 	b.rememberedIn = steps
 }
 
@@ -112,7 +120,8 @@ func (z *zone) recall(memories []physics.Memory) error {
 		b := w.bodies[memory.Body]
 		b.spanned = b.spanned[:0]
 		if !rewinds {
-			b.memory.Impulses = append(b.memory.Impulses[:0], memory.Impulses...)
+			own := b.ownMemory()
+			own.Impulses = append(own.Impulses[:0], memory.Impulses...)
 			if err := z.scene.SetState(b.id, memory.State); err != nil {
 				return err
 			}

@@ -1,6 +1,7 @@
 package frames
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -11,6 +12,22 @@ import (
 
 // AppendShapes appends the body's colliders. Their points are not to be changed.
 func (b *Body) AppendShapes(dst []physics.Shape) []physics.Shape { return append(dst, b.def.Shapes...) }
+
+// shared returns a copy of some shapes. A single one is often as that of a body before, and then takes no memory.
+func (w *World) shared(shapes []physics.Shape) []physics.Shape {
+	if len(shapes) != 1 {
+		return slices.Clone(shapes)
+	}
+	for _, known := range w.shapes {
+		if known != nil && slices.Equal(known[0].Points, shapes[0].Points) && reflect.DeepEqual(&known[0], &shapes[0]) {
+			return known
+		}
+	}
+	copy(w.shapes[1:], w.shapes[:])
+	w.shapes[0] = []physics.Shape{shapes[0]}
+	w.shapes[0][0].Points = slices.Clone(shapes[0].Points)
+	return w.shapes[0]
+}
 
 // Reach returns the radius about the body's origin that holds its shapes, in metres.
 func (b *Body) Reach() float64 { return b.reach }
@@ -42,6 +59,9 @@ func outlineOf(shapes []physics.Shape) (o outline) {
 func (b *Body) SetShape(index int, shape physics.Shape) error {
 	err := b.reshape(func(scene physics.Scene, id physics.BodyID) error { return scene.SetShape(id, index, shape) })
 	if err == nil {
+		if len(b.def.Shapes) == 1 { // others may share it
+			b.def.Shapes = make([]physics.Shape, 1)
+		}
 		b.def.Shapes[index] = shape
 		b.fit()
 	}
@@ -73,7 +93,7 @@ func (b *Body) RemoveShape(index int) error {
 		return scene.(physics.Reshaper).RemoveShape(id, index)
 	})
 	if err == nil {
-		b.def.Shapes = slices.Delete(b.def.Shapes, index, index+1)
+		b.def.Shapes = slices.Delete(slices.Clone(b.def.Shapes), index, index+1)
 		b.fit()
 	}
 	return err

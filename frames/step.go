@@ -129,7 +129,7 @@ func (z *zone) step() {
 	if scene, rewinds := z.scene.(physics.Rewinder); rewinds && !w.isOneScene() {
 		for _, b := range z.findAwake() {
 			if b.zone == z && b.def.Kind == physics.Dynamic {
-				scene.Remember(b.id, &b.memory)
+				scene.Remember(b.id, b.ownMemory())
 				b.rememberedIn = w.steps
 			}
 		}

@@ -45,6 +45,7 @@ type World struct {
 	policy  Policy
 	now, dt float64 // s
 	steps   uint64
+	shapes  [8][]physics.Shape // the last single ones that differed
 	lastKey uint32
 	drawing bool
 

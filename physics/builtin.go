@@ -2,6 +2,7 @@ package physics
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -31,6 +32,7 @@ type scene struct {
 	joints  map[Key]*joint
 	tree    tree.Tree
 	gravity Gravity
+	models  [8]*body // lately added, and each built unlike the others
 
 	// active holds what the last step moved and what has woken since.
 	active   []*body
@@ -101,7 +103,14 @@ func (s *scene) Add(def BodyDef) (BodyID, error) {
 	}
 	// Generations count through Clear and Restore, so an old id never names a new body.
 	s.issued = max(s.issued+1, 1)
-	b := newBody(def, BodyID{uint32(index), s.issued})
+	var twin *body
+	if i := slices.IndexFunc(s.models[:], func(b *body) bool { return b.isTwin(&def) }); i >= 0 {
+		twin = s.models[i]
+	}
+	b := newBody(def, BodyID{uint32(index), s.issued}, twin)
+	if twin == nil && len(b.pieces) == 1 {
+		s.models[s.issued%uint32(len(s.models))] = b
+	}
 	s.enter(b)
 	if b.moves() {
 		s.activate(b)

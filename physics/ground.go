@@ -116,7 +116,7 @@ func (w *worker) unearth(b *body, touches []touch) []touch {
 		}
 	}
 	touches = slices.DeleteFunc(touches, func(t touch) bool {
-		return t.pieceA == worst.piece && t.pieceB == buried || t.pieceA.ground > 0 && !t.swept && t.normal.Dot(worst.out) < 0
+		return t.b == b && t.pieceA == worst.piece && t.pieceB == buried || t.pieceA.ground > 0 && !t.swept && t.normal.Dot(worst.out) < 0
 	})
 	touches = append(touches, touch{a: worst.ground, b: b, pieceA: worst.piece, pieceB: buried})
 	touches[len(touches)-1].free(b.rot.Apply(worst.arm), worst.out, worst.distance+beyond)

@@ -31,6 +31,10 @@ func (s *scene) SetShape(id BodyID, index int, shape Shape) error {
 		return s.reshape(b, shapes, noShape)
 	}
 	s.wakeAround(b, index)
+	if len(b.pieces) == 1 { // it may have twins
+		b.def, b.pieces = new(*b.def), slices.Clone(b.pieces)
+		b.def.Shapes = slices.Clone(b.def.Shapes)
+	}
 	b.def.Shapes[index] = shape.clone()
 	b.pieces = slices.Replace(b.pieces, start, end, pieces...)
 	b.fit()
@@ -58,7 +62,7 @@ func (s *scene) RemoveShape(id BodyID, index int) error {
 // reshape builds a body again from other shapes, among which one may have been removed.
 func (s *scene) reshape(b *body, shapes []Shape, removed int) error {
 	def := *b.def
-	def.Shapes = shapes
+	def.Key, def.Shapes = b.key, shapes
 	if err := def.Validate(); err != nil {
 		return fmt.Errorf("physics: %w", err)
 	}

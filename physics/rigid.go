@@ -50,10 +50,11 @@ type body struct {
 	fat  geom.Box // its box in the tree, which holds path and its ground with room to move
 	id   BodyID
 	mass MassData
-	def  *BodyDef // with its own copy of the shapes
+	def  *BodyDef // for its shapes and mass; twins share one
 }
 
-func newBody(def BodyDef, id BodyID) *body {
+// newBody shares the build of a twin, if it is given one. Neither changes that in place.
+func newBody(def BodyDef, id BodyID, twin *body) *body {
 	b := &body{key: def.Key, kind: def.Kind, neverSleeps: def.NeverSleeps, id: id, damping: def.LinearDamping, spinDamping: def.AngularDamping}
 	b.asleep = def.Kind == Dynamic && def.Asleep && !def.NeverSleeps
 	if b.asleep {
@@ -62,13 +63,28 @@ func newBody(def BodyDef, id BodyID) *body {
 	if !def.Weightless {
 		b.gravityScale = cmp.Or(def.GravityScale, 1)
 	}
-	def.Shapes = slices.Clone(def.Shapes)
-	for i, shape := range def.Shapes {
-		def.Shapes[i] = shape.clone()
+	if twin != nil {
+		b.def, b.mass, b.form, b.invMass, b.invInertia = twin.def, twin.mass, twin.form, twin.invMass, twin.invInertia
+	} else {
+		def.Shapes = slices.Clone(def.Shapes)
+		for i, shape := range def.Shapes {
+			def.Shapes[i] = shape.clone()
+		}
+		b.build(def)
 	}
-	b.build(def)
 	b.setState(def.State)
 	return b
+}
+
+// isTwin reports whether the body is one piece, and built as a definition asks. Large worlds are mostly a few such.
+func (b *body) isTwin(def *BodyDef) bool {
+	if b == nil || len(b.pieces) != 1 || len(def.Shapes) != 1 || len(b.def.Shapes) != 1 {
+		return false
+	}
+	own, shape := &b.def.Shapes[0], &def.Shapes[0]
+	return b.kind == def.Kind && b.def.Mass == def.Mass && b.def.Inertia == def.Inertia && b.def.FixedRotation == def.FixedRotation && b.def.Centre == def.Centre &&
+		own.Geometry == shape.Geometry && own.Geometry != Chain && own.Radius == shape.Radius && own.Density == shape.Density &&
+		b.pieces[0].surface == newSurface(shape) && slices.Equal(own.Points, shape.Points)
 }
 
 // build works out the body's form and mass.

@@ -129,7 +129,7 @@ func hideSeams(touches []touch) {
 			continue
 		}
 		for j := range touches {
-			if floor := &touches[j]; floor.pieceB == t.pieceB && i != j && floor.covers(t) {
+			if floor := &touches[j]; floor.b == t.b && floor.pieceB == t.pieceB && i != j && floor.covers(t) {
 				t.hidden = true
 				break
 			}

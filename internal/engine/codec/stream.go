@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"reflect"
+	"slices"
 )
 
 // stream is what has been written, or what is left to read. After a fault it reads zeros.
@@ -19,7 +20,15 @@ func (s *stream) put(number uint64) {
 	if s.inWords {
 		s.words = append(s.words, number)
 	} else {
+		s.makeRoom(binary.MaxVarintLen64)
 		s.bytes = binary.AppendUvarint(s.bytes, number)
+	}
+}
+
+// makeRoom doubles a large buffer. Append would add a quarter, and so leave five times its size as garbage.
+func (s *stream) makeRoom(size int) {
+	if len(s.bytes) > 1024 && cap(s.bytes)-len(s.bytes) < size {
+		s.bytes = slices.Grow(s.bytes, len(s.bytes)+size)
 	}
 }
 
@@ -56,6 +65,7 @@ func (s *stream) putFlag(set bool) {
 func (s *stream) putBytes(data []byte) {
 	s.put(uint64(len(data)))
 	if !s.inWords {
+		s.makeRoom(len(data))
 		s.bytes = append(s.bytes, data...)
 		return
 	}

@@ -107,6 +107,7 @@ func (v *inventory) update(u *world.Update) {
 // events returns those that make the same changes, with each frame before what is in it.
 func (v *inventory) events() (list []journal.Event) {
 	n := &v.notices
+	list = make([]journal.Event, 0, len(v.entities)+len(v.blobs)+len(v.globals)+32) // growing would leave five times as much behind
 	if n.Settings != nil {
 		list = append(list, journal.Event{Settings: n.Settings})
 	}
@@ -144,7 +145,7 @@ func (v *inventory) events() (list []journal.Event) {
 			list = append(list, journal.Event{AddBlob: blob})
 		}
 	}
-	return slices.Concat(list, []journal.Event{{Updates: updates}}, ends)
+	return append(append(list, journal.Event{Updates: updates}), ends...)
 }
 
 func (v *inventory) appendAdd(list []journal.Event, id world.ID, listed map[world.ID]bool) []journal.Event {

@@ -216,9 +216,6 @@ func (k *picker) addNeighbours(e *world.Entity, ridden bool) {
 	case ridden:
 	case e.Body.Asleep():
 		margin, reach = restingMargin, restingMargin
-	case e.Loose() && e.ID.Block() < 0: // by its next second, or in a crowd every stirred crate would bring in the next
-		margin = min(restingMargin+fmath.Len(state.Velocity), margin)
-		fallthrough
 	default:
 		reach = margin
 	}
