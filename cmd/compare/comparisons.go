@@ -28,7 +28,7 @@ func comparisons() []comparison {
 	memory := func(o outcome) float64 { return o.peakMB }
 	return []comparison{
 		{"tour", "A drawn frame of the tour, p50, ms", false, headless(frameCPU, 0, "--autopilot")},
-		{"props", "A drawn frame with 20,000 props in view, p50, ms", false, headless(frameCPU, 20_000, "--scenario=props.toml", "--seconds=10")},
+		{"props", "A drawn frame with 20,000 props in view, p50, ms", false, headless(frameCPU, 20_000, "--scenario=props.toml", "--autopilot")},
 		{"window", "The tour in a window on software OpenGL, frames a second", false, frameRate},
 		{"storm", "Peak memory of `storm`, MB", false, headless(memory, 20_000, "--autopilot", "--scenario=storm")},
 		{"arrival", "Arrival in a drawn frame of `storm`, p99, ms", false, headless(func(o outcome) float64 { return o.Arrivals.P99 }, 20_000, "--autopilot", "--scenario=storm")},

@@ -106,6 +106,8 @@ func (s *Settings) fields() []field {
 			"Fill the screen"),
 		number("window.ui_scale", &s.Window.UIScale, 0.5, 4, "",
 			"Size of text and panels"),
+		number("window.late_render_scale", &s.Window.LateRenderScale, 0.25, 1, "",
+			"Share of the pixels, along each side, that the world is drawn with while frames are late"),
 		toggle("window.show_help", &s.Window.ShowHelp,
 			"Show the panel of keys"),
 

@@ -79,9 +79,10 @@ type Player struct {
 
 // Window tunes the client's window.
 type Window struct {
-	Fullscreen bool
-	UIScale    float64
-	ShowHelp   bool
+	Fullscreen      bool
+	UIScale         float64
+	ShowHelp        bool
+	LateRenderScale float64
 }
 
 // Plugins says which plugins a client runs.
@@ -98,7 +99,7 @@ func Default() Settings {
 		Arrival:    Arrival{Enabled: true, MaxPerFrame: 256, Budget: 2 * time.Millisecond, MaxDeferredLoads: 64},
 		Tick:       Tick{Rate: 60},
 		Server:     Server{MaxPlayers: 128, Bandwidth: 24000},
-		Window:     Window{UIScale: 1, ShowHelp: true},
+		Window:     Window{UIScale: 1, ShowHelp: true, LateRenderScale: 0.7},
 		Plugins:    Plugins{FromServer: true},
 	}
 }

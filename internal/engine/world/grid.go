@@ -21,7 +21,7 @@ type Square struct {
 	grid     *grid
 	key      Cell
 	Entities []*Entity
-	Changes  uint64 // rises whenever one of them moves, comes or goes
+	Changes  uint64 // rises whenever one of them comes, goes or changes, unless it is active and stays so
 }
 
 func gridCell(x, y float64) Cell { return (&Layer{Size: 64}).CellAt(mgl64.Vec2{x, y}) }
@@ -30,8 +30,12 @@ func (g *grid) put(e *Entity) {
 	r := e.Replica
 	point := r.State.Point()
 	key := gridCell(point[0], point[1])
+	goesOn := r.Active && r.filedActive
+	r.filedActive = r.Active
 	if r.cell != nil && r.cell.grid == g && r.cell.key == key {
-		r.cell.Changes++
+		if !goesOn {
+			r.cell.Changes++
+		}
 		return
 	}
 	r.leaveCell()

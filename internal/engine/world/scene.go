@@ -82,9 +82,10 @@ type Replica struct {
 	News   Cause
 	Jumped bool // the news is a teleport, and is not to be faded
 
-	listed bool // among the Scene's notables
-	cell   *Square
-	slot   int
+	filedActive bool // as it was last put in its square
+	listed      bool // among the Scene's notables
+	cell        *Square
+	slot        int
 }
 
 // Role is why a client predicts an entity.

@@ -55,6 +55,7 @@ type App struct {
 	chat       chat
 	plugins    pluginKeys
 	screen     Screen
+	resolution resolution
 	pose, draw *systems.Stage
 	cost       time.Duration // of this drawn frame so far
 }

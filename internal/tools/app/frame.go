@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"runtime/debug"
 	"time"
@@ -125,6 +126,14 @@ func (a *App) drawWorld(screen *ebiten.Image) {
 	}
 	a.hud.paneShown = true
 	canvas := a.Display.Canvas
+	canvas.Resolution = 1
+	if screen != nil && !a.done { // the last drawn frame may be saved
+		wanted := time.Duration(float64(time.Second) / min(cmp.Or(a.options.FPS, 60), 60))
+		a.resolution.observe(a.Elapsed, a.cost, wanted)
+		if a.resolution.low {
+			canvas.Resolution = a.settings.Window.LateRenderScale
+		}
+	}
 	canvas.View.Rig().Draw(func() {
 		canvas.Draw(a.Viewport())
 		a.DrawGizmos(canvas.View)

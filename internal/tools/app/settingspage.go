@@ -41,6 +41,7 @@ func (m *menu) advanced(a *App, p *ui.Panel) {
 		{"arrival.enabled", "Arrival budget"},
 		{"arrival.max_per_frame", "Arrivals a drawn frame"},
 		{"arrival.budget", "Time for arrivals"},
+		{"window.late_render_scale", "Render scale while late"},
 		{"anchor.shift_children", "Shift children"},
 		{"anchor.threshold", "Render origin threshold"},
 		{"anchor.step", "Render origin step"},
@@ -53,6 +54,7 @@ func (m *menu) advanced(a *App, p *ui.Panel) {
 	if p.Button("Restore these defaults", "") {
 		next, usual := a.settings, settings.Default()
 		next.Anchor, next.Prediction, next.Arrival = usual.Anchor, usual.Prediction, usual.Arrival
+		next.Window.LateRenderScale = usual.Window.LateRenderScale
 		m.keepChanges(a, next)
 	}
 	if p.Button("Back", "") {

@@ -120,6 +120,11 @@ func (w *window) Draw(screen *ebiten.Image) {
 	}
 }
 
+// DrawFinalScreen implements ebiten.FinalScreenDrawer. The picture is opaque, and without a GPU blending it is dear.
+func (w *window) DrawFinalScreen(screen ebiten.FinalScreen, picture *ebiten.Image, place ebiten.GeoM) {
+	screen.DrawImage(picture, &ebiten.DrawImageOptions{GeoM: place, Blend: ebiten.BlendCopy})
+}
+
 // LayoutF implements ebiten.LayoutFer, with a screen of the display's own resolution.
 func (w *window) LayoutF(width, height float64) (float64, float64) {
 	scale := ebiten.Monitor().DeviceScaleFactor()

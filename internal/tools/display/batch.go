@@ -14,6 +14,7 @@ import (
 type batch struct {
 	sprites []render.Sprite
 	rest    []*world.Entity // that have none
+	active  []*world.Entity // whose sprites are made in each drawn frame
 	changes uint64
 	zoom    float64
 	settled bool // none was young enough to be fading in
@@ -37,17 +38,30 @@ func (c *Canvas) Batch(frame *frames.Frame, layer render.Layer, sprite func(*wor
 			c.batches[batchKey{square, layer}] = b
 		}
 		if !b.settled || b.changes != square.Changes || math.Abs(zoom/b.zoom-1) > 0.05 {
-			*b = batch{sprites: b.sprites[:0], rest: b.rest[:0], changes: square.Changes, zoom: zoom, settled: true}
+			*b = batch{sprites: b.sprites[:0], rest: b.rest[:0], active: b.active[:0], changes: square.Changes, zoom: zoom, settled: true}
 			b.fill(square, scene.Now, sprite)
 		}
 		b.used, c.loose = true, append(c.loose, b.rest...)
+		still := len(b.sprites)
+		for _, e := range b.active {
+			if made, has := sprite(e); has {
+				b.sprites = append(b.sprites, made)
+			} else {
+				c.loose = append(c.loose, e)
+			}
+		}
 		c.View.In(frame, layer).Sprites(b.sprites)
+		b.sprites = b.sprites[:still]
 	}
 	return c.loose
 }
 
 func (b *batch) fill(square *world.Square, now time.Duration, sprite func(*world.Entity) (render.Sprite, bool)) {
 	for _, e := range square.Entities {
+		if e.Replica.Active {
+			b.active = append(b.active, e)
+			continue
+		}
 		b.settled = b.settled && now-e.Replica.Arrived > time.Second
 		if made, has := sprite(e); has {
 			b.sprites = append(b.sprites, made)

@@ -1,6 +1,8 @@
 package display
 
 import (
+	"image"
+	"math"
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -23,6 +25,8 @@ type Canvas struct {
 	Overlay *render.Overlay
 	Bare    bool // labels are left out
 	Behind  []func(*ebiten.Image)
+	// Resolution, from 0 to 1, is the share of the pixels along each side that the world is drawn with. Text has them all.
+	Resolution float64
 
 	display    *Display
 	background *render.Overlay
@@ -30,6 +34,7 @@ type Canvas struct {
 	labels     []label
 	loose      []*world.Entity
 	batches    map[batchKey]*batch
+	small      *ebiten.Image // the world, at under the full resolution
 }
 
 type label struct {
@@ -42,14 +47,16 @@ type label struct {
 func (d *Display) NewCanvas(rig *anchor.Rig) *Canvas {
 	return &Canvas{
 		batches: map[batchKey]*batch{}, View: render.NewView(d.Atlas, rig), Overlay: render.NewOverlay(d.Atlas), background: render.NewOverlay(d.Atlas), display: d,
+		Resolution: 1,
 	}
 }
 
 // Draw fills the canvas afresh. Submit it before drawing another.
 func (c *Canvas) Draw(camera render.Camera) {
 	d := c.display
-	c.View.Begin(camera)
 	c.Overlay.Begin(camera.Viewport, camera.Scale)
+	camera.Scale *= c.Resolution
+	c.View.Begin(camera)
 	c.Behind, c.labels = c.Behind[:0], c.labels[:0]
 	c.forgetBatches()
 	c.View.Scenery(d.Scenery)
@@ -61,6 +68,36 @@ func (c *Canvas) Draw(camera render.Camera) {
 
 // Submit paints the whole viewport on dst. With a nil dst it fills the vertices and needs no window.
 func (c *Canvas) Submit(dst *ebiten.Image) {
+	if c.Resolution < 1 && dst != nil {
+		c.submitSmall(dst)
+	} else {
+		c.submitWorld(dst)
+	}
+	for _, l := range c.labels {
+		if !slices.ContainsFunc(c.display.hud.taken, l.box.Overlaps) || c.avoid == nil {
+			c.write(l)
+		}
+	}
+	c.Overlay.Submit(dst)
+}
+
+func (c *Canvas) submitSmall(dst *ebiten.Image) {
+	side := func(pixels int) int { return int(math.Ceil(float64(pixels) * c.Resolution)) }
+	box := image.Rect(0, 0, side(dst.Bounds().Dx()), side(dst.Bounds().Dy()))
+	if c.small != nil && c.small.Bounds() != box {
+		c.small.Deallocate()
+		c.small = nil
+	}
+	if c.small == nil {
+		c.small = ebiten.NewImageWithOptions(box, &ebiten.NewImageOptions{Unmanaged: true})
+	}
+	c.submitWorld(c.small)
+	options := ebiten.DrawImageOptions{Blend: ebiten.BlendCopy, Filter: ebiten.FilterLinear, DisableMipmaps: true}
+	options.GeoM.Scale(1/c.Resolution, 1/c.Resolution)
+	dst.DrawImage(c.small, &options)
+}
+
+func (c *Canvas) submitWorld(dst *ebiten.Image) {
 	if len(c.Behind) == 0 {
 		camera := c.View.Camera()
 		c.background.Begin(camera.Viewport, camera.Scale)
@@ -71,12 +108,6 @@ func (c *Canvas) Submit(dst *ebiten.Image) {
 		paint(dst)
 	}
 	c.View.Submit(dst)
-	for _, l := range c.labels {
-		if !slices.ContainsFunc(c.display.hud.taken, l.box.Overlaps) || c.avoid == nil {
-			c.write(l)
-		}
-	}
-	c.Overlay.Submit(dst)
 }
 
 // Loose returns a frame's loose entities that may be in view. The slice is good until the next call.
