@@ -25,9 +25,9 @@ func (c *cluster) run(seed pair, pad float64) error {
 	c.memories = slices.Grow(c.memories[:0], len(c.members))[:len(c.members)]
 	for i, b := range c.members {
 		def, memory := b.def, &c.memories[i]
-		impulses := append(memory.Impulses[:0], b.memory.Impulses...)
+		room := memory.Impulses[:0]
 		*memory = *b.memory
-		memory.Impulses = append(impulses, b.spanned...)
+		memory.Impulses = append(append(room, b.memory.Impulses...), b.spanned...)
 		if b.zone != c.host {
 			memory.State = c.host.toSimState(convertBefore(b.startState(), b.frame, c.host.frame))
 			memory.Asleep = memory.Asleep && standsStill(b.frame, c.host.frame)

@@ -25,7 +25,7 @@ func TestConveyorBringsACrateUpToSpeed(t *testing.T) {
 func TestRollingResistance(t *testing.T) {
 	// A torque of c r m g slows a disc by 2 c g / 3, and holds it on a slope of up to c.
 	const c = 0.1
-	agree(t, g, 2*2/(2*2*c*g/3), 0.03, func(t *testing.T, s *stage) float64 {
+	agree(t, g, 2*2/(2*2*c*g/3), 0.03, func(_ *testing.T, s *stage) float64 {
 		s.add(floor())
 		def := ball(0, 0.5, 0.5)
 		def.Velocity, def.Spin, def.Shapes[0].RollingResistance, def.NeverSleeps = vec{2, 0}, -4, c, true

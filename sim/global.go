@@ -36,7 +36,8 @@ type Local[T any] struct{ index int }
 
 // NewLocal declares a local. It starts as zero.
 func NewLocal[T any](g *Game) *Local[T] {
-	g.changing().Locals = append(g.open().Locals, reflect.TypeFor[T]())
+	game := g.changing()
+	game.Locals = append(game.Locals, reflect.TypeFor[T]())
 	return &Local[T]{len(g.open().Locals) - 1}
 }
 

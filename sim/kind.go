@@ -58,7 +58,8 @@ func typed[T any](pointer reflect.Value) *T {
 // Preset lets plugins spawn an entity of this kind by a name alone.
 func (k *Kind[D]) Preset(g *Game, name string, data D) *Kind[D] {
 	preset := world.Preset{Name: name, Kind: k.open(), Data: func() reflect.Value { return reflect.ValueOf(new(data)) }}
-	g.changing().Presets = append(g.open().Presets, preset)
+	game := g.changing()
+	game.Presets = append(game.Presets, preset)
 	return k
 }
 

@@ -16,6 +16,7 @@ func (r *rink) open() *world.Game { return opaque.Open((*opaque.Of[world.Game])(
 
 func TestMisuseIsReportedAtTheStartByName(t *testing.T) {
 	type hidden struct{ Public, private int }
+	_ = hidden{}.private
 	nothing := func(*sim.World) {}
 	for want, misuse := range map[string]func(*sim.Game){
 		`component "scores" cannot be sent`: func(g *sim.Game) { sim.NewComponent[map[string]int](g, "scores") },

@@ -152,7 +152,7 @@ func TestCommandsThatWouldBreakTheRulesAreRefused(t *testing.T) {
 	for says, command := range map[string]func(c *plugin.Context, pawn ecs.ID){
 		"[crate, ball, rock]":  func(c *plugin.Context, _ ecs.ID) { spawn(c, "dragon", plugin.Motion{}) },
 		"no frame 4294967297":  func(c *plugin.Context, _ ecs.ID) { spawn(c, "rock", plugin.Motion{Frame: room + 1<<32}) },
-		"an entity is at most":   func(c *plugin.Context, _ ecs.ID) { spawn(c, "rock", plugin.Motion{Spin: 1e300}) },
+		"an entity is at most": func(c *plugin.Context, _ ecs.ID) { spawn(c, "rock", plugin.Motion{Spin: 1e300}) },
 		"no entity":            func(c *plugin.Context, _ ecs.ID) { c.Push(99, [2]float64{}) },
 		"it would pass":        func(c *plugin.Context, pawn ecs.ID) { c.Push(pawn, [2]float64{1e308, 0}) },
 		"only with its player": func(c *plugin.Context, pawn ecs.ID) { c.Despawn(pawn) },

@@ -61,7 +61,7 @@ func TestALongShipStopsAtOneParkedInAHangar(t *testing.T) {
 }
 
 func TestAPawnStandsOnTheGroundInAFloorHatch(t *testing.T) {
-	rows := append(box(12, 5)[:4], "#####..#####")
+	rows := slices.Concat(box(12, 5)[:4], []string{"#####..#####"})
 	b := start(t, moon+hull("Lander", "parent = 'M'\nposition = [0, 4002.5]", rows...)+spawn("Lander", -3, -0.6)+
 		"[[route]]\ndo = 'wait'\nseconds = 3\n[[route]]\ndo = 'walk'\nframe = 'Lander'\n[[route]]\ndo = 'wait'\nseconds = 5\n")
 	p := b.Join("one", "rtt=150ms")

@@ -51,7 +51,7 @@ func evening(t *testing.T) (data []byte, places map[uint64]map[world.ID]frames.S
 	b.Check(b.Server.Plugins.Host.Link(plugin.Plugin{Name: "Rain", Enable: func(c *plugin.Context) error {
 		_, err := c.Insert(systems.Before("orrery:physics"), systems.System{Name: "fall", Run: func(step systems.Step) {
 			if step.Tick%100 == 0 {
-				c.Spawn("ball", plugin.Motion{Frame: 1, Position: [2]float64{6, 205004}})
+				_, _ = c.Spawn("ball", plugin.Motion{Frame: 1, Position: [2]float64{6, 205004}})
 			}
 		}})
 		return err

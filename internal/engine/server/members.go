@@ -73,8 +73,8 @@ func (s *Server) updateMembers(p *player) {
 	k.Server, k.player, k.handover = s, p, min(p.Delay*s.World.Step.Delta, 1)/wire.Warp
 	k.most = min(max(p.mostBurst()/memberSize, leastMembers), mostMembers)
 	own := k.pick()
-	old := append(s.scratch.members[:0], p.members...)
-	p.members = p.members[:0]
+	old := p.members
+	p.members = s.scratch.members[:0]
 	for i, e := range k.list {
 		m := member{Entity: e, wantedAt: s.tick}
 		if i < own {

@@ -144,11 +144,12 @@ func (s *Server) writeSnapshot(p *player) {
 // exactRecords makes the list of members, and then their records: the player's own, then those longest unsent.
 func (s *Server) exactRecords(p *player) {
 	t := &p.snapshots
-	words, order := t.exactWords[:0], append(t.order[:0], nil)
+	words, order, records := t.exactWords[:0], t.order[:0], t.records[:0]
+	order = append(order, nil)
 	for i, m := range p.members {
 		words, order = append(words, uint64(wire.NewMember(m.ID, m.role))), append(order, &p.members[i])
 	}
-	records := append(t.records[:0], replica.Record{ID: wire.MembersRecord, Words: words})
+	records = append(records, replica.Record{ID: wire.MembersRecord, Words: words})
 	urgency := func(m *member) uint64 {
 		if m.role == world.Own && m.ID.Block() < 0 || m.ID == p.Pawn {
 			return 0

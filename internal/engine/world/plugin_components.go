@@ -113,8 +113,7 @@ func (d *PluginComponent) Write(entity ecs.ID, edit func([]byte)) error {
 		return err
 	}
 	old := d.values.Get(entity)
-	value := append(d.world.edited[:0], make([]byte, d.size)...)
-	d.world.edited = value
+	value := d.blank()
 	copy(value, old)
 	edit(value)
 	switch {
@@ -126,6 +125,12 @@ func (d *PluginComponent) Write(entity ecs.ID, edit func([]byte)) error {
 		d.world.Touch(e)
 	}
 	return nil
+}
+
+// blank returns a zero value, which is good until the next call.
+func (d *PluginComponent) blank() []byte {
+	d.world.edited = append(d.world.edited[:0], make([]byte, d.size)...)
+	return d.world.edited
 }
 
 // Remove takes the component from an entity, unless that is the server's to do.
@@ -204,8 +209,7 @@ func (d *PluginComponent) find(state []uint64) ([]uint64, bool) {
 }
 
 func (d *PluginComponent) load(e *Entity, words []uint64) {
-	value := append(d.world.edited[:0], make([]byte, d.size)...)
-	d.world.edited = value
+	value := d.blank()
 	for i, field := range d.fields {
 		var word [8]byte
 		binary.LittleEndian.PutUint64(word[:], words[i])

@@ -15,7 +15,7 @@ import (
 func TestAGIFPlaysBackItsStills(t *testing.T) {
 	dot := color.RGBA{0xd5, 0x5e, 0, 255}
 	var stills []Still
-	for i, at := range []time.Duration{0, 45, 90, 200} {
+	for i, at := range []int{0, 45, 90, 200} {
 		picture := image.NewRGBA(image.Rect(0, 0, 256, 128))
 		for y := range 128 {
 			for x := range 256 {
@@ -23,7 +23,7 @@ func TestAGIFPlaysBackItsStills(t *testing.T) {
 			}
 		}
 		picture.SetRGBA(50*i, 9, dot)
-		stills = append(stills, Still{picture, at * time.Millisecond})
+		stills = append(stills, Still{picture, time.Duration(at) * time.Millisecond})
 	}
 	data, err := Encode(stills)
 	if err != nil {
