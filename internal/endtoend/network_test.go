@@ -10,6 +10,7 @@ import (
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/testbed"
 	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/net/transport"
 )
 
@@ -209,5 +210,34 @@ func TestARunRepeatsHoweverBusyTheMachine(t *testing.T) {
 		if calm[i] != busy[i] {
 			t.Fatalf("drawn frame %d is %s, and then %s", i, calm[i], busy[i])
 		}
+	}
+}
+
+// BenchmarkVisibleError gives what a rider sees while another player, on the same link, changes the controls every 1.5 s.
+func BenchmarkVisibleError(b *testing.B) {
+	for _, link := range []string{"rtt=150ms", "rtt=300ms,jitter=50ms,loss=10%"} {
+		b.Run(link, func(b *testing.B) {
+			for b.Loop() {
+				bed := start(b, "rider")
+				rider, pilot := bed.Play("rider", link), bed.Play("pilot", link)
+				ship := shipOf(bed, "Kestrel")
+				bed.Check(pilot.OnServer().Teleport(ship.Frame, frames.State{Pose: frames.Pose{Position: *rules.ShipKind.Data(face(ship)).Hull.Seat}}))
+				keys(pilot).Use = true
+				bed.Until("the pilot sits", 2, func() bool { return rules.Piloted(face(pilot.OnServer())) != nil })
+				rider.OnFrame = func() { *keys(rider) = rules.Wander(bed.Clock.Now().Seconds(), 1/rider.FPS) }
+				random := rand.New(rand.NewPCG(1, 2))
+				push := func() int8 { return int8(random.IntN(3)-1) * full }
+				for range 40 {
+					keys(pilot).Held = rules.Held{X: push(), Y: max(push(), 0), Roll: push()}
+					bed.Run(1.5)
+				}
+				stats := rider.Stats()
+				b.ReportMetric(stats.VisibleErrorMm.P50, "p50-mm")
+				b.ReportMetric(stats.VisibleErrorMm.P99, "p99-mm")
+				b.ReportMetric(stats.VisibleErrorMm.Max, "max-mm")
+				b.ReportMetric(float64(stats.Corrections), "corrections")
+				b.ReportMetric(float64(stats.Mispredictions["steered"]), "steered")
+			}
+		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/tools/ui"
 )
 
 // verdict answers "why does this shake?".
@@ -75,7 +76,7 @@ func (l *Lab) judge() verdict {
 	}
 	var why string
 	why, v.remedy = l.explain(v.cause, l.culpritName(v.culprit))
-	v.sentence = fmt.Sprintf("%s shakes by %s px (%s) from %s.", name, figure(v.metres*l.camera.zoom), length(v.metres), why)
+	v.sentence = ui.Sentence(fmt.Sprintf("%s shakes by %s px (%s) from %s", name, figure(v.metres*l.camera.zoom), length(v.metres), why))
 	return v
 }
 
