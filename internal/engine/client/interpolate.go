@@ -174,6 +174,9 @@ func (c *Client) poseAt(e *world.Entity, at float64) (in *frames.Frame, state fr
 		fallthrough
 	default:
 		in, state = reader.At(&e.Track, at)
+		if early := at - float64(e.Replica.Sighted); early < 0 {
+			state = state.After(max(early*reader.Delta, -1))
+		}
 	}
 	switch {
 	case a != nil && a.Lead == 1 && e.Simulated:

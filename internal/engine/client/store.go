@@ -83,6 +83,9 @@ func (c *Client) add(add *journal.Add, ready prepared) (e *world.Entity, err err
 	}
 	e.Replica, e.Teleports = newReplica(frame, add.Update), add.Teleports
 	e.Replica.Picture = ready.picture
+	if add.UnderWay {
+		e.Replica.Sighted = add.Tick
+	}
 	if e.Body != nil && e.Script == nil {
 		e.Track.Add(prediction.Sample{Tick: add.Tick, Frame: frame, State: add.State})
 	}

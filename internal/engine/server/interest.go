@@ -185,7 +185,9 @@ func (s *Server) sendSpawn(p *player, e *world.Entity) bool {
 	if owner := s.World.Owner(e.In()); !p.wants(e) || owner != nil && !s.sendSpawn(p, owner) {
 		return false
 	}
-	p.stream(wire.Item{Spawn: new(e.Describe())})
+	spawn := e.Describe()
+	spawn.UnderWay = !p.fresh[e.ID]
+	p.stream(wire.Item{Spawn: &spawn})
 	p.sender.Add(replica.ID(e.ID))
 	p.spawnsSent++
 	p.known[e.ID] = p.spawnsSent

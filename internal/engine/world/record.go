@@ -232,6 +232,8 @@ type Spawn struct {
 	Update
 	Kind int
 	Data []byte
+	// UnderWay says that it has come into sight, and not into being, so it may be drawn on its way there.
+	UnderWay bool
 }
 
 // Describe returns the spawn of the entity as it is now.

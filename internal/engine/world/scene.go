@@ -72,8 +72,9 @@ type Replica struct {
 	Words []SharedAt
 	Share float64
 
-	Latest Update // the server's last word
-	Active bool   // its drawn pose may change without news
+	Sighted uint64 // the tick of its first sample, if it was under way before that
+	Latest  Update // the server's last word
+	Active  bool   // its drawn pose may change without news
 
 	// Ahead is nil unless it is predicted, or has lately been.
 	Ahead *Ahead
