@@ -8,7 +8,11 @@
 //   - Convert between frames with [ConvertPoint], [ConvertDirection],
 //     [ConvertSim] and [Convert].
 //   - Look along a line with [Frame.Raycast], [Frame.RaycastAcross] and [Frame.Cast].
+//   - Tie bodies together, in any frames, with [World.Join].
 //   - To draw, hand interpolated poses to [Frame.Show], and use package anchor.
+//
+// A body that reaches across a frame's edge collides with what is there, and
+// groups of bodies any distance apart in one frame move as they would alone.
 //
 // There are three spaces. [Local] is a frame's own coordinates. [Sim] is its
 // physics scene's: Local less the frame's floating origin. [Placed] is

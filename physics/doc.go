@@ -7,6 +7,8 @@
 //   - To run it, call Step at a fixed rate, then read AppendMoving, State and
 //     AppendContacts.
 //   - To look into it, call Raycast, AppendAtPoint or AppendInBox.
+//   - For more, assert the scene to a [Pusher], a [Jointer], a [Reshaper], a
+//     [ShapeQuerier] or an [ImpactReporter].
 //   - To go back in time, assert the scene to a [Rewinder]. Save and Restore
 //     cover all of it. Remember and Recall cover single bodies, and carry them
 //     from one scene to another.

@@ -3,9 +3,11 @@ package endtoend
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"net"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -138,5 +140,43 @@ func TestASentPluginIsConfinedAndReloadsEverywhere(t *testing.T) {
 	}
 	if here, there := p.Plugins.AppendStatus(nil)[0], b.Server.Plugins.AppendStatus(nil)[0]; here.Hash != there.Hash || len(here.Hash) != 64 {
 		t.Errorf("the client runs %s, and the server %s", here.Hash, there.Hash)
+	}
+}
+
+func TestTheManualsPluginPlaysFromAModuleOfItsOwn(t *testing.T) {
+	const module = "github.com/orrery/orrery"
+	b, folder := start(t, plain+spawn("", 0, 0)), t.TempDir()
+	read := func(path string) string {
+		data, err := os.ReadFile(path)
+		b.Check(err)
+		return strings.ReplaceAll(string(data), "\r", "")
+	}
+	root, err := filepath.Abs("../..")
+	b.Check(err)
+	// With the project's own requirements, nothing has to be fetched.
+	for name, text := range map[string]string{
+		"leap.go": regexp.MustCompile("(?s)```go\n(.*?)```").FindStringSubmatch(read("../../docs/plugins.md"))[1],
+		"go.sum":  read("../../go.sum"),
+		"go.mod":  strings.Replace(read("../../go.mod"), module, "leap", 1) + fmt.Sprintf("require %s v0.0.0\nreplace %[1]s => %q\n", module, root),
+	} {
+		b.Check(os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
+	}
+	b.Check(b.Server.Plugins.Load([]string{folder}))
+	p := b.Play("Ann", "rtt=150ms")
+	b.Run(2)
+	leap := func() (speed float64) {
+		pawn := p.Pawn()
+		before := pawn.State().Velocity[1]
+		p.Hands = world.Hands{Pressed: []string{"Leap:leap"}, In: pawn.In(), At: pawn.State().Moved(mgl64.Vec2{0, 5}).Point()}
+		b.Run(3.0 / 60)
+		return p.Pawn().State().Velocity[1] - before
+	}
+	if first, second := leap(), leap(); first < 9 || second > 0 {
+		t.Errorf("the leap adds %v m/s, and one straight after it %v", first, second)
+	}
+	b.Run(2)
+	wantCorrections(t, p, 0)
+	if title := panelOf(p)["title"]; title != "Leap" {
+		t.Errorf("the panel's title is %q", title)
 	}
 }
