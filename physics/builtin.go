@@ -37,6 +37,7 @@ type scene struct {
 	// active holds what the last step moved and what has woken since.
 	active   []*body
 	unsorted bool
+	dynamics int // bodies, awake or not
 
 	events  []Contact // of the last step
 	impacts []Impact
@@ -128,6 +129,7 @@ func (s *scene) enter(b *body) {
 	}
 	s.slots.At(int32(b.id.Index)).body = b
 	s.byKey[b.key] = int32(b.id.Index)
+	s.dynamics += int(geom.Bit(b.kind == Dynamic))
 	s.place(b)
 }
 
@@ -142,6 +144,7 @@ func (s *scene) Remove(id BodyID) {
 	s.tree.Remove(int32(id.Index))
 	b.inTree, b.near = false, nil
 	delete(s.byKey, b.key)
+	s.dynamics -= int(geom.Bit(b.kind == Dynamic))
 	*s.slots.At(int32(id.Index)) = slot{nextFree: s.free}
 	s.free = int32(id.Index) + 1
 }

@@ -11,17 +11,25 @@ import (
 func (w *worker) collide(m *member) {
 	b := m.body
 	touches, senses, nearGround := w.touches[:0], len(b.sensed) > 0 || b.hasSensor, false
-	met := w.met[:0]
+	// Which neighbours count is too irregular for a processor to guess, so this loop has no branch.
+	met, count := slices.Grow(w.met[:0], len(b.near))[:len(b.near)], 0
 	for _, other := range b.near {
 		senses, nearGround = senses || other.hasSensor, nearGround || other.ground > 0
-		if b.nears(other) && b.owns(other) && !other.asleep {
-			met = insertByKey(met, other)
-		}
+		met[count] = other
+		count += int(geom.Bit(b.path.Overlaps(&other.path)) & geom.Bit(other.inTree) & geom.Bit(!other.asleep) &
+			(geom.Bit(other.kind != Dynamic) | geom.Bit(b.key < other.key)))
 	}
+	if met = met[:count]; b.kind != Dynamic {
+		met = met[:0]
+	}
+	sortByKey(met)
 	plains := met[:0]
 	for _, other := range met {
 		if b.isPlain() && other.isPlain() {
 			plains = append(plains, other)
+			continue
+		}
+		if other.isClearOf(b) {
 			continue
 		}
 		start := len(touches)
@@ -66,13 +74,28 @@ func (w *worker) collide(m *member) {
 	}
 }
 
-func insertByKey(list []*body, b *body) []*body {
-	at := len(list)
-	for list = append(list, b); at > 0 && list[at-1].key > b.key; at-- {
-		list[at] = list[at-1]
+// isClearOf is a quick test for walls around a heap, most of which is near the whole and none of the pieces.
+func (b *body) isClearOf(other *body) bool {
+	if len(b.pieces) == 1 || len(b.groups) > 0 || b.kind == Dynamic {
+		return false
 	}
-	list[at] = b
-	return list
+	swing := float64(math.Abs(b.turn) * b.reach)
+	box := other.path.Move(b.position.Neg()).Sweep(b.move.Neg()).Grow(touchDistance + swing).Turn(b.rot.Inverse())
+	for i := range b.pieces {
+		if b.pieces[i].box.Overlaps(&box) {
+			return false
+		}
+	}
+	return true
+}
+
+// sortByKey is quickest for the few neighbours that most bodies have.
+func sortByKey(list []*body) {
+	for i := 1; i < len(list); i++ {
+		for at := i; at > 0 && list[at-1].key > list[at].key; at-- {
+			list[at-1], list[at] = list[at], list[at-1]
+		}
+	}
 }
 
 func sortTouches(touches []touch, owner *body) {

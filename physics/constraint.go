@@ -142,20 +142,22 @@ func (c constraint) solve(motions []motion, spring *spring) float64 {
 
 	missP, yieldP := spring.aim(p.gap[i]+parted+(float64(b.turn*p.leverB[i])-float64(a.turn*p.leverA[i])),
 		parting+(float64(spinB*p.leverB[i])-float64(spinA*p.leverA[i])), p.yield[i], p.push[i])
-	missQ, yieldQ := spring.aim(q.gap[i]+parted+(float64(b.turn*q.leverB[i])-float64(a.turn*q.leverA[i])),
-		parting+(float64(spinB*q.leverB[i])-float64(spinA*q.leverA[i])), q.yield[i], q.push[i])
-	// Both points at once, since one after the other rocks a stack. That fails if one would pull, or if they are as good as one.
 	// What is worked out is by how much each push eases.
-	both, massP, massQ := float64(yieldP*yieldQ), 1/yieldP, 1/yieldQ
-	easeP := float64(missP * massP)
-	if determinant := both - float64(coupling*coupling); determinant > both*1e-6 && coupling != 0 {
-		easeP = float64((float64(yieldQ*missP) - float64(coupling*missQ)) * (1 / determinant))
-	}
-	easeP = min(easeP, p.push[i])
-	easeQ := float64((missQ - float64(coupling*easeP)) * massQ)
-	if easeQ > q.push[i] {
-		easeQ = q.push[i]
-		easeP = min(float64((missP-float64(coupling*easeQ))*massP), p.push[i])
+	massP := 1 / yieldP
+	easeP, easeQ := min(float64(missP*massP), p.push[i]), 0.0
+	if q.gap[i] != absent {
+		missQ, yieldQ := spring.aim(q.gap[i]+parted+(float64(b.turn*q.leverB[i])-float64(a.turn*q.leverA[i])),
+			parting+(float64(spinB*q.leverB[i])-float64(spinA*q.leverA[i])), q.yield[i], q.push[i])
+		// Both points at once, since one after the other rocks a stack. That fails if one would pull, or if they are as good as one.
+		both, massQ := float64(yieldP*yieldQ), 1/yieldQ
+		if determinant := both - float64(coupling*coupling); determinant > both*1e-6 && coupling != 0 {
+			easeP = min(float64((float64(yieldQ*missP)-float64(coupling*missQ))*(1/determinant)), p.push[i])
+		}
+		easeQ = float64((missQ - float64(coupling*easeP)) * massQ)
+		if easeQ > q.push[i] {
+			easeQ = q.push[i]
+			easeP = min(float64((missP-float64(coupling*easeQ))*massP), p.push[i])
+		}
 	}
 	p.push[i] -= easeP
 	q.push[i] -= easeQ
@@ -179,10 +181,11 @@ func (c constraint) solve(motions []motion, spring *spring) float64 {
 	return (math.Abs(easeP) + math.Abs(easeQ)) * yieldP
 }
 
-// warmStart starts all of a batch. It may take several at once if no two share a dynamic body.
-func (b *batch) warmStart(motions []motion, apart bool) {
+// warmStart starts all of a batch. It may take several at once if no two share a dynamic body,
+// and is quicker if each has a single point.
+func (b *batch) warmStart(motions []motion, apart, single bool) {
 	if apart && hasVectors {
-		warmStartBlocks(b.used(), &motions[0])
+		warmStartBlocks(b.used(), &motions[0], single)
 		return
 	}
 	for i := range b.count {
@@ -191,9 +194,9 @@ func (b *batch) warmStart(motions []motion, apart bool) {
 }
 
 // solve is to solving what warmStart is to starting.
-func (b *batch) solve(motions []motion, spring *spring, apart bool) {
+func (b *batch) solve(motions []motion, spring *spring, apart, single bool) {
 	if apart && hasVectors {
-		solveBlocks(b.used(), &motions[0], spring)
+		solveBlocks(b.used(), &motions[0], spring, single)
 		return
 	}
 	for i := range b.count {

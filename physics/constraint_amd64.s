@@ -50,8 +50,8 @@
 #define GAIN(a, b, to) VMULPD b, a, Y15; VADDPD Y15, to, to
 #define LOSE(a, b, to) VMULPD b, a, Y15; VSUBPD Y15, to, to
 
-// func warmStartBlocks(blocks []block, motions *motion)
-TEXT ·warmStartBlocks(SB), NOSPLIT, $0-32
+// func warmStartBlocks(blocks []block, motions *motion, single bool)
+TEXT ·warmStartBlocks(SB), NOSPLIT, $0-33
 	MOVQ blocks_base+0(FP), SI
 	MOVQ blocks_len+8(FP), CX
 	MOVQ motions+24(FP), DI
@@ -60,13 +60,22 @@ TEXT ·warmStartBlocks(SB), NOSPLIT, $0-32
 next:
 	FIND_ALL
 	VMOVUPD P(blockPoint_push), Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y12, Y12, Y12
+	VXORPD  Y13, Y13, Y13
+	CMPB    single+32(FP), $0
+	JNE     known
 	VMOVUPD Q(blockPoint_push), Y1
+	VMOVUPD Q(blockPoint_leverA), Y12
+	VMOVUPD Q(blockPoint_leverB), Y13
+
+known:
 	VMOVUPD block_drag(SI), Y2
 	VADDPD  Y1, Y0, Y3
 	DIFFERENCE(Y3, block_normalX(SI), Y2, block_normalY(SI), Y4)
 	SUM(Y3, block_normalY(SI), Y2, block_normalX(SI), Y5)
 
-	SUM(Y0, P(blockPoint_leverA), Y1, Q(blockPoint_leverA), Y3)
+	SUM(Y0, P(blockPoint_leverA), Y1, Y12, Y3)
 	GAIN(Y2, block_slideA(SI), Y3)
 	LOAD_A(motion_velocity, Y6, Y7)
 	LOAD_A(motion_spin, Y8, Y9)
@@ -77,7 +86,7 @@ next:
 	STORE_A(motion_velocity, Y6, Y7)
 	STORE_A(motion_spin, Y8, Y9)
 
-	SUM(Y0, P(blockPoint_leverB), Y1, Q(blockPoint_leverB), Y3)
+	SUM(Y0, P(blockPoint_leverB), Y1, Y13, Y3)
 	GAIN(Y2, block_slideB(SI), Y3)
 	LOAD_B(motion_velocity, Y6, Y7)
 	LOAD_B(motion_spin, Y8, Y9)
@@ -112,8 +121,8 @@ GLOBL millionth<>(SB), RODATA|NOPTR, $8
 
 #define SPREAD(from, to) VBROADCASTSD from, Y0; VMOVUPD Y0, to
 
-// func solveBlocks(blocks []block, motions *motion, spring *spring)
-TEXT ·solveBlocks(SB), 0, $576-40
+// func solveBlocks(blocks []block, motions *motion, spring *spring, single bool)
+TEXT ·solveBlocks(SB), 0, $576-41
 	MOVQ blocks_base+0(FP), SI
 	MOVQ blocks_len+8(FP), CX
 	MOVQ motions+24(FP), DI
@@ -160,6 +169,26 @@ next:
 	VMOVUPD Y8, INERTIA_A
 	VMOVUPD Y9, INERTIA_B
 	AIM(P(blockPoint_gap), P(blockPoint_leverA), P(blockPoint_leverB), P(blockPoint_yield), P(blockPoint_push), Y6, Y7)
+	CMPB single+40(FP), $0
+	JEQ  both
+
+	// This is what the code for both points comes to when the second is absent. Its zeros are added for their sign.
+	VMOVUPD ONE, Y13
+	VDIVPD  Y7, Y13, Y3
+	VMULPD  Y3, Y6, Y7
+	VMOVUPD P(blockPoint_push), Y12
+	VMINPD  Y12, Y7, Y7
+	VSUBPD  Y7, Y12, Y12
+	VMOVUPD Y12, P(blockPoint_push)
+	VXORPD  Y13, Y13, Y13
+	VMULPD  P(blockPoint_leverA), Y7, Y2
+	VMULPD  P(blockPoint_leverB), Y7, Y3
+	VADDPD  Y13, Y2, Y2
+	VADDPD  Y13, Y3, Y3
+	VADDPD  Y13, Y7, Y7
+	JMP     eased
+
+both:
 	AIM(Q(blockPoint_gap), Q(blockPoint_leverA), Q(blockPoint_leverB), Q(blockPoint_yield), Q(blockPoint_push), Y8, Y9)
 
 	// Y2 is the coupling, Y3 and Y4 the masses, Y5 one over the determinant, and Y10 whether to use that.
@@ -196,12 +225,14 @@ next:
 	VMOVUPD   Y12, P(blockPoint_push)
 	VMOVUPD   Y13, Q(blockPoint_push)
 	SUM(Y7, P(blockPoint_leverA), Y8, Q(blockPoint_leverA), Y2)
-	GAIN(Y2, INERTIA_A, Y0)
-	SUM(Y7, P(blockPoint_leverB), Y8, Q(blockPoint_leverB), Y2)
-	LOSE(Y2, INERTIA_B, Y1)
+	SUM(Y7, P(blockPoint_leverB), Y8, Q(blockPoint_leverB), Y3)
 	VADDPD    Y8, Y7, Y7
-	VMULPD    block_normalX(SI), Y7, Y2
-	VMULPD    block_normalY(SI), Y7, Y3
+
+eased:
+	GAIN(Y2, INERTIA_A, Y0)
+	LOSE(Y3, INERTIA_B, Y1)
+	VMULPD block_normalX(SI), Y7, Y2
+	VMULPD block_normalY(SI), Y7, Y3
 
 	TESTQ   DX, DX
 	JNZ     hand
@@ -250,4 +281,18 @@ more:
 	DECQ CX
 	JGE  next
 	VZEROUPPER
+	RET
+
+// func prefetch(from unsafe.Pointer, bytes uintptr)
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVQ from+0(FP), AX
+	MOVQ bytes+8(FP), CX
+	ADDQ AX, CX
+	ANDQ $-64, AX
+
+line:
+	PREFETCHT0 (AX)
+	ADDQ       $64, AX
+	CMPQ       AX, CX
+	JB         line
 	RET

@@ -47,6 +47,10 @@ func (w *worker) finish() {
 	}
 	links := v.links
 	for _, m := range v.members[1:] {
+		if far, near := w.scene.ahead(int(m.body.listed)); far != nil {
+			far.fetch()
+			fetchList(near.impulses)
+		}
 		borne := w.keepImpulses(m)
 		for ; len(links) > 0 && links[0].owner == m; links = links[1:] {
 			borne = max(borne, w.keepJoint(&links[0]))
@@ -57,7 +61,7 @@ func (w *worker) finish() {
 			b.load = load{}
 		}
 		stray := taxicab(solved.move.Sub(b.move)) + float64(math.Abs(solved.turn-b.turn)*b.reach)
-		m.jolted = stray > geom.Lesser(b.depth/2, deepest)
+		m.jolted = stray > geom.Lesser(b.depth/2, deepest) || m.touching && math.Abs(solved.turn) > wildTurn
 		b.move, b.turn, m.velocity, m.spin = solved.move, solved.turn, solved.velocity, solved.spin
 	}
 }

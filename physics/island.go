@@ -73,11 +73,13 @@ type member struct {
 	local       int32 // the index of its motion in its group's solver
 	constraints int32 // its own, and then for a root its island's
 	substeps    uint16
-	group       uint16 // for a root: its worker × levels + its level
+	dealtTo     uint16 // for a root: its worker, and which of that one's groups
+	group       int32
 
 	velocity geom.Vec // as solved, once it is
 	spin     float64
 
+	dynamic  bool
 	changed  bool // it may touch other pieces than in the last step
 	touching bool
 	skids    bool // it may leave the contacts that were foreseen
@@ -96,8 +98,25 @@ type edge struct {
 	joins, frees bool
 }
 
+// fullGroup is the size at which a group takes no further island, so that it is solved within the cache.
+const fullGroup = 1024
+
 // group is the islands that one worker solves together, as a list of their members by key.
-type group struct{ first, last int32 }
+type group struct {
+	first, last int32
+	level       int
+	size        int32 // bodies, and both ends of each constraint
+}
+
+// deal returns the index of a group with room for an island.
+func (w *worker) deal(level int, size int32) int32 {
+	if open := w.open[level]; open == 0 || w.groups[open-1].size >= fullGroup {
+		w.groups = append(w.groups, group{level: level})
+		w.open[level] = int32(len(w.groups))
+	}
+	w.groups[w.open[level]-1].size += size
+	return w.open[level] - 1
+}
 
 func (w *workspace) root(i int32) int32 {
 	members := w.members
@@ -119,7 +138,7 @@ func (w *workspace) join(a, b int32) {
 func (w *workspace) groupIslands(workers []*worker) {
 	members, total := w.members, int64(len(w.members))
 	for _, worker := range workers {
-		worker.groups = [levels]group{}
+		worker.groups, worker.open = worker.groups[:0], [levels]int32{}
 		total += 2 * int64(len(worker.edges))
 		for _, e := range worker.edges {
 			b := &members[e.b]
@@ -160,13 +179,14 @@ func (w *workspace) groupIslands(workers []*worker) {
 			for level > 1 && int(m.constraints/2) > substepBudget/(leastSubsteps<<level) {
 				level--
 			}
-			m.group = uint16(int(dealt*int64(len(workers))/total)*levels + level)
+			m.dealtTo = uint16(dealt * int64(len(workers)) / total)
+			m.group = workers[m.dealtTo].deal(level, m.constraints+1)
 			dealt += int64(m.constraints) + 1
 		}
-		if m.body.kind != Dynamic {
+		if !m.dynamic {
 			continue
 		}
-		g := &workers[root.group/levels].groups[root.group%levels]
+		g := &workers[root.dealtTo].groups[root.group]
 		if g.first == 0 {
 			g.first = i
 		} else {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -249,5 +250,27 @@ func TestPinnedHash(t *testing.T) {
 	const want = "05699886d34587095e514fc1"
 	if got := film(yard(t, 3, 40), 900); got != want {
 		t.Errorf("the run hashes to %s, want %s", got, want)
+	}
+}
+
+func TestAnyNumberOfThreadsGivesTheSameBits(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	run := func(threads int) string {
+		runtime.GOMAXPROCS(threads)
+		s := builtin(t, g)
+		s.add(floor())
+		for i := range 20 {
+			s.setVelocity(s.pyramid(float64(12*i-120), 10), vec{float64(i), -5})
+		}
+		s.run(60)
+		hash := sha256.New()
+		fmt.Fprint(hash, s.AppendContacts(nil), s.impacts())
+		for _, id := range s.ids[1:] {
+			fmt.Fprint(hash, printed(s.remember(id)))
+		}
+		return fmt.Sprintf("%x", hash.Sum(nil))
+	}
+	if one, two, five := run(1), run(2), run(5); one != two || one != five {
+		t.Errorf("1, 2 and 5 threads hash to %.8s, %.8s and %.8s", one, two, five)
 	}
 }

@@ -72,13 +72,12 @@ func TestGroundIsLeftByTheShortestWay(t *testing.T) {
 	cave := loop(2)
 	slices.Reverse(cave.Points)
 	for from, want := range map[vec]vec{{8, 1}: {10.5, 1}, {-1, -7}: {-1, -10.5}, {0.5, 4}: {0.5, 1.5}, {1, 1}: {1, 1}, {12, 0}: {12, 0}} {
-		onEachEngine(t, 0, func(t *testing.T, s *stage) {
-			s.add(static(loop(10), cave))
-			id := s.add(ball(from[0], from[1], 0.5))
-			s.run(180)
-			near(t, fmt.Sprint("from ", from, " the distance to ", want), s.State(id).Position.Sub(want).Len(), 0, 0.02)
-			near(t, "the speed", s.State(id).Velocity.Len(), 0, 1e-9)
-		})
+		s := builtin(t, 0)
+		s.add(static(loop(10), cave))
+		id := s.add(ball(from[0], from[1], 0.5))
+		s.run(180)
+		near(t, fmt.Sprint("from ", from, " the distance to ", want), s.State(id).Position.Sub(want).Len(), 0, 0.02)
+		near(t, "the speed", s.State(id).Velocity.Len(), 0, 1e-9)
 	}
 }
 

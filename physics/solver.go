@@ -7,10 +7,11 @@ import (
 )
 
 const (
-	// colours is how many batches contacts are dealt into, within which no two share a dynamic body.
+	// colours is how many sets contacts are dealt into, within which no two share a dynamic body.
+	// Each has a batch for those with one point, and then one for those with two.
 	colours = 16
 	// crowded is the batch for the contacts that fit in none of those, and struck is the one for strikes.
-	crowded, struck = colours, colours + 1
+	crowded, struck = 2 * colours, 2*colours + 1
 )
 
 // motion is a body as the solver sees it. It fills one cache line, and vector instructions read its fields in pairs.
@@ -48,15 +49,15 @@ type solver struct {
 	colours []uint16 // the batches that it is in
 
 	batches [struck + 1]batch
-	inUse   int // colours
+	inUse   int // batches of colours
 	links   []link
 	rollers []roller
 	striker
 }
 
 // begin takes up the members of a group, their contacts and their joints.
-func (v *solver) begin(s *scene, g group, level int) {
-	all := s.work.members
+func (v *solver) begin(s *scene, g group) {
+	all, level := s.work.members, g.level
 	v.dt, v.level, v.substeps, v.gravity = s.work.dt, level, float64(int(leastSubsteps)<<level), s.gravity
 	h := v.dt / v.substeps
 	v.soft, v.rigid = newSpring(v.dt, level), spring{perSecond: v.substeps / v.dt}
@@ -64,6 +65,9 @@ func (v *solver) begin(s *scene, g group, level int) {
 	v.drives, v.colours = append(v.drives[:0], drive{}), append(v.colours[:0], 0)
 	for i := g.first; i != 0; i = all[i].next {
 		m, b := &all[i], all[i].body
+		if far, _ := s.ahead(int(i)); far != nil {
+			far.fetch()
+		}
 		m.local = int32(len(v.motions))
 		v.motions, v.members, v.colours = append(v.motions, b.motion()), append(v.members, m), append(v.colours, 0)
 		v.drives = append(v.drives, drive{
@@ -118,7 +122,7 @@ func (v *solver) add(c *contact, ia, ib int32) {
 		colour := bits.TrailingZeros16(^(v.colours[other] | v.colours[ib]))
 		v.colours[other] |= 1 << colour
 		v.colours[ib] |= 1 << colour
-		c.batch, v.inUse = uint8(colour), max(v.inUse, min(colour+1, colours))
+		c.batch, v.inUse = min(uint8(2*colour)+c.count-1, crowded), max(v.inUse, min(2*colour+2, crowded))
 	}
 	c.index = v.batches[c.batch].grow()
 	a, b := &v.motions[ia], &v.motions[ib]
@@ -136,9 +140,9 @@ func (v *solver) run() {
 	for substep := range int(v.substeps) {
 		v.fall(h)
 		for i := range v.inUse {
-			v.batches[i].warmStart(v.motions, true)
+			v.batches[i].warmStart(v.motions, true, i%2 == 0)
 		}
-		v.batches[crowded].warmStart(v.motions, false)
+		v.batches[crowded].warmStart(v.motions, false, false)
 		for i := range v.links {
 			v.links[i].warmStart(v.motions)
 		}
@@ -192,9 +196,9 @@ func (v *solver) pass(spring *spring) {
 		}
 	}
 	for i := range v.inUse {
-		v.batches[i].solve(v.motions, spring, true)
+		v.batches[i].solve(v.motions, spring, true, i%2 == 0)
 	}
-	v.batches[crowded].solve(v.motions, spring, false)
+	v.batches[crowded].solve(v.motions, spring, false, false)
 	v.strike(spring)
 }
 

@@ -14,13 +14,16 @@ func (s *scene) Step(dt float64) {
 	if dt < smallest {
 		return
 	}
+	sleepers := s.dynamics
 	for i := len(s.active) - 1; i >= 0; i-- {
 		if b := s.active[i]; !b.moves() {
 			s.deactivate(b)
+		} else if b.kind == Dynamic {
+			sleepers--
 		}
 	}
 	if len(s.active) > 0 {
-		s.foresee(dt)
+		s.foresee(dt, sleepers > 0)
 		s.solve(dt)
 		s.stopTunnelling()
 		s.advance(dt)
@@ -29,10 +32,15 @@ func (s *scene) Step(dt float64) {
 }
 
 // foresee traces where each body is heading, and wakes the sleepers in its way.
-func (s *scene) foresee(dt float64) {
+func (s *scene) foresee(dt float64, hasSleepers bool) {
 	w := s.workspace()
 	for i := 0; i < len(s.active); i++ {
 		b := s.active[i]
+		if far, near := s.ahead(i); far != nil {
+			if far.fetch(); hasSleepers {
+				fetchList(near.near)
+			}
+		}
 		b.move = b.velocity.AddScaled(b.force, b.invMass*dt/2).Scale(dt)
 		b.turn = float64((b.spin + float64(b.torque*b.invInertia*dt/2)) * dt)
 		for _, j := range b.joints {
@@ -41,7 +49,9 @@ func (s *scene) foresee(dt float64) {
 				s.activate(other)
 			}
 		}
-		s.follow(b)
+		if s.follow(b); !hasSleepers {
+			continue
+		}
 		for _, other := range b.near {
 			if other.asleep && b.nears(other) {
 				if w.touches = w.appendTouches(w.touches[:0], b, other); len(w.touches) > 0 {
@@ -85,10 +95,15 @@ func (w *worker) collideShare(index int) {
 	w.contacts, w.strikes, w.edges, w.sensing = w.contacts[:0], w.strikes[:0], w.edges[:0], w.sensing[:0]
 	start, end := index*len(s.active)/s.work.pool.busy, (index+1)*len(s.active)/s.work.pool.busy
 	for _, b := range s.active[start:end] {
+		if far, near := s.ahead(int(b.listed)); far != nil {
+			far.fetch()
+			fetchList(near.near)
+			fetchList(near.impulses)
+		}
 		m := &s.work.members[b.listed]
 		*m = member{}
 		m.body, m.parent, m.substeps = b, b.listed, leastSubsteps<<b.load.level
-		m.velocity, m.spin = b.velocity, b.spin
+		m.velocity, m.spin, m.dynamic = b.velocity, b.spin, b.kind == Dynamic
 		w.collide(m)
 	}
 }
@@ -96,9 +111,9 @@ func (w *worker) collideShare(index int) {
 // solveShare changes only the bodies of the worker's own islands.
 func (w *worker) solveShare(int) {
 	w.events, w.impacts, w.broken = w.events[:0], w.impacts[:0], w.broken[:0]
-	for level, g := range w.groups {
+	for _, g := range w.groups {
 		if g.first != 0 {
-			w.solver.begin(w.scene, g, level)
+			w.solver.begin(w.scene, g)
 			w.solver.run()
 			w.finish()
 		}
@@ -109,6 +124,9 @@ func (w *worker) solveShare(int) {
 func (s *scene) advance(dt float64) {
 	drowsy := false
 	for _, b := range s.active {
+		if far, _ := s.ahead(int(b.listed)); far != nil {
+			far.fetch()
+		}
 		m := &s.work.members[b.listed]
 		if b.kind == Dynamic {
 			m.restless = !b.settles(m, dt)

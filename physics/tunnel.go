@@ -35,9 +35,9 @@ type stop struct {
 func (s *scene) stopTunnelling() {
 	w := s.work
 	w.jolted = w.jolted[:0]
-	for _, b := range s.active {
-		if m := &w.members[b.listed]; m.jolted || m.skids || m.touching && math.Abs(b.turn) > wildTurn {
-			w.jolted = append(w.jolted, b)
+	for i := range w.members {
+		if m := &w.members[i]; m.jolted || m.skids {
+			w.jolted = append(w.jolted, m.body)
 		}
 	}
 	for round := 0; round <= stopRounds && len(w.jolted) > 0; round++ {

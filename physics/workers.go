@@ -32,7 +32,8 @@ type worker struct {
 	edges    []edge
 	sensing  []*body
 
-	groups        [levels]group
+	groups        []group
+	open          [levels]int32 // one more than the index of each level's last group
 	solver        solver
 	impulses      []Impulse
 	before, after []shapePair

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,7 +20,7 @@ import (
 // comparison is one row of the table.
 type comparison struct {
 	name, work string
-	exact      bool // one run is enough
+	rounds     int // in place of --rounds, unless zero
 	measure    func(context.Context, side) (float64, error)
 }
 
@@ -27,32 +28,47 @@ func comparisons() []comparison {
 	frameCPU := func(o outcome) float64 { return o.FrameCPU.P50 }
 	memory := func(o outcome) float64 { return o.peakMB }
 	return []comparison{
-		{"tour", "A drawn frame of the tour, p50, ms", false, headless(frameCPU, 0, "--autopilot")},
-		{"props", "A drawn frame with 20,000 props in view, p50, ms", false, headless(frameCPU, 20_000, "--scenario=props.toml", "--autopilot")},
-		{"window", "The tour in a window on software OpenGL, frames a second", false, frameRate},
-		{"storm", "Peak memory of `storm`, MB", false, headless(memory, 20_000, "--autopilot", "--scenario=storm")},
-		{"arrival", "Arrival in a drawn frame of `storm`, p99, ms", false, headless(func(o outcome) float64 { return o.Arrivals.P99 }, 20_000, "--autopilot", "--scenario=storm")},
-		{"ground", "Peak memory with 2 km of ground, MB", false, headless(memory, 2000, "--autopilot", "--scenario=wide-ground.toml")},
-		{"crowd", "The server's tick in `crowd` with 64 bots, p50, ms", false, crowdedTick},
-		{"download", "The browser's download, MB", true, download},
-		{"physics", "A step of 12 pyramids, one thread, ms", false, step("pyramids", 1)},
-		{"physics", "A step of a pit of 2,400 bodies, one thread, ms", false, step("pit", 1)},
-		{"physics", "A step of a drum of 1,600 boxes, one thread, ms", false, step("drum", 1)},
-		{"threads", "The pyramids on two threads, ms", false, step("pyramids", 2)},
-		{"threads", "The pit on two threads, ms", false, step("pit", 2)},
-		{"threads", "The drum on two threads, ms", false, step("drum", 2)},
+		{"tour", "A drawn frame of the tour, p50, ms", 0, headless(frameCPU, 0, "--autopilot")},
+		{"props", "A drawn frame with 20,000 props in view, p50, ms", 0, headless(frameCPU, 20_000, "--scenario=props.toml", "--autopilot")},
+		{"window", "The tour in a window on software OpenGL, frames a second", 0, frameRate},
+		{"storm", "Peak memory of `storm`, MB", 0, headless(memory, 20_000, "--autopilot", "--scenario=storm")},
+		{"arrival", "Arrival in a drawn frame of `storm`, p99, ms", 0, headless(func(o outcome) float64 { return o.Arrivals.P99 }, 20_000, "--autopilot", "--scenario=storm")},
+		{"ground", "Peak memory with 2 km of ground, MB", 0, headless(memory, 2000, "--autopilot", "--scenario=wide-ground.toml")},
+		{"crowd", "The server's tick in `crowd` with 64 bots, p50, ms", 0, crowdedTick},
+		{"download", "The browser's download, MB", 1, download},
+		{"physics", "A step of 12 pyramids, one thread, ms", stepTurns, step("pyramids", 1)},
+		{"physics", "A step of a pit of 2,400 bodies, one thread, ms", stepTurns, step("pit", 1)},
+		{"physics", "A step of a drum of 1,600 boxes, one thread, ms", stepTurns, step("drum", 1)},
+		{"threads", "The pyramids on two threads, ms", stepTurns, step("pyramids", 2)},
+		{"threads", "The pit on two threads, ms", stepTurns, step("pit", 2)},
+		{"threads", "The drum on two threads, ms", stepTurns, step("drum", 2)},
 	}
 }
 
+const stepTurns = 90
+
+// step keeps both sides' scenes running until ctx ends. Their turns are so short that a machine whose speed wanders slows both alike.
 func step(scene string, threads int) func(context.Context, side) (float64, error) {
-	return func(ctx context.Context, s side) (float64, error) {
-		command := exec.CommandContext(ctx, filepath.Join(s.folder, "step"), scene)
-		command.Env = []string{"GOMAXPROCS=" + strconv.Itoa(threads)}
-		out, err := command.Output()
-		if err != nil {
-			return 0, err
+	type pipes struct {
+		io.Writer
+		io.Reader
+	}
+	running := map[side]pipes{}
+	return func(ctx context.Context, s side) (milliseconds float64, err error) {
+		if _, started := running[s]; !started {
+			command := exec.CommandContext(ctx, filepath.Join(s.folder, "step"), scene)
+			command.Env = []string{"GOMAXPROCS=" + strconv.Itoa(threads)}
+			in, errIn := command.StdinPipe()
+			out, errOut := command.StdoutPipe()
+			if err := errors.Join(errIn, errOut, command.Start()); err != nil {
+				return 0, err
+			}
+			context.AfterFunc(ctx, func() { _ = command.Wait() }) // it has been killed
+			running[s] = pipes{in, out}
 		}
-		return strconv.ParseFloat(strings.TrimSpace(string(out)), 64)
+		fmt.Fprintln(running[s])
+		_, err = fmt.Fscanln(running[s], &milliseconds)
+		return milliseconds, err
 	}
 }
 

@@ -6,6 +6,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -72,9 +73,9 @@ func writeTable(ctx context.Context, out io.Writer, commit string, rows []compar
 
 // byTurns changes which side goes first, so that a machine that is slowing down favours neither.
 func (c comparison) byTurns(ctx context.Context, rounds int, sides [2]side) (medians [2]float64, err error) {
-	if c.exact {
-		rounds = 1
-	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	rounds = cmp.Or(c.rounds, rounds)
 	var results [2][]float64
 	for run := range 2 * rounds {
 		i := (run + 1) / 2 % 2

@@ -66,7 +66,7 @@ typedef enum { CIRCLE, CAPSULE, POLYGON, CHAIN } Geometry;
 typedef struct {
 	Geometry geometry;
 	int index, count;
-	double radius, friction, restitution, belt, depth;
+	double radius, friction, restitution, belt;
 	cpVect oneWay; // of length one, or zero
 	uint32_t category, ignores;
 	bool sensor;

@@ -32,7 +32,7 @@ func cShape(index int, shape physics.Shape) C.Shape {
 	return C.Shape{
 		geometry: geometries[shape.Geometry], index: C.int(index), count: C.int(len(shape.Points)),
 		radius: C.double(shape.Radius), friction: C.double(shape.Friction), restitution: C.double(shape.Restitution),
-		belt: C.double(shape.SurfaceSpeed), depth: C.double(shape.Depth), oneWay: vect(shape.OneWay),
+		belt: C.double(shape.SurfaceSpeed), oneWay: vect(shape.OneWay),
 		category: C.uint32_t(max(shape.Category, 1)), ignores: C.uint32_t(shape.Ignores), sensor: C.bool(shape.Sensor),
 	}
 }

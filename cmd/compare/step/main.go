@@ -1,8 +1,9 @@
-// Command step prints the milliseconds that a step of one of three scenes takes, all awake.
+// Command step prints the milliseconds that a step of one of three scenes takes, all awake, once for each line of its input.
 // It uses only what the first release exports, so that compare can build it in any commit.
 package main
 
 import (
+	"bufio"
 	"fmt"
 	"log"
 	"math/rand/v2"
@@ -61,7 +62,7 @@ func drum() []physics.BodyDef {
 }
 
 func main() {
-	const settling, timed = 600, 300 // steps
+	const settling, timed = 600, 7 // steps
 	layout := map[string]func() []physics.BodyDef{"pyramids": pyramids, "pit": pit, "drum": drum}[os.Args[len(os.Args)-1]]
 	if layout == nil {
 		log.Fatal("name a scene: pyramids, pit or drum")
@@ -79,12 +80,17 @@ func main() {
 			log.Fatal(err)
 		}
 	}
-	var times []time.Duration
-	for range settling + timed {
-		start := time.Now()
+	for range settling {
 		scene.Step(1.0 / 60)
-		times = append(times, time.Since(start))
 	}
-	slices.Sort(times[settling:])
-	fmt.Println(times[settling+timed/2].Seconds() * 1000)
+	for turns := bufio.NewScanner(os.Stdin); turns.Scan(); {
+		var times [timed]time.Duration
+		for i := range times {
+			start := time.Now()
+			scene.Step(1.0 / 60)
+			times[i] = time.Since(start)
+		}
+		slices.Sort(times[:])
+		fmt.Println(times[timed/2].Seconds() * 1000)
+	}
 }

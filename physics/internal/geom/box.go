@@ -26,10 +26,11 @@ func Around(centre Vec, radius float64) Box { return Box{centre, centre}.Grow(ra
 
 // Overlaps reports whether the boxes share a point. It has no branches, since they would be mispredicted.
 func (b *Box) Overlaps(o *Box) bool {
-	return bit(b.Low.X <= o.High.X)&bit(o.Low.X <= b.High.X)&bit(b.Low.Y <= o.High.Y)&bit(o.Low.Y <= b.High.Y) != 0
+	return Bit(b.Low.X <= o.High.X)&Bit(o.Low.X <= b.High.X)&Bit(b.Low.Y <= o.High.Y)&Bit(o.Low.Y <= b.High.Y) != 0
 }
 
-func bit(set bool) uint8 {
+// Bit is 1 for true, and compiles to no branch.
+func Bit(set bool) uint8 {
 	if set {
 		return 1
 	}
