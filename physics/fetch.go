@@ -10,7 +10,10 @@ const (
 	fetchAhead = 8
 )
 
-func (b *body) fetch() { prefetch(unsafe.Pointer(b), unsafe.Sizeof(*b)) }
+func (b *body) fetch() { prefetch(unsafe.Pointer(b), unsafe.Offsetof(b.id)) }
+
+// fetchContactPart leaves out the fields from velocity on, which finding and keeping contacts do not read.
+func (b *body) fetchContactPart() { prefetch(unsafe.Pointer(b), unsafe.Offsetof(b.velocity)) }
 
 func fetchList[T any](list []T) {
 	var item T

@@ -48,7 +48,7 @@ func (w *worker) finish() {
 	links := v.links
 	for _, m := range v.members[1:] {
 		if far, near := w.scene.ahead(int(m.body.listed)); far != nil {
-			far.fetch()
+			far.fetchContactPart()
 			fetchList(near.impulses)
 		}
 		borne := w.keepImpulses(m)

@@ -163,6 +163,16 @@ func (b *body) within(box geom.Box) geom.Box {
 // their bodies come within touching distance.
 func (b *body) trace() {
 	swing := float64(math.Abs(b.turn) * b.reach)
+	if p := &b.plain; p.category != 0 {
+		// The same in half the time, since it is even about its centre.
+		cos, sin, way := math.Abs(b.rot.Cos), math.Abs(b.rot.Sin), b.move.Scale(0.5)
+		half := geom.Vec{
+			X: min(p.half.Dot(geom.Vec{X: cos, Y: sin})+p.radius+swing, b.reach) + math.Abs(way.X) + touchDistance/2,
+			Y: min(p.half.Dot(geom.Vec{X: sin, Y: cos})+p.radius+swing, b.reach) + math.Abs(way.Y) + touchDistance/2,
+		}
+		b.path.Low, b.path.High = b.position.Add(way.Sub(half)), b.position.Add(way.Add(half))
+		return
+	}
 	b.path = b.within(b.bounds.Turn(b.rot).Grow(swing)).Sweep(b.move).Grow(touchDistance / 2).Move(b.position)
 }
 

@@ -154,10 +154,7 @@ func (v *solver) run() {
 			v.measureGains()
 		}
 		v.pass(&v.soft)
-		for i := range v.motions {
-			m := &v.motions[i]
-			m.move, m.turn = m.move.AddScaled(m.velocity, h), m.turn+float64(m.spin*h)
-		}
+		drift(v.motions, h)
 		for i := range v.links {
 			v.links[i].measure(v.motions)
 		}
@@ -179,10 +176,17 @@ func (v *solver) fall(h float64) {
 			m.velocity = m.velocity.AddScaled(geom.From(radial.At(b.position.Add(m.move).Array())), h*b.gravityScale)
 		}
 	}
-	motions := v.motions[:len(v.drives)]
-	for i := range motions {
-		m, d := &motions[i], &v.drives[i]
+	motions, drives := v.motions[:len(v.drives)], v.drives
+	for i := range drives {
+		m, d := &motions[i], &drives[i]
 		m.velocity, m.spin = m.velocity.Add(d.gain).Scale(d.kept), (m.spin+d.spinGain)*d.spinKept
+	}
+}
+
+func drift(motions []motion, h float64) {
+	for i := range motions {
+		m := &motions[i]
+		m.move, m.turn = m.move.AddScaled(m.velocity, h), m.turn+float64(m.spin*h)
 	}
 }
 
