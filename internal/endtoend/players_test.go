@@ -1,6 +1,9 @@
 package endtoend
 
 import (
+	"fmt"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,5 +49,30 @@ func TestASeatIsFreeOnceItsPilotQuits(t *testing.T) {
 	b.Run(1)
 	if !sits(second) {
 		t.Error("the seat is still taken")
+	}
+}
+
+// With so many players, other cores write the snapshots.
+func TestACrowdIsSentTheSameOnAnyNumberOfCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	run := func(cores int) (seen []string) {
+		runtime.GOMAXPROCS(cores)
+		b := start(t, "[[spawn]]\nspread = 200\n[[prop]]\nkind = 'rock'\nposition = [0, 60]\nspin = 1\ncount = 150\nspread = [200, 40]\n")
+		for i := range 25 {
+			b.Join(fmt.Sprint("player ", i), "").FPS = 10
+		}
+		b.Run(3)
+		for _, p := range b.Players {
+			for _, rock := range props(p) {
+				if turned := rock.Replica.Latest; turned.Tick < 120 {
+					t.Fatalf("%s last heard of rock %d at tick %d", p.Welcome.Name, rock.ID, turned.Tick)
+				}
+				seen = append(seen, fmt.Sprint(rock.Replica.Latest))
+			}
+		}
+		return seen
+	}
+	if one, three := run(1), run(3); len(one) != 25*150 || !slices.Equal(one, three) {
+		t.Errorf("the players have %d rocks from one core and %d from three, which differ", len(one), len(three))
 	}
 }

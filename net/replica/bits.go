@@ -36,6 +36,10 @@ func (w *bitWriter) number(value uint64) {
 		return
 	}
 	below := bits.Len64(value) - 1
+	if below <= 56-7 {
+		w.write(1|uint64(below)<<1|value<<7, 7+below)
+		return
+	}
 	w.write(1|uint64(below)<<1, 7)
 	w.write(value, below)
 }

@@ -2,23 +2,20 @@ package replica
 
 // tracked is what a Sender knows of one entity.
 type tracked struct {
-	id        ID
-	base      uint32 // the newest acknowledged snapshot that held it
+	due       float64 // by Sender.now, if it is stale
+	wait      float32 // from going stale to being due
+	base      uint32  // the newest acknowledged snapshot that held it
 	sentIn    uint32
-	worth     float32
-	priority  float32
 	baseIndex uint16
 	present   bool
 	stale     bool // the client lacks its newest state, and none is on the way
-	listed    bool // in Sender.waiting
 }
 
 const pageSize = 64
 
-// roll holds tracked entities in pages of neighbouring ids. Every client is
-// told of every change, mostly in the order of ids, and a map lookup for each
-// would be the largest cost of a busy server's tick.
+// roll holds tracked entities in pages of neighbouring ids, which keeps its map small enough to stay in the cache.
 type roll struct {
+	count      int
 	pages      map[ID]*page
 	last       *page // nil if there is no such page
 	lastNumber ID    // one more than its number, so that zero is none
@@ -53,15 +50,17 @@ func (r *roll) add(id ID) *tracked {
 	}
 	t := &r.last.entities[id%pageSize]
 	if !t.present {
-		*t = tracked{id: id, present: true, worth: 1, listed: t.listed}
+		*t = tracked{present: true, wait: 1}
 		r.last.count++
+		r.count++
 	}
 	return t
 }
 
 func (r *roll) remove(id ID) {
 	if t := r.find(id); t != nil {
-		t.present, t.stale = false, false
+		t.present = false
+		r.count--
 		if r.last.count--; r.last.count == 0 {
 			delete(r.pages, r.lastNumber)
 			r.last = nil

@@ -1,6 +1,9 @@
 package replica
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Source gives a Sender the state of the entities that have been touched.
 type Source interface {
@@ -15,9 +18,12 @@ type Sender struct {
 	settled  uint32 // every snapshot up to this one is known to be read, or given up for lost
 	sent     [remembered]snapshot
 	entities roll
-	waiting  []*tracked
 	queue    queue
-	words    []uint64
+	passed   []queued // taken from the queue for this snapshot, and not sent
+	// now is when the last entity that went out was due. So it runs as fast as there is room,
+	// and each entity's share of that is in proportion to its worth.
+	now   float64
+	words []uint64
 
 	exactSent int
 }
@@ -32,9 +38,20 @@ func (s *Sender) Remove(id ID) { s.entities.remove(id) }
 // added. Its state then goes out until the client has it. Worth is above zero,
 // and adds up for every snapshot that the update waits, so nothing starves.
 func (s *Sender) Touch(id ID, worth float64) {
-	if t := s.entities.find(id); t != nil {
-		t.worth = float32(worth)
-		s.markStale(t)
+	const longestWait = 1e6 // keeps the shortest from being lost in the rounding of now
+	t, wait := s.entities.find(id), float32(longestWait)
+	if worth > 1/longestWait {
+		wait = float32(1 / worth)
+	}
+	switch {
+	case t == nil:
+	case !t.stale:
+		t.wait = wait
+		s.enqueue(id, t, s.now+float64(wait))
+	case wait < 0.75*t.wait: // a smaller gain is not worth a second entry
+		due := t.due - float64(t.wait-wait)
+		t.wait = wait
+		s.enqueue(id, t, due)
 	}
 }
 
@@ -63,17 +80,34 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 		}
 		s.exactSent++
 	}
-	// A few records that do not fit are passed over, so that a large one cannot stop the rest.
-	s.rank()
+	s.writeStale(&w, room, source)
+	w.flag(false)
+	return w.buffer
+}
+
+// writeStale passes over a few records that do not fit, so that a large one cannot stop the rest.
+func (s *Sender) writeStale(w *bitWriter, room int, source Source) {
+	s.passed = s.passed[:0]
 	for misses := 0; len(s.queue) > 0 && misses < 3; {
-		id := s.queue.pop()
-		words, ready := source.AppendCoarse(s.words[:0], id)
-		if s.words = words; ready && !s.write(&w, room, Record{ID: id, Words: s.words}) {
+		next := s.queue.pop()
+		if !s.stands(next) {
+			continue
+		}
+		words, ready := source.AppendCoarse(s.words[:0], next.id)
+		if s.words = words; ready && s.write(w, room, Record{ID: next.id, Words: words}) {
+			s.now = max(s.now, next.due)
+			continue
+		}
+		if s.passed = append(s.passed, next); ready {
 			misses++
 		}
 	}
-	w.flag(false)
-	return w.buffer
+	for _, entry := range s.passed {
+		s.queue.push(entry)
+	}
+	if len(s.queue) == 0 {
+		s.now = 0
+	}
 }
 
 // ExactSent returns how many of the exact records fitted in the last snapshot.
@@ -95,30 +129,27 @@ func (s *Sender) settle(upTo uint32, ack Ack) {
 			case t == nil:
 			case read:
 				t.base, t.baseIndex = s.settled, uint16(i)
-			case t.sentIn == s.settled:
-				s.markStale(t)
+			case t.sentIn == s.settled && !t.stale:
+				s.enqueue(record.ID, t, s.now+float64(t.wait))
 			}
 		}
 	}
 }
 
-func (s *Sender) markStale(t *tracked) {
-	if t.stale = true; !t.listed {
-		t.listed, s.waiting = true, append(s.waiting, t)
+func (s *Sender) enqueue(id ID, t *tracked, due float64) {
+	t.stale, t.due = true, due
+	// Void entries go as they come to the top, unless there is never room to get that far.
+	if len(s.queue) > 2*s.entities.count+64 {
+		s.queue = slices.DeleteFunc(s.queue, func(entry queued) bool { return !s.stands(entry) })
+		slices.SortFunc(s.queue, func(a, b queued) int { return cmp.Or(cmp.Compare(a.due, b.due), cmp.Compare(a.id, b.id)) })
+		s.queue = slices.Compact(s.queue)
 	}
+	s.queue.push(queued{due, id})
 }
 
-// rank fills the queue with the stale entities.
-func (s *Sender) rank() {
-	s.queue = s.queue[:0]
-	s.waiting = slices.DeleteFunc(s.waiting, func(t *tracked) bool {
-		if t.listed = t.stale; t.stale {
-			t.priority += t.worth
-			s.queue = append(s.queue, queued{t.priority, t.id})
-		}
-		return !t.stale
-	})
-	s.queue.order()
+func (s *Sender) stands(entry queued) bool {
+	t := s.entities.find(entry.id)
+	return t != nil && t.stale && t.due == entry.due
 }
 
 // write adds a record, unless the snapshot would then pass room bits.
@@ -153,6 +184,6 @@ func (s *Sender) write(w *bitWriter, room int, record Record) bool {
 		return false
 	}
 	current.add(record)
-	t.stale, t.sentIn, t.priority = false, s.sequence, 0
+	t.stale, t.sentIn = false, s.sequence
 	return true
 }

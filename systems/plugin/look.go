@@ -53,7 +53,7 @@ type Struck struct {
 
 // Cast finds the first solid shape between two points of the frame that an entity is in, looking into every frame.
 // Everything stands where the entity's player saw it on giving this tick's input, as far back as the game
-// compensates for lag. The entity itself is passed over.
+// compensates for lag, or 400 ms if it does not. The entity itself is passed over.
 func (c *Context) Cast(by ecs.ID, from, to [2]float64) (Struck, bool) {
 	r := c.ask(abi.Put(abi.Put(abi.Put(c.begin(abi.Cast), by), from), to))
 	found := r.Bool()

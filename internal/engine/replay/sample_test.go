@@ -80,7 +80,7 @@ func TestFormat1PlaysAsItWasSeen(t *testing.T) {
 			worst = max(worst, frames.ConvertShown(e.Replica.State.Pose, e.Replica.In, w.Frame(in)).From(frames.Pose{Position: at}).Len())
 		}
 		// Format 1 holds the server's word every third tick, and not what was predicted between.
-		if t.Log(table, worst); worst > 0.1 {
+		if worst > 0.1 {
 			t.Errorf("%s: something is %.3f m from where it was seen", table, worst)
 		}
 	}

@@ -2,7 +2,6 @@ package server
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/orrery/orrery/fmath"
@@ -17,8 +16,9 @@ const ring = world.SnapshotInterval
 // changes lists the entities whose coarse records, encoded once for all clients, have lately changed.
 type changes struct {
 	recent [ring][]change
-	live   []change // the newest of each entity in recent
-	words  []uint64
+	// The newest of each entity in recent, by whether it has only just begun to change.
+	begun, ongoing []change
+	words          []uint64
 }
 
 // change says where an entity changed. Its frame is nil once there is a later one.
@@ -27,6 +27,7 @@ type change struct {
 	frame  *frames.Frame
 	point  frames.Local
 	weight float64
+	began  uint64 // the first tick since it last stood still from one snapshot to the next
 }
 
 func (s *Server) noteChanges() {
@@ -51,12 +52,15 @@ func (s *Server) noteChanges() {
 			}
 		}
 	}
-	clear(c.live)
-	c.live = c.live[:0]
+	c.begun, c.ongoing = c.begun[:0], c.ongoing[:0]
 	for _, list := range c.recent {
 		for _, change := range list {
-			if change.frame != nil {
-				c.live = append(c.live, change)
+			switch {
+			case change.frame == nil:
+			case s.tick-change.began < ring:
+				c.begun = append(c.begun, change)
+			default:
+				c.ongoing = append(c.ongoing, change)
 			}
 		}
 	}
@@ -76,8 +80,9 @@ func (s *Server) noteChange(e *world.Entity) {
 		return
 	}
 	record.Words, record.Frame = append(record.Words[:0], c.words...), s.World.FrameID(e.In())
-	if record.ChangedAt != 0 && s.tick-record.ChangedAt < ring {
-		c.recent[record.ChangedAt%ring][record.Index].frame = nil
+	began := s.tick
+	if last := s.lastChange(e); last != nil {
+		began, last.frame = last.began, nil
 	}
 	weight, list := 12.0, &c.recent[s.tick%ring]
 	if e.Loose() {
@@ -87,25 +92,50 @@ func (s *Server) noteChange(e *world.Entity) {
 	state := e.State()
 	weight *= 1 + min(fmath.Len(state.Velocity)/5, 10)
 	record.ChangedAt, record.Index = s.tick, len(*list)
-	*list = append(*list, change{replica.ID(e.ID), e.In(), state.Point(), weight})
+	*list = append(*list, change{replica.ID(e.ID), e.In(), state.Point(), weight, began})
 }
 
-// touch tells a player's sender what has changed since its last snapshot, and
-// how much each change matters to that player.
-func (c *changes) touch(p *player) {
+// lastChange returns an entity's newest, or nil if it has none since the last snapshots.
+func (s *Server) lastChange(e *world.Entity) *change {
+	if record := e.Published; record != nil && record.ChangedAt != 0 && s.tick-record.ChangedAt < ring {
+		return &s.changes.recent[record.ChangedAt%ring][record.Index]
+	}
+	return nil
+}
+
+// follow notes that a player is being sent an entity's present state.
+func (s *Server) follow(p *player, e *world.Entity) {
+	if last := s.lastChange(e); last != nil {
+		p.changing = append(p.changing, *last)
+	}
+}
+
+// touchChanged tells a player's sender what has begun to change. What goes on changing is touched
+// again whenever it has been sent, so a snapshot's cost does not follow how much there is of that.
+// It only takes turns to have its worth brought up to date.
+func (s *Server) touchChanged(p *player) {
+	const turns = 16
+	c := &s.changes
+	turn := int(s.tick / ring % turns)
+	p.touch(p.changing)
+	p.changing = p.changing[:0]
+	p.touch(c.begun)
+	p.touch(c.ongoing[len(c.ongoing)*turn/turns : len(c.ongoing)*(turn+1)/turns])
+}
+
+// touch tells a player's sender of some changes, and how much each matters to that player.
+func (p *player) touch(list []change) {
 	const nearby = 15 // m within which distance hardly matters
 	var (
 		eye   = cmp.Or(p.World.Entity(p.watching), p.Entity())
 		frame *frames.Frame
 		from  frames.Local
 	)
-	for i := range c.live {
-		change := &c.live[i]
+	for i := range list {
+		change := &list[i]
 		if change.frame != frame && eye != nil && !change.frame.Gone() {
 			frame, from = change.frame, frames.ConvertPoint(eye.State().Point(), eye.In(), change.frame)
 		}
-		// Written out, since arrays of two go through memory and this loop is the server's hottest.
-		x, y := from[0]-change.point[0], from[1]-change.point[1]
-		p.sender.Touch(change.id, change.weight/(nearby+math.Sqrt(float64(x*x)+float64(y*y))))
+		p.sender.Touch(change.id, change.weight/(nearby+fmath.Len(fmath.Sub(from, change.point))))
 	}
 }

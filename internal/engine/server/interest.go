@@ -189,6 +189,7 @@ func (s *Server) sendSpawn(p *player, e *world.Entity) bool {
 	spawn.UnderWay = !p.fresh[e.ID]
 	p.stream(wire.Item{Spawn: &spawn})
 	p.sender.Add(replica.ID(e.ID))
+	s.follow(p, e)
 	p.spawnsSent++
 	p.known[e.ID] = p.spawnsSent
 	return true

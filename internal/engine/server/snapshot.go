@@ -45,6 +45,7 @@ type snapshots struct {
 	order      []*member
 	exactWords []uint64
 	datagram   []byte
+	changing   []change // sent since the last snapshot, and likely to change again
 }
 
 // scratch is memory that the tick reuses.
@@ -68,7 +69,7 @@ func (s *Server) sendSnapshots() {
 	picked := make(chan *player, len(s.players))
 	write := func() {
 		for p := range picked {
-			s.changes.touch(p)
+			s.touchChanged(p)
 			if p.allowance >= leastRoom {
 				s.writeSnapshot(p)
 			}
@@ -98,11 +99,11 @@ func (s *Server) sendSnapshots() {
 }
 
 // shares returns the bytes that a client's turn adds to its allowance and to its burst.
-// While the streams have something to send, they are left half of the link.
+// While the streams have something to send, they are left half of the link, unless that would starve the player's own entity.
 func (s *Server) shares(p *player) (allowance, burst int) {
 	rate := p.link.rate
 	if len(p.unsent)+len(p.unsentBlobs) > 0 || p.link.credit < -p.link.rate/4 {
-		rate /= 2
+		rate = max(rate/2, leastCapacity)
 	}
 	bytes := min(rate, 1.5*float64(s.options.Settings.Server.Bandwidth)) * world.SnapshotInterval * s.World.Step.Delta
 	return int(bytes * 2 / 3), int(bytes / 3)
@@ -198,7 +199,8 @@ type viewer struct {
 func (v viewer) AppendCoarse(dst []uint64, id replica.ID) ([]uint64, bool) {
 	s, p := v.server, v.player
 	e := s.World.Entity(world.ID(id))
-	if e == nil || !p.has(e.ID) || p.predicts(e) {
+	// The sender asks only for what has been spawned.
+	if e == nil || p.spawnsRead < p.spawnsSent && !p.has(e.ID) || p.predicts(e) {
 		return dst, false
 	}
 	var frame world.ID
@@ -212,10 +214,12 @@ func (v viewer) AppendCoarse(dst []uint64, id replica.ID) ([]uint64, bool) {
 	case !p.has(frame):
 		return dst, false
 	case !fixed && fits(dst, largestCoarse):
+		s.follow(p, e)
 		return dst, true
 	case !p.streamRoom(transport.Spawns):
 		return dst, false
 	}
+	s.follow(p, e)
 	p.stream(wire.Item{Update: new(e.Update(world.Interpolated))})
 	return dst[:0], true // an empty record tells the sender that it has gone
 }

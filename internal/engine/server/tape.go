@@ -93,9 +93,9 @@ func (s *Server) recordTick() {
 	if s.tape.record == nil {
 		return
 	}
-	if s.tick%world.SnapshotInterval == 0 && len(s.changes.live) > 0 {
-		updates := make([]world.Update, 0, len(s.changes.live))
-		for _, change := range s.changes.live {
+	if c := &s.changes; s.tick%world.SnapshotInterval == 0 && len(c.begun)+len(c.ongoing) > 0 {
+		updates := make([]world.Update, 0, len(c.begun)+len(c.ongoing))
+		for _, change := range slices.Concat(c.begun, c.ongoing) {
 			if e := s.World.Entity(world.ID(change.id)); e != nil && e.Published != nil {
 				update, _ := world.ReadUpdate(replica.Record{ID: change.id, Words: e.Published.Words}, s.tick) // it was written here
 				updates = append(updates, update)

@@ -3,6 +3,7 @@ package world
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -22,6 +23,16 @@ const mostPast = 1024
 type past struct {
 	moved []*Entity     // those that have, while that is in reach
 	scene physics.Scene // holds one body at a time, to cast against
+	// forPlugins stays set, or a track would miss the moves between one plugin and the next.
+	forPlugins bool
+}
+
+// rewind returns how far back a cast may look. A game that does not compensate pays for it only once it has had a plugin.
+func (w *World) rewind() time.Duration {
+	if w.Game.Rewind == 0 && w.past.forPlugins {
+		return 400 * time.Millisecond
+	}
+	return w.Game.Rewind
 }
 
 // Interpolator returns a reader of tracks, which goes on past their ends by at most some ticks.
@@ -45,7 +56,7 @@ func (w *World) Interpolator(extrapolation float64) prediction.Interpolator {
 
 // Sample notes that an entity has moved, for casts into the past. A server also adds to its track.
 func (w *World) Sample(e *Entity) {
-	if w.Game.Rewind == 0 || e.Body == nil || e.Script != nil {
+	if w.rewind() == 0 || e.Body == nil || e.Script != nil {
 		return
 	}
 	if !e.hasPast {
@@ -62,11 +73,12 @@ func (w *World) Sample(e *Entity) {
 
 // KeepPast runs after each tick's calls of Sample.
 func (w *World) KeepPast() {
+	w.past.forPlugins = w.past.forPlugins || w.plugins != nil && w.plugins.Host.Used()
 	if w.Step.Tick%SnapshotInterval != 0 {
 		return
 	}
 	w.past.moved = slices.DeleteFunc(w.past.moved, func(e *Entity) bool {
-		e.hasPast = e.In() != nil && w.Time(w.Step.Tick)-w.Time(e.movedAt) <= w.Game.Rewind.Seconds()
+		e.hasPast = e.In() != nil && w.Time(w.Step.Tick)-w.Time(e.movedAt) <= w.rewind().Seconds()
 		if e.hasPast && !w.Client {
 			e.Track.Add(prediction.Sample{Tick: w.Step.Tick, Frame: e.In(), State: e.State(), Teleport: e.Teleports != e.sampledTeleports})
 			e.sampledTeleports = e.Teleports
@@ -122,7 +134,7 @@ func (w *World) CastAsSeen(by *Entity, from, to frames.Local, mask physics.Categ
 		s.player = nil // another client's
 	}
 	if s.player != nil {
-		s.tick = float64(w.Step.Tick) - min(s.player.Delay, w.Game.Rewind.Seconds()/w.Step.Delta)
+		s.tick = float64(w.Step.Tick) - min(s.player.Delay, w.rewind().Seconds()/w.Step.Delta)
 	}
 	var key physics.Key
 	try := func(body *frames.Body, pose frames.Pose, a, z frames.Pose) {

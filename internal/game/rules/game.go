@@ -3,7 +3,6 @@ package rules
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/orrery/orrery/assets"
 	"github.com/orrery/orrery/frames"
@@ -48,7 +47,6 @@ func init() {
 	Game.OnDisplace(setFree)
 	Game.SpawnPoints(spawnNames, bring)
 	Game.Scenarios(loadScenario, assets.ScenarioNames()...)
-	Game.Compensate(400 * time.Millisecond)
 }
 
 // judgeCrossing keeps what is over a ship's roof, though within the box around its rooms, outside.
