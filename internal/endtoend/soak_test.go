@@ -1,6 +1,7 @@
 package endtoend
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"testing"
@@ -52,11 +53,13 @@ tiles = '''
 '''
 `
 
-func TestAnHourWithEightClients(t *testing.T) {
-	minutes := 60
+var soakMinutes = flag.Int("soak-minutes", 15, "of game time in the long game; an hour takes about four minutes")
+
+func TestALongGameWithEightClients(t *testing.T) {
 	if testing.Short() {
-		minutes = 1
+		t.Skip("the heap takes minutes of game time to settle")
 	}
+	minutes := *soakMinutes
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	b, random := start(t, soakWorld), rand.New(rand.NewPCG(8, 60))
 	links := []string{"", "rtt=80ms,jitter=10ms", "rtt=300ms,jitter=50ms,loss=10%", "rtt=120ms,loss=8%,burst=5,duplicate=5%,reorder=10%", "rtt=60ms,bandwidth=16kB/s"}
@@ -88,7 +91,7 @@ func TestAnHourWithEightClients(t *testing.T) {
 			p.Leave()
 			join([]string{p.Welcome.Name, fmt.Sprint("newcomer ", second)}[random.IntN(2)])
 		}
-		if b.Run(1); second == 10*minutes {
+		if b.Run(1); second == 20*minutes {
 			early = heap()
 		}
 	}

@@ -159,8 +159,9 @@ func TestPlayersALightYearApartPlayAsAtTheOrigin(t *testing.T) {
 		}
 	}
 	speeds := watchSpeed(away, props(away)[0].ID, away.World.Frames.Root)
-	b.Run(1)
-	t.Logf("%+v", speeds)
+	if b.Run(1); speeds.most-speeds.least > 0.05 {
+		t.Errorf("a light-year out, a drifting crate is drawn at %v to %v m/s", speeds.least, speeds.most)
+	}
 	wantCorrections(t, near, 0)
 	wantCorrections(t, away, before)
 }

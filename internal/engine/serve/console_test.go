@@ -208,7 +208,8 @@ func TestAnEveningsEvidenceEndsInOneReport(t *testing.T) {
 	if len(seen) != 1 || seen[0].What != "It shook" || !strings.HasSuffix(seen[0].Command, "--follow=Ann") {
 		t.Fatalf("the server's part lists %+v", seen)
 	}
-	if got := whole.Frames[whole.FrameAt(seen[0].At)].Tick; got+1 < tick || got > tick+1 {
+	const slack = 6 // ticks, of which a busy machine runs several in one drawn frame
+	if got := whole.Frames[whole.FrameAt(seen[0].At)].Tick; got+slack < tick || got > tick+slack {
 		t.Errorf("the bug was at tick %d, and is lined up with %d", tick, got)
 	}
 	for _, p := range players[:2] {

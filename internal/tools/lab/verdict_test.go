@@ -93,7 +93,6 @@ func TestTheVerdictNamesEachCauseAlone(t *testing.T) {
 			p.lab.chooseView(modes - 1)
 			c.cause(p)
 			v := p.lab.verdict
-			t.Log(v.sentence, v.peaks, v.remedy.words)
 			for _, words := range c.says {
 				if !strings.Contains(v.sentence, words) {
 					t.Errorf("the verdict is %q", v.sentence)
