@@ -46,10 +46,12 @@ func (w *worker) finish() {
 		r.contact.twist = r.twist * v.substeps
 	}
 	links := v.links
-	for _, m := range v.members[1:] {
-		if far, near := w.scene.ahead(int(m.body.listed)); far != nil {
-			far.fetchContactPart()
-			fetchList(near.impulses)
+	members := v.members[1:]
+	for i, m := range members {
+		// It looks ahead only within the group, since other workers are changing the rest.
+		if len(w.scene.active) >= fetchFrom && i+fetchAhead < len(members) {
+			members[i+fetchAhead].body.fetchContactPart()
+			fetchList(members[i+fetchAhead/2].body.impulses)
 		}
 		borne := w.keepImpulses(m)
 		for ; len(links) > 0 && links[0].owner == m; links = links[1:] {

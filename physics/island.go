@@ -27,7 +27,7 @@ type load struct{ level, steps uint8 }
 
 // bear notes how many metres the body's springs gave in a step at some level.
 func (l *load) bear(give float64, level int) {
-	force := give * stiffness[level] * float64(int(1)<<(2*level))
+	force := float64(give * stiffness[level] * float64(int(1)<<(2*level)))
 	needed := func(force float64) (level uint8) {
 		for limit := mostGive; level < levels-1 && force > limit*stiffness[level]*float64(int(1)<<(2*level)); limit = 2 * mostGive {
 			level++
