@@ -129,7 +129,8 @@ func (c *Client) recordFrame() {
 		}
 		frame.Drawn = append(frame.Drawn, drawn)
 	}
-	t.frame, t.hashes = journal.Frame{}, nil
+	// The next is likely to have as many events, and growing to that would make twice the garbage.
+	t.frame, t.hashes = journal.Frame{Events: slices.Grow([]journal.Event(nil), len(frame.Events))}, nil
 	t.recorder.Record(&frame)
 }
 

@@ -34,6 +34,7 @@ type blobs struct {
 	due     int // those of them that were ordered before this tick
 	jobs    sync.WaitGroup
 	worker  sync.WaitGroup
+	encoded []byte // the worker's alone
 
 	bodies []*frames.Body
 	frames []*frames.Frame
@@ -92,7 +93,8 @@ func (b *blobs) request(key world.BlobKey, c *claim) {
 	b.jobs.Add(1)
 	source := c.source
 	b.queue <- func() {
-		b.results <- packed{key, world.PackBlob(source.Layer.Codec.Append(nil, source.Make(key.Cell)))}
+		b.encoded = source.Layer.Codec.Append(b.encoded[:0], source.Make(key.Cell))
+		b.results <- packed{key, world.PackBlob(b.encoded)}
 		b.jobs.Done()
 	}
 }

@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -26,19 +27,36 @@ func groundColor(m terrain.Material, depth float64) render.Color {
 	return render.RGB(art.Plum).Mix(render.RGB(0x523a55), depth/6)
 }
 
+// triangleLists is what a chunk's picture is built in. It is lent, since a storm builds hundreds a second.
+type triangleLists struct {
+	vertices   []render.Vertex
+	indices    []uint32
+	renumbered []uint32 // from 1
+}
+
+var groundLists = sync.Pool{New: func() any { return new(triangleLists) }}
+
+func (l *triangleLists) fit(mesh terrain.Mesh) {
+	count := len(mesh.Vertices)
+	l.vertices, l.indices = slices.Grow(l.vertices, count), slices.Grow(l.indices, len(mesh.Indices))
+	l.renumbered = slices.Grow(l.renumbered[:0], count)[:count]
+}
+
 // groundBody paints soil, and rock over it that thins out across the triangles which they share.
 func groundBody(set *art.Set, key terrain.Key, from terrain.Mesh) *render.Mesh {
 	if len(from.Indices) == 0 {
 		return nil
 	}
-	mesh, renumbered := scratchMesh(), make([]uint32, len(from.Vertices)) // from 1
+	lists := groundLists.Get().(*triangleLists)
+	defer groundLists.Put(lists)
+	lists.fit(from)
+	mesh, renumbered := scratchMesh(), lists.renumbered
 	loose := terrain.Soil
 	if slices.ContainsFunc(from.Vertices, func(v terrain.Vertex) bool { return v.Material == terrain.Regolith }) {
 		loose = terrain.Regolith
 	}
-	vertices, indices := make([]render.Vertex, 0, len(from.Vertices)), make([]uint32, 0, len(from.Indices))
 	for _, rock := range [...]bool{false, true} {
-		vertices, indices = vertices[:0], indices[:0]
+		vertices, indices := lists.vertices[:0], lists.indices[:0]
 		clear(renumbered)
 		for triangle := range slices.Chunk(from.Indices, 3) {
 			if !slices.ContainsFunc(triangle, func(i uint16) bool { return stony(from.Vertices[i].Material) == rock }) {
