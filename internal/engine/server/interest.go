@@ -2,6 +2,7 @@ package server
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/orrery/orrery/fmath"
@@ -222,6 +223,7 @@ func (p *player) takesSpawns() bool {
 
 func (s *Server) sendStreams() {
 	s.sendRoster()
+	share := s.spawnShare()
 	s.eachPlaying(func(p *player) {
 		// The client has passed over any update that came before its spawn.
 		for len(p.early) > 0 && p.early[0].number <= p.spawnsRead {
@@ -231,14 +233,30 @@ func (s *Server) sendStreams() {
 		p.link.refill(s.World.Step.Delta)
 		s.requestBlobs(p)
 		// Ground and spawns share what the snapshots leave, byte for byte.
-		for more := true; more; {
-			more = p.groundLead <= 0 && s.sendBlob(p) || s.sendUnsent(p) || s.sendBlob(p) || s.sendPiece(p)
+		for more, before := true, p.spawnsSent; more; {
+			more = p.groundLead <= 0 && s.sendBlob(p) || p.spawnsSent-before < share && s.sendUnsent(p) || s.sendBlob(p) || s.sendPiece(p)
 		}
 		if len(p.unsent) == 0 {
 			p.unsent = nil
 		}
 		p.flush()
 	})
+}
+
+// spawnShare returns the most spawns that a player is sent in this tick. A crowd that joins at once,
+// as after a restart, shares about 2 ms of them.
+func (s *Server) spawnShare() uint32 {
+	const shared = 1024
+	var waiting uint32
+	for _, p := range s.players {
+		if len(p.unsent) > 0 && p.takesSpawns() {
+			waiting++
+		}
+	}
+	if waiting < 2 {
+		return math.MaxUint32
+	}
+	return 1 + shared/waiting
 }
 
 // sendUnsent sends the next entity that waits, and reports whether there was one, and room for it.
