@@ -88,7 +88,8 @@ func (e *Entity) Teleport(in *frames.Frame, state frames.State) error {
 	return e.open().Teleport(in, state)
 }
 
-// Despawn removes the entity when PostTick next ends. Whatever rides in it moves to the enclosing frame.
+// Despawn removes the entity when PostTick next ends. Whatever rides in it moves to the enclosing frame,
+// but what has neither a body nor a frame goes with it.
 // What a client despawns by prediction comes back if the server disagrees.
 func (e *Entity) Despawn() { e.open().World.Doom(e.open()) }
 

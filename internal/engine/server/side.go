@@ -45,6 +45,14 @@ func (s side) Spawned(e, by *world.Entity) {
 }
 
 func (s side) Despawn(e *world.Entity) {
+	// What has no body and no frame cannot be moved out, and would be left in no frame at all.
+	if e.Frame != nil {
+		for _, fixture := range slices.Clone(s.landmarks) {
+			if fixture.Frame == nil && fixture.In() == e.Frame {
+				s.Despawn(fixture)
+			}
+		}
+	}
 	if e.NextSpawn != 0 {
 		delete(s.lobby.blocks, e.NextSpawn.Block())
 	}

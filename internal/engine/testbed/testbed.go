@@ -26,6 +26,7 @@ type Bed struct {
 
 	t        testing.TB
 	settings settings.Settings
+	options  server.Options
 	joined   uint64
 	lost     time.Duration // to the server's stalls
 }
@@ -59,12 +60,22 @@ func New(t testing.TB, game *world.Game, scenario string, assignments ...string)
 	b.Check(err)
 	b.settings, err = settings.Resolve("", assignments)
 	b.Check(err)
-	b.Server, err = server.New(server.Options{
-		Game: game, Scenario: start, Settings: b.settings, Token: Token, Clock: b.Clock.Now, Stopwatch: session.Stopwatch(),
-	})
+	b.options = server.Options{Game: game, Scenario: start, Settings: b.settings, Token: Token, Clock: b.Clock.Now, Stopwatch: session.Stopwatch()}
+	b.Server, err = server.New(b.options)
 	b.Check(err)
 	t.Cleanup(b.Close)
 	return b
+}
+
+// Restart ends the clients and the server, and starts a new server from the saved world.
+func (b *Bed) Restart() {
+	b.t.Helper()
+	options := b.options
+	options.Saved = b.Server.Save()()
+	next, err := server.New(options)
+	b.Check(err)
+	b.Close()
+	b.Server = next
 }
 
 // Close ends the clients and the server. A second call does nothing.
