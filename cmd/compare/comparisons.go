@@ -86,7 +86,7 @@ func headless(figure func(outcome) float64, things int, args ...string) func(con
 func frameRate(ctx context.Context, s side) (float64, error) {
 	const seconds = 30
 	if os.Getenv("DISPLAY") == "" {
-		return 0, errors.New("it needs a display: try xvfb-run -s '-screen 0 1280x720x24'")
+		return 0, errors.New("it needs a display: try xvfb-run -s '-screen 0 1600x900x24'")
 	}
 	o, err := s.stats(ctx, "client", "--autopilot", "--seconds", strconv.Itoa(seconds))
 	return o.DrawnFrames / seconds, err
