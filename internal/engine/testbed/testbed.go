@@ -24,11 +24,10 @@ type Bed struct {
 	Clock   session.Clock
 	Players []*Player
 
-	t        testing.TB
-	settings settings.Settings
-	options  server.Options
-	joined   uint64
-	lost     time.Duration // to the server's stalls
+	t       testing.TB
+	options server.Options
+	joined  uint64
+	lost    time.Duration // to the server's stalls
 }
 
 // Player is a client, and the hands on its controls.
@@ -58,9 +57,9 @@ func New(t testing.TB, game *world.Game, scenario string, assignments ...string)
 	b := &Bed{t: t}
 	start, err := game.Scenario(scenario)
 	b.Check(err)
-	b.settings, err = settings.Resolve("", assignments)
+	resolved, err := settings.Resolve("", assignments)
 	b.Check(err)
-	b.options = server.Options{Game: game, Scenario: start, Settings: b.settings, Token: Token, Clock: b.Clock.Now, Stopwatch: session.Stopwatch()}
+	b.options = server.Options{Game: game, Scenario: start, Settings: resolved, Token: Token, Clock: b.Clock.Now, Stopwatch: session.Stopwatch()}
 	b.Server, err = server.New(b.options)
 	b.Check(err)
 	t.Cleanup(b.Close)
@@ -111,7 +110,7 @@ func (b *Bed) Join(name, conditions string, edits ...func(*Options)) *Player {
 	b.t.Helper()
 	p := &Player{Link: b.Connect(conditions), FPS: 60, bed: b, nextFrame: b.Clock.Now() + time.Millisecond}
 	options := Options{
-		Options: client.Options{Game: b.Server.World.Game, Settings: b.settings, Clock: b.Clock.Now, Stopwatch: session.Stopwatch(), Repeatable: true},
+		Options: client.Options{Game: b.Server.World.Game, Settings: b.options.Settings, Clock: b.Clock.Now, Stopwatch: session.Stopwatch(), Repeatable: true},
 		Conn:    p.Link, Token: Token, Secret: name,
 	}
 	options.Settings.Player.Name, options.PluginCache = name, b.Server.Plugins.Host.Cache()
