@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,6 +46,13 @@ func TestABrowserPlays(t *testing.T) {
 	options.Server.Plugins = []string{"../../../examples/plugins/blaster"}
 	trusting := secure(t, &options)
 	r, tab := start(t, options), openChromium(t, path)
+	defer func() {
+		if t.Failed() {
+			var stats server.Stats
+			_ = r.Do(t.Context(), func(s *server.Server) error { stats = s.Stats(); return nil }) // the test has failed already
+			t.Logf("the page says %q, and the server has %+v", tab.text("document.body.innerText"), stats)
+		}
+	}()
 	for _, chapter := range []struct {
 		name string
 		play func(*rig, chromium)
@@ -225,7 +233,12 @@ func reportBug(r *rig, tab chromium) {
 	var files []string
 	r.until("the download", func() bool {
 		files, _ = filepath.Glob(filepath.Join(downloads, "orrery-bug-*.zip")) // the pattern is sound
-		return len(files) > 0
+		if len(files) == 0 {
+			return false
+		}
+		// Chromium holds the name with an empty file, until it moves the whole one there.
+		info, err := os.Stat(files[0])
+		return err == nil && info.Size() > 0
 	})
 	recording, err := replay.Open(files[0])
 	if err != nil {

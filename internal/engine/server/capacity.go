@@ -3,6 +3,8 @@ package server
 import (
 	"math"
 	"time"
+
+	"github.com/orrery/orrery/internal/engine/wire"
 )
 
 const (
@@ -25,6 +27,7 @@ const (
 // report is what a client says of its link. The totals are since joining, and wrap.
 type report struct {
 	at               time.Duration // on the server's clock
+	stamp            wire.Stamp    // the start of its drawn frame, on the client's
 	roundTrip        time.Duration
 	received, stream uint32 // bytes: all, and those of the streams
 }
@@ -45,6 +48,10 @@ type capacity struct {
 	base   time.Duration            // the round trip without a queue
 	calm   int                      // spells since the last cut
 	trial  trial
+
+	frames [2]time.Duration // the lengths of the client's last drawn frames
+	cutTo  float64          // the rate after the last cut that made a queue go
+	sure   bool             // the cut before that came to much the same
 }
 
 // trial is a cut whose effect is awaited. If the delay stays as it was, it was the path's own and no queue.
@@ -83,6 +90,9 @@ func (c *capacity) observe(r report) {
 	if r.at-c.latest.at > 2*spell { // the client has stalled, and what it missed says nothing of the link
 		c.spells, c.movedAt = [recentSpells + 1]report{}, r.at
 	}
+	if r.stamp != c.latest.stamp && c.latest.at != 0 {
+		c.frames = [2]time.Duration{c.frames[1], wire.Micros(r.stamp - c.latest.stamp).Duration()}
+	}
 	c.latest = r
 	last := &c.spells[recentSpells]
 	if last.at == 0 {
@@ -94,12 +104,15 @@ func (c *capacity) observe(r report) {
 		c.peak = max(c.peak, float64(r.received-last.received)/max(r.at-last.at, spell).Seconds())
 	}
 	if r.roundTrip > 0 {
-		c.least = min(c.least, r.roundTrip)
+		// A slow client sends late in one drawn frame and, in a browser, hears nothing during the next.
+		own := max(c.frames[0]+c.frames[1]-queueDelay, 0)
+		c.base = min(c.base, r.roundTrip)
+		c.least = min(c.least, max(r.roundTrip-own, c.base))
 	}
 	if r.at-last.at < spell || c.least == math.MaxInt64 {
 		return
 	}
-	r.roundTrip, c.base, c.least = c.least, min(c.base, c.least), math.MaxInt64
+	r.roundTrip, c.least = c.least, math.MaxInt64
 	copy(c.spells[:], c.spells[1:])
 	*last = r
 	c.judge()
@@ -114,10 +127,11 @@ func (c *capacity) judge() {
 	c.calm++
 	switch awaited := time.Duration(c.calm)*spell < (recentSpells+2)*spell+now.roundTrip; {
 	case !queued && !starved:
-		c.trial = trial{}
-		// Slowly near the rate that last made a queue, and then ever faster.
+		if c.trial.rate != 0 {
+			c.sure, c.cutTo, c.trial = c.rate < 2*c.cutTo && c.cutTo < 2*c.rate, c.rate, trial{}
+		}
 		if now.roundTrip <= c.base+queueDelay {
-			c.rate *= 1 + min(float64(c.calm*c.calm)/40000, 0.5)
+			c.rate *= c.growth()
 		}
 	case c.trial.rate != 0 && (awaited || now.roundTrip < first.roundTrip-queueDelay && !starved):
 	case c.trial.rate != 0 && !starved && (now.roundTrip-c.trial.roundTrip).Abs() < queueDelay && arrived > c.rate/2 && arrived < 1.1*c.rate,
@@ -131,4 +145,14 @@ func (c *capacity) judge() {
 		c.rate = max(headroom*min(arrived, c.rate), leastCapacity)
 		c.peak = c.rate
 	}
+}
+
+// growth returns a calm spell's factor: small near the rate that last made a queue, and then ever larger.
+// One cut may have met a passing delay while little was being sent, so it is soon put to the test.
+func (c *capacity) growth() float64 {
+	slowness := 400.0
+	if c.sure {
+		slowness = 40000
+	}
+	return 1 + min(float64(c.calm*c.calm)/slowness, 0.5)
 }

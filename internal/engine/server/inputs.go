@@ -50,7 +50,7 @@ func (s *Server) readInputs(p *player, message transport.Message) error {
 		return nil
 	}
 	p.spawnsRead, p.spawnLimit, p.blobLimit, p.astray = in.Spawns, in.SpawnLimit, in.BlobLimit, in.Astray
-	p.link.observe(report{message.At, in.RoundTrip.Duration(), in.Received, in.Streamed})
+	p.link.observe(report{message.At, in.Stamp, in.RoundTrip.Duration(), in.Received, in.Streamed})
 	p.header.Echo, p.echoAt = in.Stamp, message.At
 	oldest := max(in.Tick+1-uint64(count), p.newestInput+1)
 	if early := int32(max(int64(oldest-s.tick), -1<<20)); p.header.WorstInput == 0 || early < p.header.Early {
