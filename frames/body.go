@@ -13,31 +13,35 @@ import (
 // Body is a rigid body in exactly one frame. It stays the same value as it
 // crosses from frame to frame.
 type Body struct {
-	frame *Frame // nil once it is gone
-	zone  *zone
-	id    physics.BodyID
-	slot  int           // in zone.bodies
-	sim   physics.State // in its zone, as is the next
-	start physics.State // as the step numbered movedIn began
-	outline
+	// What each step reads of a moving body comes first, in few lines of the cache.
+	frame   *Frame // nil once it is gone
+	zone    *zone
+	id      physics.BodyID
+	key     physics.Key
+	reach   float64 // that of its build
 	carried *Frame
+	vetoed  *Frame
+	memory  *physics.Memory // as a step began; nil until it has moved or been met
+	sim     physics.State   // in its zone, as is the next
+	start   physics.State   // as the step numbered movedIn began
+	force   mgl64.Vec2      // for the next step
+	torque  float64
 
-	// The last step in which it moved, was watched, had its memory filled, and was solved by a cluster.
-	movedIn, watchedIn, rememberedIn, solvedIn uint64
-	cluster                                    uint64 // the number of the last one to take it
-	pushed                                     bool   // it is a member of that
-
+	kind                  physics.Kind
 	unchecked, fictitious bool
-	vetoed                *Frame
-	force                 mgl64.Vec2 // for the next step
-	torque                float64
-	memory                *physics.Memory   // as a step began; nil until it has moved or been met
-	spanned               []physics.Impulse // the memory of its joints that no scene has
-	joints, broken        []*Joint
-	reshaped              int // counts changes of shape
-	def                   physics.BodyDef
-	feltFrom              *State // of its centre of mass, as a step began
-	last                  *State // once it is gone
+	pushed                bool // it is a member of its cluster
+
+	// The last step in which it moved, had its memory filled, was watched, and was solved by a cluster.
+	movedIn, rememberedIn, watchedIn, solvedIn uint64
+	cluster                                    uint64 // the number of the last one to take it
+
+	slot           int // in zone.bodies
+	build          *build
+	spanned        []physics.Impulse // the memory of its joints that no scene has
+	joints, broken []*Joint
+	reshaped       int    // counts changes of shape
+	feltFrom       *State // of its centre of mass, as a step began
+	last           *State // once it is gone
 }
 
 // Spawn adds a body. Its position is frame-local. Its key must be unique in
@@ -50,15 +54,14 @@ func (f *Frame) Spawn(def physics.BodyDef) (*Body, error) {
 	if w.bodies[def.Key] != nil {
 		return nil, fmt.Errorf("frame %q: body key %d is in use", f.name, def.Key)
 	}
-	def.Shapes = w.shared(def.Shapes)
-	b, pose := &Body{def: def, outline: outlineOf(def.Shapes)}, Pose{Position: Local(def.Position)}
+	build := w.buildOf(def)
+	b, pose := &Body{key: def.Key, kind: def.Kind, build: build, reach: build.reach}, Pose{Position: Local(def.Position)}
 	z := f.zoneAt(pose, b.reach)
 	def.Position = z.toSim(pose)
 	id, err := z.scene.Add(def)
 	if err != nil {
 		return nil, fmt.Errorf("frame %q: %w", f.name, err)
 	}
-	b.def.Asleep = false
 	b.enter(z, id)
 	w.bodies[def.Key] = b
 	b.recheck()
@@ -66,10 +69,10 @@ func (f *Frame) Spawn(def physics.BodyDef) (*Body, error) {
 }
 
 // Key returns the body's key.
-func (b *Body) Key() physics.Key { return b.def.Key }
+func (b *Body) Key() physics.Key { return b.key }
 
 // Kind returns what moves the body.
-func (b *Body) Kind() physics.Kind { return b.def.Kind }
+func (b *Body) Kind() physics.Kind { return b.kind }
 
 // Frame returns the frame that the body is in, or nil once it is gone.
 func (b *Body) Frame() *Frame { return b.frame }
@@ -136,20 +139,19 @@ func (b *Body) Placed() Placed { return b.frame.placeSim(Sim(b.SimState().Positi
 
 // SetKind changes what moves the body. It forgets its contacts.
 func (b *Body) SetKind(kind physics.Kind) error {
-	if kind == b.def.Kind {
+	if kind == b.kind {
 		return nil
 	}
-	scene, def := b.scene(), b.def
-	def.State = b.sim
+	scene, def := b.scene(), b.def(b.sim)
 	b.eachJoint((*Joint).unseat)
 	scene.Remove(b.id)
 	def.Kind = kind
 	id, err := scene.Add(def)
 	if err != nil {
-		def.Kind = b.def.Kind
+		def.Kind = b.kind
 		id, _ = scene.Add(def) // it was there a moment ago
 	}
-	b.id, b.def.Kind, b.force, b.torque = id, def.Kind, mgl64.Vec2{}, 0
+	b.id, b.kind, b.force, b.torque = id, def.Kind, mgl64.Vec2{}, 0
 	b.eachJoint((*Joint).seat)
 	b.refresh()
 	return err
@@ -171,7 +173,7 @@ func (b *Body) remove(removeCarried func(*Frame)) {
 		for _, j := range b.AppendJoints(nil) {
 			j.Remove()
 		}
-		delete(b.frame.world.bodies, b.def.Key)
+		delete(b.frame.world.bodies, b.key)
 		b.last = new(b.State())
 		b.leave()
 	}
@@ -179,9 +181,8 @@ func (b *Body) remove(removeCarried func(*Frame)) {
 
 // transfer moves the body to another zone, with its joints and the frame that it carries.
 func (b *Body) transfer(to *zone, state physics.State) error {
-	def, from := b.def, b.frame
-	def.State = state
-	id, err := to.scene.Add(def)
+	from := b.frame
+	id, err := to.scene.Add(b.def(state))
 	if err != nil {
 		return fmt.Errorf("frame %q: %w", to.frame.name, err)
 	}
@@ -235,7 +236,7 @@ func (b *Body) refresh() {
 // spread tells the frames around and within the body where it is.
 func (b *Body) spread() {
 	if b.frame.parent != nil {
-		b.frame.cover(b.span())
+		b.frame.cover(b.cover())
 	}
 	if b.carried != nil {
 		b.carried.move(b.State())
@@ -244,7 +245,7 @@ func (b *Body) spread() {
 
 func (b *Body) scene() physics.Scene {
 	if b.frame == nil {
-		panic(fmt.Sprintf("frames: body %d is used after it has gone", b.def.Key))
+		panic(fmt.Sprintf("frames: body %d is used after it has gone", b.key))
 	}
 	return b.zone.scene
 }

@@ -14,7 +14,7 @@ import (
 func (b *Body) Carry(def FrameDef) (*Frame, error) {
 	b.scene()
 	if b.carried != nil {
-		return nil, fmt.Errorf("frame %q: body %d carries %q already", def.Name, b.def.Key, b.carried.name)
+		return nil, fmt.Errorf("frame %q: body %d carries %q already", def.Name, b.key, b.carried.name)
 	}
 	f, err := b.frame.newChild(def, b.State())
 	if err != nil {
@@ -22,7 +22,7 @@ func (b *Body) Carry(def FrameDef) (*Frame, error) {
 	}
 	f.carrier, f.deck, f.deckShapes = b, def.Deck, slices.Clone(def.Interior)
 	// The copy has its source's key, which is how a hit on it finds the source.
-	f.interior, err = f.home.scene.Add(physics.BodyDef{Key: b.def.Key, Kind: physics.Kinematic, Shapes: f.interiorShapes()})
+	f.interior, err = f.home.scene.Add(physics.BodyDef{Key: b.key, Kind: physics.Kinematic, Shapes: f.interiorShapes()})
 	if err != nil {
 		f.detach()
 		f.world.returnScene(f.home.scene)
@@ -39,7 +39,7 @@ func (f *Frame) interiorShapes() []physics.Shape {
 	if f.deck {
 		return f.deckShapes
 	}
-	return f.carrier.def.Shapes
+	return f.carrier.build.Shapes
 }
 
 // carries reports whether a frame is, or lies within, the one that moves with the body.

@@ -153,7 +153,7 @@ func (c *cluster) gather(seed pair, pad float64) {
 		}
 		slices.SortFunc(c.found, byKey)
 		for _, other := range c.found {
-			if c.take(other) && other.zone != b.zone && (other.def.Kind != physics.Dynamic || other.pushed || other.carries(b.frame)) {
+			if c.take(other) && other.zone != b.zone && (other.kind != physics.Dynamic || other.pushed || other.carries(b.frame)) {
 				c.pairs = append(c.pairs, pairOf(b, other))
 			}
 		}
@@ -189,7 +189,7 @@ func (c *cluster) take(b *Body) bool {
 		}
 	}
 	c.hold(b.frame)
-	b.cluster, b.pushed = c.number, b.def.Kind == physics.Dynamic && (b.carried == nil || b.carried.cluster != c.number)
+	b.cluster, b.pushed = c.number, b.kind == physics.Dynamic && (b.carried == nil || b.carried.cluster != c.number)
 	if b.pushed {
 		c.members = append(c.members, b)
 	} else {

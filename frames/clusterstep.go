@@ -24,7 +24,7 @@ func (c *cluster) run(seed pair, pad float64) error {
 	}
 	c.memories = slices.Grow(c.memories[:0], len(c.members))[:len(c.members)]
 	for i, b := range c.members {
-		def, memory := b.def, &c.memories[i]
+		def, memory := b.def(physics.State{}), &c.memories[i]
 		room := memory.Impulses[:0]
 		*memory = *b.memory
 		memory.Impulses = append(append(room, b.memory.Impulses...), b.spanned...)
@@ -63,7 +63,7 @@ func (c *cluster) run(seed pair, pad float64) error {
 
 // standIn describes a body that nothing pushes, moving through the step as it has done.
 func (c *cluster) standIn(b *Body) physics.BodyDef {
-	def := physics.BodyDef{Key: b.def.Key, Kind: physics.Static, Shapes: b.def.Shapes, Asleep: true}
+	def := physics.BodyDef{Key: b.key, Kind: physics.Static, Shapes: b.build.Shapes, Asleep: true}
 	in, from, to := b.frame, b.startState(), b.State()
 	if b.carried != nil && b.carried.cluster == c.number {
 		in, from, to, def.Shapes = b.carried, State{}, State{}, b.carried.interiorShapes()
@@ -95,8 +95,8 @@ func (c *cluster) pull(b *Body) (force mgl64.Vec2, torque float64) {
 	from := b.startState().atCentre(mass.Centre)
 	free := from.After(dt)
 	pull := fmath.AddScaled(b.weight(b.frame, from.Pose), b.force, 1/mass.Mass)
-	free.Velocity = fmath.Scale(fmath.AddScaled(free.Velocity, pull, dt), 1/(1+float64(dt*b.def.LinearDamping)))
-	free.Spin = (free.Spin + float64(b.torque/mass.Inertia*dt)) / (1 + float64(dt*b.def.AngularDamping))
+	free.Velocity = fmath.Scale(fmath.AddScaled(free.Velocity, pull, dt), 1/(1+float64(dt*b.build.LinearDamping)))
+	free.Spin = (free.Spin + float64(b.torque/mass.Inertia*dt)) / (1 + float64(dt*b.build.AngularDamping))
 	from, free = convertBefore(from, b.frame, host), Convert(free, b.frame, host)
 	if !math.IsInf(mass.Inertia, 1) {
 		torque = (free.Spin - from.Spin) / dt * mass.Inertia
@@ -106,10 +106,10 @@ func (c *cluster) pull(b *Body) (force mgl64.Vec2, torque float64) {
 
 // weight returns the acceleration that a frame's gravity gives the body at a place.
 func (b *Body) weight(in *Frame, at Pose) mgl64.Vec2 {
-	if b.def.Weightless {
+	if b.build.Weightless {
 		return mgl64.Vec2{}
 	}
-	return fmath.Scale(in.gravity.At(mgl64.Vec2(at.Point())), cmp.Or(b.def.GravityScale, 1))
+	return fmath.Scale(in.gravity.At(mgl64.Vec2(at.Point())), cmp.Or(b.build.GravityScale, 1))
 }
 
 // result returns where the cluster has a member, in its own zone.
@@ -119,7 +119,7 @@ func (c *cluster) result(member int) physics.State {
 		return state
 	}
 	home := b.zone.toSimState(Convert(c.host.fromSimState(state), c.host.frame, b.frame))
-	if b.def.FixedRotation {
+	if b.build.FixedRotation {
 		home.Angle, home.Spin = b.sim.Angle, b.sim.Spin
 	}
 	return home

@@ -55,7 +55,7 @@ func (f *Frame) eachFelt(visit func(*Body, drift)) {
 	}
 	d := f.drift()
 	for _, b := range f.felt {
-		if b.def.Kind == physics.Dynamic && d != (drift{}) {
+		if b.kind == physics.Dynamic && d != (drift{}) {
 			visit(b, d)
 		}
 	}

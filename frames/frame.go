@@ -54,6 +54,7 @@ type Frame struct {
 
 	// extent is a radius about its origin that holds its bounds, its carrier and all that is in it. It is no less than least.
 	extent, least   float64
+	low, high       mgl64.Vec2    // a box that holds its origin, and the ways of its bodies
 	index           index[*Frame] // of its children
 	entry           entry         // in its parent's
 	siblings        []*Frame      // those whose entries overlap its own, and some that did

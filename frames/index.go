@@ -133,10 +133,10 @@ func (f *Frame) file() {
 	if !f.shrunk || f.parent == nil {
 		return
 	}
-	f.extent, f.shrunk = f.least, false
+	f.extent, f.shrunk, f.low, f.high = f.least, false, mgl64.Vec2{}, mgl64.Vec2{}
 	for _, z := range f.zones {
 		for _, b := range z.bodies {
-			f.extent = max(f.extent, b.span())
+			f.extent = max(f.extent, b.cover())
 		}
 	}
 	for _, child := range f.children {
@@ -183,8 +183,28 @@ func (f *Frame) span() float64 {
 	return fmath.Len(point) + rounding(point) + f.extent + f.travel()
 }
 
-// span returns the radius about its frame's origin that holds the body.
-func (b *Body) span() float64 {
-	point := fmath.Add(b.zone.origin, b.sim.Position)
-	return fmath.Len(point) + rounding(point) + b.reach + b.travel()
+// cover widens its frame's box to hold the body's last step, and returns the radius about the frame's origin that does.
+func (b *Body) cover() (span float64) {
+	f, point := b.frame, fmath.Add(b.zone.origin, b.sim.Position)
+	radius := rounding(point) + b.reach + b.travel()
+	for i, at := range point {
+		if at-radius < f.low[i] {
+			f.low[i] = at - radius
+		}
+		if at+radius > f.high[i] {
+			f.high[i] = at + radius
+		}
+	}
+	return fmath.Len(point) + radius
+}
+
+// mayHold reports whether a probe in the frame, which meets its extent, may meet anything of it.
+// A circle fits a loose band of bodies badly, so a frame that is no more than that goes by its box.
+func (f *Frame) mayHold(p probe) bool {
+	if f.least > 0 || len(f.children) > 0 {
+		return true
+	}
+	to := p.to.Point()
+	low, high := boxAround(mgl64.Vec2(p.from.Point()), mgl64.Vec2(to), p.radius+rounding(to)+2*margin)
+	return low[0] <= f.high[0] && high[0] >= f.low[0] && low[1] <= f.high[1] && high[1] >= f.low[1]
 }

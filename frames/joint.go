@@ -63,7 +63,7 @@ func (j *Joint) model(scene physics.Scene, def physics.JointDef) error {
 	about := zone{origin: j.b.State().Position}
 	for _, b := range [2]*Body{j.a, j.b} {
 		state := about.toSimState(Convert(b.State(), b.frame, j.b.frame))
-		if _, err := scene.Add(physics.BodyDef{Key: b.def.Key, State: state, Mass: 1, Inertia: 1}); err != nil {
+		if _, err := scene.Add(physics.BodyDef{Key: b.key, State: state, Mass: 1, Inertia: 1}); err != nil {
 			return err
 		}
 	}
@@ -200,7 +200,7 @@ func (j *Joint) unseat() {
 
 func (j *Joint) wake() {
 	for _, b := range [2]*Body{j.a, j.b} {
-		if b.def.Kind == physics.Dynamic && !b.carries(j.other(b).frame) {
+		if b.kind == physics.Dynamic && !b.carries(j.other(b).frame) {
 			must(b.setSim(b.zone, b.sim))
 		}
 	}
@@ -237,9 +237,9 @@ func (b *Body) appendJoined(dst []*Body) []*Body {
 	w := b.frame.world
 	w.cluster.number++
 	b.cluster, dst = w.cluster.number, append(dst, b)
-	for i := len(dst) - 1; i < len(dst) && b.def.Kind == physics.Dynamic; i++ {
+	for i := len(dst) - 1; i < len(dst) && b.kind == physics.Dynamic; i++ {
 		for _, j := range dst[i].joints {
-			if other := j.other(dst[i]); other.cluster != b.cluster && other.frame == b.frame && other.def.Kind == physics.Dynamic {
+			if other := j.other(dst[i]); other.cluster != b.cluster && other.frame == b.frame && other.kind == physics.Dynamic {
 				other.cluster, dst = b.cluster, append(dst, other)
 			}
 		}

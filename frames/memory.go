@@ -32,13 +32,13 @@ func (b *Body) Remember(memory *physics.Memory) {
 func (b *Body) remember(memory *physics.Memory) {
 	scene, ok := b.scene().(physics.Rewinder)
 	if !ok {
-		*memory = physics.Memory{Body: b.def.Key, State: b.sim, Impulses: memory.Impulses[:0]}
+		*memory = physics.Memory{Body: b.key, State: b.sim, Impulses: memory.Impulses[:0]}
 		return
 	}
 	scene.Remember(b.id, memory)
 	memory.Impulses = append(memory.Impulses, b.spanned...)
 	for _, j := range b.broken {
-		memory.Impulses = append(memory.Impulses, physics.Impulse{Other: b.def.Key, Piece: uint32(j.def.Key), OtherPiece: uint32(j.def.Key >> 32), Feature: brokenFeature})
+		memory.Impulses = append(memory.Impulses, physics.Impulse{Other: b.key, Piece: uint32(j.def.Key), OtherPiece: uint32(j.def.Key >> 32), Feature: brokenFeature})
 	}
 }
 
@@ -60,7 +60,7 @@ func (b *Body) startMemory() {
 	if scene, ok := b.zone.scene.(physics.Rewinder); ok {
 		scene.Remember(b.id, memory)
 	}
-	memory.Body, memory.State, memory.Asleep = b.def.Key, b.startSim(), !b.hasMoved() && b.Asleep()
+	memory.Body, memory.State, memory.Asleep = b.key, b.startSim(), !b.hasMoved() && b.Asleep()
 	b.rememberedIn = steps
 }
 
@@ -71,7 +71,7 @@ func (f *Frame) Recall(memories []physics.Memory) error {
 	w := f.world
 	f.liveScene()
 	for _, memory := range memories {
-		if b := w.bodies[memory.Body]; b == nil || b.frame != f || b.def.Kind != physics.Dynamic {
+		if b := w.bodies[memory.Body]; b == nil || b.frame != f || b.kind != physics.Dynamic {
 			return fmt.Errorf("frame %q holds no dynamic body %d", f.name, memory.Body)
 		}
 		if err := memory.Validate(); err != nil {

@@ -125,7 +125,7 @@ func (f *Frame) FreePlace(shapes []physics.Shape, near Pose, within float64) (Po
 
 // stops reports whether any of the body's shapes would collide with a shape.
 func (b *Body) stops(shape physics.Shape) bool {
-	return slices.ContainsFunc(b.def.Shapes, func(own physics.Shape) bool { return !own.Sensor && own.Ignores&max(shape.Category, 1) == 0 })
+	return slices.ContainsFunc(b.build.Shapes, func(own physics.Shape) bool { return !own.Sensor && own.Ignores&max(shape.Category, 1) == 0 })
 }
 
 // entersGround reports whether the way between two places goes through the face of a chain.
@@ -136,7 +136,7 @@ func (f *Frame) entersGround(from, to Pose) bool {
 		if c.across(f, probe{from: from, to: to}); c.in == nil {
 			return false
 		}
-		if b := f.world.bodies[c.first.Body]; b.zone == c.in && b.def.Shapes[c.first.Shape].Geometry == physics.Chain {
+		if b := f.world.bodies[c.first.Body]; b.zone == c.in && b.build.Shapes[c.first.Shape].Geometry == physics.Chain {
 			return true
 		}
 		way := to.From(from)

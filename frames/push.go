@@ -15,7 +15,7 @@ func (b *Body) MassData() physics.MassData {
 	if scene, ok := b.scene().(physics.Pusher); ok {
 		return scene.MassData(b.id)
 	}
-	return b.def.MassData()
+	return b.def(b.sim).MassData()
 }
 
 // ApplyForce adds a force through the centre of mass, in N along the frame's axes, and a torque, in
@@ -26,7 +26,7 @@ func (b *Body) ApplyForce(force mgl64.Vec2, torque float64) error {
 		return b.frame.world.lacks("forces")
 	}
 	err := scene.ApplyForce(b.id, force, torque)
-	if err == nil && b.def.Kind == physics.Dynamic {
+	if err == nil && b.kind == physics.Dynamic {
 		b.force, b.torque, b.zone.stirred = fmath.Add(b.force, force), b.torque+torque, true
 	}
 	return err

@@ -128,7 +128,7 @@ func (z *zone) step() {
 	w := z.frame.world
 	if scene, rewinds := z.scene.(physics.Rewinder); rewinds && !w.isOneScene() {
 		for _, b := range z.findAwake() {
-			if b.zone == z && b.def.Kind == physics.Dynamic {
+			if b.zone == z && b.kind == physics.Dynamic {
 				scene.Remember(b.id, b.ownMemory())
 				b.rememberedIn = w.steps
 			}
@@ -149,10 +149,10 @@ func (z *zone) findAwake() []*Body {
 	last := z.awake
 	z.awake, z.spare = emptied(z.spare), last
 	for _, key := range z.keys {
-		for len(last) > 0 && last[0].def.Key < key {
+		for len(last) > 0 && last[0].key < key {
 			last = last[1:]
 		}
-		if len(last) > 0 && last[0].def.Key == key && last[0].frame != nil {
+		if len(last) > 0 && last[0].key == key && last[0].frame != nil {
 			z.awake = append(z.awake, last[0])
 		} else {
 			z.awake = append(z.awake, z.frame.world.bodies[key])

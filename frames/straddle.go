@@ -18,7 +18,7 @@ const fastTravel = 16
 type pair struct{ a, b *Body }
 
 func pairOf(a, b *Body) pair {
-	if a.def.Key > b.def.Key {
+	if a.key > b.key {
 		return pair{b, a}
 	}
 	return pair{a, b}
@@ -76,7 +76,7 @@ func (f *Frame) survey() {
 			}
 			p := b.path()
 			meets := func(child *Frame) bool {
-				return child != b.carried && p.meets(child.before.Pose, child.state.Pose, child.extent)
+				return child != b.carried && p.meets(child.before.Pose, child.state.Pose, child.extent) && (child.least > 0 || child.mayHold(p.into(child)))
 			}
 			astray := z != &f.home || b.travel() >= fastTravel || len(f.farIndex.appendNear(nil, p)) > 0
 			if astray || slices.ContainsFunc(f.index.appendNear(room[:0], p), meets) {
@@ -138,7 +138,7 @@ func (f *Frame) watchIn(p probe, of *Frame) {
 		}
 		w.keys = z.appendKeys(w.keys[:0], wide, physics.All)
 		for _, key := range w.keys {
-			if b := w.bodies[key]; b.zone == z && !b.carries(of) && (!of.isHollow() || b.def.Kind != physics.Static) {
+			if b := w.bodies[key]; b.zone == z && !b.carries(of) && (!of.isHollow() || b.kind != physics.Static) {
 				b.watch()
 			}
 		}
@@ -162,7 +162,7 @@ func (b *Body) findPairs() {
 
 // isActive reports whether one of the pair can be pushed, and they have moved against each other.
 func (p pair) isActive() bool {
-	pushed := func(b, by *Body) bool { return b.def.Kind == physics.Dynamic && !b.carries(by.frame) }
+	pushed := func(b, by *Body) bool { return b.kind == physics.Dynamic && !b.carries(by.frame) }
 	return (pushed(p.a, p.b) || pushed(p.b, p.a)) && (p.a.hasMoved() || p.b.hasMoved() || !standsStill(p.a.frame, p.b.frame))
 }
 
@@ -228,7 +228,7 @@ func (b *Body) narrow(z *zone, p probe, pad float64) {
 	w, start := b.frame.world, p.to.Relative(p.from)
 	pad += margin + float64(math.Abs(fmath.Wrap(start.Angle))*b.reach)
 	low, high := boxAround(mgl64.Vec2{}, mgl64.Vec2(start.Point()), pad)
-	low, high = fmath.Add(low, b.low), fmath.Add(high, b.high)
+	low, high = fmath.Add(low, b.build.low), fmath.Add(high, b.build.high)
 	w.corners = [4]mgl64.Vec2{low, {high[0], low[1]}, high, {low[0], high[1]}}
 	box := physics.Shape{Geometry: physics.Polygon, Points: w.corners[:]}
 	if keys, err := scene.AppendOverlapping(w.keys[:0], box, z.toSim(p.to), p.to.Angle, physics.All); err == nil {
@@ -252,7 +252,7 @@ func (w *World) wakeUnsupported() {
 		holds := s.a.frame != nil && s.b.frame != nil && s.support() == s
 		sleeps := false
 		for _, b := range [2]*Body{s.a, s.b} {
-			if b.frame != nil && b.def.Kind == physics.Dynamic && b.Asleep() {
+			if b.frame != nil && b.kind == physics.Dynamic && b.Asleep() {
 				if sleeps = true; !holds {
 					must(b.setSim(b.zone, b.sim))
 				}

@@ -26,7 +26,7 @@ func (w *World) Cross() {
 	}
 	slices.SortFunc(w.crossers, byKey)
 	for _, b := range slices.Compact(w.crossers) {
-		if b.frame != nil && b.def.Kind != physics.Static {
+		if b.frame != nil && b.kind != physics.Static {
 			b.settle()
 		}
 	}
@@ -35,7 +35,7 @@ func (w *World) Cross() {
 
 // recheck has the next Cross look at the body, moving or not.
 func (b *Body) recheck() {
-	if w := b.frame.world; !b.unchecked && b.def.Kind != physics.Static {
+	if w := b.frame.world; !b.unchecked && b.kind != physics.Static {
 		b.unchecked, w.unchecked = true, append(w.unchecked, b)
 	}
 }

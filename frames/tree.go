@@ -167,7 +167,7 @@ func without[T comparable](list []T, item T) []T {
 	return list
 }
 
-func byKey(a, b *Body) int { return cmp.Compare(a.def.Key, b.def.Key) }
+func byKey(a, b *Body) int { return cmp.Compare(a.key, b.key) }
 
 // must is for moves of things that were checked when they were added.
 func must(err error) {

@@ -45,7 +45,8 @@ type World struct {
 	policy  Policy
 	now, dt float64 // s
 	steps   uint64
-	shapes  [8][]physics.Shape // the last single ones that differed
+	builds  [8]*build // the last of one shape that differed
+	wanted  physics.BodyDef
 	lastKey uint32
 	drawing bool
 

@@ -124,7 +124,7 @@ func (b *Body) shiftTo(to *zone) {
 	b.remember(&memory)
 	memory.State = to.toSimState(b.State())
 	must(b.transfer(to, memory.State))
-	if b.def.Kind == physics.Dynamic {
+	if b.kind == physics.Dynamic {
 		must(to.recall([]physics.Memory{memory}))
 	}
 	b.start, b.movedIn, b.vetoed = to.toSimState(from.fromSimState(b.start)), movedIn, vetoed

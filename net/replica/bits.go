@@ -44,6 +44,29 @@ func (w *bitWriter) number(value uint64) {
 	w.write(value, below)
 }
 
+// differences writes the number of each word's difference from a base. It is most of a snapshot, so it gathers short ones.
+func (w *bitWriter) differences(words, base []uint64) {
+	const most = 56 // bits in one write
+	gathered, count := uint64(0), 0
+	for i, word := range words {
+		value := zigzag(word - wordAt(base, i))
+		code, size := uint64(0), 1
+		if below := bits.Len64(value) - 1; below >= 0 {
+			code, size = 1|uint64(below)<<1|(value^1<<below)<<7, 7+below
+		}
+		if count+size > most {
+			w.write(gathered, count)
+			gathered, count = 0, 0
+		}
+		if size > most {
+			w.number(value)
+		} else {
+			gathered, count = gathered|code<<count, count+size
+		}
+	}
+	w.write(gathered, count)
+}
+
 func (w *bitWriter) truncate(length int) {
 	w.buffer, w.length = w.buffer[:(length+7)/8], length
 	if used := length % 8; used != 0 {
@@ -62,6 +85,11 @@ func (r *bitReader) read(count int) (value uint64) {
 	if r.at+count > 8*len(r.buffer) {
 		r.short = true
 		return 0
+	}
+	if rest := r.buffer[r.at/8:]; len(rest) >= 8 && count <= 56 {
+		value = binary.LittleEndian.Uint64(rest) >> (r.at % 8) & (1<<count - 1)
+		r.at += count
+		return value
 	}
 	for done := 0; done < count; {
 		used := r.at % 8

@@ -72,7 +72,7 @@ func sane(values ...float64) bool {
 // quantise counts steps of 2^-fraction. From 2^52 steps on, where float64 is
 // coarser than that, it counts float64 values instead, so any size fits.
 func quantise(value float64, fraction int) uint64 {
-	steps := math.Ldexp(math.Abs(value), fraction)
+	steps := float64(math.Abs(value) * float64(uint64(1)<<fraction))
 	count := math.Float64bits(steps) - math.Float64bits(1<<52) + 1<<52
 	if steps < 1<<52 {
 		count = uint64(math.RoundToEven(steps))

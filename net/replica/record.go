@@ -37,14 +37,6 @@ func (s *snapshot) reset(sequence uint32) {
 	s.sequence, s.records, s.words = sequence, s.records[:0], s.words[:0]
 }
 
-// reserve makes room at once, with some to spare. Growing record by record would
-// leave garbage several times the size, when a crowd has just joined.
-func (s *snapshot) reserve(records, words int) {
-	if cap(s.words) < words {
-		s.records, s.words = make([]Record, 0, records+records/4), make([]uint64, 0, words+words/4)
-	}
-}
-
 // add keeps a copy of a record.
 func (s *snapshot) add(record Record) {
 	start := len(s.words)

@@ -16,7 +16,7 @@ type Source interface {
 type Sender struct {
 	sequence uint32
 	settled  uint32 // every snapshot up to this one is known to be read, or given up for lost
-	sent     [remembered]snapshot
+	sent     [remembered]sent
 	entities roll
 	queue    queue
 	passed   []queued // taken from the queue for this snapshot, and not sent
@@ -26,6 +26,7 @@ type Sender struct {
 	words []uint64
 
 	exactSent int
+	fetched   uint64 // of no use, but to keep the compiler from dropping the reads of takeDue
 }
 
 // Add notes that the client has been sent an entity's spawn.
@@ -63,9 +64,7 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 	if s.sequence > remembered {
 		s.settle(s.sequence-remembered, Ack{})
 	}
-	current, last := &s.sent[s.sequence%remembered], &s.sent[(s.sequence-1)%remembered]
-	current.reset(s.sequence)
-	current.reserve(len(last.records), len(last.words))
+	s.sent[s.sequence%remembered].reset(&s.sent[(s.sequence-1)%remembered])
 	w := bitWriter{dst, 8 * len(dst)}
 	w.write(uint64(s.sequence), 32)
 	room := 8*limit - 1 // the last bit ends the list
@@ -86,20 +85,24 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 }
 
 // writeStale passes over a few records that do not fit, so that a large one cannot stop the rest.
-func (s *Sender) writeStale(w *bitWriter, room int, source Source) {
+func (s *Sender) writeStale(w *bitWriter, limit int, source Source) {
+	const mostMisses = 3
 	s.passed = s.passed[:0]
-	for misses := 0; len(s.queue) > 0 && misses < 3; {
-		next := s.queue.pop()
-		if !s.stands(next) {
-			continue
-		}
-		words, ready := source.AppendCoarse(s.words[:0], next.id)
-		if s.words = words; ready && s.write(w, room, Record{ID: next.id, Words: words}) {
-			s.now = max(s.now, next.due)
-			continue
-		}
-		if s.passed = append(s.passed, next); ready {
-			misses++
+	var room [16]queued
+	for misses := 0; len(s.queue) > 0 && misses < mostMisses; {
+		for _, next := range s.takeDue(room[:0]) {
+			switch {
+			case !s.stands(next):
+			case misses == mostMisses:
+				s.passed = append(s.passed, next)
+			default:
+				words, ready := source.AppendCoarse(s.words[:0], next.id)
+				if s.words = words; ready && s.write(w, limit, Record{ID: next.id, Words: words}) {
+					s.now = max(s.now, next.due)
+				} else if s.passed = append(s.passed, next); ready {
+					misses++
+				}
+			}
 		}
 	}
 	for _, entry := range s.passed {
@@ -108,6 +111,30 @@ func (s *Sender) writeStale(w *bitWriter, room int, source Source) {
 	if len(s.queue) == 0 {
 		s.now = 0
 	}
+}
+
+// takeDue fills a list from the queue. It reads a little of each entity's base: with many clients
+// those have long left the cache, and a short loop waits for them all at once.
+func (s *Sender) takeDue(due []queued) []queued {
+	for len(s.queue) > 0 && len(due) < cap(due) {
+		due = append(due, s.queue.pop())
+	}
+	for _, next := range due {
+		if t := s.entities.find(next.id); t != nil {
+			if base, _ := s.baseOf(t); len(base) > 0 {
+				s.fetched += base[0] + base[len(base)/2] + base[len(base)-1]
+			}
+		}
+	}
+	return due
+}
+
+// baseOf returns the newest record of an entity that the client is known to have, and how many snapshots ago that went. Zero is none.
+func (s *Sender) baseOf(t *tracked) (words []uint64, age uint32) {
+	if age = s.sequence - t.base; t.base == 0 || age >= remembered {
+		return nil, 0
+	}
+	return s.sent[t.base%remembered].at(t.baseAt), age
 }
 
 // ExactSent returns how many of the exact records fitted in the last snapshot.
@@ -124,13 +151,13 @@ func (s *Sender) settle(upTo uint32, ack Ack) {
 	for s.settled < upTo {
 		s.settled++
 		read := s.settled == ack.Latest || s.settled < ack.Latest && ack.Before>>(ack.Latest-1-s.settled)&1 != 0
-		for i, record := range s.sent[s.settled%remembered].records {
-			switch t := s.entities.find(record.ID); {
+		for _, record := range s.sent[s.settled%remembered].places {
+			switch t := s.entities.find(record.id); {
 			case t == nil:
 			case read:
-				t.base, t.baseIndex = s.settled, uint16(i)
+				t.base, t.baseAt = s.settled, record.span
 			case t.sentIn == s.settled && !t.stale:
-				s.enqueue(record.ID, t, s.now+float64(t.wait))
+				s.enqueue(record.id, t, s.now+float64(t.wait))
 			}
 		}
 	}
@@ -155,17 +182,12 @@ func (s *Sender) stands(entry queued) bool {
 // write adds a record, unless the snapshot would then pass room bits.
 func (s *Sender) write(w *bitWriter, room int, record Record) bool {
 	current, t := &s.sent[s.sequence%remembered], s.entities.add(record.ID)
-	if len(record.Words) > maxWords || len(current.records) == maxRecords {
+	if len(record.Words) > maxWords || len(current.places) == maxRecords {
 		return false
 	}
-	var base []uint64
-	age := s.sequence - t.base
-	if t.base == 0 || age >= remembered {
-		age = 0
-	} else if old := s.sent[t.base%remembered].records[t.baseIndex]; old.Exact == record.Exact {
-		base = old.Words
-	} else {
-		age = 0
+	base, age := s.baseOf(t)
+	if t.baseAt.exact != record.Exact {
+		base, age = nil, 0
 	}
 	start := w.length
 	w.flag(true)
@@ -175,9 +197,7 @@ func (s *Sender) write(w *bitWriter, room int, record Record) bool {
 	changed := !slices.Equal(base, record.Words)
 	if w.flag(changed); changed {
 		w.number(zigzag(uint64(len(record.Words) - len(base))))
-		for i, word := range record.Words {
-			w.number(zigzag(word - wordAt(base, i)))
-		}
+		w.differences(record.Words, base)
 	}
 	if w.length > room {
 		w.truncate(start)

@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/orrery/orrery/fmath"
@@ -13,12 +14,15 @@ import (
 // ring is how many ticks of changes lie between two of a client's snapshots.
 const ring = world.SnapshotInterval
 
+// entitiesPerCore is how many records make it worth waking another core to encode them.
+const entitiesPerCore = 400
+
 // changes lists the entities whose coarse records, encoded once for all clients, have lately changed.
 type changes struct {
 	recent [ring][]change
 	// The newest of each entity in recent, by whether it has only just begun to change.
 	begun, ongoing []change
-	words          []uint64
+	seen           []*world.Entity // in this tick
 }
 
 // change says where an entity changed. Its frame is nil once there is a later one.
@@ -26,6 +30,7 @@ type change struct {
 	id     replica.ID
 	frame  *frames.Frame
 	point  frames.Local
+	reach  float64
 	weight float64
 	began  uint64 // the first tick since it last stood still from one snapshot to the next
 }
@@ -36,11 +41,11 @@ func (s *Server) noteChanges() {
 	c.recent[s.tick%ring] = c.recent[s.tick%ring][:0]
 	w.EachMoved(func(e *world.Entity) {
 		w.Sample(e)
-		s.noteChange(e)
+		s.see(e)
 	})
 	for _, e := range w.Touched {
 		w.Sample(e)
-		s.noteChange(e)
+		s.see(e)
 	}
 	w.Touched = nil
 	w.KeepPast()
@@ -48,10 +53,18 @@ func (s *Server) noteChanges() {
 	for _, component := range w.Game.Components {
 		if component.Sharing >= world.Interpolated {
 			for e := range component.Holders(w, false) {
-				s.noteChange(e)
+				s.see(e)
 			}
 		}
 	}
+	inShares(c.seen, entitiesPerCore, publish)
+	for _, e := range c.seen {
+		if e.Published.Differs {
+			s.noteChange(e)
+		}
+	}
+	clear(c.seen)
+	c.seen = c.seen[:0]
 	c.begun, c.ongoing = c.begun[:0], c.ongoing[:0]
 	for _, list := range c.recent {
 		for _, change := range list {
@@ -66,20 +79,36 @@ func (s *Server) noteChanges() {
 	}
 }
 
-func (s *Server) noteChange(e *world.Entity) {
-	c := &s.changes
+// see lists an entity that may have changed, once in a tick.
+func (s *Server) see(e *world.Entity) {
 	if e.Published == nil {
 		e.Published = &world.Published{}
+		e.Published.Words = e.Published.Room[:0]
 	}
-	record := e.Published
-	if e.In() == nil || record.SeenAt == s.tick {
-		return
+	if e.In() != nil && e.Published.SeenAt != s.tick {
+		e.Published.SeenAt, s.changes.seen = s.tick, append(s.changes.seen, e)
 	}
-	record.SeenAt, c.words = s.tick, e.AppendCoarse(c.words[:0])
-	if slices.Equal(c.words, record.Words) {
-		return
+}
+
+// publish brings some entities' records up to date, and changes nothing else.
+func publish(entities []*world.Entity) {
+	words := make([]uint64, 0, 32)
+	for _, e := range entities {
+		record := e.Published
+		words = e.AppendCoarse(words[:0])
+		if record.Differs = !slices.Equal(words, record.Words); record.Differs {
+			record.Words, record.Frame, record.Plain = append(record.Words[:0], words...), e.World.FrameID(e.In()), isPlain(e, words)
+		}
 	}
-	record.Words, record.Frame = append(record.Words[:0], c.words...), s.World.FrameID(e.In())
+}
+
+// isPlain reports whether a coarse record can go in a snapshot. Predictions collide with what is fixed, so that must not be rounded.
+func isPlain(e *world.Entity, words []uint64) bool {
+	return (e.Body == nil || e.Script != nil || e.Movable()) && fits(words, largestCoarse)
+}
+
+func (s *Server) noteChange(e *world.Entity) {
+	c, record := &s.changes, e.Published
 	began := s.tick
 	if last := s.lastChange(e); last != nil {
 		began, last.frame = last.began, nil
@@ -92,7 +121,7 @@ func (s *Server) noteChange(e *world.Entity) {
 	state := e.State()
 	weight *= 1 + min(fmath.Len(state.Velocity)/5, 10)
 	record.ChangedAt, record.Index = s.tick, len(*list)
-	*list = append(*list, change{replica.ID(e.ID), e.In(), state.Point(), weight, began})
+	*list = append(*list, change{replica.ID(e.ID), e.In(), state.Point(), e.Reach, weight, began})
 }
 
 // lastChange returns an entity's newest, or nil if it has none since the last snapshots.
@@ -101,6 +130,17 @@ func (s *Server) lastChange(e *world.Entity) *change {
 		return &s.changes.recent[record.ChangedAt%ring][record.Index]
 	}
 	return nil
+}
+
+// eachNear visits what has lately changed in a frame, in a square about a point. That passes over all that sleeps there.
+func (c *changes) eachNear(frame *frames.Frame, centre frames.Local, half float64, visit func(world.ID)) {
+	for _, list := range [...][]change{c.begun, c.ongoing} {
+		for i := range list {
+			if at := &list[i]; at.frame == frame && math.Abs(at.point[0]-centre[0]) < half+at.reach && math.Abs(at.point[1]-centre[1]) < half+at.reach {
+				visit(world.ID(at.id))
+			}
+		}
+	}
 }
 
 // follow notes that a player is being sent an entity's present state.
@@ -127,15 +167,21 @@ func (s *Server) touchChanged(p *player) {
 func (p *player) touch(list []change) {
 	const nearby = 15 // m within which distance hardly matters
 	var (
-		eye   = cmp.Or(p.World.Entity(p.watching), p.Entity())
-		frame *frames.Frame
-		from  frames.Local
+		eye = cmp.Or(p.World.Entity(p.watching), p.Entity())
+		// The eye in the last few frames, since changes come in no order.
+		in   [4]*frames.Frame
+		from [4]frames.Local
+		next int
 	)
 	for i := range list {
 		change := &list[i]
-		if change.frame != frame && eye != nil && !change.frame.Gone() {
-			frame, from = change.frame, frames.ConvertPoint(eye.State().Point(), eye.In(), change.frame)
+		slot := slices.Index(in[:], change.frame)
+		if slot < 0 {
+			slot, next = next, (next+1)%len(in)
+			if in[slot] = change.frame; eye != nil && !change.frame.Gone() {
+				from[slot] = frames.ConvertPoint(eye.State().Point(), eye.In(), change.frame)
+			}
 		}
-		p.sender.Touch(change.id, change.weight/(nearby+fmath.Len(fmath.Sub(from, change.point))))
+		p.sender.Touch(change.id, change.weight/(nearby+fmath.Len(fmath.Sub(from[slot], change.point))))
 	}
 }

@@ -156,6 +156,9 @@ func (p *player) has(id world.ID) bool {
 func (p *player) forget(id world.ID, despawnedAt uint64) {
 	if _, sent := p.known[id]; sent {
 		delete(p.known, id)
+		if slices.ContainsFunc(p.members, func(m member) bool { return m.ID == id }) {
+			p.pickAt = 0
+		}
 		p.sender.Remove(replica.ID(id))
 		p.stream(wire.Item{Gone: &wire.Gone{ID: id, Tick: despawnedAt}})
 	}

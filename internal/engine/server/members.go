@@ -103,7 +103,7 @@ func (s *Server) membersHold(p *player) bool {
 	pawn := p.Entity()
 	return pawn != nil && len(p.members) > 0 && p.members[0].Entity == pawn && len(p.own) == 0 &&
 		s.World.Owner(pawn.In()) == p.pickedIn && fmath.Len(pawn.State().Velocity) < fastPawn &&
-		!slices.ContainsFunc(p.members, func(m member) bool { return m.In() == nil || !p.has(m.ID) || !p.has(s.World.FrameID(m.In())) })
+		!slices.ContainsFunc(p.members, func(m member) bool { return m.In() == nil || !p.has(s.World.FrameID(m.In())) })
 }
 
 func (k *picker) handingOver(m member) bool {
@@ -178,6 +178,7 @@ type candidate struct {
 // addNearest lists up to some entities, the nearest first.
 func (k *picker) addNearest(candidates []candidate, most int) {
 	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(a.gap, b.gap), cmp.Compare(a.ID, b.ID)) })
+	candidates = slices.Compact(candidates)
 	for _, c := range candidates[:min(len(candidates), most)] {
 		k.add(c.Entity)
 	}
@@ -233,17 +234,22 @@ func (k *picker) addNeighbours(e *world.Entity, ridden bool) {
 			continue
 		}
 		here := frames.Convert(state, e.In(), frame).Pose
-		centre, half := here.Point(), frames.Local{e.Reach + reach, e.Reach + reach}
-		k.scratch.bodies = frame.AppendInBox(k.scratch.bodies[:0], fmath.Sub(centre, half), fmath.Add(centre, half), physics.All)
-		for _, body := range k.scratch.bodies {
-			other := k.World.Of(body.Key())
-			if other == nil || body.Frame() != frame || !k.mayJoin(other) {
-				continue
+		consider := func(other *world.Entity) {
+			if other == nil || other.Body == nil || other.In() != frame || !k.mayJoin(other) {
+				return
 			}
-			distance := fmath.Len(body.State().From(here)) - e.Reach - other.Reach
+			distance := fmath.Len(other.State().From(here)) - e.Reach - other.Reach
 			if distance < margin || ridden && frame == e.In() && distance < margin+k.closing(e, other)*k.handover {
 				near = append(near, candidate{other, distance})
 			}
+		}
+		centre, half := here.Point(), frames.Local{e.Reach + margin, e.Reach + margin}
+		k.scratch.bodies = frame.AppendInBox(k.scratch.bodies[:0], fmath.Sub(centre, half), fmath.Add(centre, half), physics.All)
+		for _, body := range k.scratch.bodies {
+			consider(k.World.Of(body.Key()))
+		}
+		if reach > margin {
+			k.changes.eachNear(frame, centre, e.Reach+reach, func(id world.ID) { consider(k.World.Entity(id)) })
 		}
 	}
 	k.addNearest(near, k.most)

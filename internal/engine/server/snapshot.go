@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"math/bits"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -41,16 +40,18 @@ type snapshots struct {
 	allowance, burst int
 
 	// The snapshot that is being written: its exact records, whose members those are, and reused memory.
-	records    []replica.Record
-	order      []*member
-	exactWords []uint64
-	datagram   []byte
-	changing   []change // sent since the last snapshot, and likely to change again
+	records      []replica.Record
+	order        []*member
+	exactWords   []uint64
+	datagrams    []byte // end to end
+	datagramEnds []int
+	changing     []change // sent since the last snapshot, and likely to change again
 }
 
 // scratch is memory that the tick reuses.
 type scratch struct {
 	picker     picker
+	players    []*player
 	members    []member
 	candidates []candidate
 	words      []uint64
@@ -76,14 +77,19 @@ func (s *Server) sendSnapshots() {
 		}
 	}
 	var helpers sync.WaitGroup
-	for range min(len(s.players)/playersPerHelper, runtime.GOMAXPROCS(0)-1) {
+	for range helpersFor(len(s.players), playersPerHelper) {
 		helpers.Go(write)
 	}
+	due := s.scratch.players[:0]
 	for _, p := range s.players {
 		// Clients take turns, so that each tick has a like share of the work.
-		if !p.playing() || s.repeating || (s.tick+p.turn)%world.SnapshotInterval != 0 {
-			continue
+		if p.playing() && !s.repeating && (s.tick+p.turn)%world.SnapshotInterval == 0 {
+			due = append(due, p)
 		}
+	}
+	// Lists that still hold are quick, and keep the other cores busy while the rest are picked.
+	slices.SortStableFunc(due, func(a, b *player) int { return cmp.Compare(b.pickAt, a.pickAt) })
+	for _, p := range due {
 		share, spare := s.shares(p)
 		p.allowance, p.burst = min(p.allowance+share, transport.MaxDatagram), min(p.burst+spare, p.mostBurst())
 		if p.allowance >= leastRoom {
@@ -95,7 +101,23 @@ func (s *Server) sendSnapshots() {
 	close(picked)
 	write()
 	helpers.Wait()
+	// Last, since each wakes the goroutines of a connection, which would take the cores from the writing.
+	for _, p := range due {
+		p.sendDatagrams()
+	}
+	clear(due)
+	s.scratch.players = due
 	s.countSent()
+}
+
+func (p *player) sendDatagrams() {
+	p.flush()
+	start := 0
+	for _, end := range p.datagramEnds {
+		p.send(transport.Datagram, p.datagrams[start:end])
+		start = end
+	}
+	p.datagrams, p.datagramEnds = p.datagrams[:0], p.datagramEnds[:0]
 }
 
 // shares returns the bytes that a client's turn adds to its allowance and to its burst.
@@ -121,16 +143,17 @@ func (s *Server) writeSnapshot(p *player) {
 	p.header.WorstInput = 0
 
 	send := func(room int) (size int) {
-		p.datagram = p.sender.Append(wire.Headers.Append(p.datagram[:0], &header), room, records, viewer{s, p})
+		start := len(p.datagrams)
+		p.datagrams = slices.Grow(p.datagrams, transport.MaxDatagram+8)
+		p.datagrams = append(p.datagrams, p.sender.Append(wire.Headers.Append(p.datagrams[start:], &header), room, records, viewer{s, p})...)
 		for _, m := range order[:p.sender.ExactSent()] {
 			if m != nil {
 				m.sentAt = s.tick
 			}
 		}
 		records, order = records[p.sender.ExactSent():], order[p.sender.ExactSent():]
-		p.flush()
-		p.send(transport.Datagram, p.datagram)
-		return len(p.datagram)
+		p.datagramEnds = append(p.datagramEnds, len(p.datagrams))
+		return len(p.datagrams) - start
 	}
 	// While a prediction is right, records can take turns. Otherwise bodies that touch must be set right together.
 	whole := p.astray || slices.ContainsFunc(p.members, func(m member) bool { return m.sentAt == 0 && !m.Body.Asleep() })
@@ -203,17 +226,20 @@ func (v viewer) AppendCoarse(dst []uint64, id replica.ID) ([]uint64, bool) {
 	if e == nil || p.spawnsRead < p.spawnsSent && !p.has(e.ID) || p.predicts(e) {
 		return dst, false
 	}
-	var frame world.ID
+	var (
+		frame world.ID
+		plain bool
+	)
 	if record := e.Published; record != nil && record.SeenAt == s.tick {
-		dst, frame = append(dst, record.Words...), record.Frame
+		dst, frame, plain = append(dst, record.Words...), record.Frame, record.Plain
 	} else {
 		dst, frame = e.AppendCoarse(dst), s.World.FrameID(e.In())
+		plain = isPlain(e, dst)
 	}
-	fixed := e.Body != nil && e.Script == nil && !e.Movable() // predictions collide with it, so it must not be rounded
 	switch {
 	case !p.has(frame):
 		return dst, false
-	case !fixed && fits(dst, largestCoarse):
+	case plain:
 		s.follow(p, e)
 		return dst, true
 	case !p.streamRoom(transport.Spawns):

@@ -64,11 +64,14 @@ type Entity struct {
 
 // Published is an entity's coarse record, encoded once for all clients.
 type Published struct {
-	Words     []uint64
-	Frame     ID
 	SeenAt    uint64 // the last tick in which Words were compared with the entity
 	ChangedAt uint64 // and in which they differed
 	Index     int    // in that tick's list of changes
+	Frame     ID
+	Plain     bool // a snapshot can carry it
+	Differs   bool // at SeenAt
+	Words     []uint64
+	Room      [11]uint64 // for the words of a bare body, so that they lie beside the rest
 	Footing   Footing
 }
 

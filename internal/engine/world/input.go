@@ -2,7 +2,6 @@ package world
 
 import (
 	"reflect"
-	"slices"
 )
 
 const (
@@ -90,7 +89,8 @@ func (in *Input) Read(e *Entity, pointer reflect.Value) {
 }
 
 func (in *Input) read(now, before []uint64, pointer reflect.Value) error {
-	words := slices.Clone(now[:len(in.presses)])
+	var buffer [MostInputWords]uint64
+	words := append(buffer[:0], now[:len(in.presses)]...)
 	for i, press := range in.presses {
 		if press {
 			words[i] = min(now[i]^before[i], 1)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -29,6 +30,16 @@ type Field struct {
 	planet Planet
 	index  index
 	reach  float64
+
+	// A planet's chunks lately looked into, by their keys' low bits. Players who are together ask of the same ones.
+	mutex sync.Mutex
+	fills *[64][32]knownFill
+}
+
+type knownFill struct {
+	body *body
+	key  Key
+	fill fill
 }
 
 // NewField returns the ground made of a planet, if its radius is not zero, and asteroids.
@@ -74,7 +85,7 @@ func (f *Field) AppendChunks(keys []Key, low, high mgl64.Vec2) []Key {
 		both := b.span().within(box)
 		for y := both.low.Y; y <= both.high.Y; y++ {
 			for x := both.low.X; x <= both.high.X; x++ {
-				if b.fill(Key{x, y}) != empty {
+				if f.fill(b, Key{x, y}) != empty {
 					keys = append(keys, Key{x, y})
 				}
 			}
@@ -82,6 +93,22 @@ func (f *Field) AppendChunks(keys []Key, low, high mgl64.Vec2) []Key {
 	})
 	slices.SortFunc(keys[first:], func(a, b Key) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.X, b.X)) })
 	return keys[:first+len(slices.Compact(keys[first:]))]
+}
+
+func (f *Field) fill(b *body, key Key) fill {
+	if f.planet.Radius == 0 {
+		return b.fill(key)
+	}
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.fills == nil {
+		f.fills = new([64][32]knownFill)
+	}
+	slot := &f.fills[key.X&63][key.Y&31]
+	if slot.body != b || slot.key != key {
+		*slot = knownFill{b, key, b.fill(key)}
+	}
+	return slot.fill
 }
 
 // HasSurface reports whether a chunk may need colliders. It is never wrongly false.
