@@ -14,6 +14,7 @@ type Receiver struct {
 	ack     Ack
 	kept    [remembered]snapshot
 	reading snapshot
+	records []Record
 	words   [maxWords]uint64
 }
 
@@ -28,9 +29,9 @@ func (r *Receiver) Read(data []byte) ([]Record, error) {
 	if !in.short && sequence <= r.ack.Latest {
 		return nil, ErrStale
 	}
-	r.reading.reset(sequence)
+	r.reading.reset(sequence, &r.kept[r.ack.Latest%remembered])
 	for in.flag() {
-		if len(r.reading.records) == maxRecords {
+		if len(r.reading.places) == maxRecords {
 			return nil, fmt.Errorf("the snapshot has over %d records", maxRecords)
 		}
 		record, err := r.readRecord(&in, sequence)
@@ -48,7 +49,11 @@ func (r *Receiver) Read(data []byte) ([]Record, error) {
 	r.ack.Latest = sequence
 	slot := &r.kept[sequence%remembered]
 	*slot, r.reading = r.reading, *slot
-	return slot.records, nil
+	r.records = r.records[:0]
+	for _, p := range slot.places {
+		r.records = append(r.records, slot.record(p))
+	}
+	return r.records, nil
 }
 
 func (r *Receiver) readRecord(in *bitReader, sequence uint32) (Record, error) {
@@ -59,11 +64,11 @@ func (r *Receiver) readRecord(in *bitReader, sequence uint32) (Record, error) {
 	record := Record{ID: ID(id), Exact: in.flag()}
 	if age := uint32(in.read(ageBits)); age != 0 {
 		old := &r.kept[(sequence-age)%remembered]
-		index := slices.IndexFunc(old.records, func(other Record) bool { return other.ID == record.ID })
+		index := slices.IndexFunc(old.places, func(other place) bool { return other.id == record.ID })
 		if old.sequence != sequence-age || index < 0 {
 			return Record{}, fmt.Errorf("entity %d builds on a snapshot that was not read", id)
 		}
-		record.Words = old.records[index].Words
+		record.Words = old.at(old.places[index].span)
 	}
 	if !in.flag() {
 		return record, nil
@@ -87,7 +92,8 @@ func (r *Receiver) AppendBinary(dst []byte) ([]byte, error) {
 	w.write(uint64(r.ack.Latest)<<32|uint64(r.ack.Before), 64)
 	for _, kept := range &r.kept {
 		w.number(uint64(kept.sequence))
-		for _, record := range kept.records {
+		for _, p := range kept.places {
+			record := kept.record(p)
 			w.flag(true)
 			w.number(uint64(record.ID))
 			w.flag(record.Exact)
@@ -111,7 +117,7 @@ func (r *Receiver) UnmarshalBinary(data []byte) error {
 	for i := range loaded.kept {
 		kept := &loaded.kept[i]
 		kept.sequence = uint32(in.number())
-		for len(kept.records) < maxRecords+1 && in.flag() {
+		for len(kept.places) < maxRecords+1 && in.flag() {
 			record, err := loaded.readRecord(&in, kept.sequence)
 			if err != nil {
 				return err

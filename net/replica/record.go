@@ -26,25 +26,6 @@ const (
 	maxRecords = 512
 )
 
-// snapshot is the records that one datagram carried.
-type snapshot struct {
-	sequence uint32
-	records  []Record
-	words    []uint64 // what the records' Words point into
-}
-
-func (s *snapshot) reset(sequence uint32) {
-	s.sequence, s.records, s.words = sequence, s.records[:0], s.words[:0]
-}
-
-// add keeps a copy of a record.
-func (s *snapshot) add(record Record) {
-	start := len(s.words)
-	s.words = append(s.words, record.Words...)
-	record.Words = s.words[start:len(s.words):len(s.words)]
-	s.records = append(s.records, record)
-}
-
 func wordAt(words []uint64, index int) uint64 {
 	if index < len(words) {
 		return words[index]

@@ -16,7 +16,7 @@ type Source interface {
 type Sender struct {
 	sequence uint32
 	settled  uint32 // every snapshot up to this one is known to be read, or given up for lost
-	sent     [remembered]sent
+	sent     [remembered]snapshot
 	entities roll
 	queue    queue
 	passed   []queued // taken from the queue for this snapshot, and not sent
@@ -64,7 +64,7 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 	if s.sequence > remembered {
 		s.settle(s.sequence-remembered, Ack{})
 	}
-	s.sent[s.sequence%remembered].reset(&s.sent[(s.sequence-1)%remembered])
+	s.sent[s.sequence%remembered].reset(s.sequence, &s.sent[(s.sequence-1)%remembered])
 	w := bitWriter{dst, 8 * len(dst)}
 	w.write(uint64(s.sequence), 32)
 	room := 8*limit - 1 // the last bit ends the list

@@ -14,15 +14,12 @@ import (
 // ring is how many ticks of changes lie between two of a client's snapshots.
 const ring = world.SnapshotInterval
 
-// entitiesPerCore is how many records make it worth waking another core to encode them.
-const entitiesPerCore = 400
-
 // changes lists the entities whose coarse records, encoded once for all clients, have lately changed.
 type changes struct {
 	recent [ring][]change
 	// The newest of each entity in recent, by whether it has only just begun to change.
 	begun, ongoing []change
-	seen           []*world.Entity // in this tick
+	words          []uint64
 }
 
 // change says where an entity changed. Its frame is nil once there is a later one.
@@ -41,11 +38,11 @@ func (s *Server) noteChanges() {
 	c.recent[s.tick%ring] = c.recent[s.tick%ring][:0]
 	w.EachMoved(func(e *world.Entity) {
 		w.Sample(e)
-		s.see(e)
+		s.noteChange(e)
 	})
 	for _, e := range w.Touched {
 		w.Sample(e)
-		s.see(e)
+		s.noteChange(e)
 	}
 	w.Touched = nil
 	w.KeepPast()
@@ -53,18 +50,10 @@ func (s *Server) noteChanges() {
 	for _, component := range w.Game.Components {
 		if component.Sharing >= world.Interpolated {
 			for e := range component.Holders(w, false) {
-				s.see(e)
+				s.noteChange(e)
 			}
 		}
 	}
-	inShares(c.seen, entitiesPerCore, publish)
-	for _, e := range c.seen {
-		if e.Published.Differs {
-			s.noteChange(e)
-		}
-	}
-	clear(c.seen)
-	c.seen = c.seen[:0]
 	c.begun, c.ongoing = c.begun[:0], c.ongoing[:0]
 	for _, list := range c.recent {
 		for _, change := range list {
@@ -79,36 +68,26 @@ func (s *Server) noteChanges() {
 	}
 }
 
-// see lists an entity that may have changed, once in a tick.
-func (s *Server) see(e *world.Entity) {
-	if e.Published == nil {
-		e.Published = &world.Published{}
-		e.Published.Words = e.Published.Room[:0]
-	}
-	if e.In() != nil && e.Published.SeenAt != s.tick {
-		e.Published.SeenAt, s.changes.seen = s.tick, append(s.changes.seen, e)
-	}
-}
-
-// publish brings some entities' records up to date, and changes nothing else.
-func publish(entities []*world.Entity) {
-	words := make([]uint64, 0, 32)
-	for _, e := range entities {
-		record := e.Published
-		words = e.AppendCoarse(words[:0])
-		if record.Differs = !slices.Equal(words, record.Words); record.Differs {
-			record.Words, record.Frame, record.Plain = append(record.Words[:0], words...), e.World.FrameID(e.In()), isPlain(e, words)
-		}
-	}
-}
-
 // isPlain reports whether a coarse record can go in a snapshot. Predictions collide with what is fixed, so that must not be rounded.
 func isPlain(e *world.Entity, words []uint64) bool {
 	return (e.Body == nil || e.Script != nil || e.Movable()) && fits(words, largestCoarse)
 }
 
 func (s *Server) noteChange(e *world.Entity) {
-	c, record := &s.changes, e.Published
+	c := &s.changes
+	if e.Published == nil {
+		e.Published = &world.Published{}
+		e.Published.Words = e.Published.Room[:0]
+	}
+	record := e.Published
+	if e.In() == nil || record.SeenAt == s.tick {
+		return
+	}
+	record.SeenAt, c.words = s.tick, e.AppendCoarse(c.words[:0])
+	if slices.Equal(c.words, record.Words) {
+		return
+	}
+	record.Words, record.Frame, record.Plain = append(record.Words[:0], c.words...), s.World.FrameID(e.In()), isPlain(e, c.words)
 	began := s.tick
 	if last := s.lastChange(e); last != nil {
 		began, last.frame = last.began, nil

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"math/bits"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -77,7 +78,7 @@ func (s *Server) sendSnapshots() {
 		}
 	}
 	var helpers sync.WaitGroup
-	for range helpersFor(len(s.players), playersPerHelper) {
+	for range min(len(s.players)/playersPerHelper, runtime.GOMAXPROCS(0)-1) {
 		helpers.Go(write)
 	}
 	due := s.scratch.players[:0]

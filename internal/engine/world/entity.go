@@ -69,7 +69,6 @@ type Published struct {
 	Index     int    // in that tick's list of changes
 	Frame     ID
 	Plain     bool // a snapshot can carry it
-	Differs   bool // at SeenAt
 	Words     []uint64
 	Room      [11]uint64 // for the words of a bare body, so that they lie beside the rest
 	Footing   Footing

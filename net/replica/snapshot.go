@@ -1,10 +1,10 @@
 package replica
 
-// sent is the records of one snapshot, as a Sender keeps them. Their words lie end to end, and
-// an entity knows where its own are, so taking a difference reads one place in memory.
-type sent struct {
-	places []place
-	words  []uint64
+// snapshot is the records that one datagram carried. It is small and flat, since it has left the cache by the time that it is a base.
+type snapshot struct {
+	sequence uint32
+	places   []place
+	words    []uint64
 }
 
 type place struct {
@@ -21,16 +21,18 @@ type span struct {
 
 // reset makes room at once for as much as another snapshot held. Growing record by record
 // would leave garbage several times the size, when a crowd has just joined.
-func (s *sent) reset(like *sent) {
-	s.places, s.words = s.places[:0], s.words[:0]
+func (s *snapshot) reset(sequence uint32, like *snapshot) {
+	s.sequence, s.places, s.words = sequence, s.places[:0], s.words[:0]
 	if records, words := len(like.places), len(like.words); cap(s.words) < words {
 		s.places, s.words = make([]place, 0, records+records/4), make([]uint64, 0, words+words/4)
 	}
 }
 
-func (s *sent) add(record Record) {
+func (s *snapshot) add(record Record) {
 	s.places = append(s.places, place{record.ID, span{uint32(len(s.words)), uint16(len(record.Words)), record.Exact}})
 	s.words = append(s.words, record.Words...)
 }
 
-func (s *sent) at(where span) []uint64 { return s.words[where.start:][:where.length] }
+func (s *snapshot) at(where span) []uint64 { return s.words[where.start:][:where.length:where.length] }
+
+func (s *snapshot) record(p place) Record { return Record{p.id, p.exact, s.at(p.span)} }
