@@ -37,7 +37,8 @@ func (c *Canvas) Batch(frame *frames.Frame, layer render.Layer, sprite func(*sim
 // Overlay returns what draws over the world, in logical pixels.
 func (c *Canvas) Overlay() *render.Overlay { return c.open().Overlay }
 
-// Behind has something painted before the world, in place of Game.Background. In a headless run the image is nil.
+// Behind has something painted before the world, in place of Game.Background. The image cannot be read,
+// and in a headless run it is nil.
 func (c *Canvas) Behind(paint func(*ebiten.Image)) { c.open().Behind = append(c.open().Behind, paint) }
 
 // Bare reports whether a tool wants the picture without labels and scales.

@@ -3,6 +3,7 @@ package render_test
 import (
 	"image/color"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -86,6 +87,30 @@ func TestRingsKeepTheirHeightAndGradientAtEveryZoom(t *testing.T) {
 		ground := s.nearScreen(0)
 		if top, glow := edge(ground, 640), shade(s.nearScreen(1), 640, 360); math.Abs(top-360) > 0.1 || math.Abs(glow-0.75) > 0.002 || len(ground) > 9000 {
 			t.Errorf("at %v px/m the ground is at %v with %d vertices, and the glow is %v; want 360 and 0.75", zoom, top, len(ground), glow)
+		}
+	}
+}
+
+// A gap or an overlap between the fine triangles of a surface and the coarse ones under it would change the area.
+func TestARoughRingCoversItsAreaOnce(t *testing.T) {
+	const radius, hill = 300.0, 12.0
+	white := render.White()
+	for _, stops := range [][]render.Stop{
+		{{Color: white}, {Radius: radius, Color: white, Follow: 1}},
+		{{Color: white}, {Radius: 200, Color: white}, {Radius: 260, Color: render.RGB(0xff), Follow: 1}, {Radius: radius, Color: white, Follow: 1}},
+		{{Color: white}, {Radius: 295, Color: render.RGB(0xff), Follow: 1}, {Radius: radius, Color: white, Follow: 1}},
+	} {
+		s := newScene(t, 1)
+		planet := s.planet()
+		s.look(planet, frames.Pose{})
+		s.view.In(planet, 0).Ring(frames.Pose{}, render.Ring{Stops: stops, Relief: hill, Height: func(angle, _ float64) float64 { return hill * math.Cos(9*angle) }})
+		var area float64
+		for v := range slices.Chunk(s.view.AppendTriangles(nil, 0), 3) {
+			twice := float64((v[1].DstX-v[0].DstX)*(v[2].DstY-v[0].DstY) - (v[2].DstX-v[0].DstX)*(v[1].DstY-v[0].DstY))
+			area += math.Abs(twice) / 2 * float64(v[0].ColorA+v[1].ColorA+v[2].ColorA) / 3
+		}
+		if want := math.Pi * (radius*radius + hill*hill/2); math.Abs(area-want) > 100 {
+			t.Errorf("with %d stops it covers %.0f px², want %.0f", len(stops), area, want)
 		}
 	}
 }

@@ -11,6 +11,10 @@ import (
 const (
 	longestChord = 128 // device pixels between two spokes of a smooth ring
 	roughChord   = 8   // and of one with a height function
+	// Where such a ring's colour changes only over smoothDepth device pixels, it uses every so many spokes.
+	// Thin triangles are dear without a GPU.
+	coarseEvery = 4
+	smoothDepth = 24
 )
 
 // Ring is a disc or ring of any size, whose colour changes with the distance from
@@ -54,6 +58,12 @@ func (p Pen) Ring(centre frames.Pose, ring Ring) {
 		count = min(count, math.Ceil((middle+half)/spokes.step)-first)
 	}
 	section := ringSection{ring.Stops, v.perMetre, max(distance-reach, 0), distance + reach, p.heated(White(), centre)}
+	inward := section.smoothPoints(ring)
+	if inward > 0 { // whole cells, which stand still as the view moves
+		end := first + count
+		first = math.Floor(first/coarseEvery) * coarseEvery
+		count = math.Ceil((end-first)/coarseEvery) * coarseEvery
+	}
 	for i := range int(count) + 1 {
 		spoke := first + float64(i)
 		sin, cos := fmath.Sincos(spoke * spokes.step)
@@ -67,7 +77,7 @@ func (p Pen) Ring(centre frames.Pose, ring Ring) {
 			to.at[0], to.at[1], to.src[0], to.src[1], to.color = a.at[0]+x*point.radius, a.at[1]+y*point.radius, whiteTexel, whiteTexel, point.color
 		}
 	}
-	v.shape.joinSpokes(int(count))
+	v.shape.joinSpokes(int(count), inward)
 	v.shape.flushPlain(p.batch())
 }
 
@@ -113,6 +123,23 @@ type ringPoint struct {
 	color  Color
 }
 
+// smoothPoints returns how many of a spoke's points, from the innermost, have no sharp change of colour near them.
+func (r *ringSection) smoothPoints(ring Ring) (count int) {
+	const chord = coarseEvery * roughChord
+	for i := 0; ring.Height != nil && i+1 < len(r.stops); i++ {
+		below, above := r.stops[i], r.stops[i+1]
+		switch deep := (above.Radius-below.Radius)*r.perMetre >= smoothDepth; {
+		case i == 0 && below.Radius > 0 && (below.Follow != 0 || 8*sag*below.Radius*r.perMetre < chord*chord): // its inner edge would show it
+			return 0
+		case deep:
+			count = i + 2
+		case below.Color != above.Color:
+			return count
+		}
+	}
+	return count
+}
+
 // appendPoints appends a point for each stop, and a clear one at each end for the smooth edge.
 func (r *ringSection) appendPoints(dst []ringPoint, height float64) []ringPoint {
 	last := len(r.stops) - 1
@@ -151,14 +178,33 @@ func (r *ringSection) appendPoints(dst []ringPoint, height float64) []ringPoint 
 }
 
 // joinSpokes fills the gaps between spokes of equally many points, but for cells that show nothing.
-func (s *shape) joinSpokes(gaps int) {
+// Of the first few points of a spoke, it uses only those of every coarseEvery spokes.
+func (s *shape) joinSpokes(gaps, coarse int) {
 	stride := len(s.points) / (gaps + 1)
-	for first := 0; first < gaps*stride; first += stride {
-		for i := first; i < first+stride-1; i++ {
-			a, b, c, d := &s.points[i], &s.points[i+1], &s.points[i+stride], &s.points[i+stride+1]
-			if (a.at != b.at || c.at != d.at) && (a.color != Color{} || b.color != Color{} || c.color != Color{} || d.color != Color{}) {
-				s.quad(i, i+1, i+stride, i+stride+1)
+	cell := func(i, next int) {
+		a, b, c, d := &s.points[i], &s.points[i+1], &s.points[next], &s.points[next+1]
+		if (a.at != b.at || c.at != d.at) && (a.color != Color{} || b.color != Color{} || c.color != Color{} || d.color != Color{}) {
+			s.quad(i, i+1, next, next+1)
+		}
+	}
+	for gap := range gaps {
+		first, along := gap*stride, gap%coarseEvery
+		if coarse > 0 {
+			// A fan from the nearer coarse point, and one triangle between two fans.
+			left, right := first-along*stride+coarse-1, first+(coarseEvery-along)*stride+coarse-1
+			for i := 0; along == 0 && i < coarse-1; i++ {
+				cell(first+i, first+i+coarseEvery*stride)
 			}
+			if along == coarseEvery/2 {
+				s.indices = append(s.indices, uint32(left), uint32(first+coarse), uint32(right))
+			}
+			if along >= coarseEvery/2 {
+				left = right
+			}
+			s.indices = append(s.indices, uint32(left), uint32(first+coarse), uint32(first+stride+coarse))
+		}
+		for i := first + coarse; i < first+stride-1; i++ {
+			cell(i, i+stride)
 		}
 	}
 }

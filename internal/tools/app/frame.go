@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -89,7 +90,8 @@ func (a *App) checkEnd() error {
 }
 
 // paint is the second half: the world, and the panels over it. With a nil screen it only fills the vertices.
-func (a *App) paint(screen *ebiten.Image) {
+// The picture is the screen if that can be read, and else nil.
+func (a *App) paint(screen, picture *ebiten.Image) {
 	defer a.reportPanic()
 	start := time.Now()
 	if a.Client == nil || a.Client.Loading() {
@@ -106,10 +108,14 @@ func (a *App) paint(screen *ebiten.Image) {
 	}
 	for _, tool := range a.options.Tools {
 		if tool.Drawn != nil {
-			tool.Drawn(a, screen)
+			tool.Drawn(a, picture)
 		}
 	}
 	a.Input.Forget()
+}
+
+func (a *App) pictureWanted() bool {
+	return slices.ContainsFunc(a.options.Tools, func(t Tool) bool { return t.Reads != nil && t.Reads(a) })
 }
 
 // Viewport returns the camera that fills the screen.

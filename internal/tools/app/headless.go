@@ -35,7 +35,7 @@ func (a *App) runHeadless(ctx context.Context) error {
 		if err := a.update(); err != nil {
 			return err
 		}
-		a.paint(nil)
+		a.paint(nil, nil)
 	}
 	return nil
 }

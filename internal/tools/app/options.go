@@ -60,7 +60,9 @@ type Tool struct {
 	Help func(*App, *ui.Panel)
 	// Panels draws with App.Kit, unless a screen is open.
 	Panels func(*App)
-	// Drawn gets the finished picture, or nil when headless.
+	// Reads says that Drawn needs the picture of this drawn frame.
+	Reads func(*App) bool
+	// Drawn gets the finished picture. That is nil when headless, and may be unless a tool reads it.
 	Drawn func(a *App, screen *ebiten.Image)
 	// Detach is called before App.Client is closed or replaced.
 	Detach func(*App)

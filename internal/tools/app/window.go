@@ -106,23 +106,31 @@ func (w *window) followFullscreen() {
 	}
 }
 
-// Draw implements ebiten.Game.
-func (w *window) Draw(screen *ebiten.Image) {
+// Draw implements ebiten.Game. DrawFinalScreen does the work, but is called only for a picture that has been changed.
+func (w *window) Draw(picture *ebiten.Image) {
+	picture.SubImage(image.Rect(0, 0, 1, 1)).(*ebiten.Image).Clear()
+}
+
+// DrawFinalScreen implements ebiten.FinalScreenDrawer. Without a GPU, copying the picture is an eighth
+// of a drawn frame. So it paints on the screen itself, unless the pixels are to be read or moved.
+func (w *window) DrawFinalScreen(screen ebiten.FinalScreen, picture *ebiten.Image, place ebiten.GeoM) {
+	a := w.app
 	if !w.opened || w.lastDrawn {
 		return
 	}
-	w.app.paint(screen)
-	w.drawn = min(w.drawn+1, 2)
-	if w.lastDrawn = w.app.done; w.lastDrawn && w.app.options.Screenshot != "" {
-		if err := savePNG(w.app.options.Screenshot, ReadPixels(screen)); err != nil {
+	w.drawn, w.lastDrawn = min(w.drawn+1, 2), a.done
+	direct, isImage := screen.(*ebiten.Image)
+	if isImage && place == (ebiten.GeoM{}) && screen.Bounds() == picture.Bounds() && !a.done && !a.pictureWanted() {
+		a.paint(direct, nil)
+		return
+	}
+	a.paint(picture, picture)
+	screen.DrawImage(picture, &ebiten.DrawImageOptions{GeoM: place, Blend: ebiten.BlendCopy})
+	if w.lastDrawn && a.options.Screenshot != "" {
+		if err := savePNG(a.options.Screenshot, ReadPixels(picture)); err != nil {
 			w.err = errors.Join(w.err, fmt.Errorf("cannot save the screenshot: %w", err))
 		}
 	}
-}
-
-// DrawFinalScreen implements ebiten.FinalScreenDrawer. The picture is opaque, and without a GPU blending it is dear.
-func (w *window) DrawFinalScreen(screen ebiten.FinalScreen, picture *ebiten.Image, place ebiten.GeoM) {
-	screen.DrawImage(picture, &ebiten.DrawImageOptions{GeoM: place, Blend: ebiten.BlendCopy})
 }
 
 // LayoutF implements ebiten.LayoutFer, with a screen of the display's own resolution.

@@ -40,6 +40,7 @@ func (t *tool) hooks() app.Tool {
 	}
 	return app.Tool{
 		Actions: actions, Update: t.update, Stepped: t.stepped, Paint: t.paint, Panels: t.panels, Help: t.help,
+		Reads: t.films,
 		Drawn: func(a *app.App, screen *ebiten.Image) { t.filming.drawn(a, screen, t.films(a)) }, Detach: t.detach, Close: t.filming.close,
 	}
 }

@@ -75,7 +75,7 @@ func Tool(options Options) app.Tool {
 		Actions: []ui.Action{{Name: action, Help: "Report a bug", Keys: []ebiten.Key{ebiten.KeyF8}}},
 		Attach:  t.attach, Detach: func(*app.App) { t.recorder.Flush() },
 		Update: func(a *app.App) { t.wanted = a.Input.Pressed(action) },
-		Drawn:  t.drawn, Panicked: t.panicked, Close: t.close,
+		Reads:  t.asked, Drawn: t.drawn, Panicked: t.panicked, Close: t.close,
 	}
 }
 
@@ -104,8 +104,7 @@ func (t *tool) drawn(a *app.App, screen *ebiten.Image) {
 		t.announce(a, o)
 	default:
 	}
-	// With no client there is no Update, and being thrown out is worth a report too.
-	if t.wanted || a.Client == nil && t.draft == nil && a.Input.Pressed(action) {
+	if t.asked(a) {
 		t.wanted, t.draft = false, t.begin(a)
 		if screen != nil {
 			t.draft.picture = app.ReadPixels(screen)
@@ -113,6 +112,11 @@ func (t *tool) drawn(a *app.App, screen *ebiten.Image) {
 		t.draft.send = a.SendToHost()
 		a.Open(t.askForNote)
 	}
+}
+
+// asked looks at the key itself while there is no client, and so no Update: being thrown out is worth a report too.
+func (t *tool) asked(a *app.App) bool {
+	return t.wanted || a.Client == nil && t.draft == nil && a.Input.Pressed(action)
 }
 
 func (t *tool) warn(a *app.App, err error) {
