@@ -23,10 +23,11 @@ const (
 	maxLines     = 1024 // that a typeface keeps laid out
 )
 
-// glyphCache draws glyphs into a sheet of their own as they are first needed.
+// glyphCache draws glyphs, and the corners of boxes, into a sheet of their own as they are first needed.
 type glyphCache struct {
 	sheet *sheet
 	faces map[faceKey]*typeface
+	boxes map[corner]cell
 	full  bool
 	early bool // it was begun before the system's fonts had been found
 }
@@ -65,7 +66,7 @@ type borrowedGlyph struct {
 }
 
 func newGlyphCache() glyphCache {
-	return glyphCache{sheet: newSheet(), faces: map[faceKey]*typeface{}}
+	return glyphCache{sheet: newSheet(), faces: map[faceKey]*typeface{}, boxes: map[corner]cell{}}
 }
 
 // makeRoom starts afresh once text of ever new sizes has filled the cache, or more fonts are to be had.
@@ -74,6 +75,7 @@ func (c *glyphCache) makeRoom() {
 	if c.full || len(c.faces) > maxTypefaces || c.early && !early {
 		c.sheet.reset()
 		clear(c.faces)
+		clear(c.boxes)
 		c.full = false
 	}
 	c.early = early

@@ -15,13 +15,12 @@ type Overlay struct {
 	batch     [1]batch
 	shape     shape
 	glyphs    glyphCache
-	boxes     map[roundBox]*batch
 	submitter *submitter
 }
 
 // NewOverlay returns an overlay that takes its pictures from an atlas.
 func NewOverlay(atlas *Atlas) *Overlay {
-	return &Overlay{scale: 1, glyphs: newGlyphCache(), boxes: map[roundBox]*batch{}, submitter: newSubmitter(atlas)}
+	return &Overlay{scale: 1, glyphs: newGlyphCache(), submitter: newSubmitter(atlas)}
 }
 
 // Begin forgets what was drawn. The scale is device pixels to a logical one; zero means 1.
@@ -64,10 +63,12 @@ func (o *Overlay) Fill(r Rect, color Color) { o.Gradient(r, color, color) }
 
 // Gradient paints a box whose colour changes from top to bottom.
 func (o *Overlay) Gradient(r Rect, top, bottom Color) {
-	if r.W <= 0 || r.H <= 0 {
-		return
+	if r.W > 0 && r.H > 0 {
+		o.gradient(o.snapped(r), top, bottom)
 	}
-	b := o.snapped(r)
+}
+
+func (o *Overlay) gradient(b box, top, bottom Color) {
 	o.shape.add(b.min, top)
 	o.shape.add(mgl64.Vec2{b.max[0], b.min[1]}, top)
 	o.shape.add(mgl64.Vec2{b.min[0], b.max[1]}, bottom)
@@ -116,6 +117,20 @@ func (o *Overlay) Image(region Region, r Rect, angle float64, tint Color) {
 	right, down := mgl64.Vec2{cos, -sin}.Mul(r.W/2), mgl64.Vec2{sin, cos}.Mul(r.H/2)
 	o.shape.picture(mgl64.Vec2(r.Centre()), right, down, region.cellFor(math.Abs(r.W*r.H)), tint)
 	o.shape.flush(&o.batch[0], material{region.shading(), o.submitter.atlas.sheet}, cell{})
+}
+
+// stamp stretches a cell over a box of device pixels.
+func (o *Overlay) stamp(m material, at box, c cell, color Color) {
+	to := &o.batch[0]
+	if !o.shape.guard.holds(at) {
+		half := at.max.Sub(at.min).Mul(0.5)
+		o.shape.picture(at.min.Add(half), mgl64.Vec2{half[0], 0}, mgl64.Vec2{0, half[1]}, c, color)
+		o.shape.flush(to, m, cell{})
+		return
+	}
+	to.open(m, true)
+	left, top, right, bottom := float32(at.min[0]), float32(at.min[1]), float32(at.max[0]), float32(at.max[1])
+	to.quads = append(to.quads, quad{[4][2]float32{{left, top}, {right, top}, {left, bottom}, {right, bottom}}, color, c})
 }
 
 // picture adds a quad that reaches from its centre by right and down.

@@ -1,16 +1,21 @@
 package render
 
 import (
+	"image/color"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/fmath"
 )
 
-// mostBoxes bounds an overlay's memory of round boxes, which a gauge makes in ever new sizes.
-const mostBoxes = 512
+// largestCorner is in device pixels. A box with a larger one is made of triangles.
+const largestCorner = 64
 
-// roundBox is a box with round corners, in device pixels. With no line it is filled.
-type roundBox struct{ width, height, radius, line float64 }
+// corner is the shape of a round box, in device pixels. With no line it is filled.
+type corner struct{ radius, line float64 }
+
+func (c corner) size() float64 { return math.Ceil(max(c.radius, c.line)) }
 
 // Panel paints a box with round corners.
 func (o *Overlay) Panel(r Rect, radius float64, color Color) { o.roundBox(r, radius, 0, color) }
@@ -20,48 +25,75 @@ func (o *Overlay) Border(r Rect, radius, width float64, color Color) {
 	o.roundBox(r, radius, max(1, math.Round(width*o.scale)), color)
 }
 
-// roundBox copies the triangles of a box that it has drawn before, as most of a HUD's are.
+// roundBox stretches a small picture in nine parts. That takes a tenth of the triangles of an outline, and joins the batch of the text.
 func (o *Overlay) roundBox(r Rect, radius, line float64, color Color) {
-	if r.W <= 0 || r.H <= 0 {
+	at := o.snapped(r)
+	half := min(at.max[0]-at.min[0], at.max[1]-at.min[1]) / 2
+	if r.W <= 0 || r.H <= 0 || half <= 0 {
 		return
 	}
-	at, to := o.snapped(r), &o.batch[0]
-	key := roundBox{at.max[0] - at.min[0], at.max[1] - at.min[1], radius * o.scale, line}
-	if !o.shape.guard.holds(box{at.min.Sub(mgl64.Vec2{1, 1}), at.max.Add(mgl64.Vec2{1, 1})}) {
-		key.draw(&o.shape, to, at.min, color)
+	shape := corner{min(math.Round(max(radius, 0)*o.scale*4)/4, half), line}
+	size := shape.size()
+	if !(size <= min(largestCorner, half)) {
+		o.outlineBox(at, shape, color)
 		return
 	}
-	white := o.boxes[key]
-	if white == nil {
-		if len(o.boxes) >= mostBoxes {
-			clear(o.boxes)
+	picture, ok := o.glyphs.corners(shape)
+	if !ok {
+		return
+	}
+	// The middle parts sample the line between two like texels.
+	middle := uint16(size) + 1
+	from, to := [3]uint16{0, middle, middle + 1}, [3]uint16{middle - 1, middle, 2 * middle}
+	xs, ys := [4]float64{at.min[0], at.min[0] + size, at.max[0] - size, at.max[0]}, [4]float64{at.min[1], at.min[1] + size, at.max[1] - size, at.max[1]}
+	for i := range 9 {
+		x, y := i%3, i/3
+		part := box{mgl64.Vec2{xs[x], ys[y]}, mgl64.Vec2{xs[x+1], ys[y+1]}}
+		if i != 4 && part.min[0] < part.max[0] && part.min[1] < part.max[1] {
+			o.stamp(material{texturedNearest, o.glyphs.sheet}, part, cell{picture.left + from[x], picture.top + from[y], picture.left + to[x], picture.top + to[y]}, color)
 		}
-		white = &batch{}
-		all := box{mgl64.Vec2{-2, -2}, mgl64.Vec2{key.width + 2, key.height + 2}}
-		key.draw(&shape{visible: all, guard: all}, white, mgl64.Vec2{}, White())
-		o.boxes[key] = white
 	}
-	pixels := key.width * key.height
-	if line > 0 {
-		pixels = 0
-	}
-	to.appendIndices(to.open(to.plain(pixels), false), white.indices)
-	x, y := float32(at.min[0]), float32(at.min[1])
-	for i, out := 0, to.grow(len(white.vertices)); i < len(out); i++ {
-		v := &white.vertices[i]
-		setVertex(&out[i], x+v.DstX, y+v.DstY, whiteTexel, whiteTexel, Color{color.R * v.ColorA, color.G * v.ColorA, color.B * v.ColorA, color.A * v.ColorA})
+	if line == 0 && xs[1] < xs[2] && ys[1] < ys[2] {
+		o.gradient(box{mgl64.Vec2{xs[1], ys[1]}, mgl64.Vec2{xs[2], ys[2]}}, color, color)
 	}
 }
 
-func (b roundBox) draw(s *shape, to *batch, corner mgl64.Vec2, color Color) {
-	in := max(b.line/2, min(b.radius, b.width/2, b.height/2))
-	left, top, right, bottom := corner[0]+in, corner[1]+in, corner[0]+b.width-in, corner[1]+b.height-in
-	for i, centre := range [4]mgl64.Vec2{{right, bottom}, {left, bottom}, {left, top}, {right, top}} {
-		s.arc(centre, in-b.line/2, float64(i)*math.Pi/2, math.Pi/2)
+// corners returns the picture of a box that has two texels between its corners.
+func (c *glyphCache) corners(shape corner) (cell, bool) {
+	if picture, known := c.boxes[shape]; known {
+		return picture, true
 	}
-	if b.line > 0 {
-		s.stroke(to, b.line, color, true)
+	half := shape.size() + 1
+	side := 2 * int(half)
+	space, ok := c.sheet.allocate(side+2, side+2)
+	if !ok {
+		c.full = true
+		return cell{}, false
+	}
+	space = space.Inset(1)
+	for i := range side * side {
+		x, y := math.Abs(float64(i%side)+0.5-half)-half+shape.radius, math.Abs(float64(i/side)+0.5-half)-half+shape.radius
+		depth := shape.radius - math.Hypot(max(x, 0), max(y, 0)) - min(max(x, y), 0)
+		cover := fmath.Clamp(depth+0.5, 0, 1)
+		if shape.line > 0 {
+			cover -= fmath.Clamp(depth-shape.line+0.5, 0, 1)
+		}
+		white := uint8(math.Round(255 * cover))
+		c.sheet.pixels.SetRGBA(space.Min.X+i%side, space.Min.Y+i/side, color.RGBA{white, white, white, white})
+	}
+	c.boxes[shape] = cellOf(space)
+	return c.boxes[shape], true
+}
+
+func (o *Overlay) outlineBox(at box, shape corner, color Color) {
+	in := max(shape.line/2, shape.radius)
+	left, top, right, bottom := at.min[0]+in, at.min[1]+in, at.max[0]-in, at.max[1]-in
+	for i, centre := range [4]mgl64.Vec2{{right, bottom}, {left, bottom}, {left, top}, {right, top}} {
+		o.shape.arc(centre, in-shape.line/2, float64(i)*math.Pi/2, math.Pi/2)
+	}
+	if shape.line > 0 {
+		o.shape.stroke(&o.batch[0], shape.line, color, true)
 	} else {
-		s.fill(to, color)
+		o.shape.fill(&o.batch[0], color)
 	}
 }

@@ -58,10 +58,11 @@ func (o *Overlay) Text(at Point, style TextStyle, text string) (width float64) {
 	for line := range strings.SplitSeq(text, "\n") {
 		pen, laid := o.device(at), o.glyphs.layOut(face, line)
 		pen[0] -= laid.width * float64(style.Align) / 2
-		if !style.Glide {
-			pen = mgl64.Vec2{math.Round(pen[0]), math.Round(pen[1])}
+		m := material{textured, o.glyphs.sheet}
+		if !style.Glide { // each pixel is then one texel
+			pen, m.shading = mgl64.Vec2{math.Round(pen[0]), math.Round(pen[1])}, texturedNearest
 		}
-		o.line(laid, pen, style.Color)
+		o.line(m, laid, pen, style.Color)
 		width = max(width, laid.width/o.scale)
 		at[1] += style.LineHeight()
 	}
@@ -77,14 +78,13 @@ func (o *Overlay) TextWidth(style TextStyle, text string) (width float64) {
 	return width
 }
 
-func (o *Overlay) line(line *textLine, start mgl64.Vec2, color Color) {
-	to, m := &o.batch[0], material{textured, o.glyphs.sheet}
+func (o *Overlay) line(m material, line *textLine, start mgl64.Vec2, color Color) {
+	to := &o.batch[0]
 	if !o.shape.guard.holds(box{line.bounds.min.Add(start), line.bounds.max.Add(start)}) {
 		for _, g := range line.glyphs {
-			halfW, halfH := float64(g.right-g.left)/2, float64(g.bottom-g.top)/2
-			o.shape.picture(start.Add(g.corner).Add(mgl64.Vec2{halfW, halfH}), mgl64.Vec2{halfW, 0}, mgl64.Vec2{0, halfH}, g.cell, color)
+			at := start.Add(g.corner)
+			o.stamp(m, box{at, at.Add(mgl64.Vec2{float64(g.right - g.left), float64(g.bottom - g.top)})}, g.cell, color)
 		}
-		o.shape.flush(to, m, cell{})
 		return
 	}
 	to.open(m, true)
