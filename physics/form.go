@@ -71,15 +71,24 @@ type form struct {
 	widest     float64      // the greatest girth of a piece, in metres
 	shapeCount int
 	categories Category // of all the pieces
+	mass       MassData
+	def        BodyDef // for its shapes and mass
 }
 
-func newForm(shapes []Shape, centre geom.Vec) form {
-	f := form{centre: centre, shapeCount: len(shapes), pieces: make([]piece, 0, len(shapes))}
-	for i, shape := range shapes {
+func newForm(def BodyDef) *form {
+	mass := def.MassData()
+	f := &form{def: def, mass: mass, centre: geom.From(mass.Centre), shapeCount: len(def.Shapes), pieces: make([]piece, 0, len(def.Shapes))}
+	for i, shape := range def.Shapes {
 		f.pieces = f.appendPieces(f.pieces, i, shape)
 	}
 	f.fit()
 	return f
+}
+
+func (f *form) clone() *form {
+	own := *f
+	own.pieces, own.def.Shapes = slices.Clone(f.pieces), slices.Clone(f.def.Shapes)
+	return &own
 }
 
 func (f *form) appendPieces(dst []piece, index int, shape Shape) []piece {
@@ -126,7 +135,7 @@ func samePiece(a, b piece) bool {
 
 // fit works out all that follows from the pieces.
 func (f *form) fit() {
-	*f = form{plain: newPlain(f.pieces), centre: f.centre, pieces: f.pieces, shapeCount: f.shapeCount, depth: math.Inf(1)}
+	*f = form{def: f.def, mass: f.mass, plain: newPlain(f.pieces), centre: f.centre, pieces: f.pieces, shapeCount: f.shapeCount, depth: math.Inf(1)}
 	for i := range f.pieces {
 		p := &f.pieces[i]
 		if f.categories |= p.category; i == 0 {

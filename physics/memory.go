@@ -98,9 +98,7 @@ func (c *saved) Bodies() int { return len(c.bodies) }
 // clone copies all that a scene changes in place. Corners and groups are only ever replaced.
 func (b *body) clone() body {
 	c := *b
-	c.pieces, c.impulses, c.sensed = slices.Clone(b.pieces), slices.Clone(b.impulses), slices.Clone(b.sensed)
-	c.def = new(*b.def)
-	c.def.Shapes = slices.Clone(b.def.Shapes)
+	c.form, c.impulses, c.sensed = b.form.clone(), slices.Clone(b.impulses), slices.Clone(b.sensed)
 	c.near, c.joints, c.inTree = nil, nil, false
 	return c
 }

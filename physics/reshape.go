@@ -32,8 +32,7 @@ func (s *scene) SetShape(id BodyID, index int, shape Shape) error {
 	}
 	s.wakeAround(b, index)
 	if len(b.pieces) == 1 { // it may have twins
-		b.def, b.pieces = new(*b.def), slices.Clone(b.pieces)
-		b.def.Shapes = slices.Clone(b.def.Shapes)
+		b.form = b.form.clone()
 	}
 	b.def.Shapes[index] = shape.clone()
 	b.pieces = slices.Replace(b.pieces, start, end, pieces...)
@@ -61,7 +60,7 @@ func (s *scene) RemoveShape(id BodyID, index int) error {
 
 // reshape builds a body again from other shapes, among which one may have been removed.
 func (s *scene) reshape(b *body, shapes []Shape, removed int) error {
-	def := *b.def
+	def := b.def
 	def.Key, def.Shapes = b.key, shapes
 	if err := def.Validate(); err != nil {
 		return fmt.Errorf("physics: %w", err)

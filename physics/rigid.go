@@ -31,7 +31,7 @@ type body struct {
 	move                geom.Vec
 	turn                float64
 	invMass, invInertia float64
-	form
+	*form               // twins share one
 
 	near     []*body     // while it moves: those whose fat boxes overlap its own and some that did, in any order
 	impulses []Impulse   // as in Memory
@@ -47,10 +47,8 @@ type body struct {
 	// always follow from them, so that a state that is put back gives the same bits.
 	origin, originVelocity geom.Vec
 
-	fat  geom.Box // its box in the tree, which holds path and its ground with room to move
-	id   BodyID
-	mass MassData
-	def  *BodyDef // for its shapes and mass; twins share one
+	fat geom.Box // its box in the tree, which holds path and its ground with room to move
+	id  BodyID
 }
 
 // newBody shares the build of a twin, if it is given one. Neither changes that in place.
@@ -64,7 +62,7 @@ func newBody(def BodyDef, id BodyID, twin *body) *body {
 		b.gravityScale = cmp.Or(def.GravityScale, 1)
 	}
 	if twin != nil {
-		b.def, b.mass, b.form, b.invMass, b.invInertia = twin.def, twin.mass, twin.form, twin.invMass, twin.invInertia
+		b.form, b.invMass, b.invInertia = twin.form, twin.invMass, twin.invInertia
 	} else {
 		def.Shapes = slices.Clone(def.Shapes)
 		for i, shape := range def.Shapes {
@@ -89,8 +87,7 @@ func (b *body) isTwin(def *BodyDef) bool {
 
 // build works out the body's form and mass.
 func (b *body) build(def BodyDef) {
-	b.def, b.mass = &def, def.MassData()
-	b.form = newForm(def.Shapes, geom.From(b.mass.Centre))
+	b.form = newForm(def)
 	if def.Kind == Dynamic {
 		b.invMass, b.invInertia = 1/b.mass.Mass, 1/b.mass.Inertia
 	}

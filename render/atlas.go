@@ -112,12 +112,12 @@ func (a *Atlas) add(img image.Image, period float64) (Region, error) {
 	p := &picture{period: period}
 	for {
 		w, h := texels.Rect.Dx(), texels.Rect.Dy()
-		box, ok := a.sheet.allocate(w+2*cellBorder, h+2*cellBorder)
-		if !ok {
+		space := a.sheet.allocate(w+2*cellBorder, h+2*cellBorder)
+		if space == nil {
 			return Region{}, fmt.Errorf("render: the atlas has no room for a picture of %d×%d", size.X, size.Y)
 		}
-		copyWithBorder(a.sheet.pixels, box, texels, period > 0)
-		p.levels = append(p.levels, level{cellOf(box.Inset(cellBorder)), float64(w * h)})
+		copyWithBorder(space, texels, period > 0)
+		p.levels = append(p.levels, level{cellOf(space.Rect.Inset(cellBorder)), float64(w * h)})
 		if w == 1 && h == 1 {
 			return Region{p}, nil
 		}
@@ -131,7 +131,8 @@ func cellOf(box image.Rectangle) cell {
 	return cell{uint16(box.Min.X), uint16(box.Min.Y), uint16(box.Max.X), uint16(box.Max.Y)}
 }
 
-func copyWithBorder(dst *image.RGBA, box image.Rectangle, src *image.RGBA, wrap bool) {
+func copyWithBorder(dst, src *image.RGBA, wrap bool) {
+	box := dst.Rect
 	source := func(i, size int) int {
 		if wrap {
 			return (i - cellBorder + cellBorder*size) % size

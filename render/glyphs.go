@@ -162,13 +162,13 @@ func (c *glyphCache) glyph(t *typeface, r rune, phase int) glyph {
 	}
 	if mask != nil && !ink.Empty() {
 		// One clear texel belongs to the glyph, for gliding; the next keeps neighbours apart.
-		space, ok := c.sheet.allocate(ink.Dx()+4, ink.Dy()+4)
-		if !ok {
+		space := c.sheet.allocate(ink.Dx()+4, ink.Dy()+4)
+		if space == nil {
 			c.full = true
 			return g
 		}
-		draw.DrawMask(c.sheet.pixels, space.Inset(2), image.White, image.Point{}, mask, from, draw.Src)
-		g = glyph{cellOf(space.Inset(1)), mgl64.Vec2{float64(ink.Min.X - 1), float64(ink.Min.Y - 1)}}
+		draw.DrawMask(space, space.Rect.Inset(2), image.White, image.Point{}, mask, from, draw.Src)
+		g = glyph{cellOf(space.Rect.Inset(1)), mgl64.Vec2{float64(ink.Min.X - 1), float64(ink.Min.Y - 1)}}
 	}
 	t.glyphs[key] = g
 	return g

@@ -65,12 +65,12 @@ func (c *glyphCache) corners(shape corner) (cell, bool) {
 	}
 	half := shape.size() + 1
 	side := 2 * int(half)
-	space, ok := c.sheet.allocate(side+2, side+2)
-	if !ok {
+	texels := c.sheet.allocate(side+2, side+2)
+	if texels == nil {
 		c.full = true
 		return cell{}, false
 	}
-	space = space.Inset(1)
+	space := texels.Rect.Inset(1)
 	for i := range side * side {
 		x, y := math.Abs(float64(i%side)+0.5-half)-half+shape.radius, math.Abs(float64(i/side)+0.5-half)-half+shape.radius
 		depth := shape.radius - math.Hypot(max(x, 0), max(y, 0)) - min(max(x, y), 0)
@@ -79,7 +79,7 @@ func (c *glyphCache) corners(shape corner) (cell, bool) {
 			cover -= fmath.Clamp(depth-shape.line+0.5, 0, 1)
 		}
 		white := uint8(math.Round(255 * cover))
-		c.sheet.pixels.SetRGBA(space.Min.X+i%side, space.Min.Y+i/side, color.RGBA{white, white, white, white})
+		texels.SetRGBA(space.Min.X+i%side, space.Min.Y+i/side, color.RGBA{white, white, white, white})
 	}
 	c.boxes[shape] = cellOf(space)
 	return c.boxes[shape], true

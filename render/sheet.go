@@ -15,53 +15,50 @@ const (
 	whiteTexel = whiteBlock / 2
 )
 
-// sheet is one texture, packed in shelves. It lives in main memory until it is drawn.
+// sheet is one texture, packed in shelves. A picture is in main memory only until the sheet is next drawn.
 type sheet struct {
-	pixels  *image.RGBA
+	size    image.Point
 	shelves []shelf
-	dirty   image.Rectangle
+	pending []*image.RGBA // each with its place as its bounds
+	stale   bool          // the texture holds pictures that have been given up
 	texture *ebiten.Image
 }
 
 type shelf struct{ top, height, used int }
 
 func newSheet() *sheet {
-	s := &sheet{pixels: image.NewRGBA(image.Rect(0, 0, firstSheetSize, firstSheetSize))}
+	s := &sheet{size: image.Pt(firstSheetSize, firstSheetSize)}
 	s.reset()
 	return s
 }
 
 func (s *sheet) reset() {
-	clear(s.pixels.Pix)
-	s.shelves, s.dirty = s.shelves[:0], s.pixels.Rect
-	white, _ := s.allocate(whiteBlock, whiteBlock)
-	draw.Draw(s.pixels, white, image.White, image.Point{}, draw.Src)
+	s.shelves, s.pending, s.stale = s.shelves[:0], nil, true
+	white := s.allocate(whiteBlock, whiteBlock)
+	draw.Draw(white, white.Rect, image.White, image.Point{}, draw.Src)
 }
 
-// allocate reserves a box of texels, growing the sheet as far as it may.
-func (s *sheet) allocate(w, h int) (image.Rectangle, bool) {
+// allocate returns clear texels to be filled in, or nil if the sheet cannot grow to hold them.
+func (s *sheet) allocate(w, h int) *image.RGBA {
 	for {
 		if box, ok := s.place(w, h); ok {
-			s.dirty = s.dirty.Union(box)
-			return box, true
+			texels := image.NewRGBA(box)
+			s.pending = append(s.pending, texels)
+			return texels
 		}
-		size := s.pixels.Rect.Size()
 		switch {
-		case size.X <= size.Y && size.X < maxSheetSize:
-			size.X *= 2
-		case size.Y < maxSheetSize:
-			size.Y *= 2
+		case s.size.X <= s.size.Y && s.size.X < maxSheetSize:
+			s.size.X *= 2
+		case s.size.Y < maxSheetSize:
+			s.size.Y *= 2
 		default:
-			return image.Rectangle{}, false
+			return nil
 		}
-		grown := image.NewRGBA(image.Rectangle{Max: size})
-		draw.Draw(grown, s.pixels.Rect, s.pixels, image.Point{}, draw.Src)
-		s.pixels = grown
 	}
 }
 
 func (s *sheet) place(w, h int) (image.Rectangle, bool) {
-	size, top := s.pixels.Rect.Size(), 0
+	size, top := s.size, 0
 	for i := range s.shelves {
 		row := &s.shelves[i]
 		if h <= row.height && 3*h >= 2*row.height && row.used+w <= size.X {
@@ -79,18 +76,19 @@ func (s *sheet) place(w, h int) (image.Rectangle, bool) {
 
 // upload returns the texture, with everything packed so far in it.
 func (s *sheet) upload() *ebiten.Image {
-	if s.texture == nil || s.texture.Bounds() != s.pixels.Rect {
-		if s.texture != nil {
-			s.texture.Deallocate()
-		}
+	if old := s.texture; old == nil || s.stale || old.Bounds().Size() != s.size {
 		// Unmanaged, so that Ebitengine adds no atlas offset to float32 coordinates.
-		s.texture = ebiten.NewImageWithOptions(s.pixels.Rect, &ebiten.NewImageOptions{Unmanaged: true})
-		s.dirty = s.pixels.Rect
+		s.texture = ebiten.NewImageWithOptions(image.Rectangle{Max: s.size}, &ebiten.NewImageOptions{Unmanaged: true})
+		if old != nil {
+			if !s.stale {
+				s.texture.DrawImage(old, &ebiten.DrawImageOptions{Blend: ebiten.BlendCopy})
+			}
+			old.Deallocate()
+		}
 	}
-	if !s.dirty.Empty() {
-		rows := image.Rect(0, s.dirty.Min.Y, s.pixels.Rect.Dx(), s.dirty.Max.Y)
-		s.texture.SubImage(rows).(*ebiten.Image).WritePixels(s.pixels.Pix[rows.Min.Y*s.pixels.Stride : rows.Max.Y*s.pixels.Stride])
-		s.dirty = image.Rectangle{}
+	for _, texels := range s.pending {
+		s.texture.SubImage(texels.Rect).(*ebiten.Image).WritePixels(texels.Pix)
 	}
+	s.pending, s.stale = nil, false
 	return s.texture
 }

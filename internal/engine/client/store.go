@@ -5,6 +5,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/journal"
@@ -31,9 +32,14 @@ func (c *Client) prepare(d *world.Declaration, cell world.Cell, data []byte) (p 
 	return p, err
 }
 
+// unpacking has room for a usual blob, whose bytes are dropped once it is decoded.
+var unpacking = sync.Pool{New: func() any { return new([16 << 10]byte) }}
+
 func (c *Client) prepareBlob(sent wire.Blob) (prepared, error) {
 	layers := c.World.Game.Layers
-	plain, err := world.UnpackBlob(sent.Data)
+	room := unpacking.Get().(*[16 << 10]byte)
+	defer unpacking.Put(room)
+	plain, err := world.UnpackBlob(room[:], sent.Data)
 	if err != nil || sent.Key.Layer < 0 || sent.Key.Layer >= len(layers) {
 		return prepared{}, cmp.Or(err, errors.New("a blob is out of range"))
 	}

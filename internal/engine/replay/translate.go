@@ -122,7 +122,7 @@ func (t *translator) spawn(s *world.Spawn) (keep bool) {
 }
 
 func (t *translator) blob(b *wire.Blob) (keep bool) {
-	plain, err := world.UnpackBlob(b.Data)
+	plain, err := world.UnpackBlob(nil, b.Data)
 	keep = err == nil && t.value(world.SortBlobs, &b.Key.Layer, &plain)
 	b.Data = world.PackBlob(plain)
 	return keep

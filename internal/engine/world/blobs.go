@@ -169,13 +169,13 @@ func PackBlob(plain []byte) []byte {
 	return binary.LittleEndian.AppendUint32(data[:len(data):len(data)], crc32.ChecksumIEEE(data))
 }
 
-// UnpackBlob undoes PackBlob.
-func UnpackBlob(data []byte) ([]byte, error) {
+// UnpackBlob undoes PackBlob, in the memory of room if that is enough.
+func UnpackBlob(room, data []byte) ([]byte, error) {
 	end := len(data) - crc32.Size
 	if end < 0 || crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
 		return nil, errors.New("it is corrupt: its checksum does not match")
 	}
-	plain, err := decompressor().DecodeAll(data[:end], nil)
+	plain, err := decompressor().DecodeAll(data[:end], room[:0])
 	if err != nil {
 		return nil, fmt.Errorf("it is corrupt, or inflates past %d bytes: %w", MostBlobBytes, err)
 	}

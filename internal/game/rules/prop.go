@@ -1,6 +1,9 @@
 package rules
 
 import (
+	"slices"
+	"sync/atomic"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/fmath"
@@ -35,11 +38,31 @@ var PropKind = sim.NewKind(Game, "prop", buildProp).
 	Preset(Game, "rock", Prop{Kind: scenario.Rock, Size: usualSize})
 
 func buildProp(_ *sim.Entity, p *Prop) sim.Parts {
-	parts := sim.Parts{Body: &physics.BodyDef{Mass: p.Mass(), Shapes: []physics.Shape{p.shape()}}, Reach: p.Size * 0.75, Inertial: p.Inertial}
+	parts := sim.Parts{Body: p.body(), Reach: p.Size * 0.75, Inertial: p.Inertial}
 	if p.Custom != nil {
 		parts.Name = p.Custom.Name
 	}
 	return parts
+}
+
+// propBody is the body of any prop of one kind, size and mass.
+type propBody struct {
+	kind scenario.PropKind
+	size float64
+	physics.BodyDef
+}
+
+// lastProps has the last body built of each kind. Props come in thousands that are alike, and the engine copies what it keeps.
+var lastProps [4]atomic.Pointer[propBody]
+
+func (p *Prop) body() *physics.BodyDef {
+	slot := &lastProps[1+slices.Index([]scenario.PropKind{scenario.Crate, scenario.Ball, scenario.Rock}, p.Kind)]
+	last := slot.Load()
+	if last == nil || last.kind != p.Kind || last.size != p.Size || last.Mass != p.Mass() {
+		last = &propBody{p.Kind, p.Size, physics.BodyDef{Mass: p.Mass(), Shapes: []physics.Shape{p.shape()}}}
+		slot.Store(last)
+	}
+	return &last.BodyDef
 }
 
 // Mass returns the prop's, in kg.
