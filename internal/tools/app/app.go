@@ -44,11 +44,12 @@ type App struct {
 	// Distance, if set, is the metres from the world's origin that the status line gives.
 	Distance *float64
 
-	options  Options
-	settings settings.Settings
-	log      *slog.Logger
-	actions  []ui.Action
-	done     bool
+	collector collector
+	options   Options
+	settings  settings.Settings
+	log       *slog.Logger
+	actions   []ui.Action
+	done      bool
 	connection
 	player
 	hud        hud

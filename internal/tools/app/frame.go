@@ -112,6 +112,9 @@ func (a *App) paint(screen, picture *ebiten.Image) {
 		}
 	}
 	a.Input.Forget()
+	if a.Client != nil && a.Client.Gauges().Awaited > 0 {
+		a.collector.rest()
+	}
 }
 
 func (a *App) pictureWanted() bool {

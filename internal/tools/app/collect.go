@@ -1,0 +1,33 @@
+package app
+
+import (
+	"runtime"
+	"runtime/metrics"
+	"sync/atomic"
+)
+
+// collector begins garbage collections between drawn frames, a little before the runtime would. The goroutine whose
+// allocation begins one loses its core for some milliseconds, and during a backlog of arrivals that is the drawing one.
+type collector struct {
+	running atomic.Bool
+	samples [3]metrics.Sample
+}
+
+func (c *collector) rest() {
+	const share = 0.6 // of the way to the heap's goal; the runtime begins from 0.7 on
+	if c.running.Load() || runtime.GOMAXPROCS(0) == 1 {
+		return
+	}
+	c.samples = [...]metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/goal:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(c.samples[:])
+	live, goal, used := float64(c.samples[0].Value.Uint64()), float64(c.samples[1].Value.Uint64()), float64(c.samples[2].Value.Uint64())
+	if used < live+share*(goal-live) {
+		return
+	}
+	c.running.Store(true)
+	go func() {
+		runtime.GC()
+		c.running.Store(false)
+	}()
+	runtime.Gosched()
+}
