@@ -1,6 +1,7 @@
 package endtoend
 
 import (
+	"fmt"
 	"math"
 	"reflect"
 	"strings"
@@ -141,5 +142,28 @@ func TestASpawnPointUnderTheGroundIsLiftedOntoIt(t *testing.T) {
 		if height := mgl64.Vec2(pawn.Body.State().Point()).Len() - 300; math.Abs(height) > 25 || !rules.Pawns.Get(face(pawn)).Grounded {
 			t.Errorf("from %s the pawn is %v m up, and not standing", position, height)
 		}
+	}
+}
+
+// After a restart everybody joins in one tick, which must not take as long as all their spawns.
+func TestACrowdThatJoinsAtOnceSharesEachTicksSpawns(t *testing.T) {
+	const players, props = 12, 1500
+	b := start(t, spawn("", 0, 0)+fmt.Sprintf("[[prop]]\nposition = [0, 60]\ncount = %d\nspread = [150, 60]\nasleep = true\n", props))
+	var crowd []*testbed.Player
+	for i := range players {
+		crowd = append(crowd, b.Join(fmt.Sprint("player ", i), ""))
+	}
+	offered, most := 0, 0
+	for range 60 {
+		b.Run(b.Server.Period().Seconds())
+		before := offered
+		offered = 0
+		for _, p := range crowd {
+			offered += p.Gauges().Arrivals.Offered
+		}
+		most = max(most, offered-before)
+	}
+	if offered != players*(props+players) || most > 2200 {
+		t.Errorf("%d spawns went in all, and up to %d between two ticks", offered, most)
 	}
 }
