@@ -13,7 +13,7 @@ import (
 // Parts is what an entity is made of. Every field may be left out.
 type Parts struct {
 	Name string // for labels, and for its frame
-	// Body gives it colliders. The engine fills in the key and the state.
+	// Body gives it colliders. The engine copies it, and fills in the key and the state.
 	Body *physics.BodyDef
 	// Frame gives it a place of its own, which a body carries along. The engine fills in the name, pose and script.
 	Frame *frames.FrameDef
