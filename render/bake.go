@@ -144,7 +144,7 @@ func (b *bakedStill) bake(p *anchor.Placement, k *kept) {
 	for _, part := range k.mesh.parts {
 		phase := space.phase(part.region)
 		for i := part.vertices.from; i < part.vertices.to; i++ {
-			vertex := k.mesh.vertex(i)
+			vertex := k.mesh.vertex(i, new(Vertex))
 			at, uv := shifted.Add(fmath.Turn(vertex.Position.Sub(middle), space.sin, space.cos)), vertex.UV
 			if part.region.repeats() {
 				uv = space.repeats(part.region, phase, vertex.Position)

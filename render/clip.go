@@ -68,14 +68,17 @@ func (s *shape) quad(a, b, c, d int) {
 // flushPlain flushes untextured triangles.
 func (s *shape) flushPlain(to *batch) {
 	bounds := boundsOf(s.points)
-	s.flush(to, to.plain((bounds.max[0]-bounds.min[0])*(bounds.max[1]-bounds.min[1])), cell{})
+	s.flushWithin(bounds, to, to.plain((bounds.max[0]-bounds.min[0])*(bounds.max[1]-bounds.min[1])), cell{})
 }
 
 // flush moves the triangles to a batch. A pattern needs its cell.
 func (s *shape) flush(to *batch, m material, pattern cell) {
+	s.flushWithin(boundsOf(s.points), to, m, pattern)
+}
+
+func (s *shape) flushWithin(bounds box, to *batch, m material, pattern cell) {
 	points, indices := s.points, s.indices
 	s.points, s.indices = points[:0], indices[:0]
-	bounds := boundsOf(points)
 	if len(indices) == 0 || !s.visible.overlaps(bounds) {
 		return
 	}

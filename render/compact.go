@@ -3,8 +3,6 @@ package render
 import (
 	"math"
 	"slices"
-
-	"github.com/go-gl/mathgl/mgl64"
 )
 
 const (
@@ -49,12 +47,17 @@ func (m *Mesh) Compact() *Mesh {
 	return c
 }
 
-func (m *Mesh) vertex(i int) Vertex {
+// vertex returns one of the mesh's, or unpacks it into room.
+func (m *Mesh) vertex(i int, room *Vertex) *Vertex {
 	if m.compact == nil {
-		return m.vertices[i]
+		return &m.vertices[i]
 	}
-	c := &m.compact[i]
-	return Vertex{mgl64.Vec2{float64(c.x), float64(c.y)}, mgl64.Vec2{float64(c.u) / uvSteps, float64(c.v) / uvSteps}, c.color.color()}
+	return m.compact[i].unpack(room)
+}
+
+func (c *compactVertex) unpack(v *Vertex) *Vertex {
+	v.Position[0], v.Position[1], v.UV[0], v.UV[1], v.Color = float64(c.x), float64(c.y), float64(c.u)/uvSteps, float64(c.v)/uvSteps, c.color.color()
+	return v
 }
 
 func (m *Mesh) color(i int) Color {

@@ -25,11 +25,12 @@ const (
 
 // glyphCache draws glyphs, and the corners of boxes, into a sheet of their own as they are first needed.
 type glyphCache struct {
-	sheet *sheet
-	faces map[faceKey]*typeface
-	boxes map[corner]cell
-	full  bool
-	early bool // it was begun before the system's fonts had been found
+	sheet  *sheet
+	faces  map[faceKey]*typeface
+	recent [Mono + 1]*typeface // the last used of each font
+	boxes  map[corner]cell
+	full   bool
+	early  bool // it was begun before the system's fonts had been found
 }
 
 type faceKey struct {
@@ -76,6 +77,7 @@ func (c *glyphCache) makeRoom() {
 		c.sheet.reset()
 		clear(c.faces)
 		clear(c.boxes)
+		clear(c.recent[:])
 		c.full = false
 	}
 	c.early = early
@@ -83,7 +85,11 @@ func (c *glyphCache) makeRoom() {
 
 func (c *glyphCache) face(which Font, size float64) *typeface {
 	key := faceKey{which, min(max(math.Round(size*4)/4, 1), maxGlyphSize)}
+	if t := c.recent[which]; t != nil && t.key == key {
+		return t
+	}
 	if t := c.faces[key]; t != nil {
+		c.recent[which] = t
 		return t
 	}
 	parsed, err := opentype.Parse([...][]byte{Regular: goregular.TTF, Bold: gobold.TTF, Mono: gomono.TTF}[which])

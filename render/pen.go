@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/anchor"
@@ -91,17 +93,22 @@ func (p Pen) Mesh(pose frames.Pose, mesh *Mesh, tint Color) {
 func (p Pen) clipMesh(mesh *Mesh, a axes, scale float64, space patternSpace, tint Color) {
 	s, to := &p.view.shape, p.batch()
 	middle, _ := mesh.circle()
+	var unpacked Vertex
 	for i := range mesh.parts {
 		part := &mesh.parts[i]
 		m, c := p.view.paint(to, part, scale)
 		phase := space.phase(part.region)
-		for j := part.vertices.from; j < part.vertices.to; j++ {
-			vertex := mesh.vertex(j)
-			src := mgl64.Vec2{float64(c.left) + vertex.UV[0]*float64(c.right-c.left), float64(c.top) + vertex.UV[1]*float64(c.bottom-c.top)}
+		left, top, width, height := float64(c.left), float64(c.top), float64(c.right-c.left), float64(c.bottom-c.top)
+		s.points = slices.Grow(s.points, part.vertices.len())[:part.vertices.len()]
+		// Field by field: copies of these small arrays stall the processor.
+		for j := range s.points {
+			point, vertex := &s.points[j], mesh.vertex(part.vertices.from+j, &unpacked)
+			x, y := vertex.Position[0]-middle[0], vertex.Position[1]-middle[1]
+			point.at[0], point.at[1] = a.at[0]+(a.right[0]*x+a.up[0]*y), a.at[1]+(a.right[1]*x+a.up[1]*y)
+			point.src[0], point.src[1], point.color = left+vertex.UV[0]*width, top+vertex.UV[1]*height, vertex.Color.Times(tint)
 			if m.repeats() {
-				src = space.repeats(part.region, phase, vertex.Position)
+				point.src = space.repeats(part.region, phase, vertex.Position)
 			}
-			s.points = append(s.points, wide{a.apply(vertex.Position.Sub(middle)), src, vertex.Color.Times(tint)})
 		}
 		s.indices = mesh.appendIndices(s.indices, 0, part)
 		s.flush(to, m, c)

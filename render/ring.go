@@ -64,9 +64,14 @@ func (p Pen) Ring(centre frames.Pose, ring Ring) {
 		first = math.Floor(first/coarseEvery) * coarseEvery
 		count = math.Ceil((end-first)/coarseEvery) * coarseEvery
 	}
+	var sin, cos float64
+	stepSin, stepCos := fmath.Sincos(spokes.step)
 	for i := range int(count) + 1 {
 		spoke := first + float64(i)
-		sin, cos := fmath.Sincos(spoke * spokes.step)
+		// Turning by steps adds up to under a millionth of a pixel, on all but a huge ring.
+		if sin, cos = sin*stepCos+cos*stepSin, cos*stepCos-sin*stepSin; i%32 == 0 || i == int(count) || outer > 1e8 {
+			sin, cos = fmath.Sincos(spoke * spokes.step)
+		}
 		if i == 0 || ring.Height != nil {
 			v.section = section.appendPoints(v.section[:0], spokes.height(ring.Height, spoke))
 		}
@@ -150,6 +155,20 @@ func (r *ringSection) appendPoints(dst []ringPoint, height float64) []ringPoint 
 	low, high := inner+inset, outer-inset
 	if inner <= 0 {
 		low = 0
+	}
+	if low-2*feather >= r.near && high+2*feather <= r.far { // as for most spokes of a rough ring
+		dst = append(dst, ringPoint{radius: low - 2*feather})
+		for i := range r.stops {
+			point := ringPoint{radius(i), r.stops[i].Color.Times(tint)}
+			if point.radius < low {
+				point.radius = low
+			}
+			if point.radius > high {
+				point.radius = high
+			}
+			dst = append(dst, point)
+		}
+		return append(dst, ringPoint{radius: high + 2*feather})
 	}
 	at := func(i int) (float64, Color) {
 		switch {
