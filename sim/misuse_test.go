@@ -19,7 +19,7 @@ func TestMisuseIsReportedAtTheStartByName(t *testing.T) {
 	_ = hidden{}.private
 	nothing := func(*sim.World) {}
 	for want, misuse := range map[string]func(*sim.Game){
-		`component "scores" cannot be sent`: func(g *sim.Game) { sim.NewComponent[map[string]int](g, "scores") },
+		`component "scores" cannot be sent`: func(g *sim.Game) { sim.NewComponent[map[float64]int](g, "scores") },
 		`private`:                           func(g *sim.Game) { sim.NewMessage[hidden](g, "note") },
 		`kind "disc" is declared twice`:     func(g *sim.Game) { sim.NewKind(g, "disc", func(*sim.Entity, *int) sim.Parts { return sim.Parts{} }) },
 		`kind "ghost" needs a function`:     func(g *sim.Game) { sim.NewKind[int](g, "ghost", nil) },

@@ -3,6 +3,7 @@
 //
 // A value is a run of numbers, in the order of its fields. As bytes each is a varint.
 // As words each has one of its own, so a field that does not change costs a snapshot one bit.
+// A map's entries go in the order of their keys, so equal maps give equal bytes.
 package codec
 
 import (
@@ -18,8 +19,16 @@ var ErrMalformed = errors.New("a value is cut short or out of range")
 type Codec struct {
 	Schema Schema
 	Type   reflect.Type
-	root   node
-	finite bool
+
+	root     node
+	unplaced []string
+	rules    rules
+}
+
+// rules say what a reader takes.
+type rules struct {
+	finite  bool // NaN and infinities do not fit
+	lenient bool // what does not fit is passed over
 }
 
 // New returns the codec of a type, or says which part of it cannot be sent.
@@ -32,17 +41,35 @@ func New(t reflect.Type) (*Codec, error) {
 }
 
 // From returns a codec that only reads, and takes what was written in another layout.
-// Fields are matched by name: those that have gone are passed over, and new ones are left alone.
+//
+// Fields are matched by name, or by a former name in a tag such as `was:"Coins,Money"`. New fields are left alone.
+// Numbers and flags convert to each other, as do arrays and slices, and a value and a pointer to it.
+// A value that does not fit its new type is refused with a *MisfitError.
+// What has no place at all is passed over, and is listed by Unplaced.
 func (c *Codec) From(schema Schema) (*Codec, error) {
-	if _, err := schema.check(); err != nil {
+	_, err := schema.check()
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Type, err)
 	}
-	return &Codec{Schema: schema, Type: c.Type, root: bind(&schema, c.Type), finite: c.finite}, nil
+	var b binder
+	root := b.bind(&schema, c.Type, "")
+	return &Codec{Schema: schema, Type: c.Type, root: root, unplaced: b.unplaced, rules: c.rules}, nil
 }
+
+// Unplaced lists the parts of the layout given to From that the type has no place for, as in "Bag[].Weight".
+// An empty path is the whole value.
+func (c *Codec) Unplaced() []string { return c.unplaced }
 
 // Finite returns a codec that refuses to read NaN and infinities.
 func (c Codec) Finite() *Codec {
-	c.finite = true
+	c.rules.finite = true
+	return &c
+}
+
+// Lenient returns a codec that passes over a value that does not fit, and leaves its place as it was.
+// It is for what is only shown, such as a recording by an earlier build.
+func (c Codec) Lenient() *Codec {
+	c.rules.lenient = true
 	return &c
 }
 
@@ -62,10 +89,10 @@ func (c *Codec) AppendWords(dst []uint64, pointer reflect.Value) []uint64 {
 
 // Take reads one value from the front of data, and returns the rest. The value shares no memory with data.
 func (c *Codec) Take(data []byte, pointer reflect.Value) (rest []byte, err error) {
-	s := stream{bytes: data, finite: c.finite}
+	s := stream{bytes: data, rules: c.rules}
 	s.read(&c.root, pointer.Elem())
 	if s.bad {
-		return nil, ErrMalformed
+		return nil, s.err()
 	}
 	return s.bytes, nil
 }
@@ -81,9 +108,12 @@ func (c *Codec) Read(data []byte, pointer reflect.Value) error {
 
 // ReadWords undoes AppendWords.
 func (c *Codec) ReadWords(words []uint64, pointer reflect.Value) error {
-	s := stream{words: words, inWords: true, finite: c.finite}
+	s := stream{words: words, inWords: true, rules: c.rules}
 	s.read(&c.root, pointer.Elem())
-	if s.bad || len(s.words) > 0 {
+	if s.bad {
+		return s.err()
+	}
+	if len(s.words) > 0 {
 		return ErrMalformed
 	}
 	return nil
@@ -97,7 +127,7 @@ func (c *Codec) Leaves() (leaves []reflect.Type, fixed bool) {
 func appendLeaves(dst []reflect.Type, n *node, t reflect.Type) (_ []reflect.Type, fixed bool) {
 	fixed = true
 	switch n.form {
-	case Bytes, List, Option:
+	case Bytes, List, Option, Map:
 		return nil, false
 	case Array:
 		for i := 0; i < n.length && fixed; i++ {

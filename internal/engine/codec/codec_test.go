@@ -27,6 +27,8 @@ type whole struct {
 	Pair  [2]part
 	Parts []part
 	Spare *part
+	Bag   map[string]part
+	Seen  map[[2]int8]struct{}
 }
 
 func TestBytesAndWordsLoseNothing(t *testing.T) {
@@ -76,8 +78,8 @@ func TestBadDataAndTypesAreRefused(t *testing.T) {
 			t.Errorf("data that is %s was read", name)
 		}
 	}
-	if _, err := codec.New(reflect.TypeFor[struct{ Scores map[string]int }]()); err == nil || !strings.Contains(err.Error(), "Scores") {
-		t.Errorf("a map gives %v", err)
+	if _, err := codec.New(reflect.TypeFor[struct{ Scores map[float64]int }]()); err == nil || !strings.Contains(err.Error(), "Scores") {
+		t.Errorf("a map with fractions for keys gives %v", err)
 	}
 }
 

@@ -22,6 +22,7 @@ const (
 	List   Form = "list"
 	Option Form = "option" // a pointer
 	Struct Form = "struct"
+	Map    Form = "map"
 )
 
 // Schema describes a type's layout, so that what it wrote can be read after it has changed.
@@ -29,6 +30,7 @@ type Schema struct {
 	Name   string   `json:"name,omitempty"` // as a field
 	Form   Form     `json:"form"`
 	Len    int      `json:"len,omitempty"`
+	Key    *Schema  `json:"key,omitempty"` // of a map
 	Elem   *Schema  `json:"elem,omitempty"`
 	Fields []Schema `json:"fields,omitempty"`
 }
@@ -42,6 +44,8 @@ func (s *Schema) String() string {
 		return "[]" + s.Elem.String()
 	case Option:
 		return "*" + s.Elem.String()
+	case Map:
+		return fmt.Sprintf("map[%s]%s", s.Key, s.Elem)
 	case Struct:
 		fields := make([]string, len(s.Fields))
 		for i := range s.Fields {
@@ -73,6 +77,8 @@ func formOf(t reflect.Type) Form {
 		return Option
 	case kind == reflect.Struct:
 		return Struct
+	case kind == reflect.Map:
+		return Map
 	}
 	return ""
 }
@@ -92,6 +98,17 @@ func describe(t reflect.Type, path string, outer []reflect.Type) (Schema, error)
 		if s.Form == Array {
 			s.Len = t.Len()
 		}
+		return s, err
+	case Map:
+		if !canBeKey(t.Key()) {
+			return s, fmt.Errorf("%s has keys of type %s; use whole numbers, flags or strings, or arrays or structs of those", path, t.Key())
+		}
+		key, err := describe(t.Key(), path, outer)
+		if err != nil {
+			return s, err
+		}
+		elem, err := describe(t.Elem(), path, outer)
+		s.Key, s.Elem = &key, &elem
 		return s, err
 	case Struct:
 		for field := range t.Fields() {
@@ -127,6 +144,19 @@ func (s *Schema) check() (takesInput bool, err error) {
 			err = errors.New("it holds a run of empty values")
 		}
 		return s.Form != Array || s.Len > 0, err
+	case Map:
+		if s.Key == nil || s.Elem == nil {
+			return false, errors.New("the layout is incomplete")
+		}
+		keyTakesInput, err := s.Key.check()
+		if err != nil {
+			return false, err
+		}
+		if !keyTakesInput {
+			return false, errors.New("it holds a map with empty keys")
+		}
+		_, err = s.Elem.check()
+		return true, err
 	case Struct:
 		for i := range s.Fields {
 			inner, err := s.Fields[i].check()
@@ -138,42 +168,4 @@ func (s *Schema) check() (takesInput bool, err error) {
 		return takesInput, nil
 	}
 	return false, fmt.Errorf("the layout has the unknown form %q", s.Form)
-}
-
-// node is a Schema tied to a Go type. What the type has no place for is read and passed over.
-type node struct {
-	form   Form
-	length int
-	skip   bool
-	field  int // in the struct around it
-	inner  []node
-}
-
-func bind(s *Schema, t reflect.Type) node {
-	n := node{form: s.Form, length: s.Len, skip: t == nil || formOf(t) != s.Form}
-	if s.Elem != nil {
-		var elem reflect.Type
-		if !n.skip && (s.Form == Array || s.Form == List || s.Form == Option) {
-			elem = t.Elem()
-		}
-		n.inner = []node{bind(s.Elem, elem)}
-	}
-	if s.Form != Struct {
-		return n
-	}
-	n.inner = nil
-	for i := range s.Fields {
-		var field reflect.StructField
-		if !n.skip {
-			field, _ = t.FieldByName(s.Fields[i].Name)
-		}
-		if len(field.Index) != 1 || !field.IsExported() || field.Tag.Get("sim") == "-" {
-			n.inner = append(n.inner, bind(&s.Fields[i], nil))
-			continue
-		}
-		inner := bind(&s.Fields[i], field.Type)
-		inner.field = field.Index[0]
-		n.inner = append(n.inner, inner)
-	}
-	return n
 }

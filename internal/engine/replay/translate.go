@@ -30,7 +30,7 @@ func newTranslator(declared []journal.Declared, game *world.Game) (*translator, 
 		m := match{now: game.Find(d.Sort, d.Name)}
 		if m.now != nil {
 			var err error
-			m.stored, err = m.now.Codec.From(d.Schema)
+			m.stored, err = m.now.Codec.Lenient().From(d.Schema)
 			if err != nil {
 				return nil, err
 			}
