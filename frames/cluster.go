@@ -14,7 +14,7 @@ const gatherings = 3
 // scene of its own, and puts the result in place of that of their own scenes. It keeps nothing between
 // steps, so a body's memory is still all that there is to rewind.
 type cluster struct {
-	scene solver
+	scene physics.Rewinder
 	host  *zone // whose coordinates the scene has
 	// Members are pushed. The others move as their own scenes had it: all that is not dynamic, and
 	// the carriers of members.
@@ -34,17 +34,9 @@ type cluster struct {
 	impacts  []Impact
 }
 
-// solver is what the built-in engine's scenes can do.
-type solver interface {
-	physics.Rewinder
-	physics.Pusher
-	physics.Jointer
-	physics.ImpactReporter
-}
-
 func (c *cluster) reset() {
 	if c.scene == nil {
-		c.scene = physics.Builtin{}.NewScene().(solver)
+		c.scene = physics.Builtin{}.NewScene().(physics.Rewinder)
 		c.met, c.touches, c.apart = map[pair]bool{}, map[pair]bool{}, map[*Body]bool{}
 	}
 	clear(c.met)

@@ -58,16 +58,12 @@ type Impact struct {
 }
 
 // AppendImpacts appends the last step's impacts, in every frame and across their edges, in order of keys
-// and shapes. Those of a body that has gone are left out. An engine that reports none has none.
+// and shapes. Those of a body that has gone are left out.
 func (w *World) AppendImpacts(dst []Impact) []Impact {
 	start := len(dst)
 	dst = append(dst, w.cluster.impacts...)
 	for _, z := range w.stepped {
-		scene, ok := z.scene.(physics.ImpactReporter)
-		if !ok {
-			continue
-		}
-		for _, impact := range scene.AppendImpacts(nil) {
+		for _, impact := range z.scene.AppendImpacts(nil) {
 			if !z.frame.solvedAgain(impact.A, impact.B) {
 				dst = append(dst, z.impact(impact))
 			}

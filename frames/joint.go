@@ -56,10 +56,6 @@ func (j *Joint) check(def physics.JointDef) error {
 
 // model puts the joint in an empty scene, between bodies that stand as its own do.
 func (j *Joint) model(scene physics.Scene, def physics.JointDef) error {
-	jointer, ok := scene.(physics.Jointer)
-	if !ok {
-		return j.a.frame.world.lacks("joints")
-	}
 	about := zone{origin: j.b.State().Position}
 	for _, b := range [2]*Body{j.a, j.b} {
 		state := about.toSimState(Convert(b.State(), b.frame, j.b.frame))
@@ -67,7 +63,7 @@ func (j *Joint) model(scene physics.Scene, def physics.JointDef) error {
 			return err
 		}
 	}
-	return jointer.AddJoint(def)
+	return scene.AddJoint(def)
 }
 
 // Joint returns the joint with a key, or nil.
@@ -97,7 +93,7 @@ func (j *Joint) Set(def physics.JointDef) error {
 	}
 	var err error
 	if j.zone != nil {
-		err = j.zone.scene.(physics.Jointer).SetJoint(def)
+		err = j.zone.scene.SetJoint(def)
 	} else {
 		err = j.check(def)
 	}
@@ -114,11 +110,11 @@ func (j *Joint) State() physics.JointState {
 		return physics.JointState{Broken: true}
 	}
 	if j.zone != nil {
-		state, _ := j.zone.scene.(physics.Jointer).Joint(j.def.Key)
+		state, _ := j.zone.scene.Joint(j.def.Key)
 		state.Force = ConvertDirection(state.Force, j.zone.frame, j.b.frame)
 		return state
 	}
-	scene := physics.Builtin{}.NewScene().(solver)
+	scene := physics.Builtin{}.NewScene()
 	_ = j.model(scene, j.def) // if it fails, the state is zero
 	state, _ := scene.Joint(j.def.Key)
 	state.Force, state.Torque = j.solved.Force, j.solved.Torque
@@ -178,7 +174,7 @@ func (j *Joint) unlist() {
 // seat gives the joint to the scene that has both its bodies, or else to the clusters.
 func (j *Joint) seat() {
 	w := j.a.frame.world
-	if j.zone = j.a.sharedZone(j.b); j.zone == nil || j.zone.scene.(physics.Jointer).AddJoint(j.def) != nil {
+	if j.zone = j.a.sharedZone(j.b); j.zone == nil || j.zone.scene.AddJoint(j.def) != nil {
 		j.zone, w.spanning = nil, append(w.spanning, j)
 		return
 	}
@@ -187,7 +183,7 @@ func (j *Joint) seat() {
 
 func (j *Joint) unseat() {
 	if j.zone != nil {
-		j.zone.scene.(physics.Jointer).RemoveJoint(j.def.Key)
+		j.zone.scene.RemoveJoint(j.def.Key)
 		j.zone.stirred, j.zone = true, nil
 		return
 	}

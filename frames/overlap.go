@@ -44,13 +44,11 @@ func (f *Frame) appendOwn(dst []*Body, low, high Local, find func(scene physics.
 // that overlaps a circle, capsule or polygon at a pose in this one.
 func (f *Frame) AppendOverlapping(dst []*Body, shape physics.Shape, at Pose, mask physics.Category) ([]*Body, error) {
 	w, start := f.world, len(dst)
-	if _, ok := f.liveScene().(physics.ShapeQuerier); !ok {
-		return dst, w.lacks("searches by shape")
-	}
+	f.liveScene()
 	var err error
 	f.around(probe{from: at, to: at, radius: outlineOf([]physics.Shape{shape}).reach}, nil, func(in *Frame, p probe) bool {
 		for _, z := range in.zonesNear(p) {
-			w.keys, err = z.scene.(physics.ShapeQuerier).AppendOverlapping(w.keys[:0], shape, z.toSim(p.to), p.to.Angle, mask)
+			w.keys, err = z.scene.AppendOverlapping(w.keys[:0], shape, z.toSim(p.to), p.to.Angle, mask)
 			for _, key := range w.keys {
 				if b := w.bodies[key]; z.shows(b, f) {
 					dst = append(dst, b)

@@ -1,9 +1,6 @@
 package frames
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/fmath"
@@ -12,19 +9,13 @@ import (
 
 // MassData returns the body's mass, inertia and centre of mass.
 func (b *Body) MassData() physics.MassData {
-	if scene, ok := b.scene().(physics.Pusher); ok {
-		return scene.MassData(b.id)
-	}
-	return b.def(b.sim).MassData()
+	return b.scene().MassData(b.id)
 }
 
 // ApplyForce adds a force through the centre of mass, in N along the frame's axes, and a torque, in
 // N m. Both last for the next step. Like all pushes, it moves only a dynamic body.
 func (b *Body) ApplyForce(force mgl64.Vec2, torque float64) error {
-	scene, ok := b.scene().(physics.Pusher)
-	if !ok {
-		return b.frame.world.lacks("forces")
-	}
+	scene := b.scene()
 	err := scene.ApplyForce(b.id, force, torque)
 	if err == nil && b.kind == physics.Dynamic {
 		b.force, b.torque, b.zone.stirred = fmath.Add(b.force, force), b.torque+torque, true
@@ -39,10 +30,7 @@ func (b *Body) ApplyForceAt(force, point mgl64.Vec2) error {
 
 // ApplyImpulse changes the momentum at once, by N s along the frame's axes, and the angular momentum, by N m s.
 func (b *Body) ApplyImpulse(impulse mgl64.Vec2, angular float64) error {
-	scene, ok := b.scene().(physics.Pusher)
-	if !ok {
-		return b.frame.world.lacks("impulses")
-	}
+	scene := b.scene()
 	defer b.refresh()
 	return scene.ApplyImpulse(b.id, impulse, angular)
 }
@@ -54,9 +42,4 @@ func (b *Body) ApplyImpulseAt(impulse, point mgl64.Vec2) error {
 
 func (b *Body) moment(push, point mgl64.Vec2) float64 {
 	return fmath.Cross(fmath.Rotate(fmath.Sub(point, b.MassData().Centre), b.sim.Angle), push)
-}
-
-// lacks returns an error that matches errors.ErrUnsupported.
-func (w *World) lacks(what string) error {
-	return fmt.Errorf("the engine %q has no %s: %w", w.options.Engine.Name(), what, errors.ErrUnsupported)
 }

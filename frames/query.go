@@ -34,13 +34,10 @@ func (c *cast) search(z *zone, from, to mgl64.Vec2, angle float64, asker *Frame)
 		hit physics.Hit
 		ok  bool
 	)
-	switch scene, casts := z.scene.(physics.ShapeQuerier); {
-	case c.shape == nil:
+	if c.shape == nil {
 		hit, ok = z.scene.Raycast(from, to, c.mask)
-	case casts:
-		hit, ok, c.err = scene.CastShape(*c.shape, from, to, angle, c.mask)
-	default:
-		c.err = asker.world.lacks("shape casts")
+	} else {
+		hit, ok, c.err = z.scene.CastShape(*c.shape, from, to, angle, c.mask)
 	}
 	if ok && z.shows(asker.world.bodies[hit.Body], asker) && (c.in == nil || cmp.Or(cmp.Compare(hit.Fraction, c.first.Fraction), cmp.Compare(hit.Body, c.first.Body)) < 0) {
 		c.first, c.in = hit, z

@@ -32,11 +32,8 @@ func (b *Body) SetShape(index int, shape physics.Shape) error {
 // AddShape puts a collider after the body's last, here and in the frame that it carries.
 // The body keeps its state and joints, and has the mass that it would have been spawned with.
 func (b *Body) AddShape(shape physics.Shape) error {
-	if _, ok := b.scene().(physics.Reshaper); !ok {
-		return b.frame.world.lacks("adding of shapes")
-	}
 	err := b.reshape(func(scene physics.Scene, id physics.BodyID) error {
-		return scene.(physics.Reshaper).AddShape(id, shape)
+		return scene.AddShape(id, shape)
 	})
 	if err == nil {
 		b.fit(append(b.build.Shapes, shape))
@@ -46,11 +43,8 @@ func (b *Body) AddShape(shape physics.Shape) error {
 
 // RemoveShape takes a collider away, as AddShape adds one. The later ones move down by one.
 func (b *Body) RemoveShape(index int) error {
-	if _, ok := b.scene().(physics.Reshaper); !ok {
-		return b.frame.world.lacks("removing of shapes")
-	}
 	err := b.reshape(func(scene physics.Scene, id physics.BodyID) error {
-		return scene.(physics.Reshaper).RemoveShape(id, index)
+		return scene.RemoveShape(id, index)
 	})
 	if err == nil {
 		b.fit(slices.Delete(slices.Clone(b.build.Shapes), index, index+1))

@@ -221,17 +221,13 @@ func (b *Body) appendNeighbours(dst []*Body, pad float64, except *zone) []*Body 
 
 // narrow puts in place of the world's keys those that the body's own box overlaps along a probe.
 func (b *Body) narrow(z *zone, p probe, pad float64) {
-	scene, ok := z.scene.(physics.ShapeQuerier)
-	if !ok {
-		return
-	}
 	w, start := b.frame.world, p.to.Relative(p.from)
 	pad += margin + float64(math.Abs(fmath.Wrap(start.Angle))*b.reach)
 	low, high := boxAround(mgl64.Vec2{}, mgl64.Vec2(start.Point()), pad)
 	low, high = fmath.Add(low, b.build.low), fmath.Add(high, b.build.high)
 	w.corners = [4]mgl64.Vec2{low, {high[0], low[1]}, high, {low[0], high[1]}}
 	box := physics.Shape{Geometry: physics.Polygon, Points: w.corners[:]}
-	if keys, err := scene.AppendOverlapping(w.keys[:0], box, z.toSim(p.to), p.to.Angle, physics.All); err == nil {
+	if keys, err := z.scene.AppendOverlapping(w.keys[:0], box, z.toSim(p.to), p.to.Angle, physics.All); err == nil {
 		w.keys = keys
 	}
 }

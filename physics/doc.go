@@ -6,9 +6,9 @@
 //     [NewCapsule], [NewBox] or a [Shape] literal, and call Add.
 //   - To run it, call Step at a fixed rate, then read AppendMoving, State and
 //     AppendContacts.
-//   - To look into it, call Raycast, AppendAtPoint or AppendInBox.
-//   - For more, assert the scene to a [Pusher], a [Jointer], a [Reshaper], a
-//     [ShapeQuerier] or an [ImpactReporter].
+//   - To push and tie bodies, call ApplyForce, ApplyImpulse and AddJoint.
+//   - To look into it, call Raycast, CastShape, AppendAtPoint, AppendInBox or
+//     AppendOverlapping.
 //   - To go back in time, assert the scene to a [Rewinder]. Save and Restore
 //     cover all of it. Remember and Recall cover single bodies, and carry them
 //     from one scene to another.

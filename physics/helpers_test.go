@@ -186,30 +186,18 @@ func (s *stage) rewinds() bool {
 	return ok
 }
 
-func (s *stage) pusher() physics.Pusher { return s.Scene.(physics.Pusher) }
-
-func (s *stage) jointer() physics.Jointer { return s.Scene.(physics.Jointer) }
-
-func (s *stage) reshaper() physics.Reshaper { return s.Scene.(physics.Reshaper) }
-
-func (s *stage) querier() physics.ShapeQuerier { return s.Scene.(physics.ShapeQuerier) }
-
-func (s *stage) impacts() []physics.Impact {
-	return s.Scene.(physics.ImpactReporter).AppendImpacts(nil)
-}
-
 // join adds a joint, numbering it if it has no key.
 func (s *stage) join(def physics.JointDef) physics.JointDef {
 	s.t.Helper()
 	if def.Key == 0 {
 		def.Key = physics.Key(len(s.joints) + 1)
 	}
-	s.supported(s.jointer().AddJoint(def))
+	s.supported(s.AddJoint(def))
 	s.joints = append(s.joints, def)
 	return def
 }
 
 func (s *stage) joint(key physics.Key) physics.JointState {
-	state, _ := s.jointer().Joint(key)
+	state, _ := s.Joint(key)
 	return state
 }

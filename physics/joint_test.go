@@ -150,7 +150,7 @@ func TestWeldedBodiesMoveAsOne(t *testing.T) {
 	agree(t, 0, 40/(2*(20.0/6+20)), 0.01, func(t *testing.T, s *stage) float64 {
 		first, second := s.add(crate(-1, 0)), s.add(crate(1, 0))
 		s.join(physics.JointDef{Kind: physics.Weld, A: 1, B: 2, AnchorA: vec{1, 0}, AnchorB: vec{-1, 0}})
-		s.must(s.pusher().ApplyImpulse(second, vec{0, 40}, 0))
+		s.must(s.ApplyImpulse(second, vec{0, 40}, 0))
 		s.run(120)
 		a, b := s.State(first), s.State(second)
 		near(t, "how far they have come apart", b.Position.Sub(a.Position).Sub(fmath.Rotate(vec{2, 0}, a.Angle)).Len(), 0, 0.01)
@@ -170,7 +170,7 @@ func TestJointsBreakAboveTheirStrength(t *testing.T) {
 			var broken []physics.Key
 			for range 60 {
 				s.Step(tick)
-				broken = s.jointer().AppendBroken(broken)
+				broken = s.AppendBroken(broken)
 			}
 			if fell := s.State(id).Position[1] < -4; fell != c.breaks || s.joint(1).Broken != c.breaks || slices.Equal(broken, []physics.Key{1}) != c.breaks {
 				t.Errorf("%+v: the joint is %+v, and %v broke", c, s.joint(1), broken)
@@ -195,18 +195,18 @@ func TestChangingAJointWakesItsBodies(t *testing.T) {
 	onEachEngine(t, g, func(t *testing.T, s *stage) {
 		id := s.hang(crate(0, -2), physics.JointDef{Kind: physics.Rope, Length: 2})
 		s.run(240)
-		s.must(s.jointer().SetJoint(s.joints[0]))
+		s.must(s.SetJoint(s.joints[0]))
 		if !s.Asleep(id) {
 			t.Errorf("it hangs awake: %+v", s.State(id))
 		}
 		s.joints[0].Length = 3
-		s.must(s.jointer().SetJoint(s.joints[0]))
+		s.must(s.SetJoint(s.joints[0]))
 		s.run(180)
 		near(t, "height on the longer rope", s.State(id).Position[1], -3, 0.01)
 		s.Remove(s.ids[0])
 		s.run(60)
 		near(t, "speed without the post", s.State(id).Velocity[1], -g, 0.2)
-		if _, there := s.jointer().Joint(1); there {
+		if _, there := s.Joint(1); there {
 			t.Error("the joint outlives its body")
 		}
 	})
@@ -234,11 +234,11 @@ func TestBadJointsAreRefused(t *testing.T) {
 		for says, spoil := range cases {
 			d := def{Key: 2, A: 1, B: 2}
 			spoil(&d)
-			if err := s.jointer().AddJoint(d); err == nil || !strings.Contains(err.Error(), says) {
+			if err := s.AddJoint(d); err == nil || !strings.Contains(err.Error(), says) {
 				t.Errorf("got %v, want an error with %q", err, says)
 			}
 		}
-		if s.jointer().SetJoint(def{Key: 1, Kind: physics.Weld, A: 1, B: 2}) == nil {
+		if s.SetJoint(def{Key: 1, Kind: physics.Weld, A: 1, B: 2}) == nil {
 			t.Error("a rope became a weld")
 		}
 		s.Step(tick)

@@ -9,11 +9,11 @@ import (
 )
 
 func TestPushesAtAPoint(t *testing.T) {
-	pushes := map[string]func(p physics.Pusher, id physics.BodyID) error{
-		"force":      func(p physics.Pusher, id physics.BodyID) error { return p.ApplyForce(id, vec{0, 600}, 300) },
-		"force at":   func(p physics.Pusher, id physics.BodyID) error { return p.ApplyForceAt(id, vec{0, 600}, vec{3.5, 9}) },
-		"impulse":    func(p physics.Pusher, id physics.BodyID) error { return p.ApplyImpulse(id, vec{0, 10}, 5) },
-		"impulse at": func(p physics.Pusher, id physics.BodyID) error { return p.ApplyImpulseAt(id, vec{0, 10}, vec{3.5, 9}) },
+	pushes := map[string]func(p physics.Scene, id physics.BodyID) error{
+		"force":      func(p physics.Scene, id physics.BodyID) error { return p.ApplyForce(id, vec{0, 600}, 300) },
+		"force at":   func(p physics.Scene, id physics.BodyID) error { return p.ApplyForceAt(id, vec{0, 600}, vec{3.5, 9}) },
+		"impulse":    func(p physics.Scene, id physics.BodyID) error { return p.ApplyImpulse(id, vec{0, 10}, 5) },
+		"impulse at": func(p physics.Scene, id physics.BodyID) error { return p.ApplyImpulseAt(id, vec{0, 10}, vec{3.5, 9}) },
 	}
 	for name, push := range pushes {
 		t.Run(name, func(t *testing.T) {
@@ -21,8 +21,8 @@ func TestPushesAtAPoint(t *testing.T) {
 				def := crate(3, 0)
 				def.Asleep = true
 				id := s.add(def)
-				s.must(push(s.pusher(), id))
-				if s.pusher().ApplyForce(id, vec{math.NaN(), 0}, 0) == nil || s.pusher().ApplyImpulse(id, vec{}, math.Inf(1)) == nil {
+				s.must(push(s.Scene, id))
+				if s.ApplyForce(id, vec{math.NaN(), 0}, 0) == nil || s.ApplyImpulse(id, vec{}, math.Inf(1)) == nil {
 					t.Error("a push that is not finite was accepted")
 				}
 				s.run(10)
@@ -61,8 +61,8 @@ func TestBodyTurnsAboutItsCentreOfMass(t *testing.T) {
 	for _, def := range []physics.BodyDef{hammer(), given} {
 		agree(t, 0, 10/(40.0/6+10*0.75*0.75+30*0.25*0.25), 1e-9, func(t *testing.T, s *stage) float64 {
 			id := s.add(def)
-			near(t, "mass", s.pusher().MassData(id).Mass, 40, 1e-12)
-			s.must(s.pusher().ApplyImpulse(id, vec{}, 10))
+			near(t, "mass", s.MassData(id).Mass, 40, 1e-12)
+			s.must(s.ApplyImpulse(id, vec{}, 10))
 			s.run(100)
 			s.Shift(vec{0, 8})
 			state := s.State(id)
@@ -83,7 +83,7 @@ func TestBodyLosesAndGainsShapes(t *testing.T) {
 		def.Position = vec{0, 0.5}
 		id, first, second := s.add(def), s.add(ball(0.4, 1.3, 0.3)), s.add(ball(1.5, 1.3, 0.3))
 		s.run(120)
-		s.must(s.reshaper().RemoveShape(id, 0))
+		s.must(s.RemoveShape(id, 0))
 		s.Step(tick)
 		for _, c := range s.AppendContacts(nil) {
 			if s.rewinds() && (c.Began || c.B == 4 || c.ShapeA+c.ShapeB > 0) {
@@ -94,13 +94,13 @@ func TestBodyLosesAndGainsShapes(t *testing.T) {
 		near(t, "the ball that lay on the lost shape", s.State(first).Position[1], 0.3, 0.01)
 		near(t, "the other ball", s.State(second).Position[1], 1.3, 0.02)
 		near(t, "the origin", s.State(id).Position.Sub(def.Position).Len(), 0, 0.01)
-		near(t, "centre", s.pusher().MassData(id).Centre[0], 1.5, 1e-12)
-		if s.reshaper().RemoveShape(id, 0) == nil || s.reshaper().RemoveShape(id, 1) == nil || s.reshaper().AddShape(id, slab(0, 0, 0, 0)) == nil {
+		near(t, "centre", s.MassData(id).Centre[0], 1.5, 1e-12)
+		if s.RemoveShape(id, 0) == nil || s.RemoveShape(id, 1) == nil || s.AddShape(id, slab(0, 0, 0, 0)) == nil {
 			t.Error("a bad change was accepted")
 		}
-		s.must(s.reshaper().AddShape(id, dense(slab(2, -0.5, 3, 0.5), 10)))
+		s.must(s.AddShape(id, dense(slab(2, -0.5, 3, 0.5), 10)))
 		s.must(s.SetShape(id, 1, dense(slab(2, -0.5, 3, 0.5), 30)))
-		near(t, "inertia", s.pusher().MassData(id).Inertia, 60*(4+1)/12.0, 1e-9)
+		near(t, "inertia", s.MassData(id).Inertia, 60*(4+1)/12.0, 1e-9)
 		if hit, _ := s.Raycast(vec{9, 0.5}, vec{0, 0.5}, physics.All); hit.Shape != 1 || math.Abs(hit.Point[0]-3) > 0.01 {
 			t.Errorf("a ray at the new shape gives %+v", hit)
 		}

@@ -264,7 +264,7 @@ func TestAnyNumberOfThreadsGivesTheSameBits(t *testing.T) {
 		}
 		s.run(60)
 		hash := sha256.New()
-		fmt.Fprint(hash, s.AppendContacts(nil), s.impacts())
+		fmt.Fprint(hash, s.AppendContacts(nil), s.AppendImpacts(nil))
 		for _, id := range s.ids[1:] {
 			fmt.Fprint(hash, printed(s.remember(id)))
 		}

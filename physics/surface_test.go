@@ -73,7 +73,7 @@ func TestImpactOfABall(t *testing.T) {
 		var all []physics.Impact
 		for range 60 {
 			s.Step(tick)
-			all = append(all, s.impacts()...)
+			all = append(all, s.AppendImpacts(nil)...)
 		}
 		if len(all) != 1 || all[0].A != 1 || all[0].B != 2 {
 			t.Fatalf("the impacts are %+v", all)
@@ -103,13 +103,13 @@ func TestShapeCasts(t *testing.T) {
 				s.add(crate(8, 0))
 				s.add(crate(5, 0))
 				for margin, want := range map[float64][]physics.Key{-0.01: nil, 0.01: {2}} {
-					got, err := s.querier().AppendOverlapping(nil, c.shape, vec{c.stop + margin, c.height}, c.angle, physics.All)
+					got, err := s.AppendOverlapping(nil, c.shape, vec{c.stop + margin, c.height}, c.angle, physics.All)
 					if err != nil || !slices.Equal(got, want) {
 						t.Errorf("%g m past the stop it overlaps %v, want %v: %v", margin, got, want, err)
 					}
 				}
 				cast := func(from, to float64, mask physics.Category) physics.Hit {
-					hit, _, err := s.querier().CastShape(c.shape, vec{from, c.height}, vec{to, c.height}, c.angle, mask)
+					hit, _, err := s.CastShape(c.shape, vec{from, c.height}, vec{to, c.height}, c.angle, mask)
 					s.supported(err)
 					return hit
 				}
@@ -120,7 +120,7 @@ func TestShapeCasts(t *testing.T) {
 				if cast(0, 10, 2).Body+cast(0, c.stop-0.01, physics.All).Body+cast(c.stop+0.01, 0, physics.All).Body != 0 {
 					t.Error("it hits what is masked, out of reach or being left")
 				}
-				if _, _, err := s.querier().CastShape(physics.Shape{}, vec{}, vec{1, 0}, 0, physics.All); err == nil {
+				if _, _, err := s.CastShape(physics.Shape{}, vec{}, vec{1, 0}, 0, physics.All); err == nil {
 					t.Error("a shape without points was cast")
 				}
 				return hit.Fraction * 10
