@@ -66,6 +66,13 @@ func (c *Client) Pointer(in *frames.Frame) frames.Local {
 	return d.Canvas.View.ToLocal(in, d.Kit.Input.Cursor).Point()
 }
 
+// Aim returns the place in a frame that the player points at, with whatever they play with. That is under the
+// mouse, or under a finger on the world, which also holds the actions that have Click. With a gamepad it is reach
+// metres from the focus, the way that the right stick was last pushed; until then, the way that the player last moved.
+//
+// Call it in each drawn frame in which the player can aim. Meanwhile the right stick zooms only while it is pressed in.
+func (c *Client) Aim(in *frames.Frame, reach float64) frames.Local { return c.open().Aim(in, reach) }
+
 // Camera returns the camera of the last picture.
 func (c *Client) Camera() Camera { return Camera(c.open().Camera) }
 

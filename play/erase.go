@@ -36,7 +36,7 @@ func (g Game[Input]) erase() (*display.Game, error) {
 		Help:   adapt(g.Help, panelOf), Menu: adapt(g.Menu, panelOf),
 	}
 	for _, a := range g.Actions {
-		erased.Actions = append(erased.Actions, ui.Action{Name: a.Name, Help: a.Help, Keys: a.Keys, Pad: ui.Pad(a.Pad), Click: a.Click})
+		erased.Actions = append(erased.Actions, ui.Action{Name: a.Name, Help: a.Help, Keys: a.Keys, Pad: ui.Pad(a.Pad), Click: a.Click, RightClick: a.RightClick})
 	}
 	if g.Start != nil {
 		erased.Start = func(d *display.Display) error { return g.Start(clientOf(d)) }

@@ -59,11 +59,12 @@ type Camera struct {
 
 // Action is something that a player does. They can give it other keys, in the menu or with the setting keys.NAME.
 type Action struct {
-	Name  string // of lower-case letters, digits and '_'
-	Help  string // for the panel of keys; actions in a row with the same one share a line
-	Keys  []ebiten.Key
-	Pad   Pad
-	Click bool // the left mouse button does it too
+	Name       string // of lower-case letters, digits and '_'
+	Help       string // for the panel of keys; actions in a row with the same one share a line
+	Keys       []ebiten.Key
+	Pad        Pad
+	Click      bool // the left mouse button does it too, and so does a finger on the world
+	RightClick bool // the right mouse button does it too
 }
 
 // Pad is a control of a standard gamepad. On a touch screen the four directions are a stick, and any other action is a button.

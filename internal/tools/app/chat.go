@@ -76,7 +76,7 @@ func (c *chat) draw(a *App) {
 		}
 		entered := p.Prompt(&c.field)
 		if a.Input.Touch.Shown {
-			choice := p.Choice(0, "Send", "Close")
+			choice := p.Choice(-1, "Send", "Close")
 			entered, c.typing = entered || choice == 0, choice != 1
 		} else {
 			p.Text(ui.Small(ui.Faint), "Enter sends, and Esc closes.")

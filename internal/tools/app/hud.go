@@ -113,12 +113,12 @@ func (h *hud) draw(a *App) {
 
 // drawGame draws the game's own, and returns its figures for the status line.
 func (h *hud) drawGame(a *App) []string {
-	occasion := display.Occasion{Guides: !a.Quiet && a.playing(), Aligned: h.paneShown, Autopilot: a.options.Autopilot}
-	occasion.In, occasion.State = a.subject()
+	situation := display.Situation{Guides: !a.Quiet && a.playing(), Aligned: h.paneShown, Autopilot: a.options.Autopilot}
+	situation.In, situation.State = a.subject()
 	if i := slices.IndexFunc(h.players, func(p world.Player) bool { return p.Pawn == a.watching }); i >= 0 && a.watching != 0 && !a.Quiet {
 		display.DrawHint(a.Kit, "Watching "+h.players[i].Name, "{watch} goes to the next player, and then back to you")
 	}
-	return a.Display.DrawHUD(occasion)
+	return a.Display.DrawHUD(situation)
 }
 
 // switchOverlays opens and closes the overlays. Where there is no room for all, the oldest gives way.

@@ -138,6 +138,9 @@ func (m *menu) keys(a *App, p *ui.Panel) {
 		if action.Click {
 			labels = append(labels, "Click")
 		}
+		if action.RightClick {
+			labels = append(labels, "Right click")
+		}
 		note := strings.Join(labels, ", ")
 		if m.binding == action.Name {
 			note = "press a key, or Esc to keep it"

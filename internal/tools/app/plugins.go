@@ -1,14 +1,12 @@
 package app
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/render"
@@ -18,7 +16,6 @@ import (
 // pluginKeys is the actions that the running plugins have added, which come last among the app's.
 type pluginKeys struct {
 	bound []plugin.Action
-	aim   render.Point // from the middle of the screen, for those who have no pointer
 }
 
 // settingOf returns what an action of a plugin is called in the settings, such as "blaster_shoot".
@@ -66,18 +63,11 @@ func (a *App) hands() (hands world.Hands) {
 			hands.Pressed = append(hands.Pressed, action.Name)
 		}
 	}
-	focus, at := a.Display.Focus(), in.Cursor
-	if focus == nil {
-		return hands
-	}
-	if in.OnPad || in.Touch.Shown { // they aim the way that they last pushed the stick
+	if focus := a.Display.Focus(); focus != nil {
 		const reach = 200 // px
-		if stick := (render.Point{in.Axis("left", "right"), in.Axis("up", "down")}); fmath.Len(stick) > 0.3 {
-			a.plugins.aim = fmath.Unit(stick)
-		}
-		at = fmath.AddScaled(view.ToScreen(focus.Replica.In, focus.Replica.State.Pose), cmp.Or(a.plugins.aim, render.Point{1, 0}), reach)
+		hands.In = focus.Replica.In
+		hands.At = a.Display.Aim(hands.In, reach/view.Camera().Zoom)
 	}
-	hands.In, hands.At = focus.Replica.In, view.ToLocal(focus.Replica.In, at).Point()
 	return hands
 }
 

@@ -46,7 +46,7 @@ func Run(game *display.Game, err error) {
 }
 
 func (t *tab) run(game *display.Game) error {
-	options := app.Options{Game: game, NoQuit: true, Store: t, Save: t.download, Touch: t.page.Get("touch").Bool(), Text: func(k *ui.Kit) { k.Typist = t }}
+	options := app.Options{Game: game, NoQuit: true, Store: t, Save: t.download, Touch: t.page.Get("touch").Bool(), Text: func(k *ui.Kit) { k.InputMethod = t }}
 	options.Tools = []app.Tool{lab.Tool(nil), bugkey.Tool(bugkey.Options{Save: t.download, Hidden: watchVisibility()}), {Drawn: t.drawn}}
 	options.Session.Dial, options.Session.Secret = t.dial, t.page.Get("secret").String()
 	options.Session.Settings, t.warning = t.loadSettings()

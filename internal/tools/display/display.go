@@ -5,6 +5,7 @@ package display
 import (
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/client"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/tools/ui"
@@ -86,4 +87,14 @@ func (d *Display) Update() {
 	camera.Zoom = fmath.Clamp(camera.Zoom, MinZoom, MaxZoom)
 	d.Camera = camera
 	d.Canvas.View.Rig().SetContent(camera.Anchor)
+}
+
+// Aim is play.Client.Aim.
+func (d *Display) Aim(in *frames.Frame, reach float64) frames.Local {
+	view := d.Canvas.View
+	from := view.Camera().Viewport.Centre()
+	if focus := d.Focus(); focus != nil {
+		from = view.ToScreen(focus.Replica.In, focus.Replica.State.Pose)
+	}
+	return view.ToLocal(in, d.Kit.Input.Aim(from, reach*view.Camera().Zoom)).Point()
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/orrery/orrery/render"
 )
 
-// Occasion is how the tools stand in one drawn frame.
-type Occasion struct {
+// Situation is how the tools stand in one drawn frame.
+type Situation struct {
 	Guides    bool // the player is playing, and no tool wants quiet
 	Aligned   bool // the Display's canvas fills the screen, so marks on it line up
 	Autopilot bool
@@ -20,7 +20,7 @@ type Occasion struct {
 
 // HUD takes what a game puts over the world in one drawn frame.
 type HUD struct {
-	Occasion
+	Situation
 	Kit     *ui.Kit
 	Figures []string // for the status line
 
@@ -31,9 +31,9 @@ type HUD struct {
 }
 
 // DrawHUD has the game draw its own, and returns its figures for the status line.
-func (d *Display) DrawHUD(occasion Occasion) []string {
+func (d *Display) DrawHUD(situation Situation) []string {
 	h := &d.hud
-	*h = HUD{Occasion: occasion, Kit: d.Kit, display: d, Figures: h.Figures[:0], taken: h.taken[:0]}
+	*h = HUD{Situation: situation, Kit: d.Kit, display: d, Figures: h.Figures[:0], taken: h.taken[:0]}
 	if d.Game.HUD != nil {
 		d.Game.HUD(d, h)
 	}

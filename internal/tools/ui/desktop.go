@@ -12,7 +12,7 @@ import (
 
 // UseDesktop gives text fields the system's clipboard and input method.
 func (k *Kit) UseDesktop() {
-	k.Paste, k.Copy, k.Typist = paste, copyText, newComposer()
+	k.Paste, k.Copy, k.InputMethod = paste, copyText, newComposer()
 }
 
 func paste() (string, error) {
@@ -33,7 +33,7 @@ func copyText(text string) error {
 	return clipboard.WriteAll(text)
 }
 
-// composer is the desktop's Typist. A browser has its own, since Ebitengine's needs eval, which the page forbids.
+// composer is the desktop's InputMethod. A browser has its own, since Ebitengine's needs eval, which the page forbids.
 type composer struct {
 	textinput.Composer
 	caret            image.Rectangle

@@ -115,8 +115,8 @@ func (f *Field) add(text string) {
 	f.Text, f.Problem = string(letters), ""
 }
 
-// Typist takes text through the system's input method, which composes the characters that no key has.
-type Typist interface {
+// InputMethod takes text through the system's input method, which composes the characters that no key has.
+type InputMethod interface {
 	// Type is called in each drawn frame in which a field has the focus, with its caret in device pixels. It returns
 	// the text that is new and that which is being composed, and whether the input method has used the keys.
 	Type(caret image.Rectangle) (typed, composing string, usedKeys bool)
@@ -124,19 +124,19 @@ type Typist interface {
 	Stop()
 }
 
-// compose has the typist serve the field that had the focus in the last drawn frame.
+// compose has the input method serve the field that had the focus in the last drawn frame.
 func (k *Kit) compose() {
 	in, field := k.Input, k.field
 	k.field, k.composing = nil, ""
-	if k.Typist == nil {
+	if k.InputMethod == nil {
 		return
 	}
 	if field == nil {
-		k.Typist.Stop()
+		k.InputMethod.Stop()
 		return
 	}
 	c, s := k.caret, k.scale
-	typed, composing, usedKeys := k.Typist.Type(image.Rect(int(c.X*s), int(c.Y*s), int((c.X+c.W)*s)+1, int((c.Y+c.H)*s)))
+	typed, composing, usedKeys := k.InputMethod.Type(image.Rect(int(c.X*s), int(c.Y*s), int((c.X+c.W)*s)+1, int((c.Y+c.H)*s)))
 	k.composing = composing
 	if usedKeys {
 		in.Struck, in.Down = in.Struck[:0], in.Down[:0]

@@ -21,17 +21,20 @@ const (
 type Input struct {
 	Keymap Keymap
 
-	Down, Struck []ebiten.Key // held now, and pressed since the last drawn frame
-	Typed        []rune
-	Cursor       render.Point // logical pixels
-	Moved        bool         // the cursor has
-	Click, Drag  bool         // the left button went down, and is down
-	Wheel        float64      // notches away from the player
-	OnPad        bool         // the last thing touched was a gamepad
-	Touch        Touch
+	Down, Struck          []ebiten.Key // held now, and pressed since the last drawn frame
+	Typed                 []rune
+	Cursor                render.Point // logical pixels
+	Moved                 bool         // the cursor has
+	Click, Drag           bool         // the left button went down, and is down
+	RightClick, RightDrag bool         // the same of the right one
+	Wheel                 float64      // notches away from the player
+	OnPad                 bool         // the last thing touched was a gamepad
+	Touch                 Touch
 
 	mouse            render.Point
-	clicks, drags    bool // Click and Drag, if they began in the world and not on a panel
+	pressedAt        render.Point // where the left button or the finger went down
+	left, right      worldButton
+	aim              aim
 	pad              PadState
 	padStruck        [pads]bool
 	ids              []ebiten.GamepadID
@@ -40,11 +43,20 @@ type Input struct {
 	printed          map[ebiten.Key]string // what the keyboard's layout has on the keys; read each time the focus comes
 }
 
+// worldButton is a mouse button, for as long as its press began in the world and not on a panel.
+type worldButton struct{ pressed, held bool }
+
+func (b *worldButton) follow(pressedInWorld, down bool) {
+	b.pressed = pressedInWorld
+	b.held = pressedInWorld || b.held && down
+}
+
 // Sample reads the devices, after Begin. Nothing is held while the window lacks the focus.
 func (k *Kit) Sample(elapsed time.Duration) {
 	in := k.Input
 	in.Forget()
-	in.Down, in.Drag = in.Down[:0], false
+	in.Down = in.Down[:0]
+	in.Drag, in.RightDrag = false, false
 	var pad PadState
 	if ebiten.IsFocused() {
 		in.readKeys()
@@ -54,15 +66,32 @@ func (k *Kit) Sample(elapsed time.Duration) {
 	}
 	in.focused = ebiten.IsFocused()
 	k.compose()
-	k.touch(readFingers(k.scale), &pad)
+	k.settle(readFingers(k.scale), pad, elapsed)
+}
+
+// settle works out what the devices mean, from the keys and the mouse that Input already holds.
+func (k *Kit) settle(fingers []finger, pad PadState, elapsed time.Duration) {
+	in := k.Input
+	switch {
+	case len(in.Struck) > 0 || in.Moved || in.Click || len(fingers) > 0:
+		in.OnPad = false
+	case slices.Max(pad[:]) > leastPush:
+		in.OnPad = true
+	}
+	if in.Click {
+		in.pressedAt = in.Cursor
+	}
+	began := k.touch(fingers, &pad, elapsed)
+	inWorld := !k.Hovered()
+	in.left.follow((in.Click || began) && inWorld, in.Drag)
+	in.right.follow(in.RightClick && inWorld, in.RightDrag)
+	in.aim.follow(&pad, in.Touch.Shown && in.left.held)
 	in.SetPad(pad)
-	in.clicks = in.Click && !k.Hovered()
-	in.drags = in.clicks || in.drags && in.Drag
 
 	before := in.steady
 	in.steady += elapsed
 	if len(in.Struck) > 0 || in.padStruck != [pads]bool{} {
-		in.steady, in.OnPad = 0, len(in.Struck) == 0
+		in.steady = 0
 	}
 	in.repeats = in.steady > repeatAfter && in.steady/repeatEvery != before/repeatEvery
 }
@@ -77,10 +106,16 @@ func (in *Input) readKeys() {
 
 func (in *Input) readMouse(scale float64) {
 	x, y := ebiten.CursorPositionF()
-	if at := (render.Point{x / scale, y / scale}); at != in.mouse {
-		in.Moved, in.Cursor, in.mouse = true, at, at
+	at := render.Point{x, y}
+	in.Moved = at != in.mouse
+	in.mouse = at
+	in.Click = inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)
+	in.Drag = ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
+	in.RightClick = inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonRight)
+	in.RightDrag = ebiten.IsMouseButtonPressed(ebiten.MouseButtonRight)
+	if in.Moved || in.Click || !in.Touch.Shown {
+		in.Cursor = render.Point{x / scale, y / scale}
 	}
-	in.Click, in.Drag = inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft), ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
 	_, in.Wheel = ebiten.Wheel()
 	if runtime.GOOS == "js" {
 		in.Wheel /= notchPixels
@@ -97,9 +132,12 @@ func (in *Input) SetPad(state PadState) {
 
 // Forget drops this drawn frame's presses, so that nothing else acts on them.
 func (in *Input) Forget() {
-	in.Struck, in.Typed, in.padStruck = in.Struck[:0], in.Typed[:0], [pads]bool{}
-	in.Click, in.Moved, in.Wheel, in.repeats = false, false, 0, false
-	in.clicks, in.Touch.struck = false, in.Touch.struck[:0]
+	in.Struck, in.Typed = in.Struck[:0], in.Typed[:0]
+	in.padStruck, in.repeats = [pads]bool{}, false
+	in.Click, in.RightClick = false, false
+	in.left.pressed, in.right.pressed = false, false
+	in.Moved, in.Wheel = false, 0
+	in.Touch.struck = in.Touch.struck[:0]
 }
 
 // Take keeps an action's keys from whatever reads the input later in this drawn frame.
@@ -108,18 +146,18 @@ func (in *Input) Take(action string) {
 	in.Struck, in.Down = slices.DeleteFunc(in.Struck, bound), slices.DeleteFunc(in.Down, bound)
 }
 
-// TakeMouse keeps the mouse button from the actions that it is bound to.
-func (in *Input) TakeMouse() { in.clicks, in.drags = false, false }
+// TakeMouse keeps the mouse buttons from the actions that they are bound to.
+func (in *Input) TakeMouse() { in.left, in.right = worldButton{}, worldButton{} }
 
 // Pressed reports whether an action's key went down since the last drawn frame.
 func (in *Input) Pressed(action string) bool {
 	bound := in.Keymap[action]
-	return in.padStruck[bound.Pad] || bound.Click && in.clicks || slices.Contains(in.Touch.struck, action) ||
-		slices.ContainsFunc(bound.Keys, in.KeyPressed)
+	return in.padStruck[bound.Pad] || bound.Click && in.left.pressed || bound.RightClick && in.right.pressed ||
+		slices.Contains(in.Touch.struck, action) || slices.ContainsFunc(bound.Keys, in.KeyPressed)
 }
 
 // ClickedWorld reports whether the left button went down clear of the panels.
-func (in *Input) ClickedWorld() bool { return in.clicks }
+func (in *Input) ClickedWorld() bool { return in.left.pressed }
 
 // Repeated is Pressed, and then true again and again while the key stays down.
 func (in *Input) Repeated(action string) bool {
@@ -136,7 +174,7 @@ func (in *Input) Axis(negative, positive string) float64 {
 
 func (in *Input) amount(action string) float64 {
 	bound := in.Keymap[action]
-	if slices.ContainsFunc(bound.Keys, in.KeyHeld) || bound.Click && in.drags || in.Touch.holds(action) {
+	if slices.ContainsFunc(bound.Keys, in.KeyHeld) || bound.Click && in.left.held || bound.RightClick && in.right.held || in.Touch.holds(action) {
 		return 1
 	}
 	return in.pad[bound.Pad]
@@ -194,6 +232,8 @@ func (in *Input) Label(action string) string {
 		return in.KeyLabel(bound.Keys[0])
 	case bound.Click:
 		return "Click"
+	case bound.RightClick:
+		return "Right click"
 	}
 	return "unbound"
 }

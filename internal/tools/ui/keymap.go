@@ -14,12 +14,13 @@ import (
 
 // Action is something that keys do, with its usual keys.
 type Action struct {
-	Name   string // in lower case, as in the setting keys.NAME
-	Help   string // for the help panel; empty leaves it out
-	Keys   []ebiten.Key
-	Pad    Pad
-	Click  bool   // the left mouse button does it too
-	Button string // the caption of its button on a touch screen; empty gives it none
+	Name       string // in lower case, as in the setting keys.NAME
+	Help       string // for the help panel; empty leaves it out
+	Keys       []ebiten.Key
+	Pad        Pad
+	Click      bool   // the left mouse button does it too
+	RightClick bool   // and so does the right one
+	Button     string // the caption of its button on a touch screen; empty gives it none
 }
 
 // Keymap holds the actions by name, with the keys that they have now.

@@ -20,15 +20,14 @@ type Kit struct {
 	*render.Overlay
 	Input *Input
 	// These serve text fields, and may be nil.
-	Paste  func() (string, error)
-	Typist Typist
-	Copy   func(string) error
+	Paste       func() (string, error)
+	InputMethod InputMethod
+	Copy        func(string) error
 
 	scale       float64
 	slots, last []*slot // of this drawn frame so far, and of the one before
 	free        render.Rect
 	focuses     map[string]int // of the pages of an open menu
-	pressedAt   render.Point   // where the mouse button last went down
 	field       *Field         // that has had the focus in this drawn frame
 	caret       render.Rect
 	composing   string
@@ -95,9 +94,6 @@ func (k *Kit) Panel(id string, side Side, width float64, fill func(*Panel)) {
 	}
 	s.side, s.width = side, width
 	k.slots = append(k.slots, s)
-	if k.Input.Click {
-		k.pressedAt = k.Input.Cursor
-	}
 	p := Panel{Kit: k, slot: s}
 	p.begin()
 	fill(&p)
@@ -179,7 +175,11 @@ func (p *Panel) Clicked(box render.Rect) bool { return p.Kit.Input.Click && p.Ho
 // Dragged reports whether the button that went down in a box is still down, and how far
 // across the box the cursor is, from 0 to 1.
 func (p *Panel) Dragged(box render.Rect) (share float64, held bool) {
-	in, from := p.Kit.Input, p.Kit.pressedAt
+	in := p.Kit.Input
+	from := in.pressedAt
+	if in.Click {
+		from = in.Cursor
+	}
 	return max(0, min((in.Cursor[0]-box.X)/box.W, 1)), (in.Drag || in.Click) && box.Contains(from) && p.slot.box.Contains(from)
 }
 

@@ -25,24 +25,27 @@ const (
 	PadRight
 	PadLookUp
 	PadLookDown
+	PadLookLeft
+	PadLookRight
 	pads
 )
 
 func (p Pad) String() string {
-	return [pads]string{"", "A", "B", "X", "Y", "LB", "RB", "LT", "RT", "Select", "Start", "L3", "R3", "↑", "↓", "←", "→", "R↑", "R↓"}[p]
+	return [pads]string{"", "A", "B", "X", "Y", "LB", "RB", "LT", "RT", "Select", "Start", "L3", "R3", "↑", "↓", "←", "→", "R↑", "R↓", "R←", "R→"}[p]
 }
 
 // PadState is how far each control is pushed, from 0 to 1.
 type PadState [pads]float64
 
 // AddSticks adds the sticks' positions, from -1 to 1 with y down, beyond their dead zone.
-func (s *PadState) AddSticks(moveX, moveY, lookY float64) {
+func (s *PadState) AddSticks(moveX, moveY, lookX, lookY float64) {
 	const dead = 0.25
 	push := func(low, high Pad, value float64) {
 		s[low], s[high] = max(s[low], (-value-dead)/(1-dead)), max(s[high], (value-dead)/(1-dead))
 	}
 	push(PadLeft, PadRight, moveX)
 	push(PadUp, PadDown, moveY)
+	push(PadLookLeft, PadLookRight, lookX)
 	push(PadLookUp, PadLookDown, lookY)
 }
 
@@ -54,6 +57,7 @@ func readPads(ids []ebiten.GamepadID) (s PadState) {
 		}
 		s.AddSticks(ebiten.StandardGamepadAxisValue(id, ebiten.StandardGamepadAxisLeftStickHorizontal),
 			ebiten.StandardGamepadAxisValue(id, ebiten.StandardGamepadAxisLeftStickVertical),
+			ebiten.StandardGamepadAxisValue(id, ebiten.StandardGamepadAxisRightStickHorizontal),
 			ebiten.StandardGamepadAxisValue(id, ebiten.StandardGamepadAxisRightStickVertical))
 	}
 	return s

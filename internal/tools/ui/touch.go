@@ -3,6 +3,7 @@ package ui
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -16,6 +17,9 @@ const (
 	buttonRadius = 30
 	tapSlack     = 10 // that a tap may wander
 )
+
+// holdAfter is how long a finger rests on the world before it holds the mouse button. A pinch has both down by then.
+const holdAfter = 200 * time.Millisecond
 
 // Touch turns fingers into a stick under the left thumb, buttons under the right, a pinch, and a mouse for panels.
 type Touch struct {
@@ -32,7 +36,10 @@ type finger struct {
 	from, at render.Point
 	stick    bool
 	button   string
+	age      time.Duration
 	strayed  bool // it is no tap
+	drags    bool // it holds the mouse button
+	pinched  bool
 }
 
 func (f finger) points() bool { return !f.stick && f.button == "" }
@@ -49,39 +56,69 @@ func (t *Touch) holds(action string) bool {
 	return slices.ContainsFunc(t.fingers, func(f finger) bool { return f.button == action })
 }
 
-// touch takes the fingers that are down now.
-func (k *Kit) touch(down []finger, pad *PadState) {
+// touch takes the fingers that are down now, and reports whether one has begun to hold the mouse button.
+func (k *Kit) touch(down []finger, pad *PadState, elapsed time.Duration) (began bool) {
 	in, t := k.Input, &k.Input.Touch
 	before := t.fingers
 	t.Shown = len(down) > 0 || t.Shown && (len(in.Struck) == 0 || !t.Playing)
 	t.fingers = down
-	var pointers, were []render.Point
+	var pointers []*finger
+	var were []render.Point
 	for i := range down {
-		f := &down[i]
-		last := k.land(*f, before)
-		f.from, f.stick, f.button = last.from, last.stick, last.button
-		f.strayed = last.strayed || apart(f.at, f.from) > tapSlack
-		if push := fmath.Scale(fmath.Sub(f.at, f.from), 1.0/stickReach); f.stick && t.Playing {
-			pad.AddSticks(fmath.Clamp(push[0], -1, 1), fmath.Clamp(push[1], -1, 1), 0)
-		} else if f.points() {
-			pointers, were = append(pointers, f.at), append(were, last.at)
+		f, at := &down[i], down[i].at
+		*f = k.land(*f, before)
+		if f.points() {
+			pointers, were = append(pointers, f), append(were, f.at)
+		}
+		f.at = at
+		if f.stick && t.Playing {
+			push := fmath.Scale(fmath.Sub(f.at, f.from), 1.0/stickReach)
+			pad.AddSticks(fmath.Clamp(push[0], -1, 1), fmath.Clamp(push[1], -1, 1), 0, 0)
 		}
 	}
-	switch {
-	case len(pointers) == 1:
-		in.Cursor = pointers[0]
-		if k.Hovered() {
-			in.Wheel = (pointers[0][1] - were[0][1]) / (2 * rowHeight)
-		}
-	case len(pointers) == 2:
-		const notchesPerDoubling = 3
-		in.Wheel = notchesPerDoubling * math.Log2((apart(pointers[0], pointers[1])+1)/(apart(were[0], were[1])+1))
+	if len(pointers) == 1 {
+		began = k.point(pointers[0], were[0], elapsed)
+	} else if len(pointers) > 1 {
+		k.pinch(pointers, were)
 	}
 	for _, f := range before {
-		if f.points() && !f.strayed && !slices.ContainsFunc(down, func(now finger) bool { return now.id == f.id }) {
+		lifted := !slices.ContainsFunc(down, func(now finger) bool { return now.id == f.id })
+		if lifted && f.points() && !f.strayed && !f.drags && !f.pinched {
 			in.Cursor, in.Click = f.at, true
 		}
 	}
+	return began
+}
+
+// point makes a lone finger the mouse. On a panel it scrolls, or drags if it sets off sideways.
+func (k *Kit) point(f *finger, was render.Point, elapsed time.Duration) (began bool) {
+	if f.pinched {
+		return false
+	}
+	in := k.Input
+	in.Cursor, in.pressedAt = f.at, f.from
+	way := fmath.Sub(f.at, f.from)
+	setsOff := !f.strayed && fmath.Len(way) > tapSlack
+	f.strayed = f.strayed || setsOff
+	if k.Covers(render.Rect{X: f.from[0], Y: f.from[1]}) {
+		f.drags = f.drags || setsOff && math.Abs(way[0]) > math.Abs(way[1])
+		if !f.drags {
+			in.Wheel = (f.at[1] - was[1]) / (2 * rowHeight)
+		}
+	} else if !f.drags && f.age >= holdAfter {
+		f.drags, began = true, true
+	}
+	f.age += elapsed
+	in.Drag = f.drags
+	return began
+}
+
+func (k *Kit) pinch(pointers []*finger, were []render.Point) {
+	const notchesPerDoubling = 3
+	for _, f := range pointers {
+		f.pinched = true
+	}
+	k.Input.Wheel = notchesPerDoubling * math.Log2((apart(pointers[0].at, pointers[1].at)+1)/(apart(were[0], were[1])+1))
 }
 
 // land returns a finger as it was, or gives a new one its job.

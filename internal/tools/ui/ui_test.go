@@ -108,7 +108,7 @@ func TestSticksHaveADeadZoneAndReachFull(t *testing.T) {
 	in := Input{Keymap: Keymap{"left": {Pad: PadLeft}, "right": {Pad: PadRight}}}
 	for stick, want := range map[float64]float64{0.2: 0, -1: -1, 0.625: 0.5} {
 		var state PadState
-		state.AddSticks(stick, 0, 0)
+		state.AddSticks(stick, 0, 0, 0)
 		if in.SetPad(state); in.Axis("left", "right") != want {
 			t.Errorf("a stick at %v gave %v", stick, in.Axis("left", "right"))
 		}
@@ -158,11 +158,9 @@ func TestTwoThumbsWalkAndJumpAndTwoFingersZoom(t *testing.T) {
 	k := NewKit(&Input{Keymap: Keymap{"left": {Pad: PadLeft}, "right": {Pad: PadRight}}, Touch: Touch{Playing: true, Buttons: []string{"jump"}}})
 	in := k.Input
 	frame := func(fingers ...finger) {
-		var pad PadState
 		k.Begin(800, 600, 1)
 		in.Forget()
-		k.touch(fingers, &pad)
-		in.SetPad(pad)
+		k.settle(fingers, PadState{}, time.Second/60)
 	}
 	frame(finger{id: 1, at: render.Point{100, 500}})
 	frame(finger{id: 1, at: render.Point{170, 500}}, finger{id: 2, at: k.buttonAt(0)})
