@@ -101,6 +101,9 @@ func TestTheManualLeadsToTwoPlayers(t *testing.T) {
 func TestSailPlaysInAModuleOfItsOwn(t *testing.T) {
 	files, lines := map[string]string{}, 0
 	for _, name := range must(filepath.Glob("../examples/sail/*.go")) {
+		if strings.HasSuffix(name, "_test.go") {
+			continue
+		}
 		text := string(must(os.ReadFile(name)))
 		files[filepath.Base(name)] = text
 		lines += len(regexp.MustCompile(`(?m)^\t*[^\s/]`).FindAllString(text, -1))
