@@ -33,6 +33,7 @@ type Options struct {
 	// Repeatable spends the arrival budget at fixed prices, and not by the stopwatch. Call Wait between drawn frames.
 	Repeatable bool
 	Bot        bool         // it gives way to people on a full server
+	Resuming   bool         // it joins again by itself, which a server refuses after a kick
 	Log        *slog.Logger // nil is silent
 
 	PluginCache *pluginhost.Cache // that of a server in the same process; may be nil

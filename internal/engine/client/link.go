@@ -49,7 +49,7 @@ type link struct {
 func (c *Client) Connect(conn transport.Conn, token, secret string) {
 	c.connect(conn, hosted{hello: wire.Hello{
 		Protocol: wire.Protocol, Token: token, Name: c.options.Settings.Player.Name, Game: wire.Sum(c.World.Game.Signature()), Secret: secret,
-		Bot: c.options.Bot,
+		Bot: c.options.Bot, Resuming: c.options.Resuming,
 	}})
 }
 

@@ -39,6 +39,7 @@ type Flags struct {
 	Web       string   `group:"Browsers" placeholder:"DIR" help:"Serve this browser build, and take its players over WebSocket."`
 	WebListen string   `group:"Browsers" placeholder:"ADDR" help:"The TCP address for browsers. The default is the host and port of --listen."`
 	Origin    []string `group:"Browsers" placeholder:"HOST" help:"Also take players from pages on this host, such as *.example.com."`
+	Proxy     []string `group:"Browsers" placeholder:"ADDR" help:"Believe what a reverse proxy at this address, or in this network, says of its visitors. One on loopback is always believed."`
 	TLSCert   string   `group:"Browsers" name:"tls-cert" and:"tls" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate chain."`
 	TLSKey    string   `group:"Browsers" name:"tls-key" and:"tls" placeholder:"FILE" help:"The certificate's PEM key."`
 }
@@ -63,6 +64,9 @@ func (f *Flags) Validate() error {
 			return fmt.Errorf("--origin %q: %w", pattern, err)
 		}
 	}
+	if _, err := parseProxies(f.Proxy); err != nil {
+		return err
+	}
 	if f.WebListen != "" {
 		if err := checkAddress("--web-listen", f.WebListen); err != nil {
 			return err
@@ -86,7 +90,7 @@ func checkAddress(flag, address string) error {
 func (f *Flags) Serve(ctx context.Context, game *world.Game, client string) (err error) {
 	options := Options{
 		Server: server.Options{Game: game, Plugins: f.Plugin},
-		Web:    Web{Folder: f.Web, Listen: f.WebListen, Origins: f.Origin, CertFile: f.TLSCert, KeyFile: f.TLSKey},
+		Web:    Web{Folder: f.Web, Listen: f.WebListen, Origins: f.Origin, Proxies: f.Proxy, CertFile: f.TLSCert, KeyFile: f.TLSKey},
 		Listen: f.Listen, PublicHost: f.PublicHost, InviteFile: f.InviteFile, Client: client, Out: os.Stdout, Log: os.Stderr,
 		Source: f.Scenario, State: f.State, Record: f.Record, Arguments: os.Args[1:],
 	}

@@ -125,7 +125,10 @@ func (s *Service) act(ctx context.Context, action string, o order) error {
 	case "kick":
 		return s.changeAccess(ctx, func(running *server.Server) error { return running.Kick(o.Player) })
 	case "ban":
-		return s.changeAccess(ctx, func(running *server.Server) error { return running.Ban(o.Player, o.Address) })
+		return s.changeAccess(ctx, func(running *server.Server) error {
+			_, err := running.Ban(o.Player, o.Address)
+			return err
+		})
 	case "unban":
 		return s.changeAccess(ctx, func(running *server.Server) error {
 			running.Unban(o.Ban)

@@ -73,10 +73,10 @@ func (s *Service) announce() error {
 		fmt.Fprintf(&text, "Your console, which is not for the players:\n\n  %s\n\n", s.Console)
 	}
 	if s.site != nil && s.site.exposed {
-		text.WriteString("Browsers connect without encryption: beyond a network that you trust, use --tls-cert and --tls-key.\n")
+		text.WriteString("Without encryption, browsers are let in from private networks only. For the Internet, use --tls-cert and --tls-key.\n")
 	}
 	if s.console != nil && s.console.exposed {
-		text.WriteString("The console's secret travels without encryption: beyond a network that you trust, use a tunnel or --tls-cert.\n")
+		text.WriteString("Without encryption, the console opens from private networks only. From the Internet, use a tunnel or --tls-cert.\n")
 	}
 	if others := s.listener.Addresses()[1:]; len(others) > 0 && s.options.PublicHost == "" {
 		fmt.Fprintf(&text, "If players cannot reach that address, this machine is also at %s.\n", strings.Join(others, ", "))

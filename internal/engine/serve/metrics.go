@@ -14,8 +14,16 @@ import (
 // metrics needs no secret, so it names no player.
 func (s *Service) metrics() http.Handler {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), collector{s})
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), collector{s}, s.tickSeconds)
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+}
+
+// newTickHistogram has bounds at the periods of the usual tick rates, so that the share of ticks which overran can be read off.
+func newTickHistogram() prometheus.Histogram {
+	return prometheus.NewHistogram(prometheus.HistogramOpts{
+		Name: "orrery_tick_seconds", Help: "The time that a tick takes.",
+		Buckets: []float64{0.00025, 0.0005, 0.001, 0.002, 0.004, 0.00833, 0.012, 0.01667, 0.025, 0.03333, 0.05, 0.1, 0.25, 1},
+	})
 }
 
 type collector struct{ *Service }
@@ -42,9 +50,6 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	gauge("entities", "Entities in the world.", float64(stats.Entities))
 	gauge("sent_bytes_per_second", "What each client is sent, as a mean.", stats.BytesInPerS)
 	gauge("bug_reports", "Bug reports in the host's folder.", float64(len(c.inbox.list())))
-	for quantile, ms := range map[string]float64{"0.5": stats.TickMs.P50, "0.99": stats.TickMs.P99, "1": stats.TickMs.Max} {
-		add(prometheus.GaugeValue, "tick_seconds", "The time that a tick takes.", ms/1e3, prometheus.Labels{"quantile": quantile})
-	}
 	for _, system := range stats.Systems {
 		add(prometheus.GaugeValue, "system_seconds", "The mean time that a system takes.", system.MeanUs/1e6, prometheus.Labels{"system": system.Name})
 	}

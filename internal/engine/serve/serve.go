@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+
 	"github.com/orrery/orrery/internal/engine/logbook"
 	"github.com/orrery/orrery/internal/engine/meter"
 	"github.com/orrery/orrery/internal/engine/replay"
@@ -59,6 +61,8 @@ type Service struct {
 	inbox    *inbox
 	recorder *replay.Recorder
 
+	tickSeconds prometheus.Histogram
+
 	// These belong to the goroutine that runs the ticks.
 	world      *stage
 	next       *stage
@@ -77,6 +81,7 @@ func Open(options Options) (_ *Service, err error) {
 	s := &Service{options: options, clock: meter.Stopwatch(), access: state.NewAccess(), work: make(chan func()), ended: make(chan struct{})}
 	s.book = logbook.Open(cmp.Or[io.Writer](options.Log, io.Discard))
 	s.log = s.book.Logger()
+	s.tickSeconds = newTickHistogram()
 	defer func() {
 		if err != nil {
 			s.close()

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/web"
-	"github.com/orrery/orrery/textfile"
 )
 
 // Web says how browsers are served.
@@ -22,7 +21,9 @@ type Web struct {
 	Folder string // the browser build; empty serves no browsers
 	Listen string // the TCP address; empty is the same host and port as QUIC's
 	// Origins are the hosts whose pages may connect, beside the server's own, as in "*.example.com".
-	Origins           []string
+	Origins []string
+	// Proxies are the addresses and networks, beside loopback, from which X-Forwarded-For is believed.
+	Proxies           []string
 	CertFile, KeyFile string // PEM; empty is plain HTTP
 }
 
@@ -55,11 +56,13 @@ func (s *Service) openSite() error {
 
 // serveHTTP takes over a socket. One that is not public is on plain HTTP, and named by its address, while it is on loopback.
 func (s *Service) serveHTTP(socket net.Listener, routes http.Handler, public bool) (*site, error) {
-	secure, err := s.options.Web.loadTLS()
-	if err != nil {
+	secure, tlsErr := s.options.Web.loadTLS(s.log)
+	proxies, proxyErr := parseProxies(s.options.Web.Proxies)
+	if err := cmp.Or(tlsErr, proxyErr); err != nil {
 		socket.Close()
 		return nil, err
 	}
+	routes = &gate{next: routes, proxies: proxies, log: s.log}
 	local := socket.Addr().(*net.TCPAddr)
 	host := local.IP.String()
 	if local.IP.IsUnspecified() {
@@ -97,17 +100,6 @@ func (s *Service) listenForBrowsers() (net.Listener, error) {
 		return net.Listen("tcp", o.Listen)
 	}
 	return socket, err
-}
-
-func (w Web) loadTLS() (*tls.Config, error) {
-	if w.CertFile == "" && w.KeyFile == "" {
-		return nil, nil
-	}
-	certificate, err := tls.LoadX509KeyPair(w.CertFile, w.KeyFile)
-	if err != nil {
-		return nil, &textfile.Error{Cause: fmt.Errorf("cannot use the certificate %s with the key %s: %w", w.CertFile, w.KeyFile, err)}
-	}
-	return &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}, nil
 }
 
 // close stops the page. Open WebSockets belong to the transport's Listener, and are left to it.

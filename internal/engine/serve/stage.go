@@ -78,6 +78,7 @@ func (s *Service) build(scenario *world.Scenario, source string, saved *server.S
 }
 
 func (s *Service) afterTick() {
+	s.tickSeconds.Observe(s.world.TickTime().Seconds())
 	s.keeper.tend(s.world)
 	s.tendRecorder()
 }

@@ -7,7 +7,12 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+
+	"github.com/orrery/orrery/internal/engine/wire"
 )
+
+// mostKicked bounds the kicks that are remembered. The oldest are forgotten first.
+const mostKicked = 256
 
 // Identity is the hash of a player's secret, or empty if they have none.
 type Identity string
@@ -24,6 +29,8 @@ type Door struct {
 	// Guests were playing when the token was last changed, and need no token to come back.
 	Guests []Identity `json:"guests,omitempty"`
 	Bans   []Ban      `json:"bans,omitempty"`
+	// Kicked have not been back since. A client that missed the goodbye, and comes back by itself, is told again.
+	Kicked []Identity `json:"kicked,omitempty"`
 }
 
 // Ban keeps out a secret, and perhaps every address in a network.
@@ -33,26 +40,36 @@ type Ban struct {
 	Network  netip.Prefix `json:"network,omitzero"`
 }
 
-var errBanned = errors.New("the host has banned you from this server")
+func (b Ban) covers(p *player) bool {
+	return b.Identity != "" && b.Identity == p.identity || b.Network.Contains(p.address)
+}
 
-// checkDoor says why a client is not invited.
-func (s *Server) checkDoor(p *player, token string) error {
+// checkDoor says why a client is not invited. A ban or a kick is named first, since a new invite would not help.
+func (s *Server) checkDoor(p *player, hello wire.Hello) error {
 	door := &s.options.Door
-	if p.invited {
+	hasToken := subtle.ConstantTimeCompare([]byte(hello.Token), []byte(s.options.Token)) == 1
+	switch {
+	case p.invited:
 		return nil
-	}
-	if subtle.ConstantTimeCompare([]byte(token), []byte(s.options.Token)) != 1 && !slices.Contains(door.Guests, p.identity) {
+	case slices.ContainsFunc(door.Bans, func(b Ban) bool { return b.covers(p) }):
+		return errors.New(wire.Banned)
+	case hello.Resuming && slices.Contains(door.Kicked, p.identity):
+		return errors.New(wire.Kicked)
+	case !hasToken && !slices.Contains(door.Guests, p.identity):
 		return errors.New("the invite's token is wrong: ask for the server's current invite")
 	}
-	if slices.ContainsFunc(door.Bans, func(b Ban) bool { return b.Identity != "" && b.Identity == p.identity || b.Network.Contains(p.address) }) {
-		return errBanned
-	}
+	door.Kicked = without(door.Kicked, p.identity)
 	return nil
+}
+
+func without(identities []Identity, one Identity) []Identity {
+	return slices.DeleteFunc(identities, func(other Identity) bool { return other == one })
 }
 
 // Door returns a copy of who is let in without the token, and who is kept out.
 func (s *Server) Door() Door {
-	return Door{slices.Clone(s.options.Door.Guests), slices.Clone(s.options.Door.Bans)}
+	door := &s.options.Door
+	return Door{Guests: slices.Clone(door.Guests), Bans: slices.Clone(door.Bans), Kicked: slices.Clone(door.Kicked)}
 }
 
 // SetToken voids the old token, except for those who are playing.
@@ -65,32 +82,37 @@ func (s *Server) SetToken(token string) {
 	}
 }
 
-// Kick ends a player's connection. With the present invite they can come back.
+// Kick ends a player's connection. With the present invite they can come back, but not without choosing to.
 func (s *Server) Kick(number int) error {
-	p, err := s.numbered(number)
-	if err == nil {
-		s.expel(p, "the host has removed you from the game")
-	}
-	return err
-}
-
-// Ban is Kick, and keeps the player's secret out from now on, or their address too.
-func (s *Server) Ban(number int, address bool) error {
 	p, err := s.numbered(number)
 	if err != nil {
 		return err
 	}
+	if door := &s.options.Door; p.identity != "" {
+		forgotten := max(len(door.Kicked)+1-mostKicked, 0)
+		door.Kicked = append(door.Kicked[forgotten:], p.identity)
+	}
+	s.expel(p, wire.Kicked)
+	return nil
+}
+
+// Ban is Kick, and keeps the player's secret out from now on, or their address too. It returns what it could ban.
+func (s *Server) Ban(number int, address bool) (Ban, error) {
+	p, err := s.numbered(number)
+	if err != nil {
+		return Ban{}, err
+	}
 	ban := Ban{Name: p.name, Identity: p.identity}
-	// Loopback is also the host, and everyone behind a reverse proxy.
+	// Loopback is also the host, and everyone behind a proxy that does not say where they come from.
 	if address && p.address.IsValid() && !p.address.IsLoopback() {
 		ban.Network, _ = p.address.Prefix(min(64, p.address.BitLen())) // one household has a whole /64
 	}
 	if ban.Identity == "" && !ban.Network.IsValid() {
-		return fmt.Errorf("%s has no secret to ban: kick them, and make a new invite", p.name)
+		return Ban{}, fmt.Errorf("%s has no secret to ban: kick them, and make a new invite", p.name)
 	}
 	s.options.Door.Bans = append(s.options.Door.Bans, ban)
-	s.expel(p, errBanned.Error())
-	return nil
+	s.expel(p, wire.Banned)
+	return ban, nil
 }
 
 // Unban lifts a ban.
@@ -99,6 +121,6 @@ func (s *Server) Unban(ban Ban) {
 }
 
 func (s *Server) expel(p *player, reason string) {
-	s.options.Door.Guests = slices.DeleteFunc(s.options.Door.Guests, func(guest Identity) bool { return guest == p.identity })
+	s.options.Door.Guests = without(s.options.Door.Guests, p.identity)
 	s.drop(p, reason)
 }

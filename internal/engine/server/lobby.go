@@ -89,7 +89,7 @@ func (s *Server) admit(p *player, hello wire.Hello) error {
 	if !p.invited {
 		p.identity, p.bot = identityOf(hello.Secret), hello.Bot
 	}
-	switch uninvited := s.checkDoor(p, hello.Token); {
+	switch uninvited := s.checkDoor(p, hello); {
 	case hello.Protocol != wire.Protocol:
 		return fmt.Errorf("the server speaks protocol version %d and this client %d: use builds of the same release", wire.Protocol, hello.Protocol)
 	case uninvited != nil:
@@ -100,7 +100,7 @@ func (s *Server) admit(p *player, hello wire.Hello) error {
 	}
 	for _, old := range s.players {
 		if old != p && old.invited && old.identity == p.identity && p.identity != "" {
-			s.drop(old, "you have joined again, from another window")
+			s.drop(old, wire.Replaced)
 		}
 	}
 	most := s.options.Settings.Server.MaxPlayers

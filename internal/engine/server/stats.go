@@ -51,3 +51,6 @@ func (s *Server) countSent() {
 		s.meters.sent.Add(s.Due(s.meters.busyTicks), float64(total)/float64(clients))
 	}
 }
+
+// TickTime returns how long the last tick took.
+func (s *Server) TickTime() time.Duration { return s.meters.tickTimes.Last }

@@ -41,6 +41,7 @@ type Options struct {
 	Engine   physics.Engine
 	Plugins  []string
 	Secret   string // leads back to the player's entity; may be empty
+	Resuming bool   // the player has not asked to join again, so a kick still stands
 	Log      *slog.Logger
 }
 
@@ -99,7 +100,7 @@ func (s *Session) newClient() error {
 	o := &s.options
 	c, err := client.New(client.Options{
 		Game: o.Game, Settings: o.Settings, Engine: o.Engine, Clock: s.Clock.Now, Stopwatch: Stopwatch(), Log: o.Log,
-		Repeatable: o.Repeatable && o.Virtual && o.Dial == nil,
+		Repeatable: o.Repeatable && o.Virtual && o.Dial == nil, Resuming: o.Resuming,
 	})
 	if err != nil {
 		return err

@@ -32,6 +32,7 @@ type Hello struct {
 	Secret   string `json:"secret,omitempty"` // leads back to the player's entity; without one, nothing does
 	Bot      bool   `json:"bot,omitempty"`    // it gives way to people on a full server
 	Round    Round  `json:"round,omitempty"`
+	Resuming bool   `json:"resuming,omitempty"` // the client is coming back by itself, and not at the player's word
 }
 
 type greeting struct {

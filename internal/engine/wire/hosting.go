@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"errors"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -71,8 +73,22 @@ var WorldStreams = [...]transport.Channel{transport.Control, transport.Spawns, t
 // Round counts the worlds of one connection. Datagrams carry it, since one may arrive after its world has ended.
 type Round uint8
 
-// Stopped is the reason that a server gives as it ends.
-const Stopped = "the server has stopped"
+// Reasons that a server gives as it ends a connection, on which a client acts.
+const (
+	Stopped  = "the server has stopped"
+	GaveWay  = "a person needs the place" // to a bot, on a full server
+	Kicked   = "the host has removed you from the game"
+	Banned   = "the host has banned you from this server"
+	Replaced = "you have joined again, from another window"
+)
 
-// GaveWay is the reason that a bot is given on a full server.
-const GaveWay = "a person needs the place"
+// EndedWith reports whether a connection ended because the server gave one of some reasons.
+func EndedWith(cause error, reasons ...string) bool {
+	goodbye, closed := errors.AsType[*transport.ClosedError](cause)
+	return closed && goodbye.Remote && slices.Contains(reasons, goodbye.Reason)
+}
+
+// Interrupted reports whether a connection ended in a way that joining again may mend.
+func Interrupted(cause error) bool {
+	return errors.Is(cause, transport.ErrLost) || EndedWith(cause, Stopped)
+}

@@ -142,9 +142,9 @@ func (g *Guide) jetToDoor(ship *sim.Entity, door doorway, pawn frames.State) str
 func (g *Guide) sit() Advice {
 	mark := g.markSpot("Seat", g.ship.Frame(), mgl64.Vec2(*rules.ShipKind.Data(g.ship).Hull.Seat))
 	switch pilot := g.world.Entity(rules.Ships.Get(g.ship).Pilot); {
-	case pilot != nil && pilot != g.pawn:
+	case pilot != nil && pilot != g.pawn && g.ship.Driver() != 0:
 		return Advice{Goal: pilot.Name() + " is flying " + g.ship.Name(), Now: "Walk about with {left} {right} and jump with {jump}"}
-	case pilot != nil:
+	case pilot == g.pawn:
 		return Advice{}
 	case g.canUse(rules.TakeSeat):
 		return Advice{Now: "Press {use} to sit down", Marks: []Mark{mark}}

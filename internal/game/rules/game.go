@@ -41,7 +41,7 @@ func init() {
 	Game.OnCrossing(judgeCrossing)
 	Game.OnJoin(join)
 	Game.OnLeave(func(p *sim.Player) {
-		Unseat(p.Entity())
+		leaveHelm(p.Entity())
 		Drop(p.Entity())
 	})
 	Game.OnDisplace(setFree)

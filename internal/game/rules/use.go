@@ -55,7 +55,7 @@ func Usable(e *sim.Entity) Use {
 	}
 	if design := ShipKind.Data(aboard); design != nil && aboard.Simulated() {
 		seat := design.Hull.Seat
-		if seat != nil && design.Station == nil && Ships.Get(aboard).Pilot == 0 && fmath.Len(fmath.Sub(e.State().Point(), *seat)) < seatReach {
+		if seat != nil && design.Station == nil && aboard.Driver() == 0 && fmath.Len(fmath.Sub(e.State().Point(), *seat)) < seatReach {
 			return Use{Verb: TakeSeat, Ship: aboard}
 		}
 		best, nearest = nearerDoor(e, aboard, best, nearest)
@@ -113,8 +113,11 @@ func readIntent(w *sim.World) {
 		if input.Use {
 			use(e, pawn)
 		}
-		if pawn.Seated {
-			Ships.Get(Piloted(e)).Controls = input.Held
+		if ship := Piloted(e); ship != nil {
+			Ships.Get(ship).Controls = input.Held
+			if ship.Driver() == 0 && input.Held != (Held{}) { // its player is back
+				ship.SetDriver(e)
+			}
 		}
 	}
 }
@@ -133,6 +136,15 @@ func use(e *sim.Entity, pawn *Pawn) {
 	case Unclip:
 		e.Unjoin(tetherKey)
 	case Nothing:
+	}
+}
+
+// leaveHelm is for a pawn whose player has gone. It stays in its seat, so that a hovering
+// ship holds for those aboard, but any of them can take the seat over.
+func leaveHelm(e *sim.Entity) {
+	if piloted := Piloted(e); piloted != nil {
+		Ships.Get(piloted).Controls = Held{}
+		piloted.SetDriver(nil)
 	}
 }
 

@@ -195,10 +195,14 @@ func (a *App) use(next settings.Settings) error {
 
 // keep is Set, and also saves the change.
 func (a *App) keep(assignments ...string) error {
+	name := a.settings.Player.Name
 	for _, assignment := range assignments {
 		if err := a.Set(assignment); err != nil {
 			return err
 		}
+	}
+	if a.settings.Player.Name != name {
+		a.followRename()
 	}
 	if a.options.Store == nil {
 		return nil

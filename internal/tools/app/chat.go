@@ -2,6 +2,8 @@ package app
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/wire"
@@ -22,6 +24,10 @@ type chat struct {
 	lines  []chatLine
 	typing bool
 	field  ui.Field
+	// unheard is what the player has sent, and the server has yet to answer. A connection is dead some time before that shows.
+	unheard []string
+	// draft is what the end of a connection cut off. The field opens with it once the player is back.
+	draft string
 }
 
 type chatLine struct {
@@ -45,15 +51,37 @@ func (c *chat) update(a *App) {
 	for _, line := range a.Client.TakeChat() {
 		c.lines = append(c.lines[max(len(c.lines)+1-linesKept, 0):], chatLine{Chat: line})
 		a.log.Info("chat", "from", line.From, "text", line.Text)
+		if line.From == a.Client.Welcome.Name {
+			// Lines come back in order, so one that is passed over was refused, and the player told.
+			c.unheard = c.unheard[slices.Index(c.unheard, line.Text)+1:]
+		}
 	}
-	if !c.typing && a.screen == nil && a.Input.Pressed("chat") {
+	if !c.typing && a.screen == nil && (a.Input.Pressed("chat") || c.draft != "") {
 		c.open(a)
 	}
 }
 
 func (c *chat) open(a *App) {
-	c.typing, c.field = true, ui.Field{Hint: "Say something to everyone", Limit: wire.ChatLength}
+	c.typing, c.field = true, ui.Field{Text: c.draft, Hint: "Say something to everyone", Limit: wire.ChatLength}
+	c.draft = ""
 	a.Input.Forget()
+}
+
+func (c *chat) send(a *App) {
+	if text := wire.Printable(c.field.Text, wire.ChatLength); text != "" {
+		a.Client.Say(text)
+		c.unheard = append(c.unheard, text)
+	}
+}
+
+// interrupt is called as a connection ends.
+func (c *chat) interrupt() {
+	parts := append(c.unheard, c.draft)
+	if c.typing {
+		parts = append(parts, c.field.Text)
+	}
+	c.draft = wire.Printable(strings.Join(parts, " "), wire.ChatLength)
+	c.unheard, c.typing = nil, false
 }
 
 func (c *chat) draw(a *App) {
@@ -81,8 +109,8 @@ func (c *chat) draw(a *App) {
 		} else {
 			p.Text(ui.Small(ui.Faint), "Enter sends, and Esc closes.")
 		}
-		if entered && c.field.Text != "" {
-			a.Client.Say(c.field.Text)
+		if entered {
+			c.send(a)
 		}
 		c.typing = c.typing && !entered && !a.Input.Back()
 	})

@@ -30,18 +30,16 @@ func (a *App) unattended() bool {
 
 // considerComeback is called as a connection ends. A player who was sent away stays away.
 func (a *App) considerComeback(cause error) {
-	goodbye, closed := errors.AsType[*transport.ClosedError](cause)
-	stopped, lost := closed && goodbye.Remote && goodbye.Reason == wire.Stopped, errors.Is(cause, transport.ErrLost)
 	var patience time.Duration
 	switch lasting := a.Client.Offer().Lasting; {
-	case !stopped && !lost:
+	case !wire.Interrupted(cause):
 	case a.comeback.cause != nil: // it went again before its welcome
 		return
 	case lasting && a.unattended():
 		patience = unattendedPatience
 	case lasting:
 		patience = lastingPatience
-	case lost && !a.unattended() && a.Client.Welcome != nil:
+	case errors.Is(cause, transport.ErrLost) && !a.unattended() && a.Client.Welcome != nil:
 		patience = usualPatience
 	}
 	a.comeback = comeback{}
@@ -69,7 +67,7 @@ func (a *App) tendComeback() {
 		a.failure, *c = fmt.Errorf("%w, and the server has not come back", c.cause), comeback{}
 	case now.After(c.nextAt):
 		c.nextAt = now.Add(retryEvery)
-		a.Reconnect()
+		a.Resume()
 	}
 }
 
@@ -80,6 +78,10 @@ func (a *App) drawComeback() {
 		p.Text(ui.Body(ui.Orange), ui.Sentence(c.cause.Error()))
 		p.Text(ui.Body(ui.Faint), "You will be back in your place as soon as it answers.")
 		p.Row(12)
+		// The focus is here, so that an Enter or a jump that was meant for the game does no harm.
+		if p.Button("Try now", "") {
+			c.nextAt = time.Time{}
+		}
 		if p.Button("Stop waiting", "") {
 			a.abandon()
 			a.failure, *c = c.cause, comeback{}

@@ -56,6 +56,13 @@ func (a *App) start() {
 // Reconnect joins the same server again, or starts the embedded one afresh.
 func (a *App) Reconnect() { a.connect(a.options.Session, false) }
 
+// Resume joins the same server again without the player's asking. A server that has kicked them says so.
+func (a *App) Resume() {
+	options := a.options.Session
+	options.Resuming = true
+	a.connect(options, false)
+}
+
 func (a *App) playAlone() {
 	options := a.options.Session
 	options.Scenario, options.Dial = a.own, nil
@@ -97,6 +104,16 @@ func (a *App) connect(options session.Options, reload bool) {
 		defer close(try.done)
 		try.session, try.err = session.Start(ctx, options)
 	}()
+}
+
+// followRename has the secret in use go with the player's new name, so that the next start finds it.
+func (a *App) followRename() {
+	if a.options.Secret == nil || a.options.Session.Secret == "" {
+		return
+	}
+	if _, err := a.options.Secret(a.settings.Player.Name); err != nil {
+		a.Warn(ui.Sentence(err.Error()))
+	}
 }
 
 func (a *App) abandon() {
@@ -165,7 +182,7 @@ func (a *App) adopt(try *attempt) error {
 	a.hangUp()
 	a.own = cmp.Or(try.options.Scenario, a.own)
 	a.Session, a.options.Session, a.failure = try.session, try.options, nil
-	a.options.Session.Before = nil
+	a.options.Session.Before, a.options.Session.Resuming = nil, false
 	zoom := a.Display.Zoom
 	err := a.Show(a.Session.Client)
 	if try.reload {
@@ -207,6 +224,7 @@ func (a *App) hangUp() {
 	a.last, a.played = a.stats(), a.gameTime()
 	a.options.Session.Link = a.Session.Link.Conditions()
 	a.failUploads()
+	a.chat.interrupt()
 	a.detach()
 	a.Session.Close()
 	a.Session, a.resume = nil, 0

@@ -41,25 +41,46 @@ func Read(path string) (string, error) {
 // Keyring keeps a secret for each name in a folder. While it has one, no other keyring gives that
 // out, so a second window under the same name is a second player, with a lasting secret of its own.
 type Keyring struct {
-	Folder string
-	lock   *flock.Flock
+	Folder     string
+	name, path string // of the secret that it has
+	lock       *flock.Flock
 }
 
-// Secret returns a name's secret, and lets go of the last one.
+// Secret returns a name's secret, and lets go of the last one. A name that has
+// none takes the last one over, so a player who changes their name stays the same player.
 func (k *Keyring) Secret(name string) (string, error) {
+	if k.lock != nil && name == k.name { // also once an earlier window has closed, and left its own free
+		return Read(k.path)
+	}
+	last := k.path
 	k.Close()
-	if err := os.MkdirAll(k.Folder, 0o700); err != nil {
+	if err := k.take(name); err != nil {
 		return "", fmt.Errorf("cannot keep an identity: %w", err)
+	}
+	k.name = name
+	if _, err := os.Stat(k.path); errors.Is(err, fs.ErrNotExist) && last != "" {
+		if err := os.Rename(last, k.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return "", fmt.Errorf("cannot keep an identity: %w", err)
+		}
+	}
+	return Read(k.path)
+}
+
+// take locks the first of a name's files that no other keyring has.
+func (k *Keyring) take(name string) error {
+	if err := os.MkdirAll(k.Folder, 0o700); err != nil {
+		return err
 	}
 	for window := 1; ; window++ {
 		path := filepath.Join(k.Folder, fmt.Sprintf("%.8x-%d", sha256.Sum256([]byte(name)), window))
-		k.lock = flock.New(path + ".lock")
-		free, err := k.lock.TryLock()
+		lock := flock.New(path + ".lock")
+		free, err := lock.TryLock()
 		if err != nil {
-			return "", fmt.Errorf("cannot keep an identity: %w", err)
+			return err
 		}
 		if free {
-			return Read(path)
+			k.path, k.lock = path, lock
+			return nil
 		}
 	}
 }
@@ -69,4 +90,5 @@ func (k *Keyring) Close() {
 	if k.lock != nil {
 		_ = k.lock.Close() // nothing was written
 	}
+	k.path, k.lock = "", nil
 }

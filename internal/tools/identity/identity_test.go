@@ -49,3 +49,29 @@ func TestAFileIsMadeOnceAndABadOneIsLeftAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestAWindowKeepsItsSecretThroughARenameAndAfterTheFirstHasClosed(t *testing.T) {
+	folder := t.TempDir()
+	first, second := &Keyring{Folder: folder}, &Keyring{Folder: folder}
+	defer second.Close()
+	secret := func(k *Keyring, name string) string {
+		t.Helper()
+		secret, err := k.Secret(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return secret
+	}
+	ada, other := secret(first, "Ada"), secret(second, "Ada")
+	first.Close()
+	if secret(second, "Ada") != other {
+		t.Error("joining again took the secret of the window that has closed")
+	}
+	if secret(second, "Bo") != other {
+		t.Error("a new name changed the secret")
+	}
+	second.Close()
+	if secret(second, "Bo") != other || secret(second, "Ada") != ada {
+		t.Error("after a new start, a name has lost its secret")
+	}
+}
