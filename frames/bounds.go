@@ -1,11 +1,14 @@
 package frames
 
 import (
+	"errors"
+	"fmt"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/physics"
 )
 
 // Bounds is the region that a frame holds: a box with rounded corners, or a
@@ -17,6 +20,37 @@ type Bounds struct {
 	HalfSize mgl64.Vec2 // m
 	Radius   float64    // m, added all round the box or polygon
 	polygon  polygon
+}
+
+var errBadBounds = errors.New("its bounds must be finite and not negative, and a polygon needs 3 corners")
+
+// SetBounds changes the region that the frame holds. Its coordinates stay as they are. At the next
+// [World.Cross], bodies that are now outside it leave and those that are now inside enter, asleep or not.
+func (f *Frame) SetBounds(bounds Bounds) error {
+	f.liveScene()
+	switch {
+	case bounds == f.bounds:
+		return nil
+	case f.parent == nil:
+		return errors.New("the root frame has no bounds")
+	case !bounds.valid():
+		return fmt.Errorf("frame %q: %w", f.name, errBadBounds)
+	}
+	f.bounds, f.reach = bounds, bounds.Reach()
+	f.fitExtent()
+	for _, b := range f.AppendBodies(nil) {
+		b.recheck()
+	}
+	f.around(probe{radius: f.reach}, nil, func(near *Frame, p probe) bool {
+		for _, z := range near.zonesNear(p) {
+			for _, key := range z.appendKeys(nil, p, physics.All) {
+				f.world.bodies[key].recheck()
+			}
+		}
+		return true
+	})
+	f.world.restructured.fire(restructuring{frame: f})
+	return nil
 }
 
 // IsZero reports whether there is no edge.

@@ -1,6 +1,7 @@
 package frames
 
 import (
+	"math"
 	"reflect"
 	"slices"
 
@@ -20,7 +21,7 @@ type build struct {
 func (w *World) buildOf(def physics.BodyDef) *build {
 	def.Key, def.Kind, def.State, def.Asleep = 0, 0, physics.State{}, false
 	if len(def.Shapes) != 1 {
-		def.Shapes = slices.Clone(def.Shapes)
+		def.Shapes = ownShapes(def.Shapes, nil)
 		return &build{def, outlineOf(def.Shapes)}
 	}
 	w.wanted = def // here, comparing it allocates nothing
@@ -51,16 +52,28 @@ type outline struct {
 
 func outlineOf(shapes []physics.Shape) (o outline) {
 	first := true
-	for _, shape := range shapes {
+	for i := range shapes {
+		shape := &shapes[i]
+		farthest := 0.0 // m²
 		for _, point := range shape.Points {
-			low, high := boxAround(point, point, shape.Radius)
 			if first {
-				o.low, o.high, first = low, high, false
+				o.low, o.high = point, point
+				first = false
 			}
-			o.low, _ = boxAround(o.low, low, 0)
-			_, o.high = boxAround(o.high, high, 0)
-			o.reach = max(o.reach, fmath.Len(point)+shape.Radius)
+			// Comparing is several times quicker than min and max, and this runs at every edit.
+			for axis, at := range point {
+				if at-shape.Radius < o.low[axis] {
+					o.low[axis] = at - shape.Radius
+				}
+				if at+shape.Radius > o.high[axis] {
+					o.high[axis] = at + shape.Radius
+				}
+			}
+			if squared := fmath.Dot(point, point); squared > farthest {
+				farthest = squared
+			}
 		}
+		o.reach = max(o.reach, math.Sqrt(farthest)+shape.Radius)
 	}
 	return o
 }

@@ -29,10 +29,20 @@ func (b *Body) Carry(def FrameDef) (*Frame, error) {
 		f.home.scene = nil
 		return nil, fmt.Errorf("frame %q: %w", def.Name, err)
 	}
-	b.carried, f.least = f, max(f.least, b.reach, outlineOf(def.Interior).reach)
-	f.cover(f.least)
+	b.carried = f
+	f.fitExtent()
 	f.world.created.fire(f)
 	return f, nil
+}
+
+// fitExtent makes the frame's extent hold its bounds and its carrier's shapes as they are now.
+func (f *Frame) fitExtent() {
+	f.least = f.reach
+	if f.carrier != nil {
+		f.least = max(f.reach, f.carrier.reach, outlineOf(f.deckShapes).reach)
+	}
+	f.cover(f.least)
+	f.release()
 }
 
 func (f *Frame) interiorShapes() []physics.Shape {

@@ -134,6 +134,17 @@ func (f *Frame) Gravity() physics.Gravity { return f.gravity }
 // SetGravity sets the frame's field, in its own coordinates.
 func (f *Frame) SetGravity(gravity physics.Gravity) error {
 	f.liveScene()
+	if gravity == f.gravity {
+		return nil
+	}
+	if err := f.setGravity(gravity); err != nil {
+		return err
+	}
+	f.world.restructured.fire(restructuring{frame: f})
+	return nil
+}
+
+func (f *Frame) setGravity(gravity physics.Gravity) error {
 	for _, z := range f.zones {
 		if err := z.scene.SetGravity(z.gravity(gravity)); err != nil {
 			return fmt.Errorf("frame %q: %w", f.name, err)

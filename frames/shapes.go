@@ -1,7 +1,10 @@
 package frames
 
 import (
+	"fmt"
 	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/physics"
 )
@@ -14,60 +17,99 @@ func (b *Body) AppendShapes(dst []physics.Shape) []physics.Shape {
 // Reach returns the radius about the body's origin that holds its shapes, in metres.
 func (b *Body) Reach() float64 { return b.reach }
 
-// SetShape replaces one of the body's colliders, and its copy in the frame
-// that the body carries.
-func (b *Body) SetShape(index int, shape physics.Shape) error {
-	err := b.reshape(func(scene physics.Scene, id physics.BodyID) error { return scene.SetShape(id, index, shape) })
-	if err == nil {
-		shapes := b.build.Shapes
-		if len(shapes) == 1 { // others may share it
-			shapes = make([]physics.Shape, 1)
-		}
-		shapes[index] = shape
-		b.fit(shapes)
-	}
-	return err
-}
+// Structure returns the body's shapes and mass settings. The shapes are not to be changed. They stay
+// as they are when the body is given others, so they may be kept.
+func (b *Body) Structure() physics.Structure { return b.build.Structure() }
 
-// AddShape puts a collider after the body's last, here and in the frame that it carries.
-// The body keeps its state and joints, and has the mass that it would have been spawned with.
-func (b *Body) AddShape(shape physics.Shape) error {
-	err := b.reshape(func(scene physics.Scene, id physics.BodyID) error {
-		return scene.AddShape(id, shape)
-	})
-	if err == nil {
-		b.fit(append(b.build.Shapes, shape))
-	}
-	return err
-}
+// Def returns a definition that would spawn the body as it is now, but for its state.
+func (b *Body) Def() physics.BodyDef { return b.def(physics.State{}) }
 
-// RemoveShape takes a collider away, as AddShape adds one. The later ones move down by one.
-func (b *Body) RemoveShape(index int) error {
-	err := b.reshape(func(scene physics.Scene, id physics.BodyID) error {
-		return scene.RemoveShape(id, index)
-	})
-	if err == nil {
-		b.fit(slices.Delete(slices.Clone(b.build.Shapes), index, index+1))
+// SetStructure replaces the body's shapes and mass, and the copy of its shapes in the frame that it
+// carries. It keeps its key, its state, its joints, its riders and the contacts of the shapes that stay.
+// From then on it moves, to the bit, as if it had been spawned so. Only the shapes that differ are built again.
+func (b *Body) SetStructure(structure physics.Structure) error {
+	scene := b.scene()
+	if structure.Equal(b.Structure()) {
+		return nil
 	}
-	return err
-}
-
-func (b *Body) reshape(change func(physics.Scene, physics.BodyID) error) error {
-	if err := change(b.scene(), b.id); err != nil || b.carried == nil || b.carried.deck {
+	if err := scene.SetStructure(b.id, structure); err != nil {
 		return err
 	}
-	b.carried.home.stirred = true
-	return change(b.carried.home.scene, b.carried.interior)
-}
-
-func (b *Body) fit(shapes []physics.Shape) {
-	b.build = &build{b.build.BodyDef, outlineOf(shapes)}
-	b.build.Shapes, b.reach = shapes, b.build.reach
+	structure.Shapes = ownShapes(structure.Shapes, b.build.Shapes)
+	b.build = &build{b.build.With(structure), outlineOf(structure.Shapes)}
+	b.reach = b.build.reach
 	b.reshaped++
+	if f := b.carried; f != nil {
+		if !f.deck {
+			must(f.home.scene.SetStructure(f.interior, physics.Structure{Shapes: structure.Shapes}))
+			f.home.stirred = true
+		}
+		f.fitExtent()
+	}
 	b.refresh()
 	b.zone.file(b)
-	if f := b.carried; f != nil {
-		f.least = max(f.least, b.reach)
-		f.cover(f.least)
+	b.frame.world.restructured.fire(restructuring{body: b})
+	return nil
+}
+
+// SetShape is SetStructure with one shape replaced.
+func (b *Body) SetShape(index int, shape physics.Shape) error {
+	if err := b.checkIndex(index); err != nil {
+		return err
 	}
+	if b.build.Shapes[index].Equal(&shape) {
+		return nil
+	}
+	return b.replaceShapes(index, index+1, shape)
+}
+
+// AddShape is SetStructure with a shape after the body's last.
+func (b *Body) AddShape(shape physics.Shape) error {
+	return b.replaceShapes(len(b.build.Shapes), len(b.build.Shapes), shape)
+}
+
+// RemoveShape is SetStructure with a shape taken away. The later ones move down by one.
+func (b *Body) RemoveShape(index int) error {
+	if err := b.checkIndex(index); err != nil {
+		return err
+	}
+	return b.replaceShapes(index, index+1)
+}
+
+func (b *Body) checkIndex(index int) error {
+	if index < 0 || index >= len(b.build.Shapes) {
+		return fmt.Errorf("frames: body %d has %d shapes, and no shape %d", b.key, len(b.build.Shapes), index)
+	}
+	return nil
+}
+
+func (b *Body) replaceShapes(start, end int, with ...physics.Shape) error {
+	structure := b.Structure()
+	structure.Shapes = slices.Concat(structure.Shapes[:start], with, structure.Shapes[end:])
+	return b.SetStructure(structure)
+}
+
+// ownShapes copies shapes, so that their caller may reuse them. Where the list begins or ends
+// as one that is owned already does, it shares the points of that.
+func ownShapes(shapes, owned []physics.Shape) []physics.Shape {
+	own := slices.Clone(shapes)
+	start, end := 0, len(own)
+	for ; start < min(end, len(owned)) && own[start].Equal(&owned[start]); start++ {
+		own[start].Points = owned[start].Points
+	}
+	for last := len(owned) - 1; last >= start && end > start && own[end-1].Equal(&owned[last]); last-- {
+		end--
+		own[end].Points = owned[last].Points
+	}
+	count := 0
+	for i := start; i < end; i++ {
+		count += len(own[i].Points)
+	}
+	points := make([]mgl64.Vec2, 0, count)
+	for i := start; i < end; i++ {
+		from := len(points)
+		points = append(points, own[i].Points...)
+		own[i].Points = points[from:len(points):len(points)]
+	}
+	return own
 }

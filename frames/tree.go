@@ -40,14 +40,14 @@ func (f *Frame) newChild(def FrameDef, state State) (*Frame, error) {
 	case !state.finite():
 		return nil, fmt.Errorf("frame %q: its pose and velocity must be finite", def.Name)
 	case !def.Bounds.valid():
-		return nil, fmt.Errorf("frame %q: its bounds must be finite and not negative, and a polygon needs 3 corners", def.Name)
+		return nil, fmt.Errorf("frame %q: %w", def.Name, errBadBounds)
 	case len(def.Interior) > 0 && !def.Deck:
 		return nil, fmt.Errorf("frame %q: only a deck has an interior of its own", def.Name)
 	}
 	child := f.world.newFrame(def.Name)
 	child.bounds, child.reach = def.Bounds, def.Bounds.Reach()
 	child.extent, child.least = child.reach, child.reach
-	if err := child.SetGravity(def.Gravity); err != nil {
+	if err := child.setGravity(def.Gravity); err != nil {
 		f.world.returnScene(child.home.scene)
 		return nil, err
 	}

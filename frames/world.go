@@ -55,6 +55,8 @@ type World struct {
 	shifted   listeners[Shift]
 	crossed   listeners[Crossing]
 
+	restructured listeners[restructuring]
+
 	unchecked []*Body  // to be looked at by the next Cross, moving or not
 	spanning  []*Joint // between bodies that share no scene
 	supports  []support

@@ -3,6 +3,9 @@ package physics
 import (
 	"math"
 	"slices"
+	"sort"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/physics/internal/geom"
 )
@@ -19,6 +22,8 @@ type piece struct {
 	half   geom.Vec // of its size if it is an unturned box, and else zero
 	sink   float64  // m: how far it may be pressed into what cannot give way
 	spread float64  // m from centre to the farthest corner
+	depth  float64  // m from centre to the nearest surface
+	reach  float64  // m from the body's centre to the farthest point
 	id     uint32   // segment × the body's shape count + shape
 	shape  int32
 	surface
@@ -85,52 +90,78 @@ func newForm(def BodyDef) *form {
 	return f
 }
 
+// clone copies all that an edit changes in place.
 func (f *form) clone() *form {
 	own := *f
 	own.pieces, own.def.Shapes = slices.Clone(f.pieces), slices.Clone(f.def.Shapes)
+	for i := range own.pieces {
+		own.pieces[i].Corners = slices.Clone(own.pieces[i].Corners)
+	}
 	return &own
 }
 
+// pieceCount returns how many pieces the shape is made of.
+func (s *Shape) pieceCount() int {
+	if s.Geometry == Chain {
+		return len(s.Points) - 3
+	}
+	return 1
+}
+
+func (s *Shape) piecePoints(segment int) []mgl64.Vec2 {
+	if s.Geometry == Chain {
+		return s.Points[segment+1 : segment+3]
+	}
+	return s.Points
+}
+
 func (f *form) appendPieces(dst []piece, index int, shape Shape) []piece {
-	add := func(segment int, hull geom.Hull) {
-		hull.Place(&hull, geom.Pose{At: f.centre.Neg(), Rot: geom.Rot{Cos: 1}})
-		centre := hull.Centre()
-		dst = append(dst, piece{
-			Hull: hull, box: hull.Bounds(), centre: centre, half: hull.HalfSize(), sink: min(hull.Depth()/2, mostSink), spread: hull.Spread(centre),
-			id: uint32(segment*f.shapeCount + index), shape: int32(index), surface: newSurface(&shape),
-		})
-	}
-	if shape.Geometry != Chain {
-		add(0, geom.NewHull(shape.Points, shape.Radius))
-		return dst
-	}
-	dst = slices.Grow(dst, len(shape.Points)-3)
-	for i := range len(shape.Points) - 3 {
-		p := shape.Points[i : i+4]
-		hull := geom.NewHull(p[1:3], 0)
-		hull.Link = &geom.Link{
-			Before: geom.EdgeNormal(geom.From(p[0]), geom.From(p[1])),
-			After:  geom.EdgeNormal(geom.From(p[2]), geom.From(p[3])),
+	dst = slices.Grow(dst, shape.pieceCount())
+	for segment := range shape.pieceCount() {
+		// Sizes are measured where the shape was given, so they stay as the centre of mass moves.
+		points := shape.piecePoints(segment)
+		hull := geom.NewHull(points, shape.Radius)
+		if shape.Geometry == Chain {
+			hull.Link = &geom.Link{
+				Before: geom.EdgeNormal(geom.From(shape.Points[segment]), geom.From(points[0])),
+				After:  geom.EdgeNormal(geom.From(points[1]), geom.From(shape.Points[segment+3])),
+			}
 		}
-		add(i, hull)
+		p := piece{
+			Hull: hull, half: hull.HalfSize(), depth: hull.Depth(), spread: hull.Spread(hull.Centre()),
+			id: uint32(segment*f.shapeCount + index), shape: int32(index), surface: newSurface(&shape),
+		}
+		p.sink = min(p.depth/2, mostSink)
+		p.locate(points, f.centre)
+		dst = append(dst, p)
 	}
 	return dst
 }
 
-func (f *form) shapeOf(pieceID uint32) int { return int(pieceID % uint32(max(f.shapeCount, 1))) }
-
-// span returns the range of one shape's pieces.
-func (f *form) span(shape int) (start, end int) {
-	byShape := func(p piece, shape int) int { return int(p.shape) - shape }
-	start, _ = slices.BinarySearchFunc(f.pieces, shape, byShape)
-	end, _ = slices.BinarySearchFunc(f.pieces, shape+1, byShape)
-	return start, end
+// locate sets the piece's corners from its shape's points, about a centre of mass.
+func (p *piece) locate(points []mgl64.Vec2, centre geom.Vec) {
+	var sum geom.Vec
+	var farthest float64 // m²
+	low := geom.From(points[0]).Sub(centre)
+	high := low
+	for i, point := range points {
+		at := geom.From(point).Sub(centre)
+		p.Corners[i].At = at
+		sum = sum.Add(at)
+		farthest = geom.Greater(farthest, at.Dot(at))
+		low = geom.Vec{X: geom.Lesser(low.X, at.X), Y: geom.Lesser(low.Y, at.Y)}
+		high = geom.Vec{X: geom.Greater(high.X, at.X), Y: geom.Greater(high.Y, at.Y)}
+	}
+	p.centre = sum.Scale(1 / float64(len(points)))
+	p.box = geom.Box{Low: low, High: high}.Grow(p.Radius)
+	p.reach = math.Sqrt(farthest) + p.Radius
 }
 
-func samePiece(a, b piece) bool {
-	return slices.Equal(a.Corners, b.Corners) && a.Radius == b.Radius &&
-		(a.Link == b.Link || a.Link != nil && b.Link != nil && *a.Link == *b.Link) &&
-		a.surface == b.surface
+func (f *form) shapeOf(pieceID uint32) int { return int(pieceID % uint32(max(f.shapeCount, 1))) }
+
+// firstPiece returns where the pieces of a shape, and of those after it, begin.
+func (f *form) firstPiece(shape int) int {
+	return sort.Search(len(f.pieces), func(i int) bool { return int(f.pieces[i].shape) >= shape })
 }
 
 // fit works out all that follows from the pieces.
@@ -138,25 +169,33 @@ func (f *form) fit() {
 	*f = form{def: f.def, mass: f.mass, plain: newPlain(f.pieces), centre: f.centre, pieces: f.pieces, shapeCount: f.shapeCount, depth: math.Inf(1)}
 	for i := range f.pieces {
 		p := &f.pieces[i]
-		if f.categories |= p.category; i == 0 {
-			f.bounds = p.box
-		}
-		f.bounds = f.bounds.Union(p.box)
-		f.reach = max(f.reach, p.Spread(geom.Vec{})+p.Radius)
-		f.depth, f.widest = min(f.depth, p.Depth()), max(f.widest, p.box.Girth())
-		f.hasSensor, f.ground = f.hasSensor || p.sensor, max(f.ground, p.ground)
+		f.categories |= p.category
+		f.hasSensor = f.hasSensor || p.sensor
+		f.reach, f.depth = geom.Greater(f.reach, p.reach), geom.Lesser(f.depth, p.depth)
+		f.widest, f.ground = geom.Greater(f.widest, p.box.Girth()), geom.Greater(f.ground, p.ground)
 	}
-	for count := len(f.pieces); count > groupSize; {
+	count := len(f.pieces)
+	for count > groupSize {
 		level := make([]geom.Box, (count+groupSize-1)/groupSize)
-		for i := range count {
-			box := *f.boxAt(len(f.groups), i)
-			if i%groupSize > 0 {
-				box = box.Union(level[i/groupSize])
-			}
-			level[i/groupSize] = box
+		for i := range level {
+			level[i] = f.boxAround(len(f.groups), i*groupSize, min((i+1)*groupSize, count))
 		}
 		f.groups, count = append(f.groups, level), len(level)
 	}
+	if count > 0 {
+		f.bounds = f.boxAround(len(f.groups), 0, count)
+	}
+}
+
+// boxAround returns the box around a run of boxes of one level.
+func (f *form) boxAround(level, start, end int) geom.Box {
+	all := *f.boxAt(level, start)
+	for i := start + 1; i < end; i++ {
+		box := f.boxAt(level, i)
+		all.Low = geom.Vec{X: geom.Lesser(all.Low.X, box.Low.X), Y: geom.Lesser(all.Low.Y, box.Low.Y)}
+		all.High = geom.Vec{X: geom.Greater(all.High.X, box.High.X), Y: geom.Greater(all.High.Y, box.High.Y)}
+	}
+	return all
 }
 
 // boxAt returns a piece's box at level zero, and a group's above that.

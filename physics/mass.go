@@ -40,12 +40,13 @@ func (d BodyDef) MassData() MassData {
 
 // weigh sums the solid shapes' weights, with their first and second moments about a point.
 func (d BodyDef) weigh(about geom.Vec) (total float64, first geom.Vec, second float64) {
-	for _, shape := range d.Shapes {
+	for i := range d.Shapes {
+		shape := &d.Shapes[i]
 		density := 1.0
 		if d.Mass == 0 {
 			density = shape.Density
 		}
-		if !shape.Sensor {
+		if !shape.Sensor && density != 0 {
 			area, f, s := shape.moments(about)
 			total, first, second = total+float64(area*density), first.AddScaled(f, density), second+float64(s*density)
 		}
@@ -54,7 +55,7 @@ func (d BodyDef) weigh(about geom.Vec) (total float64, first geom.Vec, second fl
 }
 
 // moments returns the area, and its first and second moments about a point.
-func (s Shape) moments(about geom.Vec) (area float64, lean geom.Vec, moment float64) {
+func (s *Shape) moments(about geom.Vec) (area float64, lean geom.Vec, moment float64) {
 	first := geom.From(s.Points[0]).Sub(about)
 	switch s.Geometry {
 	case Circle, Capsule:

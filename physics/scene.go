@@ -27,15 +27,15 @@ type Scene interface {
 	Remove(id BodyID)
 	// Clear makes the scene as it was when new.
 	Clear()
-	// SetShape replaces one of a body's shapes, and wakes what it touched.
-	// Mass and inertia stay as they are, unless they come from densities.
+	// SetStructure replaces a body's shapes and mass. The body keeps its [State], its
+	// joints and the contacts of the shapes that stay, and is from then on as if it had
+	// been added so. What touches a changed shape wakes. It refuses what Add would.
+	SetStructure(id BodyID, structure Structure) error
+	// SetShape is SetStructure with one shape replaced.
 	SetShape(id BodyID, index int, shape Shape) error
-	// AddShape puts a shape after the body's last. The body keeps its [State],
-	// joints and other contacts, and has the [MassData] that it would have been
-	// added with. What touches it wakes.
+	// AddShape is SetStructure with a shape after the body's last.
 	AddShape(id BodyID, shape Shape) error
-	// RemoveShape takes a shape away as AddShape adds one, and the later ones move
-	// down by one. It refuses to leave a dynamic body without mass.
+	// RemoveShape is SetStructure with a shape taken away. The later ones move down by one.
 	RemoveShape(id BodyID, index int) error
 
 	// State reads a body's pose and velocity.

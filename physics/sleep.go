@@ -18,7 +18,6 @@ const (
 	adriftSpeed = 1e-6
 
 	everyShape = -1
-	noShape    = -2
 )
 
 func (s *scene) wake(b *body) {

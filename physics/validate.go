@@ -71,6 +71,16 @@ func (d BodyDef) Validate() error {
 }
 
 func (d BodyDef) validate() error {
+	for i, shape := range d.Shapes {
+		if err := shape.Validate(d.Kind); err != nil {
+			return fmt.Errorf("shape %d: %w", i, err)
+		}
+	}
+	return d.validateSettings(func() float64 { return d.MassData().Mass })
+}
+
+// validateSettings checks all but the shapes. It calls weigh if their densities give the mass.
+func (d BodyDef) validateSettings(weigh func() float64) error {
 	switch {
 	case d.Key == 0:
 		return errors.New("the key must not be zero")
@@ -83,13 +93,8 @@ func (d BodyDef) validate() error {
 	case d.Mass == 0 && d.Kind == Dynamic && d.Centre != mgl64.Vec2{}:
 		return fmt.Errorf("centre %v needs a mass: densities give their own", d.Centre)
 	}
-	for i, shape := range d.Shapes {
-		if err := shape.Validate(d.Kind); err != nil {
-			return fmt.Errorf("shape %d: %w", i, err)
-		}
-	}
 	if d.Kind == Dynamic && d.Mass < smallest {
-		if mass := d.MassData().Mass; mass < smallest || mass > largest {
+		if mass := weigh(); mass < smallest || mass > largest {
 			return fmt.Errorf("mass %g is not positive and finite: give a mass, or a density to a solid shape", mass)
 		}
 	}

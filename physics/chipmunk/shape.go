@@ -54,43 +54,62 @@ func (b *body) checkIndex(index int) error {
 }
 
 func (s *scene) SetShape(id physics.BodyID, index int, shape physics.Shape) error {
-	b := s.body(id)
-	if err := b.checkIndex(index); err != nil {
+	if err := s.body(id).checkIndex(index); err != nil {
 		return err
 	}
-	return s.reshape(b, slices.Replace(slices.Clone(b.def.Shapes), index, index+1, shape), index, index, b.def.Mass == 0)
+	return s.replaceShapes(id, index, index+1, shape)
 }
 
 func (s *scene) AddShape(id physics.BodyID, shape physics.Shape) error {
-	b := s.body(id)
-	return s.reshape(b, append(slices.Clone(b.def.Shapes), shape), len(b.def.Shapes), len(b.def.Shapes), true)
+	count := len(s.body(id).def.Shapes)
+	return s.replaceShapes(id, count, count, shape)
 }
 
 func (s *scene) RemoveShape(id physics.BodyID, index int) error {
-	b := s.body(id)
-	if err := b.checkIndex(index); err != nil {
+	if err := s.body(id).checkIndex(index); err != nil {
 		return err
 	}
-	return s.reshape(b, slices.Delete(slices.Clone(b.def.Shapes), index, index+1), index, len(b.def.Shapes)-1, true)
+	return s.replaceShapes(id, index, index+1)
 }
 
-// reshape gives a body other shapes, which differ from its own from the first index to the last.
-func (s *scene) reshape(b *body, shapes []physics.Shape, first, last int, weighs bool) error {
+func (s *scene) replaceShapes(id physics.BodyID, start, end int, with ...physics.Shape) error {
+	structure := s.body(id).def.Structure()
+	structure.Shapes = slices.Concat(structure.Shapes[:start], with, structure.Shapes[end:])
+	return s.SetStructure(id, structure)
+}
+
+func (s *scene) SetStructure(id physics.BodyID, structure physics.Structure) error {
 	defer runtime.KeepAlive(s)
-	def := b.def
-	def.Shapes = shapes
+	b := s.body(id)
+	if structure.Equal(b.def.Structure()) {
+		return nil
+	}
+	def := b.def.With(structure)
 	if err := def.Validate(); err != nil {
 		return fmt.Errorf("physics: %w", err)
 	}
-	if err := checkShapes(def.Key, shapes); err != nil {
+	if err := checkShapes(def.Key, def.Shapes); err != nil {
 		return err
+	}
+	// Chipmunk's shapes know their numbers, so those after a shape that came or went are made again.
+	before := b.def.Shapes
+	first, last := 0, max(len(before), len(def.Shapes))-1
+	for first < min(len(before), len(def.Shapes)) && before[first].Equal(&def.Shapes[first]) {
+		first++
+	}
+	for len(before) == len(def.Shapes) && last >= first && before[last].Equal(&def.Shapes[last]) {
+		last--
 	}
 	C.orreryRemoveShapes(s.c, b.c, C.int(first), C.int(last))
 	b.def = def
-	if weighs {
-		b.weigh(stateOf(&b.c.body))
+	b.def.Shapes = slices.Clone(def.Shapes)
+	for i := range b.def.Shapes {
+		if i < first || i > last {
+			b.def.Shapes[i] = before[i]
+		}
 	}
-	for i := first; i <= last && i < len(shapes); i++ {
+	b.weigh(stateOf(&b.c.body))
+	for i := first; i <= last && i < len(def.Shapes); i++ {
 		s.addShape(b, i)
 	}
 	return nil

@@ -32,9 +32,10 @@ type Hull struct {
 	Doors  []Door
 	Crates []frames.Local // middles of the floors of the crate tiles
 
-	Centre mgl64.Vec2 // of its tiles' mass
-	mass   float64
-	shapes []physics.Shape // doors first
+	Centre  mgl64.Vec2 // of its tiles' mass
+	mass    float64
+	inertia float64         // with the doors shut, so that they do not change it
+	shapes  []physics.Shape // doors first
 }
 
 // Door is a column of door tiles, which slides up to open.
@@ -77,6 +78,7 @@ func newHull(tiles string) *Hull {
 	h.addWalls()
 	if h.mass > 0 {
 		h.Centre = mgl64.Vec2{h.Centre[0] / h.mass, h.Centre[1] / h.mass}
+		h.inertia = physics.BodyDef{Mass: h.mass, Centre: h.Centre, Shapes: h.shapes}.Moment()
 	}
 	return h
 }

@@ -58,7 +58,7 @@ func init() { Ships.OnLoad(placeDoors) }
 func buildShip(e *sim.Entity, d *Design) sim.Parts {
 	Ships.Set(e, Ship{})
 	parts := sim.Parts{
-		Name: d.Name, Reach: d.Hull.Reach, Body: &physics.BodyDef{Mass: d.Hull.mass, Centre: d.Hull.Centre, Shapes: d.Hull.shapes},
+		Name: d.Name, Reach: d.Hull.Reach, Body: &physics.BodyDef{Mass: d.Hull.mass, Inertia: d.Hull.inertia, Centre: d.Hull.Centre, Shapes: d.Hull.shapes},
 		Frame: &frames.FrameDef{Bounds: d.Hull.Bounds, Gravity: physics.Gravity{Uniform: mgl64.Vec2{0, -d.Gravity}}},
 	}
 	if d.Station != nil {
