@@ -37,9 +37,16 @@ func (c *Canvas) Batch(frame *frames.Frame, layer render.Layer, sprite func(*sim
 // Overlay returns what draws over the world, in logical pixels.
 func (c *Canvas) Overlay() *render.Overlay { return c.open().Overlay }
 
-// Behind has something painted before the world, in place of Game.Background. The image cannot be read,
-// and in a headless run it is nil.
-func (c *Canvas) Behind(paint func(*ebiten.Image)) { c.open().Behind = append(c.open().Behind, paint) }
+// Backdrop has a view of the game's own drawn before the world, in place of Game.Background: a sky, or hills that
+// slide by more slowly. Begin that view with the camera of [Canvas.View], at any zoom.
+func (c *Canvas) Backdrop(view *render.View) {
+	c.open().Behind = append(c.open().Behind, display.Backdrop{View: view})
+}
+
+// Behind is Backdrop for any painting with Ebitengine, and costs a copy of the screen. In a headless run the image is nil.
+func (c *Canvas) Behind(paint func(*ebiten.Image)) {
+	c.open().Behind = append(c.open().Behind, display.Backdrop{Paint: paint})
+}
 
 // Bare reports whether a tool wants the picture without labels and scales.
 func (c *Canvas) Bare() bool { return c.open().Bare }

@@ -29,7 +29,8 @@ type Game[Input any] struct {
 	Controls func(*Client) Input
 	// Autopilot takes its place with --autopilot, once a tick. A run without --seconds ends when it is done.
 	Autopilot func(*Client) (controls Input, done bool, err error)
-	// Update runs once a drawn frame, when all stands where it will be drawn.
+	// Update runs once a drawn frame, when all stands where it will be drawn. A seek in a replay also
+	// runs it and Camera for the seconds before its target, so that whatever eases or fades is then where it was.
 	Update func(*Client)
 	// Camera amends a camera that is on the focus, upright in the root, and at the player's zoom.
 	Camera func(*Client, *Camera)

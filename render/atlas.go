@@ -23,6 +23,7 @@ const (
 type Atlas struct {
 	sheet         *sheet
 	flat, pattern *ebiten.Shader
+	scratch       *ebiten.Image // one pixel, for flush to draw on
 }
 
 // NewAtlas returns an empty atlas.

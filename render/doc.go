@@ -10,7 +10,7 @@
 //   - Draw backdrops, panels, graphs and text with an [Overlay].
 //   - Measure precision with [View.Probe], [View.Heat] and [View.AppendTriangles].
 //
-// Only Submit touches the GPU, and with a nil image it does not, so everything
+// Only Upload and Submit touch the GPU, and with a nil image Submit does not, so everything
 // here runs without a window. Views share atlases and sceneries, and each has
 // its own anchor.Rig, whose mode applies to all that the view draws.
 //

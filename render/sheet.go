@@ -74,6 +74,9 @@ func (s *sheet) place(w, h int) (image.Rectangle, bool) {
 	return image.Rect(0, top, w, top+h), true
 }
 
+// outdated reports whether upload has anything to do. A sheet grows or is reset only along with a new picture.
+func (s *sheet) outdated() bool { return len(s.pending) > 0 }
+
 // upload returns the texture, with everything packed so far in it.
 func (s *sheet) upload() *ebiten.Image {
 	if old := s.texture; old == nil || s.stale || old.Bounds().Size() != s.size {

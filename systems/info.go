@@ -105,5 +105,8 @@ func (r *Registry) hasStage(name string) bool {
 func (s *Stage) Run(work func()) {
 	start := s.stopwatch()
 	work()
-	s.timing.add(s.stopwatch() - start)
+	s.Count(s.stopwatch() - start)
 }
+
+// Count adds a run that the caller has timed, for work that is done in parts.
+func (s *Stage) Count(took time.Duration) { s.timing.add(took) }

@@ -3,6 +3,8 @@ package session
 import (
 	"sync"
 	"time"
+
+	"github.com/orrery/orrery/internal/engine/meter"
 )
 
 // Clock is game time. It runs at some rate against real time, and can be moved
@@ -10,7 +12,7 @@ import (
 type Clock struct {
 	mutex sync.Mutex
 	base  time.Duration
-	since time.Time
+	since func() time.Duration // the real time since the rate was set
 	rate  float64
 }
 
@@ -32,7 +34,8 @@ func (c *Clock) Rate() float64 {
 func (c *Clock) SetRate(rate float64) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.base, c.since, c.rate = c.now(), time.Now(), rate
+	c.base = c.now()
+	c.since, c.rate = meter.Stopwatch(), rate
 }
 
 // Add moves the clock on at once.
@@ -46,11 +49,8 @@ func (c *Clock) now() time.Duration {
 	if c.rate == 0 {
 		return c.base
 	}
-	return c.base + time.Duration(float64(time.Since(c.since))*c.rate)
+	return c.base + time.Duration(float64(c.since())*c.rate)
 }
 
 // Stopwatch returns a function that tells the real time since this call.
-func Stopwatch() func() time.Duration {
-	start := time.Now()
-	return func() time.Duration { return time.Since(start) }
-}
+func Stopwatch() func() time.Duration { return meter.Stopwatch() }

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
-	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/fmath"
@@ -32,13 +31,12 @@ type backdrop struct {
 
 	relief  relief
 	sprites []render.Sprite
-	submit  func(*ebiten.Image)
 }
 
 func newBackdrop(p *pane, atlas *render.Atlas) *backdrop {
 	world := frames.NewWorld(frames.Options{Renders: true})
 	b := &backdrop{pane: p, root: world.Root(), view: render.NewView(atlas, anchor.New(world, anchor.Settings{}))}
-	b.relief.height, b.submit = b.relief.at, b.view.Submit
+	b.relief.height = b.relief.at
 	return b
 }
 

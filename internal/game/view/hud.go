@@ -35,11 +35,8 @@ func (s *side) drawStatus(h *play.HUD) {
 	if in == nil {
 		return
 	}
-	w, outer := s.scene.client.World(), in
-	for ship := rules.ShipKind.Data(w.Owner(outer)); ship != nil && ship.Station == nil; ship = rules.ShipKind.Data(w.Owner(outer)) {
-		outer = outer.Parent()
-	}
-	h.Status(play.Speed(frames.Convert(state, in, outer).Velocity.Len()))
+	w := s.scene.client.World()
+	h.Status(play.Speed(speedOutside(w, in, state)))
 	height := math.Inf(1)
 	for i := range s.scene.things {
 		t := &s.scene.things[i]
@@ -55,6 +52,23 @@ func (s *side) drawStatus(h *play.HUD) {
 	}
 	if score := rules.Progress.Get(w); score.Ended == 0 && !math.IsInf(score.SecondsLeft(w), 1) {
 		h.Status(clock(math.Ceil(score.SecondsLeft(w))) + " left")
+	}
+}
+
+// speedOutside adds the motion of the ships around a point as they are drawn: a body that is not simulated has no velocity.
+func speedOutside(w *sim.World, in *frames.Frame, state frames.State) float64 {
+	for {
+		carrier := w.Owner(in)
+		if ship := rules.ShipKind.Data(carrier); ship == nil || ship.Station != nil {
+			return state.Velocity.Len()
+		}
+		outer, hull := carrier.Drawn()
+		if outer == nil || outer.Gone() {
+			return state.Velocity.Len()
+		}
+		arm := fmath.Rotate(mgl64.Vec2(state.Point()), hull.Angle)
+		state.Velocity = hull.Velocity.Add(fmath.Rotate(state.Velocity, hull.Angle)).Add(fmath.Perp(arm).Mul(hull.Spin))
+		state.Pose, in = hull.Compose(state.Pose), outer
 	}
 }
 

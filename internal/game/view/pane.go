@@ -28,7 +28,7 @@ func (p *pane) draw(c *play.Client, canvas *play.Canvas) {
 	p.backdrop.begin()
 	p.backdrop.drawBodies()
 	p.backdrop.drawSlipstream()
-	canvas.Behind(p.backdrop.submit)
+	canvas.Backdrop(p.backdrop.view)
 
 	p.drawLoose(c.World().Root())
 	for i := range p.scene.things {

@@ -55,6 +55,9 @@ func (s *scene) animatePawn(t *thing, seconds float64) {
 	g.updated, g.phase = s.updates, math.Mod(g.phase+2*math.Pi*speed*seconds/strideLength, 2*math.Pi)
 	g.facing = eased(g.facing, 1-2*weight(pawn.FacesLeft), 30, seconds)
 	g.walking = eased(g.walking, weight(speed > 0), 16, seconds)
+	if g.walking < 0.01 { // each walk starts on the same foot, so a replay finds the stride again
+		g.phase = 0
+	}
 	g.aloft = eased(g.aloft, weight(!pawn.Grounded && !pawn.Seated), 9, seconds)
 	g.sitting = eased(g.sitting, weight(pawn.Seated), 14, seconds)
 	for i, thrust := range pawn.Jet {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/meter"
 	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/tools/display"
@@ -33,12 +34,13 @@ type App struct {
 	Kit     *ui.Kit
 	Input   *ui.Input
 	Elapsed time.Duration // real time since the last drawn frame; game time when headless
+	// Animated is the game time that this drawn frame shows to have passed. Options.Drive sets it.
+	Animated time.Duration
 
 	// These last one drawn frame, and are for a tool's Update to set.
 	HoldControls bool // the player's entity gets no input
 	Quiet        bool // no hint, prompt, pointers or help for play
 	HideKeysStub bool // nothing stands in for a hidden help panel
-	Paused       bool // animation stands still
 	// Eye, if set, is the place that the status line tells of, in place of the focus's.
 	Eye anchor.Anchor
 	// Distance, if set, is the metres from the world's origin that the status line gives.
@@ -52,13 +54,15 @@ type App struct {
 	done      bool
 	connection
 	player
-	hud        hud
-	chat       chat
-	plugins    pluginKeys
-	screen     Screen
-	resolution resolution
-	pose, draw *systems.Stage
-	cost       time.Duration // of this drawn frame so far
+	hud         hud
+	chat        chat
+	plugins     pluginKeys
+	screen      Screen
+	resolution  resolution
+	pose, draw  *systems.Stage
+	composition composition
+	stopwatch   func() time.Duration
+	cost        time.Duration // of this drawn frame so far
 }
 
 // Screen draws a Middle panel in place of all others, and reports whether it stays open.
@@ -80,7 +84,7 @@ func Run(ctx context.Context, options Options) (client.Stats, error) {
 }
 
 func newApp(ctx context.Context, options Options) (_ *App, err error) {
-	a := &App{Game: options.Game, options: options, settings: options.Session.Settings, Input: &ui.Input{}}
+	a := &App{Game: options.Game, options: options, settings: options.Session.Settings, Input: &ui.Input{}, stopwatch: meter.Stopwatch()}
 	a.options.Session.Game = a.Game.Rules
 	a.ctx, a.log = ctx, cmp.Or(options.Session.Log, slog.New(slog.DiscardHandler))
 	a.Kit = ui.NewKit(a.Input)

@@ -69,7 +69,7 @@ func (r *rig) frames(count int) {
 		if err := r.update(); err != nil {
 			r.t.Fatal(err)
 		}
-		r.paint(nil, nil)
+		r.paintHeadless()
 	}
 }
 
@@ -165,7 +165,7 @@ func TestALostConnectionIsNamedAndCanBeRetried(t *testing.T) {
 	r.Input.Struck = []ebiten.Key{ebiten.KeyEnter}
 	r.Kit.Begin(800, 600, 1)
 	r.options.Headless = true
-	r.paint(nil, nil)
+	r.paintHeadless()
 	if r.frames(30); r.Failure() != nil || r.Client.Loading() {
 		t.Errorf("after the retry, the failure is %v", r.Failure())
 	}

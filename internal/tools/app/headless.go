@@ -22,7 +22,7 @@ func (a *App) runHeadless(ctx context.Context) error {
 	if err := a.tend(); err != nil {
 		return err
 	}
-	var pace pacer
+	pace := pacer{now: a.stopwatch}
 	for frame := 1; !a.done && ctx.Err() == nil; frame++ {
 		a.Elapsed = at(frame) - at(frame-1)
 		if a.Session != nil && a.Session.Server != nil {
@@ -35,20 +35,24 @@ func (a *App) runHeadless(ctx context.Context) error {
 		if err := a.update(); err != nil {
 			return err
 		}
-		a.paint(nil, nil)
+		a.paintHeadless()
 	}
 	return nil
 }
 
 // pacer holds drawn frames to a rate in real time.
-type pacer struct{ due, last time.Time }
+type pacer struct {
+	now       func() time.Duration
+	due, last time.Duration
+	started   bool
+}
 
 // wait returns when the next drawn frame is due, with the time since the last. A rate of zero has no limit.
 func (p *pacer) wait(ctx context.Context, fps float64) (elapsed time.Duration) {
 	if fps > 0 {
-		p.due = p.due.Add(time.Duration(float64(time.Second) / fps))
-		if left := time.Until(p.due); left <= 0 {
-			p.due = time.Now()
+		p.due += time.Duration(float64(time.Second) / fps)
+		if left := p.due - p.now(); left <= 0 {
+			p.due = p.now()
 		} else {
 			select {
 			case <-time.After(left):
@@ -56,10 +60,10 @@ func (p *pacer) wait(ctx context.Context, fps float64) (elapsed time.Duration) {
 			}
 		}
 	}
-	now := time.Now()
-	if !p.last.IsZero() {
-		elapsed = now.Sub(p.last)
+	now := p.now()
+	if p.started {
+		elapsed = now - p.last
 	}
-	p.last = now
+	p.last, p.started = now, true
 	return elapsed
 }

@@ -54,8 +54,8 @@ type Tool struct {
 	Update func(*App)
 	// Stepped is called once the client has run and the camera has followed it.
 	Stepped func(*App)
-	// Paint may pose and draw the world on screen, which is nil when headless, and then returns true.
-	Paint func(a *App, screen *ebiten.Image) bool
+	// Paint may pose and draw the world on the picture, which is nil when headless, and then returns true.
+	Paint func(a *App, picture *ebiten.Image) bool
 	// Help adds rows to the help panel.
 	Help func(*App, *ui.Panel)
 	// Panels draws with App.Kit, unless a screen is open.

@@ -29,11 +29,12 @@ type window struct {
 	asking        time.Duration // for which that may still take effect
 	drawn         int           // frames
 	lastDrawn     bool          // the drawn frame after the app was done
+	unpainted     bool          // Draw has left a drawn frame for DrawFinalScreen to paint
 	err           error
 }
 
 func (a *App) runWindow(ctx context.Context) error {
-	w := &window{app: a, ctx: ctx}
+	w := &window{app: a, ctx: ctx, pace: pacer{now: a.stopwatch}}
 	ebiten.SetWindowTitle(a.Game.Title)
 	ebiten.SetWindowSize(firstSize())
 	ebiten.SetWindowSizeLimits(400, 300, -1, -1)
@@ -106,31 +107,40 @@ func (w *window) followFullscreen() {
 	}
 }
 
-// Draw implements ebiten.Game. DrawFinalScreen does the work, but is called only for a picture that has been changed.
+// Draw implements ebiten.Game. It does all that must not come between two draws on the screen.
 func (w *window) Draw(picture *ebiten.Image) {
+	// DrawFinalScreen is called only for a picture that has been changed.
 	picture.SubImage(image.Rect(0, 0, 1, 1)).(*ebiten.Image).Clear()
-}
-
-// DrawFinalScreen implements ebiten.FinalScreenDrawer. Without a GPU, copying the picture is an eighth
-// of a drawn frame. So it paints on the screen itself, unless the pixels are to be read or moved.
-func (w *window) DrawFinalScreen(screen ebiten.FinalScreen, picture *ebiten.Image, place ebiten.GeoM) {
 	a := w.app
 	if !w.opened || w.lastDrawn {
 		return
 	}
 	w.drawn, w.lastDrawn = min(w.drawn+1, 2), a.done
-	direct, isImage := screen.(*ebiten.Image)
-	if isImage && place == (ebiten.GeoM{}) && screen.Bounds() == picture.Bounds() && !a.done && !a.pictureWanted() {
-		a.paint(direct, nil)
+	a.compose(picture)
+	w.unpainted = !a.composition.offscreen
+	if w.unpainted {
 		return
 	}
-	a.paint(picture, picture)
-	screen.DrawImage(picture, &ebiten.DrawImageOptions{GeoM: place, Blend: ebiten.BlendCopy})
+	a.present(picture, picture)
 	if w.lastDrawn && a.options.Screenshot != "" {
 		if err := savePNG(a.options.Screenshot, ReadPixels(picture)); err != nil {
 			w.err = errors.Join(w.err, fmt.Errorf("cannot save the screenshot: %w", err))
 		}
 	}
+}
+
+// DrawFinalScreen implements ebiten.FinalScreenDrawer. It paints on the screen itself, unless the pixels are to be read or moved.
+func (w *window) DrawFinalScreen(screen ebiten.FinalScreen, picture *ebiten.Image, place ebiten.GeoM) {
+	if w.unpainted {
+		w.unpainted = false
+		direct, isImage := screen.(*ebiten.Image)
+		if isImage && place == (ebiten.GeoM{}) && screen.Bounds() == picture.Bounds() {
+			w.app.present(direct, nil)
+			return
+		}
+		w.app.present(picture, picture)
+	}
+	screen.DrawImage(picture, &ebiten.DrawImageOptions{GeoM: place, Blend: ebiten.BlendCopy})
 }
 
 // LayoutF implements ebiten.LayoutFer, with a screen of the display's own resolution.

@@ -24,17 +24,24 @@ type Canvas struct {
 	View    *render.View
 	Overlay *render.Overlay
 	Bare    bool // labels are left out
-	Behind  []func(*ebiten.Image)
+	Behind  []Backdrop
 	// Resolution, from 0 to 1, is the share of the pixels along each side that the world is drawn with. Text has them all.
 	Resolution float64
 
-	display    *Display
-	background *render.Overlay
-	avoid      *ui.Kit // whose panels lie over the picture, or nil
-	labels     []label
-	loose      []*world.Entity
-	batches    map[batchKey]*batch
-	small      *ebiten.Image // the world, at under the full resolution
+	display            *Display
+	background         *render.Overlay
+	avoid              *ui.Kit // whose panels lie over the picture, or nil
+	labels             []label
+	loose              []*world.Entity
+	batches            map[batchKey]*batch
+	small              *ebiten.Image // the world, at under the full resolution
+	finished, uploaded bool          // since Draw
+}
+
+// Backdrop is painted before the world. It is a view, or else a game's own function.
+type Backdrop struct {
+	View  *render.View
+	Paint func(*ebiten.Image)
 }
 
 type label struct {
@@ -58,6 +65,7 @@ func (c *Canvas) Draw(camera render.Camera) {
 	camera.Scale *= c.Resolution
 	c.View.Begin(camera)
 	c.Behind, c.labels = c.Behind[:0], c.labels[:0]
+	c.finished, c.uploaded = false, false
 	c.forgetBatches()
 	c.View.Scenery(d.Scenery)
 	if d.Game.Draw != nil {
@@ -66,24 +74,65 @@ func (c *Canvas) Draw(camera render.Camera) {
 	c.drawPluginKinds()
 }
 
+// PaintsFreely reports whether Submit hands its image to the game, which may then give the GPU any command.
+func (c *Canvas) PaintsFreely() bool {
+	return slices.ContainsFunc(c.Behind, func(b Backdrop) bool { return b.Paint != nil })
+}
+
+// Upload gives the GPU every command of the picture but the draws on Submit's image, unless the game paints freely.
+func (c *Canvas) Upload() {
+	c.finish()
+	c.uploaded = true
+	for _, backdrop := range c.Behind {
+		if backdrop.View != nil {
+			backdrop.View.Upload()
+		}
+	}
+	c.background.Upload()
+	c.View.Upload()
+	c.Overlay.Upload()
+	if c.Resolution < 1 {
+		c.paintSmall()
+	}
+}
+
 // Submit paints the whole viewport on dst. With a nil dst it fills the vertices and needs no window.
 func (c *Canvas) Submit(dst *ebiten.Image) {
+	c.finish()
 	if c.Resolution < 1 && dst != nil {
-		c.submitSmall(dst)
+		if !c.uploaded {
+			c.paintSmall()
+		}
+		options := ebiten.DrawImageOptions{Blend: ebiten.BlendCopy, Filter: ebiten.FilterLinear, DisableMipmaps: true}
+		options.GeoM.Scale(1/c.Resolution, 1/c.Resolution)
+		dst.DrawImage(c.small, &options)
 	} else {
 		c.submitWorld(dst)
+	}
+	c.Overlay.Submit(dst)
+}
+
+// finish adds what has to wait for the game's HUD: the labels that it leaves room for.
+func (c *Canvas) finish() {
+	if c.finished {
+		return
+	}
+	c.finished = true
+	camera := c.View.Camera()
+	c.background.Begin(camera.Viewport, camera.Scale)
+	if len(c.Behind) == 0 {
+		c.background.Fill(camera.Viewport, c.display.Game.Background)
 	}
 	for _, l := range c.labels {
 		if !slices.ContainsFunc(c.display.hud.taken, l.box.Overlaps) || c.avoid == nil {
 			c.write(l)
 		}
 	}
-	c.Overlay.Submit(dst)
 }
 
-func (c *Canvas) submitSmall(dst *ebiten.Image) {
-	side := func(pixels int) int { return int(math.Ceil(float64(pixels) * c.Resolution)) }
-	box := image.Rect(0, 0, side(dst.Bounds().Dx()), side(dst.Bounds().Dy()))
+func (c *Canvas) paintSmall() {
+	camera := c.View.Camera()
+	box := image.Rect(0, 0, int(math.Ceil(camera.Viewport.W*camera.Scale)), int(math.Ceil(camera.Viewport.H*camera.Scale)))
 	if c.small != nil && c.small.Bounds() != box {
 		c.small.Deallocate()
 		c.small = nil
@@ -92,20 +141,16 @@ func (c *Canvas) submitSmall(dst *ebiten.Image) {
 		c.small = ebiten.NewImageWithOptions(box, &ebiten.NewImageOptions{Unmanaged: true})
 	}
 	c.submitWorld(c.small)
-	options := ebiten.DrawImageOptions{Blend: ebiten.BlendCopy, Filter: ebiten.FilterLinear, DisableMipmaps: true}
-	options.GeoM.Scale(1/c.Resolution, 1/c.Resolution)
-	dst.DrawImage(c.small, &options)
 }
 
 func (c *Canvas) submitWorld(dst *ebiten.Image) {
-	if len(c.Behind) == 0 {
-		camera := c.View.Camera()
-		c.background.Begin(camera.Viewport, camera.Scale)
-		c.background.Fill(camera.Viewport, c.display.Game.Background)
-		c.background.Submit(dst)
-	}
-	for _, paint := range c.Behind {
-		paint(dst)
+	c.background.Submit(dst)
+	for _, backdrop := range c.Behind {
+		if backdrop.View != nil {
+			backdrop.View.Submit(dst)
+		} else {
+			backdrop.Paint(dst)
+		}
 	}
 	c.View.Submit(dst)
 }

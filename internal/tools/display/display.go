@@ -30,6 +30,7 @@ type Display struct {
 	// These are for the loop to set in each drawn frame.
 	Elapsed, Delta float64 // real seconds, and those of animation
 	Awaited        int
+	CatchingUp     bool // this update is for time that a replay has skipped, and nothing will be drawn of it
 
 	hud HUD
 }

@@ -38,6 +38,9 @@ type Viewer struct {
 	dragged bool
 	running bool // no menu is open
 	failure error
+	// The time and the frame at which the game was last updated, with the present client.
+	shownAt    time.Duration
+	shownIndex int
 
 	// In a server's recording: the name of the player to watch, and of the one who is watched.
 	wanted, watched string
@@ -125,7 +128,7 @@ func (v *Viewer) readKeys(a *app.App) {
 	case in.Pressed("replay_end"):
 		v.target = len(r.Frames) - 1
 	}
-	v.running, a.Paused = true, v.paused || v.dragged
+	v.running = true
 }
 
 func (v *Viewer) togglePause() {
@@ -157,6 +160,9 @@ func (v *Viewer) SetRate(rate float64) {
 	}
 }
 
+// Index returns that of the frame that is showing.
+func (v *Viewer) Index() int { return v.player.Index() }
+
 // Add moves paused time on.
 func (v *Viewer) Add(d time.Duration) { v.owed += d }
 
@@ -164,18 +170,20 @@ func (v *Viewer) Add(d time.Duration) { v.owed += d }
 func (v *Viewer) Drive(a *app.App) (err error) {
 	if v.player == nil {
 		v.player, err = replay.NewPlayer(v.recording, replay.PlayOptions{
-			Game: a.Game.Rules, Start: v.target, Prepare: func(c *client.Client) { v.failure = a.Show(c) },
+			Game: a.Game.Rules, Start: v.warmUpStart(v.target), Prepare: func(c *client.Client) {
+				v.shownAt, v.shownIndex = 0, -1
+				v.failure = a.Show(c)
+			},
 		})
 	}
 	if err == nil {
-		err = v.move(a.Elapsed)
+		err = v.move(a)
 	}
 	if err != nil || v.failure != nil {
 		return cmp.Or(err, v.failure)
 	}
-	if v.recording.Info.Server {
-		v.follow(a.Client)
-	}
+	v.follow(a.Client)
+	a.Animated = v.unshown()
 	a.Client.CountFrameTime(v.recording.Frames[v.player.Index()].Cost.Duration())
 	return nil
 }
@@ -184,8 +192,11 @@ func indexOf(players []*world.Player, name string) int {
 	return slices.IndexFunc(players, func(p *world.Player) bool { return p.Name == name })
 }
 
-// follow watches the wanted player, or else the first, or else a ship.
+// follow watches, in a server's recording, the wanted player, or else the first, or else a ship.
 func (v *Viewer) follow(c *client.Client) {
+	if !v.recording.Info.Server {
+		return
+	}
 	players, carriers := c.World.Players, c.World.Scene.Notables()
 	var id world.ID
 	v.watched = ""
@@ -200,14 +211,14 @@ func (v *Viewer) follow(c *client.Client) {
 	}
 }
 
-func (v *Viewer) move(elapsed time.Duration) (err error) {
+func (v *Viewer) move(a *app.App) (err error) {
 	p, owed := v.player, v.owed
 	// A menu takes the keys away, and time stops behind it.
 	if v.running && !v.paused && !v.dragged {
-		owed += time.Duration(float64(min(elapsed, longestFrame)) * v.speed)
+		owed += time.Duration(float64(min(a.Elapsed, longestFrame)) * v.speed)
 	}
 	if v.target >= 0 {
-		err = p.SeekFrame(v.target)
+		err = v.seek(a, v.target)
 	} else {
 		err = p.Advance(owed)
 	}

@@ -1,0 +1,36 @@
+package view_test
+
+import (
+	"os"
+	"testing"
+	"time"
+
+	"github.com/orrery/orrery/internal/engine/opaque"
+	"github.com/orrery/orrery/internal/game/view"
+	"github.com/orrery/orrery/internal/tools/display"
+	"github.com/orrery/orrery/internal/tools/recording/seektest"
+	"github.com/orrery/orrery/internal/tools/windowtest"
+	"github.com/orrery/orrery/play"
+)
+
+var window windowtest.Window
+
+func TestMain(m *testing.M) { os.Exit(window.Main(m)) }
+
+func TestAPausedSeekShowsWhatPlayingShows(t *testing.T) {
+	// A short run gives the game as the tools see it.
+	game, erased := view.Game(), (*display.Game)(nil)
+	start := game.Start
+	game.Start = func(c *play.Client) error {
+		erased = opaque.Open((*opaque.Of[display.Display])(c)).Game
+		return start(c)
+	}
+	if err := play.Run(t.Context(), game, "--headless", "--seconds=0.02"); err != nil {
+		t.Fatal(err)
+	}
+	// The motes in the air and the phase of a stride add up all the way from the start, and may differ.
+	const share = 0.002
+	for _, name := range []string{"format1-tour.orec", "format2-tour.orec"} {
+		seektest.Check(t, &window, erased, "../../engine/replay/testdata/"+name, 8*time.Second, share)
+	}
+}
