@@ -52,6 +52,8 @@ type Client struct {
 	Pilot func() reflect.Value
 	// Observe, if set, is called at the end of each drawn frame, live or from a journal.
 	Observe func()
+	// Hidden, if set, reports whether a browser has had the tab out of sight since the last call.
+	Hidden func() bool
 
 	// Welcome is nil until the server has answered. Altered is its latest word.
 	Welcome *wire.Welcome

@@ -25,9 +25,6 @@ type hosted struct {
 	sent     int
 	sendAt   time.Duration
 	receipts []wire.Receipt // not yet taken
-
-	vitalsAt   time.Duration
-	worstError float64 // m, since then
 }
 
 // Succeed is Connect on the connection of a client that has ended with ErrNewWorld.
@@ -90,12 +87,14 @@ func (c *Client) TakeReceipts() (receipts []wire.Receipt) {
 	return receipts
 }
 
-// readHosted takes a notice that is not of the world, and so is not recorded.
+// readHosted takes a notice that does nothing to the world.
 func (l *link) readHosted(n *wire.Notice) (taken bool) {
 	const mostLines = 100
 	switch {
 	case n.Offer != nil:
 		l.offer = *n.Offer
+	case n.Event != nil:
+		l.noteEvent(n.Event)
 	case n.Chat != nil:
 		line := wire.Chat{From: wire.Printable(n.Chat.From, wire.NameLength), Text: wire.Printable(n.Chat.Text, wire.ChatLength)}
 		l.chat = append(l.chat[max(len(l.chat)+1-mostLines, 0):], line)
@@ -121,11 +120,7 @@ func (l *link) tellHost(g *journal.Gauges) {
 	if l.Welcome == nil || l.err != nil {
 		return
 	}
-	l.worstError = max(l.worstError, g.VisibleError)
-	if now >= l.vitalsAt {
-		l.request(wire.Request{Vitals: &wire.Vitals{RoundTrip: wire.InMicros(g.RoundTrip), Loss: g.Loss, VisibleError: l.worstError}})
-		l.vitalsAt, l.worstError = now+time.Second, 0
-	}
+	l.sendVitals(g)
 	l.sendAt = max(l.sendAt, now-time.Second/4)
 	for l.sent < len(l.report) && l.sendAt < now && l.conn.Queued(wire.Reports) < 4*wire.MaxMessage {
 		part := wire.Part{Data: l.report[l.sent:min(l.sent+wire.MaxMessage, len(l.report))]}

@@ -36,6 +36,7 @@ type link struct {
 	packet  []byte
 
 	streamsEnded int
+	vitals       vitals
 
 	hosted
 	arrivals

@@ -87,6 +87,7 @@ func (l *link) measure() journal.Gauges {
 	if pawn := l.Pawn(); pawn != nil {
 		g.Slip = fmath.Len(pawn.Replica.Fade.Offset)
 	}
+	g.Hidden = l.Hidden != nil && l.Hidden()
 	if g.Loading {
 		g.Progress = min(float64(g.Arrivals.Offered-g.Arrivals.Pending)/float64(max(l.total, g.Arrivals.Offered, 1)), 1)
 	}

@@ -31,6 +31,7 @@ type Frame struct {
 	Drawn  []Drawn  // every entity whose drawn pose does not follow from the server's updates alone
 	Hashes []uint32 // of all that was predicted, for each of the plan's ticks
 	Gauges Gauges
+	Notes  *Notes // may be nil; a recorder moves them to the Measures
 	// Key says that the events build a whole world from nothing, so nothing is to fade in.
 	Key bool
 }
@@ -149,6 +150,7 @@ type Gauges struct {
 	// These are totals.
 	Snapshots, Lost, Corrections, Mispredictions, LateInputs, Resyncs, Crossings int
 
+	Hidden      bool // since the frame before, a browser has had the tab out of sight
 	Loading     bool
 	Progress    float64 // of loading, from 0 to 1
 	Arrivals    arrival.Stats

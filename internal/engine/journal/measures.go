@@ -30,6 +30,8 @@ type Measures struct {
 
 	Loading bool
 	Hidden  bool // since the frame before, a browser has had the tab out of sight, where it draws nothing
+
+	Notes *Notes // may be nil
 }
 
 // Millionths converts metres or pixels for Measures.
@@ -50,6 +52,6 @@ func (g *Gauges) Since(before *Gauges) Measures {
 		Snapshots: more(g.Snapshots, before.Snapshots), Lost: more(g.Lost, before.Lost),
 		Corrections: more(g.Corrections, before.Corrections), Mispredictions: more(g.Mispredictions, before.Mispredictions),
 		LateInputs: more(g.LateInputs, before.LateInputs), Resyncs: more(g.Resyncs, before.Resyncs),
-		Crossings: more(g.Crossings, before.Crossings), Failures: more(g.Arrivals.Failed, before.Arrivals.Failed), Loading: g.Loading,
+		Crossings: more(g.Crossings, before.Crossings), Failures: more(g.Arrivals.Failed, before.Arrivals.Failed), Loading: g.Loading, Hidden: g.Hidden,
 	}
 }

@@ -99,7 +99,7 @@ func TestBadFilesAreRefusedWithTheCause(t *testing.T) {
 		"no kind of block":           slices.Concat(start, newBlock('?', nil)),
 		"runs backwards":             slices.Concat(start, frameAt(5), frameAt(4)),
 		codec.ErrMalformed.Error():   slices.Concat(start, frameAt(2*maxLength)),
-		"unpacks to 8388608 bytes":   slices.Concat(start, p.pack(framesBlock, make([]byte, 2*maxMeasures), nil)),
+		"unpacks to 67108864 bytes":  slices.Concat(start, p.pack(framesBlock, make([]byte, 2*maxMeasures), nil)),
 		"damaged or cut short":       bundle[:len(bundle)/2],
 		"it has no bug.json":         zipped(t, "a.txt", "a"),
 		"it has no recording":        zipped(t, "bug.json", `{"version":1}`),

@@ -29,9 +29,9 @@ const (
 	maxFile     = 8 << 30
 	maxBlock    = 256 << 20 // packed or unpacked
 	maxInfo     = 1 << 20
-	maxFrames   = 8 << 20 // drawn frames: 38 hours at 60 a second
-	maxBatch    = 4096    // drawn frames in a block
-	maxMeasures = 4 << 20 // of one block, unpacked
+	maxFrames   = 8 << 20  // drawn frames: 38 hours at 60 a second
+	maxBatch    = 4096     // drawn frames in a block
+	maxMeasures = 32 << 20 // of one block, unpacked
 	maxLength   = 1000 * time.Hour
 )
 

@@ -18,6 +18,7 @@ const (
 	// A batch of frames is written after this much game or real time, or with this many events and updates.
 	batchTime   = 400 * time.Millisecond
 	batchEvents = 8 << 10
+	eventSize   = 100 // bytes of notes that count as one
 
 	// A keyframe is due after this much game time, or this many frames of a paused game.
 	keyframeTime   = 5 * time.Second
@@ -32,8 +33,6 @@ type Options struct {
 	Path      string // of the file to write; empty for none
 	Engine    string // the physics engine's name
 	Arguments []string
-	// Hidden, if set, reports whether the picture has been out of sight since the last call.
-	Hidden func() bool
 	// FileOnly keeps nothing for Recent.
 	FileOnly bool
 	Server   bool // it is a server's, of the whole world
@@ -129,6 +128,7 @@ func (r *Recorder) Record(frame *journal.Frame) {
 	}
 	b.frames, b.measures = append(b.frames, frame), append(b.measures, r.measure(frame))
 	r.last, r.frames, r.total = frame, r.frames+1, r.total+1
+	r.events += b.measures[len(b.measures)-1].Notes.Size() / eventSize
 	for i := range frame.Events {
 		r.events += 1 + len(frame.Events[i].Updates)
 		if welcome := frame.Events[i].Welcome; welcome != nil {
@@ -166,7 +166,7 @@ func (r *Recorder) measure(frame *journal.Frame) journal.Measures {
 	interval := max(plan.Now-before.Plan.Now, 0)
 	r.now += interval
 	m.At, m.Interval, m.Tick, m.Shake = r.now, wire.InMicros(interval), max(plan.First+uint64(plan.Count), 1)-1, r.shake
-	m.Hidden = r.options.Hidden != nil && r.options.Hidden()
+	m.Notes, frame.Notes = frame.Notes, nil
 	return m
 }
 

@@ -53,10 +53,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	for _, system := range stats.Systems {
 		add(prometheus.GaugeValue, "system_seconds", "The mean time that a system takes.", system.MeanUs/1e6, prometheus.Labels{"system": system.Name})
 	}
-	var trip, loss, visible float64
-	for _, v := range visitors {
-		trip, loss, visible = max(trip, v.RoundTrip.Duration().Seconds()), max(loss, v.Loss), max(visible, v.VisibleError)
-	}
+	trip, loss, visible := worstVitals(visitors)
 	gauge("worst_round_trip_seconds", "The longest round trip of any player.", trip)
 	gauge("worst_loss_ratio", "The highest share of snapshots that any player loses.", loss)
 	gauge("worst_visible_error_meters", "The largest offset that any player's picture has lately faded.", visible)

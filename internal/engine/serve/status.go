@@ -36,16 +36,14 @@ type status struct {
 }
 
 type playerStatus struct {
-	Number         int     `json:"number"`
-	Name           string  `json:"name"`
-	Bot            bool    `json:"bot"`
-	Address        string  `json:"address"`
-	In             string  `json:"in"`
-	RoundTripMs    float64 `json:"round_trip_ms"`
-	Loss           float64 `json:"loss"`
-	VisibleErrorMm float64 `json:"visible_error_mm"`
-	Silence        float64 `json:"silence"` // s
-	Link           string  `json:"link"`
+	Number  int     `json:"number"`
+	Name    string  `json:"name"`
+	Bot     bool    `json:"bot"`
+	Address string  `json:"address"`
+	In      string  `json:"in"`
+	Silence float64 `json:"silence"` // s
+	Link    string  `json:"link"`
+	vitalsStatus
 }
 
 // serveStatus takes the number of the last entry of the log that the page has, and the player and the radius of its map.
@@ -83,8 +81,7 @@ func (s *Service) serveStatus(w http.ResponseWriter, r *http.Request) {
 
 func statusOf(v server.Visitor) playerStatus {
 	p := playerStatus{
-		Number: v.Number, Name: v.Name, Bot: v.Bot, RoundTripMs: 1000 * v.RoundTrip.Duration().Seconds(), Loss: v.Loss,
-		VisibleErrorMm: 1000 * v.VisibleError, Silence: v.Silence.Seconds(), Link: v.Link.String(),
+		Number: v.Number, Name: v.Name, Bot: v.Bot, Silence: v.Silence.Seconds(), Link: v.Link.String(), vitalsStatus: vitalsOf(v),
 	}
 	if v.Address.IsValid() {
 		p.Address = v.Address.String()

@@ -143,6 +143,7 @@ func (s *Server) drop(p *player, reason string) {
 	}
 	p.dropped = true
 	s.noteServed(p, journal.Served{Leave: true})
+	s.noteLeft(p, reason)
 	p.releaseBlobs()
 	p.conn.Close(reason)
 	s.World.Players = slices.DeleteFunc(s.World.Players, func(other *world.Player) bool { return other == &p.Player })

@@ -94,8 +94,7 @@ func (s *Server) readRequest(p *player, data []byte) error {
 	case request.Say != nil:
 		s.chat(p, *request.Say)
 	case request.Vitals != nil:
-		v := request.Vitals
-		p.vitals = wire.Vitals{RoundTrip: v.RoundTrip, Loss: min(max(v.Loss, 0), 1), VisibleError: min(max(v.VisibleError, 0), 1e9)}
+		s.readVitals(p, *request.Vitals)
 	}
 	return nil
 }

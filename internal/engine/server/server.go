@@ -60,6 +60,7 @@ type Server struct {
 	landmarks []*world.Entity
 
 	tape      tape
+	notebook  notebook
 	run       string          // names the world in its recording, if it has one
 	repeating bool            // a journal stands in for the clients
 	repeated  []journal.Event // its events of this tick

@@ -110,7 +110,7 @@ func (s *Server) recordFrame(hashes []uint32) {
 	shown := float64(s.tick - min(s.tick, world.SnapshotInterval))
 	steps := prediction.Steps{First: s.tick + 1 - uint64(len(hashes)), Count: len(hashes), Render: shown}
 	s.tape.record(&journal.Frame{
-		Plan: journal.Plan{Now: s.Due(s.tick), Steps: steps, Remote: shown}, Events: s.tape.events, Hashes: hashes,
+		Plan: journal.Plan{Now: s.Due(s.tick), Steps: steps, Remote: shown}, Events: s.tape.events, Hashes: hashes, Notes: s.takeNotes(),
 		Gauges: journal.Gauges{ServerTick: s.meters.slowTicks[s.tick%world.SnapshotInterval], Progress: 1},
 	})
 	s.tape.events = nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"slices"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -22,7 +23,10 @@ type visitor struct {
 	identity Identity
 	bot      bool
 	invited  bool // it has passed the door
-	vitals   wire.Vitals
+
+	vitals      []wire.Vitals // the latest, oldest first
+	vitalsLimit *rate.Limiter
+	mistakes    []string // that its client has named
 
 	chats, reports *rate.Limiter
 	upload         []byte // its capacity is the size of the report; nil if none is coming
@@ -33,6 +37,7 @@ func (s *Server) newVisitor(conn transport.Conn) visitor {
 	return visitor{
 		number: s.lobby.visitors, address: transport.RemoteAddr(conn),
 		chats: rate.NewLimiter(rate.Every(time.Second), 5), reports: rate.NewLimiter(rate.Every(reportEvery), reportBurst),
+		vitalsLimit: rate.NewLimiter(rate.Every(time.Second/2), vitalsBurst),
 	}
 }
 
@@ -42,14 +47,15 @@ func (s *Server) allows(limiter *rate.Limiter) bool {
 
 // Visitor is a player as the host sees them.
 type Visitor struct {
-	Number  int // names the connection, in this world and the next
-	Name    string
-	Bot     bool
-	Address netip.Addr
-	Pawn    *world.Entity // may be nil
-	Link    transport.Conditions
-	Silence time.Duration // since the last input
-	wire.Vitals
+	Number   int // names the connection, in this world and the next
+	Name     string
+	Bot      bool
+	Address  netip.Addr
+	Pawn     *world.Entity // may be nil
+	Link     transport.Conditions
+	Silence  time.Duration // since the last input
+	Vitals   []wire.Vitals // the latest, oldest first
+	Mistakes []string      // that their client has found in a predicted rule
 }
 
 // Visitors lists the players, in order of connecting.
@@ -58,7 +64,8 @@ func (s *Server) Visitors() (list []Visitor) {
 		if !p.invited || p.dropped {
 			continue
 		}
-		v := Visitor{Number: p.number, Name: p.name, Bot: p.bot, Address: p.address, Silence: s.Due(s.tick - p.heard), Vitals: p.vitals}
+		v := Visitor{Number: p.number, Name: p.name, Bot: p.bot, Address: p.address, Silence: s.Due(s.tick - p.heard), Mistakes: p.mistakes}
+		v.Vitals = slices.Clone(p.vitals)
 		if link, ok := p.conn.(*transport.Link); ok {
 			v.Link = link.Conditions()
 		}

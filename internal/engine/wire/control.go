@@ -88,6 +88,7 @@ type Notice struct {
 	Offer   *Offer
 	Chat    *Chat
 	Receipt *Receipt
+	Event   *Event
 }
 
 // Welcome answers a Hello.

@@ -39,13 +39,6 @@ type Chat struct {
 	From, Text string
 }
 
-// Vitals is how a client finds its connection, sent once a second for the host to see.
-type Vitals struct {
-	RoundTrip    Micros
-	Loss         float64 // share of snapshots
-	VisibleError float64 // m, the largest since the last
-}
-
 // Reports is the stream on which a client sends bug reports, each a run of [Part].
 const Reports = transport.Ground + 1
 

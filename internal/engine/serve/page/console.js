@@ -72,9 +72,13 @@ function showPlayers(status) {
     put(row, ".name bdi", p.name);
     put(row, ".about", p.silence > 2 ? `silent for ${p.silence.toFixed(0)} s` : p.bot ? "bot" : p.address, p.silence > 2);
     put(row, ".in", p.in || "Space");
-    put(row, ".trip", `${p.round_trip_ms.toFixed(0)} ms`, p.round_trip_ms > 200);
-    put(row, ".loss", `${(100 * p.loss).toFixed(0)}%`, p.loss > 0.05);
-    put(row, ".error", `${p.visible_error_mm.toFixed(0)} mm`, p.visible_error_mm > 100);
+    const figure = (value, unit, scale = 1) => value === null ? "–" : (value * scale).toFixed(0) + unit;
+    put(row, ".trip", figure(p.round_trip_ms, " ms"), p.cause === "network");
+    put(row, ".loss", figure(p.loss, "%", 100), p.cause === "network");
+    put(row, ".rate", figure(p.frame_rate, ""), p.cause === "client");
+    put(row, ".error", figure(p.visible_error_mm, " mm"));
+    put(row, ".cause", p.cause || (p.frame_rate === null ? "–" : "none"), Boolean(p.cause));
+    row.querySelector(".cause").title = p.what;
   }, (row, p) => {
     const player = p.number, conditions = row.querySelector(".conditions");
     conditions.value = p.link;

@@ -82,9 +82,10 @@ func Tool(options Options) app.Tool {
 func (t *tool) attach(a *app.App) {
 	if o := t.options; t.recorder == nil {
 		t.recorder = replay.NewRecorder(replay.Options{
-			Game: a.Game.Rules, Path: o.Record, Engine: cmp.Or(o.Engine, "builtin"), Arguments: o.Arguments, Hidden: o.Hidden,
+			Game: a.Game.Rules, Path: o.Record, Engine: cmp.Or(o.Engine, "builtin"), Arguments: o.Arguments,
 		})
 	}
+	a.Client.Hidden = t.options.Hidden
 	t.recorder.Attach(a.Client)
 	t.shake = shakeMeter{}
 }
