@@ -10,7 +10,7 @@ import (
 )
 
 func TestAHoveringShipHoldsWhileItsPilotReloads(t *testing.T) {
-	b := start(t, spawn("barge", 13, -1)+plain+barge("frame = 'planet'\nposition = [0, 205003.1]"))
+	b := start(t, spawn("barge", 13, -1)+plain+barge("parent = 'planet'\nposition = [0, 205003.1]"))
 	pilot, passenger := b.Play("pilot", "rtt=150ms"), b.Play("passenger", "rtt=150ms")
 	ship := shipOf(b, "barge")
 	height := func() float64 { return ship.State().Point()[1] - 205003 }
