@@ -81,6 +81,10 @@ func (o Option) notch(amount float64, up bool) float64 {
 	switch {
 	case o.AllowsInf && up && amount >= o.Max:
 		return math.Inf(1)
+	case o.Kind == Number && o.Min == 0 && o.Max == 1 && up:
+		amount = math.Round(10*amount+1) / 10
+	case o.Kind == Number && o.Min == 0 && o.Max == 1:
+		amount = math.Round(10*amount-1) / 10
 	case o.Kind == Number && o.Unit == "" && up:
 		amount += 0.25
 	case o.Kind == Number && o.Unit == "":

@@ -110,7 +110,8 @@ func (s *Settings) fields() []field {
 			"Share of the pixels, along each side, that the world is drawn with while frames are late"),
 		toggle("window.show_help", &s.Window.ShowHelp,
 			"Show the panel of keys"),
-
+		number("sound.volume", &s.Sound.Volume, 0, 1, "",
+			"Loudness of all sounds; 0 is silent"),
 		toggle("plugins.from_server", &s.Plugins.FromServer,
 			"Run the plugins that a server sends, in the sandbox"),
 	}

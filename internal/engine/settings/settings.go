@@ -25,6 +25,7 @@ type Settings struct {
 	Server     Server
 	Player     Player
 	Window     Window
+	Sound      Sound
 	Plugins    Plugins
 	// Keys holds the rebound actions, in lower case, and their key names as typed.
 	// An action that is absent keeps its usual keys; one with an empty list has none.
@@ -85,6 +86,11 @@ type Window struct {
 	LateRenderScale float64
 }
 
+// Sound tunes what a client plays.
+type Sound struct {
+	Volume float64 // from 0 to 1
+}
+
 // Plugins says which plugins a client runs.
 type Plugins struct {
 	FromServer bool
@@ -100,6 +106,7 @@ func Default() Settings {
 		Tick:       Tick{Rate: 60},
 		Server:     Server{MaxPlayers: 128, Bandwidth: 24000},
 		Window:     Window{UIScale: 1, ShowHelp: true, LateRenderScale: 0.7},
+		Sound:      Sound{Volume: 0.8},
 		Plugins:    Plugins{FromServer: true},
 	}
 }

@@ -32,6 +32,7 @@ func init() {
 	Game.Predicted(systems.Tick, "carrying", "picks props up, holds them and throws them", carryProps)
 	Game.Predicted(systems.Tick, "ships", "fires ships' engines", flyShips)
 	Game.Predicted(systems.Tick, "rings", "has what is in a ring feel its spin", spinRings)
+	Game.Predicted(systems.PostTick, "knocks", "fires the hardest impact near each pawn, to be heard", hearImpacts)
 	Game.Authority(systems.PostTick, "buried", "lifts out what is deep in the ground", unearthAll)
 	Game.Authority(systems.PostTick, "sensors", "opens a station's doors for pawns that come near", senseDoors)
 	Game.Authority(systems.PostTick, "travel", "sends pawns that ask for it to the next spawn point", travel)

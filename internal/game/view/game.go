@@ -20,6 +20,7 @@ type side struct {
 	pane
 	camera   camera
 	controls controls
+	hearing  hearing
 	guide    guide.Guide
 	pilot    autopilot.Autopilot
 	zoom     float64       // px/m that a goal has asked for, or zero
@@ -54,7 +55,7 @@ func (s *side) load(atlas *render.Atlas) error {
 }
 
 func (s *side) start(c *play.Client) error {
-	s.scene = newScene(s.scene.kit, c)
+	s.scene, s.hearing = newScene(s.scene.kit, c), hearing{}
 	s.camera, s.guide, s.pilot, s.stormIn = camera{}, guide.Guide{}, autopilot.Autopilot{}, nil
 	return nil
 }
@@ -69,6 +70,7 @@ func (s *side) fly(c *play.Client) (rules.Input, bool, error) {
 
 func (s *side) update(c *play.Client) {
 	s.scene.update()
+	s.hearing.update(s.scene)
 	s.scene.advice = s.guide.Advise(c.World())
 	zoom := 0.0
 	if goal := s.scene.advice.For; goal != nil {

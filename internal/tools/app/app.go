@@ -55,6 +55,7 @@ type App struct {
 	connection
 	player
 	hud         hud
+	audio       *audio
 	chat        chat
 	plugins     pluginKeys
 	screen      Screen
@@ -98,6 +99,7 @@ func newApp(ctx context.Context, options Options) (_ *App, err error) {
 	if err := a.gatherActions(); err != nil {
 		return nil, err
 	}
+	a.audio = newAudio(a.Game.Title, a.settings.Sound.Volume, options.Headless, options.Sound)
 	a.Display, err = display.New(a.Game, a.Kit)
 	return a, err
 }
@@ -224,6 +226,7 @@ func (a *App) tuneRig() {
 
 func (a *App) close() (err error) {
 	a.disconnect()
+	err = a.audio.close()
 	for _, tool := range slices.Backward(a.options.Tools) {
 		if tool.Close != nil {
 			err = errors.Join(err, tool.Close(a))

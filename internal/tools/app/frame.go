@@ -35,6 +35,7 @@ func (a *App) update() error {
 	if a.Client != nil {
 		a.follow()
 	}
+	a.playSounds()
 	a.cost = a.stopwatch() - start
 	return a.checkEnd()
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"io"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -23,6 +24,7 @@ type Options struct {
 	FPS        float64       // zero is 60 when headless, and the display's rate in a window
 	Limit      time.Duration // game time after which to stop; zero is never
 	Screenshot string        // file for the last drawn frame
+	Sound      io.Writer     // takes what the player hears, as a WAV file; may be nil
 
 	Tools []Tool
 	// Drive, if set, takes the place of the session: it is called once a drawn

@@ -11,6 +11,7 @@ import (
 // settings has what a player looks for.
 func (m *menu) settings(a *App, p *ui.Panel) {
 	p.Title("Settings", m.savedNote(a))
+	m.setting(a, p, "sound.volume", "Volume")
 	m.setting(a, p, "window.fullscreen", "Full screen")
 	m.setting(a, p, "window.ui_scale", "Size of text")
 	m.setting(a, p, "window.show_help", "Show the keys while playing")
@@ -68,8 +69,11 @@ func (m *menu) setting(a *App, p *ui.Panel, key, label string) settings.Option {
 	option := options[slices.IndexFunc(options, func(o settings.Option) bool { return o.Key == key })]
 	next := a.settings
 	value, _ := next.Get(key)
-	if key == "window.ui_scale" {
+	switch key {
+	case "window.ui_scale":
 		value = fmt.Sprintf("%.0f%%", 100*next.Window.UIScale)
+	case "sound.volume":
+		value = fmt.Sprintf("%.0f%%", 100*next.Sound.Volume)
 	}
 	if option.Kind == settings.Switch {
 		if p.Toggle(label, value == "on") {

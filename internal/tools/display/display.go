@@ -26,6 +26,7 @@ type Display struct {
 	Camera  Camera
 	Canvas  *Canvas // that fills the screen
 	Bakers  map[*world.Declaration]client.Baker
+	Sounds  Sounds
 
 	// These are for the loop to set in each drawn frame.
 	Elapsed, Delta float64 // real seconds, and those of animation
@@ -52,6 +53,7 @@ func (d *Display) Show(w *world.World) error {
 	d.Canvas = d.NewCanvas(anchor.New(w.Frames, anchor.Settings{}))
 	d.Canvas.avoid, d.Canvas.View.Rig().FromBases = d.Kit, true
 	d.Bakers = map[*world.Declaration]client.Baker{}
+	d.Sounds = Sounds{}
 	if d.Game.Start == nil {
 		return nil
 	}
@@ -71,6 +73,9 @@ func (d *Display) Update() {
 	d.Scenery.Advance(d.Elapsed) // or what a paused replay has just built would stay invisible
 	if d.Game.Update != nil {
 		d.Game.Update(d)
+	}
+	if d.CatchingUp {
+		d.DropSounds()
 	}
 	d.Zoom.ease(d.Elapsed)
 	camera := d.Camera

@@ -1,0 +1,5 @@
+//go:build !js && !(linux && (amd64 || arm64))
+
+package speaker
+
+func quietenDrivers() {}
