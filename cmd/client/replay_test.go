@@ -42,7 +42,7 @@ func TestRecordVerifyAndReport(t *testing.T) {
 	} {
 		command(t, dir, arguments).exits(2, says)
 	}
-	headless(t, dir, "--scenario rider --seconds 1 --record missing/b.orec").exits(0, "cannot record to missing")
+	headless(t, dir, "--scenario rider --seconds 1 --record missing/b.orec").exits(1, "cannot write the recording to missing")
 }
 
 func TestTheBugKeyAndItsReplay(t *testing.T) {

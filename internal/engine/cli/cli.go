@@ -1,4 +1,4 @@
-// Package cli is what the commands share: parsing, exit codes and the stats file.
+// Package cli is what the commands share: parsing, the check of output files, exit codes and the stats file.
 package cli
 
 import (
@@ -43,6 +43,10 @@ func Run(ctx context.Context, description string, grammar any, arguments []strin
 	parsed, err := kong.Must(grammar, options...).Parse(arguments)
 	if err != nil {
 		return Usage(err)
+	}
+	err = checkOutputs(parsed)
+	if err != nil {
+		return err
 	}
 	return parsed.Run()
 }

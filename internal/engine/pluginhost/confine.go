@@ -27,10 +27,12 @@ const (
 	sectionGlobal = 6
 	sectionCode   = 10
 
+	opBlock     = 0x02
 	opLoop      = 0x03
 	opIf        = 0x04
 	opEnd       = 0x0b
 	opCall      = 0x10
+	opIndirect  = 0x11
 	opGlobalGet = 0x23
 	opGlobalSet = 0x24
 	opConst     = 0x41
@@ -157,7 +159,7 @@ func (c *confiner) instruction(r *wasmReader) byte {
 	case op == opLoop:
 		r.blockType()
 		return op
-	case op == 0x02 || op == opIf:
+	case op == opBlock || op == opIf:
 		r.blockType()
 	case op == 0x0c || op == 0x0d || op == opCall || op >= 0x20 && op <= 0x22 || op >= 0x3f && op <= 0x42:
 		r.number()
@@ -165,7 +167,7 @@ func (c *confiner) instruction(r *wasmReader) byte {
 		for left := r.number() + 1; left > 0 && c.err == nil; left-- {
 			r.number()
 		}
-	case op == 0x11: // an indirect call
+	case op == opIndirect:
 		r.number()
 		r.number()
 	case op >= 0x28 && op <= 0x3e: // a load or a store

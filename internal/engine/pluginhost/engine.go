@@ -53,6 +53,10 @@ func (e *engine) compile(ctx context.Context, wasm []byte) (wazero.CompiledModul
 	if len(wasm) == 0 {
 		return nil, errors.New("the file is empty")
 	}
+	wasm, err := makeStoppable(wasm)
+	if err != nil {
+		return nil, fmt.Errorf("the file cannot be run: %w", err)
+	}
 	// Half the processors stay free for the game.
 	compiled, err := e.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, max(1, runtime.GOMAXPROCS(0)/2)), wasm)
 	if err != nil {

@@ -23,16 +23,16 @@ type Flags struct {
 	Scenario   string   `placeholder:"NAME|FILE" help:"One of the game's scenarios, or a file."`
 	Listen     string   `default:"127.0.0.1:0" placeholder:"ADDR" help:"The UDP address to serve on, such as :7460; port 0 picks one. Only this machine can reach the default."`
 	PublicHost string   `placeholder:"HOST" help:"The name or address by which players reach this machine, for the invite and the link."`
-	InviteFile string   `placeholder:"FILE" help:"Also write the invite here."`
+	InviteFile string   `output:"invite" placeholder:"FILE" help:"Also write the invite here."`
 	Seconds    *float64 `placeholder:"N" help:"Stop after this much game time."`
 	Physics    string   `default:"builtin" enum:"builtin,chipmunk" placeholder:"builtin|chipmunk" help:"The physics engine."`
 	Config     string   `placeholder:"FILE" help:"A settings file."`
 	Set        []string `sep:"none" placeholder:"KEY=VALUE" help:"Change one setting."`
 	Plugin     []string `sep:"none" placeholder:"FILE|DIR" help:"Load a plugin, and reload it when it changes."`
-	Stats      string   `placeholder:"FILE" help:"Write the counters here as JSON at the end."`
+	Stats      string   `output:"stats" placeholder:"FILE" help:"Write the counters here as JSON at the end."`
 
-	State   string `group:"Playtests" placeholder:"DIR" help:"Keep the invite, the players and the world here, and go on from them."`
-	Record  string `group:"Playtests" placeholder:"FILE" help:"Record the whole world. An earlier file gets a number."`
+	State   string `group:"Playtests" makes:"world.save,access.json,lock" placeholder:"DIR" help:"Keep the invite, the players and the world here, and go on from them."`
+	Record  string `group:"Playtests" output:"recording" placeholder:"FILE" help:"Record the whole world. An earlier file gets a number."`
 	Reports string `group:"Playtests" placeholder:"DIR|off" help:"Keep players' bug reports here. The default is reports, in the --state folder or else in this one."`
 	Console string `group:"Playtests" default:"127.0.0.1:0" placeholder:"ADDR|off" help:"The TCP address of your console, /healthz and /metrics. Only this machine can reach the default."`
 
@@ -112,9 +112,10 @@ func (f *Flags) Serve(ctx context.Context, game *world.Game, client string) (err
 	if options.Server.Settings, err = settings.Resolve(f.Config, f.Set); err != nil {
 		return err
 	}
-	stats, err := Run(ctx, options)
+	service, err := Open(options)
 	if err != nil {
 		return err
 	}
-	return cli.WriteStats(f.Stats, stats)
+	stats, err := service.Run(ctx)
+	return errors.Join(err, cli.WriteStats(f.Stats, stats))
 }

@@ -86,6 +86,10 @@ func (s *Service) serveHealth(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}
+	if s.keeper.err() != nil { // its text may name a player or a path, and this page needs no secret
+		http.Error(w, "the world is not being saved: the console and the log have the cause", http.StatusServiceUnavailable)
+		return
+	}
 	fmt.Fprintln(w, "ok")
 }
 

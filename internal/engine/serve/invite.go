@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"os"
 	"strings"
 
+	"github.com/orrery/orrery/internal/engine/disk"
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/net/transport"
 )
@@ -40,8 +40,7 @@ func (s *Service) keepAccess() error {
 		}
 	}
 	if invite, _ := s.invite(); s.options.InviteFile != "" {
-		// The invite holds the secret, so only its owner may read the file.
-		if err := os.WriteFile(s.options.InviteFile, []byte(invite.String()+"\n"), 0o600); err != nil {
+		if err := disk.WriteSecret(s.options.InviteFile, []byte(invite.String()+"\n")); err != nil {
 			return fmt.Errorf("cannot write the invite: %w", err)
 		}
 	}

@@ -60,7 +60,13 @@ func start(t *testing.T, options serve.Options) *rig {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	result := make(chan server.Stats)
-	go func() { result <- service.Run(ctx) }()
+	go func() {
+		stats, err := service.Run(ctx)
+		if err != nil {
+			t.Error(err)
+		}
+		result <- stats
+	}()
 	r := &rig{Service: service, t: t, stop: sync.OnceValue(func() server.Stats { cancel(); return <-result })}
 	r.game = options.Server.Game
 	r.Invite, r.Link = service.Invite()

@@ -122,7 +122,8 @@ func portOf(address string) uint16 {
 }
 
 // Run serves until ctx ends or the time is up, and then says goodbye to every client.
-func (s *Service) Run(ctx context.Context) server.Stats {
+// It fails if the world could not be saved at the end.
+func (s *Service) Run(ctx context.Context) (server.Stats, error) {
 	defer s.close()
 	for {
 		var stay context.Context
@@ -135,8 +136,9 @@ func (s *Service) Run(ctx context.Context) server.Stats {
 		s.world.Run(stay, left, s.betweenTicks)
 		s.endWorld()
 		if s.next == nil {
-			return s.world.Stats()
+			return s.world.Stats(), s.keeper.saveLast(s.world)
 		}
+		s.keeper.leave(s.world)
 		s.world.HandOver(s.next.Server)
 		s.world, s.next = s.next, nil
 		s.log.Info("started a new world", "scenario", s.world.origin.Scenario)
@@ -178,13 +180,13 @@ func Run(ctx context.Context, options Options) (server.Stats, error) {
 	if err != nil {
 		return server.Stats{}, err
 	}
-	return s.Run(ctx), nil
+	return s.Run(ctx)
 }
 
 func (s *Service) close() {
 	close(s.ended)
 	s.console.close()
-	s.keeper.close(s.world)
+	s.keeper.close()
 	if s.world != nil {
 		s.world.Close(wire.Stopped)
 	}

@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/orrery/orrery/internal/engine/disk"
 )
 
 // TOML returns the text of a file that holds only what differs from the
@@ -34,13 +37,17 @@ func (s Settings) TOML() []byte {
 		}
 	}
 	for _, action := range slices.Sorted(maps.Keys(s.Keys)) {
-		var names []string
-		for _, name := range s.Keys[action] {
-			names = append(names, quote(name))
-		}
-		write(keysTable, action, "["+strings.Join(names, ", ")+"]")
+		write(keysTable, action, s.bindingLiteral(action))
 	}
 	return out.Bytes()
+}
+
+func (s Settings) bindingLiteral(action string) string {
+	var names []string
+	for _, name := range s.Keys[action] {
+		names = append(names, quote(name))
+	}
+	return "[" + strings.Join(names, ", ") + "]"
 }
 
 func (f field) literal() string {
@@ -63,11 +70,10 @@ func (s Settings) Save(path string) error {
 	if _, err := LoadIfPresent(path); err != nil {
 		return fmt.Errorf("settings not saved: %w", err)
 	}
-	data := s.TOML()
-	if _, err := Parse("", data); err != nil {
+	if _, err := Parse("", s.TOML()); err != nil {
 		return fmt.Errorf("settings not saved: %w", err)
 	}
-	if err := replaceFile(path, data); err != nil {
+	if err := s.replaceFile(path); err != nil {
 		return fmt.Errorf("settings not saved: %w", err)
 	}
 	return nil
@@ -86,30 +92,40 @@ func Update(path string, assignments ...string) error {
 	return s.Save(path)
 }
 
-func replaceFile(path string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	mode := os.FileMode(0o600)
-	if old, err := os.Stat(path); err == nil {
-		if !old.Mode().IsRegular() {
-			return fmt.Errorf("%s is not a regular file", path)
+// replaceFile loses nothing that a person has typed. A file with comments is edited in place.
+// If that cannot be done, or the file cannot be read, it is first copied to a name of its own.
+func (s Settings) replaceFile(path string) error {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = os.MkdirAll(filepath.Dir(path), 0o750)
+		if err != nil {
+			return err
 		}
-		mode = old.Mode().Perm()
+		return disk.Replace(path, s.TOML(), disk.Private)
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".settings-*")
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(data)
-	if err := errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
+	if !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a regular file", path)
+	}
+	mode := info.Mode().Perm()
+	old, err := os.ReadFile(path)
+	if err != nil {
 		return err
 	}
-	return os.Rename(draft.Name(), path)
+	_, unreadable := Parse(path, old)
+	if unreadable == nil && !bytes.ContainsRune(old, '#') {
+		return disk.Replace(path, s.TOML(), mode)
+	}
+	if edited, ok := s.editInto(old); ok {
+		return disk.Replace(path, edited, mode)
+	}
+	err = disk.Replace(disk.FreeName(path+".earlier"), old, mode)
+	if err != nil {
+		return err
+	}
+	return disk.Replace(path, s.TOML(), mode)
 }
 
 // Store is where a player's own settings are kept.
@@ -127,4 +143,4 @@ type File string
 func (f File) Update(assignments ...string) error { return Update(string(f), assignments...) }
 
 // Replace implements Store.
-func (f File) Replace(s Settings) error { return replaceFile(string(f), s.TOML()) }
+func (f File) Replace(s Settings) error { return s.replaceFile(string(f)) }

@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 
+	"github.com/orrery/orrery/internal/engine/disk"
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/net/transport"
 )
@@ -66,7 +66,7 @@ func parseAccess(data []byte) (access Access, err error) {
 func (f *Folder) WriteAccess(access Access) error {
 	data, err := json.MarshalIndent(access, "", "  ")
 	if err == nil {
-		err = Replace(filepath.Join(f.Path, AccessFile), append(data, '\n'))
+		err = disk.Replace(f.file(AccessFile), append(data, '\n'), disk.Private)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot keep the server's secrets: %w", err)

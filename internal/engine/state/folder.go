@@ -3,15 +3,16 @@
 package state
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/gofrs/flock"
 
+	"github.com/orrery/orrery/internal/engine/disk"
 	"github.com/orrery/orrery/textfile"
 )
 
@@ -22,6 +23,10 @@ const Version = 1
 const (
 	AccessFile = "access.json"
 	WorldFile  = "world.save"
+	// EarlierFolder holds a few earlier saves, of which new ones push out old ones.
+	EarlierFolder = "earlier"
+	// KeptFolder holds saves with something that the next one lacked. Nothing removes them.
+	KeptFolder = "kept"
 )
 
 // Folder is a state folder that no other server is using.
@@ -34,6 +39,9 @@ type Folder struct {
 func Open(path string) (*Folder, error) {
 	f := &Folder{path, flock.New(filepath.Join(path, "lock"))}
 	err := os.MkdirAll(path, 0o700)
+	if err == nil {
+		_ = disk.SyncFolder(filepath.Dir(filepath.Clean(path))) // one that cannot be read is not new
+	}
 	free := false
 	if err == nil {
 		free, err = f.lock.TryLock()
@@ -50,13 +58,19 @@ func Open(path string) (*Folder, error) {
 // Close lets go of the folder.
 func (f *Folder) Close() { _ = f.lock.Close() } // nothing was written to it
 
+func (f *Folder) file(name string) string { return filepath.Join(f.Path, name) }
+
 // Refuse returns the error for a file that cannot be used.
 func (f *Folder) Refuse(name string, cause error) error {
-	return &textfile.Error{File: filepath.Join(f.Path, name), Cause: fmt.Errorf("%w; it is left as it is: move it away, or give --state another folder", cause)}
+	advice := "To start afresh, move it away, or give --state another folder."
+	if name == WorldFile && !errors.Is(cause, errOtherOrigin) {
+		advice = strings.TrimSpace(f.wayBack() + " " + advice)
+	}
+	return &textfile.Error{File: f.file(name), Cause: fmt.Errorf("%w. It is left as it is. %s", cause, advice)}
 }
 
 func (f *Folder) read(name string) (data []byte, found bool, err error) {
-	data, err = os.ReadFile(filepath.Join(f.Path, name))
+	data, err = os.ReadFile(f.file(name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, false, nil
 	}
@@ -68,20 +82,4 @@ func (f *Folder) read(name string) (data []byte, found bool, err error) {
 
 func newer(version int) error {
 	return fmt.Errorf("it has version %d, from a newer release, and this one reads version %d", version, Version)
-}
-
-// Replace writes a file that its owner alone may read. Whenever the process or the power fails, the file is the old one or the new one.
-func Replace(path string, data []byte) error {
-	partial := path + ".partial"
-	_ = os.Remove(partial) // one that is left over may have other permissions
-	file, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = cmp.Or(err, file.Sync(), file.Close()); err != nil {
-		_ = os.Remove(partial) // or it would help to keep a disk full
-		return err
-	}
-	return os.Rename(partial, path)
 }

@@ -2,17 +2,19 @@ package state
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strconv"
 	"sync"
+	"time"
 
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/orrery/orrery/internal/engine/codec"
+	"github.com/orrery/orrery/internal/engine/disk"
 	"github.com/orrery/orrery/internal/engine/server"
 )
 
@@ -53,27 +55,49 @@ type heading struct {
 	Layout codec.Schema `json:"layout"`
 }
 
+// errOtherOrigin is a save that is sound, but is not for this server. Nor would an earlier one be.
+var errOtherOrigin = errors.New("it is from")
+
 // Fits says why a saved world cannot go on in a server that would otherwise start from now.
 func (o Origin) Fits(now Origin) error {
 	switch {
 	case o.Game != now.Game:
-		return fmt.Errorf("it is from the game %q, and this is %q", o.Game, now.Game)
+		return fmt.Errorf("%w the game %q, and this is %q", errOtherOrigin, o.Game, now.Game)
 	case o.Scenario != now.Scenario:
-		return fmt.Errorf("it is from the scenario %q, and this is %q", o.Scenario, now.Scenario)
+		return fmt.Errorf("%w the scenario %q, and this is %q", errOtherOrigin, o.Scenario, now.Scenario)
 	case o.Sum != now.Sum:
-		return fmt.Errorf("it is from the scenario %q, which has changed since", o.Scenario)
+		return fmt.Errorf("%w the scenario %q, which has changed since", errOtherOrigin, o.Scenario)
 	case o.Rate != now.Rate:
-		return fmt.Errorf("it ran with tick.rate=%d, and this server has %d", o.Rate, now.Rate)
+		return fmt.Errorf("%w a server with another tick rate: go on with --set tick.rate=%d, in place of %d", errOtherOrigin, o.Rate, now.Rate)
 	}
 	return nil
 }
 
-// WriteWorld stores a world.
+// WriteWorld stores a world, unless ReadWorld would refuse it. The one that was stored becomes an earlier one.
 func (f *Folder) WriteWorld(origin Origin, saved *server.Saved) error {
-	plain, _ := json.Marshal(heading{origin, saves.Schema}) // nothing in it can fail
-	data := compressor().EncodeAll(saves.Append(append(plain, '\n'), saved), fmt.Appendf(nil, "%s%d\n", magic, Version))
+	plain := encodeWorld(origin, saved)
+	if len(plain) > mostBytes {
+		return fmt.Errorf("it takes %d MiB, and a saved world may take %d", len(plain)>>20, mostBytes>>20)
+	}
+	_, _, err := decodeWorld(plain)
+	if err != nil {
+		return fmt.Errorf("it would not open again: %w", cmp.Or(errors.Unwrap(err), err))
+	}
+	data := compressor().EncodeAll(plain, fmt.Appendf(nil, "%s%d\n", magic, Version))
 	sum := sha256.Sum256(data)
-	return Replace(filepath.Join(f.Path, WorldFile), append(data, sum[:]...))
+	draft, err := disk.NewDraft(f.file(WorldFile), append(data, sum[:]...))
+	if err != nil {
+		return err
+	}
+	f.retire()
+	err = draft.Commit()
+	f.thin(time.Now())
+	return err
+}
+
+func encodeWorld(origin Origin, saved *server.Saved) []byte {
+	line, _ := json.Marshal(heading{origin, saves.Schema}) // nothing in it can fail
+	return saves.Append(append(line, '\n'), saved)
 }
 
 // ReadWorld returns the stored world, or nil if there is none.

@@ -73,7 +73,8 @@ func TestAnIdentityOfVersion1LeadsBackToItsPawn(t *testing.T) {
 			t.Errorf("she has the pawn %d: %v", c.World.Scene.Self.Pawn, c.Err())
 		}
 	}()
-	service.Run(ctx)
+	_, err = service.Run(ctx)
+	check(t, err)
 }
 
 func TestRecordingsOfFormat2PlayAsTheyWereSeen(t *testing.T) {

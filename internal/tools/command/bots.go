@@ -20,8 +20,8 @@ type botsCommand struct {
 	Count   int                  `required:"" placeholder:"N" help:"How many players."`
 	Seconds *float64             `placeholder:"N" help:"Leave after this long."`
 	Link    transport.Conditions `placeholder:"rtt=150ms,loss=5%" help:"Give each a worse network."`
-	Record  string               `placeholder:"DIR" help:"Write a recording for each into this folder. Such bots predict, and cost far more."`
-	Stats   string               `placeholder:"FILE" help:"Write the counters here as JSON at the end."`
+	Record  string               `makes:"" placeholder:"DIR" help:"Write a recording for each into this folder. Such bots predict, and cost far more."`
+	Stats   string               `output:"stats" placeholder:"FILE" help:"Write the counters here as JSON at the end."`
 }
 
 func (c *botsCommand) Run(ctx context.Context, game *display.Game) error {

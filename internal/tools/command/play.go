@@ -38,10 +38,10 @@ type playCommand struct {
 	Config     string               `placeholder:"FILE" help:"A settings file, in place of your own."`
 	Set        []string             `sep:"none" placeholder:"KEY=VALUE" help:"Change one setting for this run."`
 	Plugin     []string             `sep:"none" placeholder:"FILE|DIR" help:"Load a plugin, and reload it when it changes."`
-	Stats      string               `placeholder:"FILE" help:"Write the counters here as JSON at the end."`
-	Screenshot string               `placeholder:"FILE" help:"Save the last drawn frame as a PNG."`
-	Motion     string               `placeholder:"FILE" help:"Write where each body is in each drawn frame, as CSV."`
-	Record     string               `placeholder:"FILE" help:"Record the game, for the replay and report commands."`
+	Stats      string               `output:"stats" placeholder:"FILE" help:"Write the counters here as JSON at the end."`
+	Screenshot string               `output:"screenshot" placeholder:"FILE" help:"Save the last drawn frame as a PNG."`
+	Motion     string               `output:"motion" placeholder:"FILE" help:"Write where each body is in each drawn frame, as CSV."`
+	Record     string               `output:"recording" placeholder:"FILE" help:"Record the game, for the replay and report commands."`
 }
 
 func (c *playCommand) Run(ctx context.Context, game *display.Game) error {

@@ -16,8 +16,8 @@ type precisionCommand struct {
 	Cases     []string `arg:"" optional:"" name:"case" help:"Built-in cases or TOML files; none means every built-in case."`
 	Mode      string   `placeholder:"MODE" help:"float32, float64, origin or shifted; none means all."`
 	Frames    int      `default:"600" placeholder:"N" help:"Drawn frames of each case."`
-	Trace     string   `placeholder:"FILE" help:"Write each marker's place on the screen as CSV."`
-	Report    string   `placeholder:"FILE" help:"Write an HTML page with charts."`
+	Trace     string   `output:"trace" placeholder:"FILE" help:"Write each marker's place on the screen as CSV."`
+	Report    string   `output:"precision report" placeholder:"FILE" help:"Write an HTML page with charts."`
 	MaxJitter *float64 `placeholder:"PX" help:"Fail if any marker shakes by more than this."`
 }
 

@@ -23,7 +23,7 @@ type replayCommand struct {
 	At         *string  `placeholder:"TIME" help:"Open paused at a time, such as 1m23.5s."`
 	Follow     string   `placeholder:"NAME" help:"In a server's recording, the player to watch first."`
 	Seconds    *float64 `placeholder:"N" help:"Close the window after this much real time."`
-	Screenshot string   `placeholder:"FILE" help:"Save the last drawn frame as a PNG."`
+	Screenshot string   `output:"screenshot" placeholder:"FILE" help:"Save the last drawn frame as a PNG."`
 	Config     string   `placeholder:"FILE" help:"A settings file, in place of your own."`
 	Set        []string `sep:"none" placeholder:"KEY=VALUE" help:"Change a setting of the window or the picture for this run."`
 }

@@ -9,25 +9,16 @@ import (
 	"io"
 	"os"
 
-	"github.com/orrery/orrery/internal/engine/cli"
-	"github.com/orrery/orrery/internal/engine/replay"
 	"github.com/orrery/orrery/internal/tools/report"
 )
 
 type reportCommand struct {
 	Files []string `arg:"" name:"file" help:"Recordings and bug bundles, folders of them, or patterns such as *.zip."`
-	Out   string   `required:"" placeholder:"FILE" help:"Write the HTML page here."`
-	CSV   string   `name:"csv" placeholder:"FILE" help:"Also write every moment and note as CSV."`
+	Out   string   `output:"report" required:"" placeholder:"FILE" help:"Write the HTML page here."`
+	CSV   string   `output:"report table" name:"csv" placeholder:"FILE" help:"Also write every moment and note as CSV."`
 }
 
 func (c *reportCommand) Run() error {
-	// A pattern such as --out *.rec is an easy slip.
-	for _, out := range []string{c.Out, c.CSV} {
-		if recording, err := replay.Open(out); err == nil {
-			recording.Close()
-			return cli.Usage(fmt.Errorf("%s is a recording, and the report would replace it", out))
-		}
-	}
 	players, passed, err := report.Gather(c.Files)
 	for _, cause := range passed {
 		fmt.Fprintln(os.Stderr, "Left out", report.Printable(cause.Error()))

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/orrery/orrery/internal/engine/disk"
 	"github.com/orrery/orrery/textfile"
 )
 
@@ -26,7 +27,7 @@ func Read(path string) (string, error) {
 	data, err := textfile.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		data = []byte(rand.Text() + "\n")
-		err = os.WriteFile(path, data, 0o600)
+		err = disk.WriteSecret(path, data)
 	}
 	if err != nil {
 		return "", err
@@ -34,6 +35,10 @@ func Read(path string) (string, error) {
 	secret := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
 	if len(secret) < shortest || len(secret) > longest || strings.ContainsFunc(secret, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return "", textfile.Errorf(path, 0, "an identity is one line of %d to %d ASCII characters; name a file that is not there to get a new one", shortest, longest)
+	}
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		// A copy from another machine may be open to all. On a read-only disk it can only be used as it is.
+		_ = os.Chmod(path, info.Mode().Perm()&disk.Private)
 	}
 	return secret, nil
 }
