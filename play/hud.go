@@ -56,7 +56,7 @@ func (h *HUD) Panel(side Side, width float64, fill func(*Panel)) {
 	h.open().Panel(ui.Side(side), width, func(p *ui.Panel) { fill(panelOf(p)) })
 }
 
-// Overlay returns what draws freely on the screen, in logical pixels. It has an atlas of its own, so no pictures.
+// Overlay returns what draws freely on the screen, in logical pixels. Its Image draws the pictures of the game's atlas.
 func (h *HUD) Overlay() *render.Overlay { return h.open().Kit.Overlay }
 
 // Free returns the space between the panels.

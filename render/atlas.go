@@ -33,6 +33,7 @@ func NewAtlas() *Atlas { return &Atlas{sheet: newSheet()} }
 type Region struct{ picture *picture }
 
 type picture struct {
+	sheet   *sheet
 	levels  []level // from full size down to one texel
 	period  float64 // metres across one repeat, or zero
 	nearest bool
@@ -66,7 +67,7 @@ func (r Region) Nearest() Region {
 	if r.picture == nil {
 		return r
 	}
-	return Region{&picture{r.picture.levels, r.picture.period, true}}
+	return Region{&picture{r.picture.sheet, r.picture.levels, r.picture.period, true}}
 }
 
 func (r Region) shading() shading {
@@ -110,7 +111,7 @@ func (a *Atlas) add(img image.Image, period float64) (Region, error) {
 	}
 	texels := image.NewRGBA(image.Rectangle{Max: size})
 	draw.Draw(texels, texels.Rect, img, img.Bounds().Min, draw.Src)
-	p := &picture{period: period}
+	p := &picture{sheet: a.sheet, period: period}
 	for {
 		w, h := texels.Rect.Dx(), texels.Rect.Dy()
 		space := a.sheet.allocate(w+2*cellBorder, h+2*cellBorder)

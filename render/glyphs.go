@@ -6,6 +6,7 @@ import (
 	"image/draw"
 	"math"
 	"strings"
+	"unicode"
 
 	"github.com/go-gl/mathgl/mgl64"
 	"golang.org/x/image/font"
@@ -29,6 +30,7 @@ type glyphCache struct {
 	faces  map[faceKey]*typeface
 	recent [Mono + 1]*typeface // the last used of each font
 	boxes  map[corner]cell
+	shaper shaper
 	full   bool
 	early  bool // it was begun before the system's fonts had been found
 }
@@ -39,11 +41,23 @@ type faceKey struct {
 }
 
 type typeface struct {
-	key      faceKey
-	face     font.Face
-	advances map[rune]float64
-	glyphs   map[rune]glyph // by character × glyphPhases + phase
-	lines    map[string]*textLine
+	key    faceKey
+	face   font.Face
+	chars  map[rune]charMetrics
+	glyphs map[glyphKey]glyph
+	lines  map[string]*textLine
+	shaped map[string]*shapedLine
+}
+
+type charMetrics struct {
+	advance float64
+	plain   bool // the font has it, and it needs no shaping
+}
+
+type glyphKey struct {
+	char     rune
+	borrowed systemGlyph
+	phase    int
 }
 
 // textLine is a line of text, with its glyphs placed from the start of its baseline.
@@ -58,12 +72,11 @@ type glyph struct {
 	corner mgl64.Vec2 // top left, from the pen on the baseline
 }
 
-// borrowedGlyph is a character that the Go fonts lack, from one of the system's.
-type borrowedGlyph struct {
-	ink     image.Rectangle // from the pen on the baseline
-	mask    image.Image
-	from    image.Point // the ink's corner in the mask
-	advance fixed.Int26_6
+// glyphImage is a glyph before it is put in the sheet.
+type glyphImage struct {
+	ink  image.Rectangle // from the pen on the baseline
+	mask image.Image
+	from image.Point // the ink's corner in the mask
 }
 
 func newGlyphCache() glyphCache {
@@ -93,7 +106,7 @@ func (c *glyphCache) face(which Font, size float64) *typeface {
 		return t
 	}
 	parsed, err := opentype.Parse([...][]byte{Regular: goregular.TTF, Bold: gobold.TTF, Mono: gomono.TTF}[which])
-	t := &typeface{key: key, advances: map[rune]float64{}, glyphs: map[rune]glyph{}, lines: map[string]*textLine{}}
+	t := &typeface{key: key, chars: map[rune]charMetrics{}, glyphs: map[glyphKey]glyph{}, lines: map[string]*textLine{}, shaped: map[string]*shapedLine{}}
 	if err == nil {
 		t.face, err = opentype.NewFace(parsed, &opentype.FaceOptions{Size: key.size, DPI: 72})
 	}
@@ -104,29 +117,41 @@ func (c *glyphCache) face(which Font, size float64) *typeface {
 	return t
 }
 
-func (t *typeface) advance(r rune) float64 {
-	width, ok := t.advances[r]
-	if !ok {
-		advance, has := t.face.GlyphAdvance(r)
-		if !has {
-			if other, found := systemGlyph(r, t.key); found {
-				advance = other.advance
-			}
-		}
-		width = float64(advance) / 64
-		t.advances[r] = width
+func (t *typeface) metrics(char rune) charMetrics {
+	m, known := t.chars[char]
+	if !known {
+		advance, has := t.face.GlyphAdvance(char)
+		m = charMetrics{float64(advance) / 64, has && !unicode.IsMark(char) && !isInvisible(char) || char < ' '}
+		t.chars[char] = m
 	}
-	return width
+	return m
 }
 
-func (t *typeface) measure(text string) (width float64) {
+// plainWidth returns the width of a line that can be set one character after another. Most can, at little cost.
+func (t *typeface) plainWidth(text string) (width float64, plain bool) {
+	for _, char := range text {
+		m := t.metrics(char)
+		if !m.plain {
+			return 0, false
+		}
+		width += m.advance
+	}
+	return width, true
+}
+
+func (t *typeface) isPlain(text string) bool {
+	_, plain := t.plainWidth(text)
+	return plain
+}
+
+func (c *glyphCache) measure(t *typeface, text string) float64 {
 	if line := t.lines[text]; line != nil {
 		return line.width
 	}
-	for _, r := range text {
-		width += t.advance(r)
+	if width, plain := t.plainWidth(text); plain {
+		return width
 	}
-	return width
+	return c.shape(t, text).width
 }
 
 // layOut remembers its lines, since most of a drawn frame's text is that of the last.
@@ -136,15 +161,17 @@ func (c *glyphCache) layOut(t *typeface, text string) *textLine {
 		return line
 	}
 	line = &textLine{glyphs: make([]glyph, 0, len(text))}
-	for _, r := range text {
-		whole, phase := math.Modf(math.Round(line.width*glyphPhases) / glyphPhases)
-		line.width += t.advance(r)
-		if g := c.glyph(t, r, int(phase*glyphPhases)); g.cell != (cell{}) {
-			g.corner[0] += whole
-			line.bounds.add(g.corner, 0)
-			line.bounds.add(g.corner.Add(mgl64.Vec2{float64(g.right - g.left), float64(g.bottom - g.top)}), 0)
-			line.glyphs = append(line.glyphs, g)
+	if t.isPlain(text) {
+		for _, char := range text {
+			c.place(t, line, shapedGlyph{char: char, x: line.width})
+			line.width += t.metrics(char).advance
 		}
+	} else {
+		shaped := c.shape(t, text)
+		for _, g := range shaped.glyphs {
+			c.place(t, line, g)
+		}
+		line.width = shaped.width
 	}
 	if len(t.lines) >= maxLines {
 		clear(t.lines)
@@ -153,29 +180,43 @@ func (c *glyphCache) layOut(t *typeface, text string) *textLine {
 	return line
 }
 
-func (c *glyphCache) glyph(t *typeface, r rune, phase int) glyph {
-	key := r*glyphPhases + rune(phase)
+func (c *glyphCache) place(t *typeface, line *textLine, at shapedGlyph) {
+	x := math.Round(at.x*glyphPhases) / glyphPhases
+	whole := math.Floor(x)
+	g := c.glyph(t, glyphKey{at.char, at.borrowed, int((x - whole) * glyphPhases)})
+	if g.cell == (cell{}) {
+		return
+	}
+	g.corner = g.corner.Add(mgl64.Vec2{whole, math.Round(at.y)})
+	line.bounds.add(g.corner, 0)
+	line.bounds.add(g.corner.Add(mgl64.Vec2{float64(g.right - g.left), float64(g.bottom - g.top)}), 0)
+	line.glyphs = append(line.glyphs, g)
+}
+
+func (c *glyphCache) glyph(t *typeface, key glyphKey) glyph {
 	g, ok := t.glyphs[key]
 	if ok {
 		return g
 	}
-	// A character that no font has comes back as a box.
-	ink, mask, from, _, has := t.face.Glyph(fixed.Point26_6{X: fixed.Int26_6(phase * 64 / glyphPhases)}, r)
-	if !has {
-		if other, found := systemGlyph(r, t.key); found {
-			ink, mask, from = other.ink, other.mask, other.from
-		}
-	}
-	if mask != nil && !ink.Empty() {
+	if drawn := t.draw(key); drawn.mask != nil && !drawn.ink.Empty() {
 		// One clear texel belongs to the glyph, for gliding; the next keeps neighbours apart.
-		space := c.sheet.allocate(ink.Dx()+4, ink.Dy()+4)
+		space := c.sheet.allocate(drawn.ink.Dx()+4, drawn.ink.Dy()+4)
 		if space == nil {
 			c.full = true
 			return g
 		}
-		draw.DrawMask(space, space.Rect.Inset(2), image.White, image.Point{}, mask, from, draw.Src)
-		g = glyph{cellOf(space.Rect.Inset(1)), mgl64.Vec2{float64(ink.Min.X - 1), float64(ink.Min.Y - 1)}}
+		draw.DrawMask(space, space.Rect.Inset(2), image.White, image.Point{}, drawn.mask, drawn.from, draw.Src)
+		g = glyph{cellOf(space.Rect.Inset(1)), mgl64.Vec2{float64(drawn.ink.Min.X - 1), float64(drawn.ink.Min.Y - 1)}}
 	}
 	t.glyphs[key] = g
 	return g
+}
+
+func (t *typeface) draw(key glyphKey) glyphImage {
+	if key.borrowed != (systemGlyph{}) {
+		return key.borrowed.draw(t.key.size, float64(key.phase)/glyphPhases)
+	}
+	// A character that the font lacks comes back as a box.
+	ink, mask, from, _, _ := t.face.Glyph(fixed.Point26_6{X: fixed.Int26_6(key.phase * 64 / glyphPhases)}, key.char)
+	return glyphImage{ink, mask, from}
 }

@@ -18,7 +18,7 @@ type Overlay struct {
 	submitter *submitter
 }
 
-// NewOverlay returns an overlay that takes its pictures from an atlas.
+// NewOverlay returns an overlay that shares its shaders with an atlas.
 func NewOverlay(atlas *Atlas) *Overlay {
 	return &Overlay{scale: 1, glyphs: newGlyphCache(), submitter: newSubmitter(atlas)}
 }
@@ -109,14 +109,18 @@ func (o *Overlay) Circle(centre Point, radius, width float64, color Color) {
 	}
 }
 
-// Image stretches a picture over a box, turned counter-clockwise about its centre.
+// Image stretches a picture of any atlas over a box, turned counter-clockwise about its centre.
 // It is not snapped to pixels, so it can move smoothly.
 func (o *Overlay) Image(region Region, r Rect, angle float64, tint Color) {
 	r = r.scaled(o.scale)
 	sin, cos := math.Sincos(angle)
 	right, down := mgl64.Vec2{cos, -sin}.Mul(r.W/2), mgl64.Vec2{sin, cos}.Mul(r.H/2)
 	o.shape.picture(mgl64.Vec2(r.Centre()), right, down, region.cellFor(math.Abs(r.W*r.H)), tint)
-	o.shape.flush(&o.batch[0], material{region.shading(), o.submitter.atlas.sheet}, cell{})
+	from := o.glyphs.sheet // which has plain white too
+	if region.picture != nil {
+		from = region.picture.sheet
+	}
+	o.shape.flush(&o.batch[0], material{region.shading(), from}, cell{})
 }
 
 // stamp stretches a cell over a box of device pixels.

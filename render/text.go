@@ -1,14 +1,16 @@
 package render
 
 import (
+	"iter"
 	"math"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-gl/mathgl/mgl64"
 )
 
 // Font is one of the Go fonts. A character that they lack comes from the system's fonts, or the
-// browser's. Characters are set one by one from the left, so Arabic is not joined.
+// browser's, and is shaped as its script asks: Arabic joins. A line runs the way that its first letter does.
 type Font uint8
 
 // The fonts.
@@ -73,9 +75,39 @@ func (o *Overlay) Text(at Point, style TextStyle, text string) (width float64) {
 func (o *Overlay) TextWidth(style TextStyle, text string) (width float64) {
 	face := o.glyphs.face(style.Font, style.size()*o.scale)
 	for line := range strings.SplitSeq(text, "\n") {
-		width = max(width, face.measure(line)/o.scale)
+		width = max(width, o.glyphs.measure(face, line)/o.scale)
 	}
 	return width
+}
+
+// Cluster is what a reader takes for one character, where it stands in its line.
+type Cluster struct {
+	Start, End  int     // in the line's bytes
+	Left, Right float64 // logical pixels from the line's left end
+	RightToLeft bool
+}
+
+// Clusters returns the characters of one line in the order of the text, to break it or to place a caret by.
+func (o *Overlay) Clusters(style TextStyle, line string) iter.Seq[Cluster] {
+	return func(yield func(Cluster) bool) {
+		face := o.glyphs.face(style.Font, style.size()*o.scale)
+		if !face.isPlain(line) {
+			for _, cluster := range o.glyphs.shape(face, line).clusters {
+				cluster.Left, cluster.Right = cluster.Left/o.scale, cluster.Right/o.scale
+				if !yield(cluster) {
+					return
+				}
+			}
+			return
+		}
+		for cluster := (Cluster{}); cluster.End < len(line); {
+			char, size := utf8.DecodeRuneInString(line[cluster.End:])
+			cluster = Cluster{Start: cluster.End, End: cluster.End + size, Left: cluster.Right, Right: cluster.Right + face.metrics(char).advance/o.scale}
+			if !yield(cluster) {
+				return
+			}
+		}
+	}
 }
 
 func (o *Overlay) line(m material, line *textLine, start mgl64.Vec2, color Color) {

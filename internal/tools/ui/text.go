@@ -3,7 +3,6 @@ package ui
 import (
 	"math"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/orrery/orrery/render"
 )
@@ -22,22 +21,31 @@ func Shortened(o *render.Overlay, style render.TextStyle, text string, width flo
 	return text[:fitting(o, style, text, width-o.TextWidth(style, "…"))] + "…"
 }
 
-// fitting returns how many bytes of a line fit in a width.
-func fitting(o *render.Overlay, style render.TextStyle, text string, width float64) int {
-	for i, r := range text {
-		if width -= o.TextWidth(style, string(r)); width < 0 {
-			return i
+// fitting returns how many bytes of a line fit in a width, in whole characters.
+func fitting(o *render.Overlay, style render.TextStyle, text string, width float64) (end int) {
+	left := width
+	for cluster := range o.Clusters(style, text) {
+		left -= cluster.Right - cluster.Left
+		if left < 0 {
+			break
 		}
+		end = cluster.End
 	}
-	return len(text)
+	// A letter that joins is wider at the end of a line than it was within its word.
+	if end > 0 && end < len(text) && o.TextWidth(style, text[:end]) > width+1e-6 {
+		return fitting(o, style, text[:end], width)
+	}
+	return end
 }
 
 // Wrap breaks text into lines of a width, between words where it can.
 func (k *Kit) Wrap(style render.TextStyle, text string, width float64) (lines []string) {
 	for line := range strings.SplitSeq(text, "\n") {
 		for line != "" && k.TextWidth(style, line) > width {
-			_, first := utf8.DecodeRuneInString(line)
-			end := max(fitting(k.Overlay, style, line, width), first)
+			end := fitting(k.Overlay, style, line, width)
+			if end == 0 {
+				end = render.Characters(line)[1]
+			}
 			if space := strings.LastIndexByte(line[:min(end+1, len(line))], ' '); space > 0 {
 				end = space
 			}
