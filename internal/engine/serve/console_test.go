@@ -197,9 +197,11 @@ func TestAnEveningsEvidenceEndsInOneReport(t *testing.T) {
 	r.must(errors.Join(<-results, <-results))
 	r.stop()
 
-	players, passed, err := report.Gather([]string{folder})
-	if r.must(errors.Join(append(passed, err)...)); len(players) != 3 || !players[0].Info.Server {
-		t.Fatalf("the folder holds %d recordings", len(players))
+	rep, passed, err := report.Gather("client", []string{folder})
+	r.must(errors.Join(append(passed, err)...))
+	players := slices.DeleteFunc(rep.Players, func(p *report.Player) bool { return p.Run != nil && !p.IsServer })
+	if len(players) != 3 || len(rep.Runs) != 1 || len(rep.Runs[0].Worlds) != 2 {
+		t.Fatalf("the folder holds %d recordings, of %d runs", len(players), len(rep.Runs))
 	}
 	whole, err := replay.Open(options.Record)
 	r.must(err)

@@ -22,6 +22,7 @@ type notebook struct {
 	notes   *journal.Notes // of this tick, or nil
 	started bool
 	present map[int]bool // the players whose joining has been noted
+	survey  survey
 }
 
 // notes returns this tick's. Call it only while recording.
@@ -40,7 +41,9 @@ func (s *Server) takeNotes() *journal.Notes {
 		book.present = map[int]bool{}
 		s.notes().Scenario = s.options.Scenario.Name
 	}
+	book.survey.looks, book.survey.points = 0, 0
 	s.eachPlaying(s.noteJoined)
+	s.notePositions()
 	notes := book.notes
 	book.notes = nil
 	return notes

@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 
+	"github.com/orrery/orrery/internal/engine/cli"
 	"github.com/orrery/orrery/internal/tools/report"
 )
 
@@ -16,33 +19,61 @@ type reportCommand struct {
 	Files []string `arg:"" name:"file" help:"Recordings and bug bundles, folders of them, or patterns such as *.zip."`
 	Out   string   `output:"report" required:"" placeholder:"FILE" help:"Write the HTML page here."`
 	CSV   string   `output:"report table" name:"csv" placeholder:"FILE" help:"Also write every moment and note as CSV."`
+	Dir   string   `name:"csv-dir" placeholder:"DIR" help:"Also write the players, events, goals, heat maps and tunables as CSV files in this folder."`
 }
 
 func (c *reportCommand) Run() error {
-	players, passed, err := report.Gather(c.Files)
+	rep, passed, err := report.Gather(cli.Name(), c.Files)
 	for _, cause := range passed {
 		fmt.Fprintln(os.Stderr, "Left out", report.Printable(cause.Error()))
 	}
 	if err != nil {
 		return err
 	}
-	err = writeReport(c.Out, report.WriteHTML, players)
-	if err == nil && c.CSV != "" {
-		err = writeReport(c.CSV, report.WriteCSV, players)
-	}
-	if err != nil {
+	if err := c.write(rep); err != nil {
 		return fmt.Errorf("cannot write the report: %w", err)
 	}
-	for _, p := range players {
+	for _, p := range rep.Players {
 		fmt.Printf("%s: %s Likely cause: %s.\n", p.Name, p.Summary(), cmp.Or(p.Cause(), "none"))
 	}
 	fmt.Println("Wrote", c.Out)
 	return nil
 }
 
-func writeReport(path string, write func(io.Writer, []report.Player) error, players []report.Player) error {
+func (c *reportCommand) write(rep *report.Report) error {
+	err := writeReport(c.Out, rep.WriteHTML)
+	if err == nil && c.CSV != "" {
+		err = writeReport(c.CSV, rep.WriteCSV)
+	}
+	if err != nil || c.Dir == "" {
+		return err
+	}
+	return writeTables(c.Dir, rep.Tables())
+}
+
+// writeTables replaces only the tables of an earlier report, since the user has not named these files.
+func writeTables(folder string, tables []report.Table) error {
+	pathOf := func(table report.Table) string { return filepath.Join(folder, table.Name+".csv") }
+	for _, table := range tables {
+		old, _ := os.ReadFile(pathOf(table)) // what cannot be read is not there, or cannot be written either
+		if len(old) > 0 && !bytes.HasPrefix(old, []byte(strings.Join(table.Rows[0][:3], ","))) {
+			return cli.Usage(fmt.Errorf("%s is not a table of a report, and --csv-dir would replace it", pathOf(table)))
+		}
+	}
+	if err := os.MkdirAll(folder, 0o750); err != nil {
+		return err
+	}
+	for _, table := range tables {
+		if err := writeReport(pathOf(table), table.Write); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeReport(path string, write func(io.Writer) error) error {
 	var data bytes.Buffer
-	if err := write(&data, players); err != nil {
+	if err := write(&data); err != nil {
 		return err
 	}
 	return os.WriteFile(path, data.Bytes(), 0o644)

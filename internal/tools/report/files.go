@@ -13,7 +13,8 @@ import (
 
 // Gather studies the recordings and bundles that some files, folders and patterns name, and lines them up.
 // A file that was named must be sound. Of what is only found, the damaged are returned in passed, and other files are left out.
-func Gather(names []string) (players []Player, passed []error, err error) {
+func Gather(program string, names []string) (rep *Report, passed []error, err error) {
+	rep = &Report{Program: program}
 	var seen []fs.FileInfo
 	study := func(path string) error {
 		info, err := os.Stat(path)
@@ -25,7 +26,8 @@ func Gather(names []string) (players []Player, passed []error, err error) {
 			return err
 		}
 		defer recording.Close()
-		players, seen = append(players, Study(recording)), append(seen, info)
+		rep.Add(recording)
+		seen = append(seen, info)
 		return nil
 	}
 	for _, name := range names {
@@ -42,11 +44,11 @@ func Gather(names []string) (players []Player, passed []error, err error) {
 			}
 		}
 	}
-	if len(players) == 0 {
+	if len(seen) == 0 {
 		return nil, passed, textfile.Errorf(names[0], 0, "there is no recording or bug bundle here that can be read")
 	}
-	LineUp(players)
-	return players, passed, nil
+	rep.LineUp()
+	return rep, passed, nil
 }
 
 // expand returns what a folder or a pattern holds, or nil for any other name. Windows leaves patterns to the program.

@@ -2,9 +2,11 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
+	"github.com/orrery/orrery/internal/engine/health"
 	"github.com/orrery/orrery/internal/engine/replay"
 )
 
@@ -62,32 +64,56 @@ type Sighting struct {
 	At      time.Duration
 	Bug     bool
 	What    string
-	Cause   Cause
+	Cause   health.Cause
 	Command string
 }
 
-// LineUp puts the servers' recordings first, and gives each the players' bugs and worst moments that it has.
-func LineUp(players []Player) {
-	const mostEach = 3
-	rank := map[bool]int{true: 0, false: 1}
-	slices.SortStableFunc(players, func(a, b Player) int { return cmp.Compare(rank[a.Info.Server], rank[b.Info.Server]) })
-	for i := 0; i < len(players) && players[i].Info.Server; i++ {
-		server := &players[i]
-		for j := range players {
-			p := &players[j]
-			add := func(at time.Duration, s Sighting) {
-				if then, there := p.timeOn(server, at); there && !p.Info.Server {
-					s.Player, s.At, s.Command = p.Name, then, server.Command(then)+" "+quoted("--follow="+p.Name)
-					server.Sightings = append(server.Sightings, s)
-				}
-			}
-			if b := p.Bug; b != nil {
-				add(b.At, Sighting{Bug: true, What: cmp.Or(oneLine(b.Note), "A bug report"), Cause: cmp.Or(b.Suspect, &Moment{}).Cause})
-			}
-			for _, m := range p.Moments[:min(len(p.Moments), mostEach)] {
-				add(m.At, Sighting{What: m.What, Cause: m.Cause})
+// LineUp ends the adding. It numbers the runs, lists their players and worlds, and gives
+// each server the bugs and worst moments that it has of the players' own recordings.
+func (rep *Report) LineUp() {
+	own := rep.Players
+	rep.Players = nil
+	slices.SortStableFunc(rep.Runs, func(a, b *Run) int { return a.Server.Info.Started.Compare(b.Server.Info.Started) })
+	served := map[string]bool{}
+	for i, run := range rep.Runs {
+		run.Number = i + 1
+		if len(rep.Runs) > 1 {
+			run.Server.Name = fmt.Sprint("The server, run ", run.Number)
+		}
+		rep.Players = append(append(rep.Players, run.Server), run.Players...)
+		rep.Worlds = append(rep.Worlds, run.Worlds...)
+		for _, stay := range run.Server.Info.Stays {
+			served[stay.Run] = true
+		}
+		for _, p := range own {
+			run.Server.addSightings(p)
+		}
+		slices.SortStableFunc(run.Server.Sightings, func(a, b Sighting) int { return cmp.Compare(a.At, b.At) })
+	}
+	for _, p := range own {
+		rep.Players = append(rep.Players, p)
+		for _, w := range p.worlds {
+			if !served[w.run] {
+				rep.Worlds = append(rep.Worlds, w)
 			}
 		}
-		slices.SortStableFunc(server.Sightings, func(a, b Sighting) int { return cmp.Compare(a.At, b.At) })
+	}
+	rep.Worlds = slices.DeleteFunc(rep.Worlds, func(w *World) bool { return len(w.Tracks) == 0 })
+}
+
+func (p *Player) addSightings(of *Player) {
+	const mostEach = 3
+	add := func(at time.Duration, s Sighting) {
+		if then, there := of.timeOn(p, at); there {
+			s.Player, s.At = of.Name, then
+			s.Command = p.commandToFollow(of.Name, then)
+			p.Sightings = append(p.Sightings, s)
+		}
+	}
+	if b := of.Bug; b != nil {
+		add(b.At, Sighting{Bug: true, What: cmp.Or(oneLine(b.Note), "A bug report"), Cause: cmp.Or(b.Suspect, &health.Moment{}).Cause})
+	}
+	for _, m := range of.Moments[:min(len(of.Moments), mostEach)] {
+		add(m.At, Sighting{What: m.What, Cause: m.Cause})
 	}
 }

@@ -2,38 +2,49 @@ package report
 
 import (
 	"cmp"
-	_ "embed" // for the page
+	"embed"
 	"encoding/base64"
-	"encoding/csv"
 	"fmt"
 	"html/template"
 	"io"
-	"math"
 	"slices"
-	"strings"
 	"time"
+
+	"github.com/orrery/orrery/internal/engine/health"
 )
 
-//go:embed page.html
-var pageTemplate string
+//go:embed page
+var pageFiles embed.FS
 
 // mostListed is how many moments a player's table has, and the table of all players'.
 const mostListed = 8
 
+// dash stands for a figure that was not measured.
+const dash = "–"
+
 type page struct {
-	Players []section
-	Worst   []row // nil with one player, whose own table says the same
+	Groups   []group
+	Sections []section
+	Worst    []row // nil with one player, whose own table says the same
+	Worlds   []worldView
+}
+
+// group is the summary's rows for one run of a server, or for the players' own recordings.
+type group struct {
+	Run      *Run
+	Sections []section
 }
 
 type section struct {
-	Player
+	*Player
 	Anchor string
+	Open   bool // or else its graphs are folded away
 	Rows   []row
 	Ticks  []tick
 }
 
 type row struct {
-	Moment
+	health.Moment
 	Rank         int // within its player's
 	Name, Anchor string
 	Command      string
@@ -45,29 +56,56 @@ type tick struct {
 }
 
 // WriteHTML writes one page that needs no other file, and no script.
-func WriteHTML(w io.Writer, players []Player) error {
+func (rep *Report) WriteHTML(w io.Writer) error {
 	var p page
-	for i, player := range players {
-		s := section{Player: player, Anchor: fmt.Sprint("player-", i+1), Ticks: ticks(player.Start, player.End)}
-		for rank, m := range player.Moments[:min(len(player.Moments), mostListed)] {
-			s.Rows = append(s.Rows, row{m, rank + 1, player.Name, s.Anchor, player.Command(m.At)})
+	for i, player := range rep.Players {
+		s := sectionOf(player, fmt.Sprint("player-", i+1))
+		s.Open = len(rep.Players) == 1 || player.Bug != nil || len(player.Sightings) > 0
+		p.Sections = append(p.Sections, s)
+		if len(p.Groups) == 0 || p.Groups[len(p.Groups)-1].Run != player.Run {
+			p.Groups = append(p.Groups, group{Run: player.Run})
 		}
-		if p.Players = append(p.Players, s); len(players) > 1 {
-			p.Worst = append(p.Worst, s.Rows...)
-		}
+		last := &p.Groups[len(p.Groups)-1]
+		last.Sections = append(last.Sections, s)
 	}
-	slices.SortStableFunc(p.Worst, func(a, b row) int { return cmp.Compare(b.Severity, a.Severity) })
-	p.Worst = p.Worst[:min(len(p.Worst), mostListed)]
-	t, err := template.New("page").Funcs(template.FuncMap{
-		"clock": Clock, "figure": figure, "line": oneLine,
+	if len(rep.Players) > 1 {
+		p.Worst = worstOf(p.Sections)
+	}
+	for i, world := range rep.Worlds {
+		p.Worlds = append(p.Worlds, viewOf(world, fmt.Sprint("world-", i+1)))
+	}
+	t, err := template.New("page.html").Funcs(template.FuncMap{
+		"clock": Clock, "when": when, "figure": health.Figure, "length": health.Length, "count": health.Count, "line": oneLine,
+		"seconds": func(n int) string { return Clock(time.Duration(n)*time.Second, 0) },
 		"png": func(data []byte) template.URL {
 			return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(data))
 		},
-	}).Parse(pageTemplate)
+	}).ParseFS(pageFiles, "page/*")
 	if err != nil {
 		return err
 	}
 	return t.Execute(w, p)
+}
+
+func sectionOf(p *Player, anchor string) section {
+	s := section{Player: p, Anchor: anchor, Ticks: ticks(p.Start, p.End)}
+	for i, m := range p.Moments[:min(len(p.Moments), mostListed)] {
+		s.Rows = append(s.Rows, row{m, i + 1, p.Name, anchor, p.Command(m.At)})
+	}
+	return s
+}
+
+func worstOf(sections []section) (worst []row) {
+	for _, s := range sections {
+		for _, r := range s.Rows {
+			// A stall of the server is listed once, and not for each who felt it.
+			if s.IsServer || s.Run == nil || r.Cause != health.Server || !r.Spike {
+				worst = append(worst, r)
+			}
+		}
+	}
+	slices.SortStableFunc(worst, func(a, b row) int { return cmp.Compare(b.Severity, a.Severity) })
+	return worst[:min(len(worst), mostListed)]
 }
 
 func ticks(start, end time.Duration) (list []tick) {
@@ -83,72 +121,38 @@ func ticks(start, end time.Duration) (list []tick) {
 	return list
 }
 
-// Length returns the game time that the recording covers.
-func (p Player) Length() time.Duration { return p.End - p.Start }
-
 // Percent returns how far through the recording a time is.
-func (p Player) Percent(at time.Duration) float64 {
-	return math.Round(1e4*float64(max(at-p.Start, 0))/float64(max(p.Length(), 1))) / 100
+func (p *Player) Percent(at time.Duration) float64 { return percentOf(at, p.Start, p.End) }
+
+// InBrowser reports whether the player's client was the browser's.
+func (p *Player) InBrowser() bool { return p.Platform == "js/wasm" }
+
+// figure is one of the summary's.
+type figure struct{ Name, Value string }
+
+// Figures returns those of the summary, in the order of its columns.
+func (s section) Figures() []figure {
+	list := []figure{{"Frames a second", dash}, {"Round trip", dash}, {"Loss", dash}, {"Corrections", dash}, {"Visible error", dash}}
+	if s.FrameRate != nil {
+		list[0].Value = health.Figure(*s.FrameRate)
+		list[3].Value = fmt.Sprint(s.Corrections)
+		list[4].Value = health.Length(*s.VisibleError)
+	}
+	if s.RoundTrip != nil {
+		list[1].Value = health.Time(*s.RoundTrip)
+	}
+	if s.Loss != nil {
+		list[2].Value = health.Figure(100**s.Loss) + "%"
+	}
+	return list
 }
 
-// Peak returns the highest value.
-func (g Graph) Peak() float64 { return slices.Max(g.Values) }
-
-// Top returns the round number at the top of the scale.
-func (g Graph) Top() float64 {
-	wanted := max(g.Peak(), g.Least)
-	decade := math.Pow10(int(math.Floor(math.Log10(wanted))))
-	for _, step := range []float64{1, 1.5, 2, 2.5, 3, 4, 5, 6, 8} {
-		if step*decade >= wanted {
-			return step * decade
-		}
+// SlowFrame returns the time that one drawn frame in a hundred took, if that is known.
+func (s section) SlowFrame() string {
+	if s.FrameP99 == 0 {
+		return ""
 	}
-	return 10 * decade
-}
-
-// Path returns the outline of some values as steps, in a box of a unit for each slot by 100.
-func (g Graph) Path(values []float64) string {
-	var path strings.Builder
-	path.WriteString("M-1 101")
-	top, last := g.Top(), -1.0
-	for slot, value := range values {
-		if y := math.Round(1000-1000*value/top) / 10; y != last {
-			if last = y; slot > 0 {
-				fmt.Fprintf(&path, "H%d", slot)
-			}
-			fmt.Fprintf(&path, "V%g", y)
-		}
-	}
-	fmt.Fprintf(&path, "H%dV101", len(values)+1)
-	return path.String()
-}
-
-// WriteCSV writes every moment and note, one to a row.
-func WriteCSV(w io.Writer, players []Player) error {
-	rows := [][]string{{"player", "file", "at", "from", "to", "cause", "severity", "what", "command"}}
-	seconds := func(at time.Duration) string { return fmt.Sprintf("%.2f", max(at, 0).Seconds()) }
-	for _, p := range players {
-		moments := p.Moments
-		if b := p.Bug; b != nil {
-			note := Moment{From: b.At, To: b.At, At: b.At, Cause: cmp.Or(b.Suspect, &Moment{}).Cause, What: b.Note}
-			moments = append([]Moment{note}, moments...)
-		}
-		for _, m := range moments {
-			rows = append(rows, []string{
-				textCell(p.Name), textCell(oneLine(p.File)), seconds(m.At), seconds(m.From), seconds(m.To),
-				string(m.Cause), fmt.Sprintf("%.0f", m.Severity), textCell(m.What), p.Command(m.At),
-			})
-		}
-	}
-	return csv.NewWriter(w).WriteAll(rows)
-}
-
-// textCell keeps a spreadsheet from taking text for a formula.
-func textCell(text string) string {
-	if strings.IndexAny(strings.TrimSpace(text), "=+-@＝＋－＠") == 0 {
-		return "'" + text
-	}
-	return text
+	return health.Time(s.FrameP99)
 }
 
 // Pins returns the rows with the worst last, so that its pin lies on top.

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/health"
 	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/opaque"
 	"github.com/orrery/orrery/internal/engine/replay"
@@ -25,6 +26,15 @@ import (
 	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/sim"
 )
+
+func study(recordings ...*replay.Recording) *Report {
+	rep := &Report{Program: "client"}
+	for _, r := range recordings {
+		rep.Add(r)
+	}
+	rep.LineUp()
+	return rep
+}
 
 // game is a server and a player who walks to and fro. Their stopwatches stand
 // still, so that the load on the machine stays out of what is measured.
@@ -106,18 +116,19 @@ func TestEachTroubleShowsOnItsOwnGraphAndIsNamed(t *testing.T) {
 		trouble     func(*game)
 		graph       string
 		low, high   float64
-		cause       Cause
+		cause       health.Cause
 		says        string
 	}{
 		{"nothing", "rider", func(*game) {}, "", 0, 0, "", "Nothing measured went wrong"},
-		{"latency", "rider", link(transport.Conditions{RTT: usual + 100*time.Millisecond}), "Round trip", 115, 140, Network, "round trip was 12"},
-		{"loss", "rider", link(transport.Conditions{RTT: usual, Loss: 0.05}), "Loss", 4, 20, Network, "of snapshots were lost"},
-		{"server stall", "rider", func(g *game) { g.stall(&g.serverStops) }, "Server tick", 195, 235, Server, "server stalled for 2"},
-		{"client stall", "rider", func(g *game) { g.stall(&g.clientStops) }, "Frame time", 195, 235, Client, "A drawn frame took 2"},
-		{"backlog", "storm", func(g *game) { g.travel = true }, "Backlog", 15000, 21000, Streaming, "waited to come in"},
+		{"latency", "rider", link(transport.Conditions{RTT: usual + 100*time.Millisecond}), "Round trip", 115, 140, health.Network, "round trip was 12"},
+		{"loss", "rider", link(transport.Conditions{RTT: usual, Loss: 0.05}), "Loss", 4, 20, health.Network, "of snapshots were lost"},
+		{"server stall", "rider", func(g *game) { g.stall(&g.serverStops) }, "Server tick", 195, 235, health.Server, "server stalled for 2"},
+		{"client stall", "rider", func(g *game) { g.stall(&g.clientStops) }, "Frame time", 195, 235, health.Client, "A drawn frame took 2"},
+		{"backlog", "storm", func(g *game) { g.travel = true }, "Backlog", 15000, 21000, health.Streaming, "waited to come in"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			p := Study(troubled(t, c.world, c.trouble))
+			rep := study(troubled(t, c.world, c.trouble))
+			p := rep.Players[0]
 			for _, g := range p.Graphs {
 				before, limit := slices.Max(g.Values[10:len(g.Values)*5/20]), quiet[g.Name]
 				switch {
@@ -128,7 +139,7 @@ func TestEachTroubleShowsOnItsOwnGraphAndIsNamed(t *testing.T) {
 				}
 			}
 			var page strings.Builder
-			if err := WriteHTML(&page, []Player{p}); err != nil {
+			if err := rep.WriteHTML(&page); err != nil {
 				t.Fatal(err)
 			}
 			summary, _, _ := strings.Cut(page.String(), "</table>")
@@ -153,36 +164,12 @@ func steady() (frames []journal.Measures) {
 	return frames
 }
 
-func TestTheCauseOfOneBadFrame(t *testing.T) {
-	for name, c := range map[string]struct {
-		journal.Measures
-		cause Cause
-	}{
-		"slow admission":           {journal.Measures{Interval: 90_000, Cost: 85_000, Admit: 70_000}, Streaming},
-		"slow drawing":             {journal.Measures{Interval: 90_000, Cost: 85_000, Admit: 2000}, Client},
-		"an outage":                {journal.Measures{Silence: 900_000, Lost: 17, Corrections: 1, LateInputs: 9}, Network},
-		"the whole machine stops":  {journal.Measures{Interval: 500_000, ServerTick: 490_000, Silence: 540_000}, Client},
-		"a shove":                  {journal.Measures{Corrections: 1, Slip: 300_000}, Server},
-		"a late input":             {journal.Measures{Corrections: 1, LateInputs: 1}, Network},
-		"a rock that was not in":   {journal.Measures{Corrections: 1, Backlog: 30}, Streaming},
-		"a chunk that was damaged": {journal.Measures{Failures: 1}, Streaming},
-		"float32":                  {journal.Measures{Shake: 700_000}, Client},
-	} {
-		frames := steady()
-		c.At = frames[300].At
-		frames[300] = c.Measures
-		if moments := Moments(frames); len(moments) != 1 || moments[0].Cause != c.cause || moments[0].At != 5*time.Second {
-			t.Errorf("%s: %+v", name, moments)
-		}
-	}
-}
-
 func TestAHiddenTabIsNoFrozenClient(t *testing.T) {
 	for hidden, want := range map[bool]string{true: "Nothing measured went wrong. The tab was hidden for 4 s.", false: "A drawn frame took 4 s"} {
 		frames := slices.Delete(steady(), 60, 300)
 		f := &frames[60]
 		f.Interval, f.Silence, f.Resyncs, f.Corrections, f.Hidden = 4_000_000, 4_000_000, 1, 1, hidden
-		if got := Study(&replay.Recording{Frames: frames}).Summary(); !strings.HasPrefix(got, want) {
+		if got := study(&replay.Recording{Frames: frames}).Players[0].Summary(); !strings.HasPrefix(got, want) {
 			t.Errorf("hidden %v: %s", hidden, got)
 		}
 	}
@@ -195,15 +182,15 @@ func TestFoldersAndPatternsAreExpanded(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if players, passed, err := Gather([]string{folder}); err != nil || len(players) < 6 || len(passed) != 1 {
-		t.Errorf("the folder gives %d players, %v and %v", len(players), passed, err)
+	if rep, passed, err := Gather("client", []string{folder}); err != nil || len(rep.Players) < 6 || len(passed) != 1 {
+		t.Errorf("the folder gives %d players, %v and %v", len(rep.Players), passed, err)
 	}
 	t.Chdir(folder)
-	if players, _, err := Gather([]string{"old/format1-*.zip", "old/format1-tour.zip"}); err != nil || len(players) != 1 || players[0].Bug == nil {
-		t.Errorf("the pattern gives %d players and %v", len(players), err)
+	if rep, _, err := Gather("client", []string{"old/format1-*.zip", "old/format1-tour.zip"}); err != nil || len(rep.Players) != 1 || rep.Players[0].Bug == nil {
+		t.Errorf("the pattern gives %d players and %v", len(rep.Players), err)
 	}
 	for _, name := range []string{"*.orec", "cut.zip", "notes.txt", t.TempDir()} {
-		if _, _, err := Gather([]string{name}); err == nil || !strings.Contains(err.Error(), name) {
+		if _, _, err := Gather("client", []string{name}); err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("%s gives %v", name, err)
 		}
 	}
@@ -217,9 +204,9 @@ func TestNamesAndNotesStayText(t *testing.T) {
 		Name: hostile, Frames: frames, Info: replay.Info{Player: hostile, Scenario: hostile, Build: hostile, Engine: hostile},
 		Bundle: &replay.Bundle{At: 6, Note: " \t" + hostile, Panic: hostile, Chain: []replay.Link{{Frame: hostile}}, Screenshot: []byte(hostile)},
 	}
-	players := []Player{Study(r), Study(r)}
+	rep := study(r, r)
 	var page, table strings.Builder
-	if WriteHTML(&page, players) != nil || WriteCSV(&table, players) != nil {
+	if rep.WriteHTML(&page) != nil || rep.WriteCSV(&table) != nil {
 		t.Fatal("cannot write")
 	}
 	for _, markup := range []string{"<script", "<img", "\x1b", "\u202e", "ZgotmplZ", "http:", "https:"} {
@@ -249,8 +236,8 @@ func TestTheCommandSurvivesAShell(t *testing.T) {
 		if want == "" {
 			want = file
 		}
-		command := Player{File: file}.Command(83500 * time.Millisecond)
-		output, err := exec.CommandContext(t.Context(), "sh", "-c", `client() { printf '%s|' "$@"; }; `+command).Output()
+		command := (&Player{File: file, program: "sail"}).Command(83500 * time.Millisecond)
+		output, err := exec.CommandContext(t.Context(), "sh", "-c", `sail() { printf '%s|' "$@"; }; `+command).Output()
 		if string(output) != "replay|"+want+"|--at|1m23.5s|" {
 			t.Errorf("%s gives %q, %v", command, output, err)
 		}
@@ -259,7 +246,7 @@ func TestTheCommandSurvivesAShell(t *testing.T) {
 
 func TestOneFrameMakesAPage(t *testing.T) {
 	var page strings.Builder
-	if err := WriteHTML(&page, []Player{Study(&replay.Recording{Frames: make([]journal.Measures, 1)})}); err != nil || strings.Contains(page.String(), "NaN") {
+	if err := study(&replay.Recording{Frames: make([]journal.Measures, 1)}).WriteHTML(&page); err != nil || strings.Contains(page.String(), "NaN") {
 		t.Errorf("%v\n%s", err, page.String())
 	}
 }

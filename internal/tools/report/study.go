@@ -1,3 +1,7 @@
+// Package report says what went wrong in a playtest and what its players did, as one HTML page and as CSV.
+//
+// Call Gather, or else Report.Add for each recording and then Report.LineUp, and then WriteHTML or WriteCSV.
+// It reads what was measured during play and simulates nothing, so it works for any build's recordings.
 package report
 
 import (
@@ -9,30 +13,45 @@ import (
 	"strings"
 	"time"
 
-	"github.com/orrery/orrery/internal/engine/journal"
+	"github.com/orrery/orrery/internal/engine/health"
 	"github.com/orrery/orrery/internal/engine/replay"
-	"github.com/orrery/orrery/internal/engine/wire"
 )
 
-// Player is all that a report says of one recording. It is small, whatever the recording's size.
+// Report is all that is said of some recordings. It is small, whatever their size.
+type Report struct {
+	// Program is the name of the game's own, for the commands that open a replay.
+	Program string
+	Runs    []*Run
+	// Players has each run's server and those who played there, and then the players' own recordings.
+	Players []*Player
+	// Worlds has each run's, and then those of the players' own recordings that no server's has.
+	Worlds []*World
+}
+
+// Player is how the game went for one player, or for a server.
 type Player struct {
 	Name, File string
-	Info       replay.Info
-	Start, End time.Duration
+	Info       replay.Info // of the file
+	Run        *Run        // nil unless the file is a server's
+	IsServer   bool
+	Bot        bool
+	Platform   string
+	Start, End time.Duration // of the file
+	Played     time.Duration
+	Left       []string // when and why, for each time
 	CutShort   bool
 	Bug        *Bug // nil unless it came in a bundle
-	Moments    []Moment
+	Moments    []health.Moment
 	Graphs     []Graph
 	Crossings  []time.Duration
 
-	// Over all of play.
-	FrameP99, RoundTrip, Loss   string
-	Corrections, Mispredictions int
-	VisibleError                string        // the largest
-	Hidden                      time.Duration // in a browser's tab that was out of sight
+	health.Totals
+	FrameP99 time.Duration // zero unless the recording is the player's own
 
 	Sightings  []Sighting // a server's
+	program    string
 	milestones []milestone
+	worlds     []*World // of a player's own recording
 }
 
 // Bug is what a bundle adds.
@@ -41,42 +60,47 @@ type Bug struct {
 	Note, Panic string
 	Chain       string
 	Plugins     []string
-	Screenshot  []byte  // PNG, or empty
-	Suspect     *Moment // the worst shortly before, or nil
+	Screenshot  []byte         // PNG, or empty
+	Suspect     *health.Moment // the worst shortly before, or nil
 }
 
 // reactionTime is how long a player may take to reach the key.
 const reactionTime = 10 * time.Second
 
-// Study sums up a recording, which may then be closed.
-func Study(r *replay.Recording) Player {
-	loss, _ := lossOf(r.Frames)
-	p := Player{
-		Name: oneLine(cmp.Or(r.Info.Player, filepath.Base(r.Name))), File: r.Name, Info: r.Info,
-		Start: r.Start(), End: r.End(), CutShort: r.CutShort, Moments: Moments(r.Frames), Graphs: graphs(r.Frames),
-		FrameP99: millis(ms(percentile(r.Frames, 0.99, frameTime))), RoundTrip: millis(ms(percentile(r.Frames, 0.5, roundTrip))),
-		Loss: figure(100*loss) + "%",
-	}
-	var visible uint32
-	for i := range r.Frames {
-		f := &r.Frames[i]
-		p.Corrections, p.Mispredictions = p.Corrections+int(f.Corrections), p.Mispredictions+int(f.Mispredictions)
-		visible = max(visible, f.VisibleError)
-		if f.Hidden {
-			p.Hidden += f.Interval.Duration()
-		}
-		if f.Crossings > 0 && len(p.Crossings) < mostMoments {
-			p.Crossings = append(p.Crossings, f.At)
-		}
-	}
-	p.VisibleError, p.milestones = length(float64(visible)/1e6), milestones(r)
+// Add sums up a recording, which may then be closed.
+func (rep *Report) Add(r *replay.Recording) {
 	if r.Info.Server {
-		p.Name, p.Graphs = "The server", slices.DeleteFunc(p.Graphs, func(g Graph) bool { return g.Cause != Server })
+		rep.Runs = append(rep.Runs, rep.studyRun(r))
+		return
 	}
+	p := rep.newPlayer(r, cmp.Or(r.Info.Player, filepath.Base(r.Name)))
+	samples := health.FromFrames(r.Frames)
+	p.judge(samples)
+	p.Platform, p.Played = r.Info.Platform, r.End()-r.Start()
+	p.FrameP99 = health.Percentile(samples, 0.99, (*health.Sample).FrameTime)
+	for i := range r.Frames {
+		if r.Frames[i].Crossings > 0 && len(p.Crossings) < health.MostMoments {
+			p.Crossings = append(p.Crossings, r.Frames[i].At)
+		}
+	}
+	p.milestones = milestones(r)
 	if r.Bundle != nil {
 		p.Bug = p.bugOf(r.Bundle)
+	} else {
+		p.worlds = ownWorlds(r, p)
 	}
-	return p
+	rep.Players = append(rep.Players, p)
+}
+
+func (rep *Report) newPlayer(r *replay.Recording, name string) *Player {
+	return &Player{Name: oneLine(name), File: r.Name, Info: r.Info, Start: r.Start(), End: r.End(), CutShort: r.CutShort, program: rep.Program}
+}
+
+func (p *Player) judge(samples []health.Sample) {
+	if len(samples) > 0 {
+		p.Moments, p.Totals = health.Moments(samples), health.Sum(samples)
+		p.Graphs = graphs(samples, p.Start, p.End)
+	}
 }
 
 func (p *Player) bugOf(b *replay.Bundle) *Bug {
@@ -90,41 +114,54 @@ func (p *Player) bugOf(b *replay.Bundle) *Bug {
 		bug.Plugins = append(bug.Plugins, oneLine(plugin.String()+", "+plugin.Hash))
 	}
 	const widest = 16384 // px
-	if size, err := png.DecodeConfig(bytes.NewReader(b.Screenshot)); err == nil && max(size.Width, size.Height) <= widest {
+	size, err := png.DecodeConfig(bytes.NewReader(b.Screenshot))
+	if err == nil && max(size.Width, size.Height) <= widest {
 		bug.Screenshot = b.Screenshot
 	}
-	if bug.Suspect = nearest(p.Moments, bug.At-reactionTime, bug.At, anyMoment); bug.Panic != "" {
-		bug.Suspect = &Moment{At: bug.At, Cause: Client, What: "The client panicked"}
+	bug.Suspect = health.Suspect(p.Moments, bug.At-reactionTime, bug.At)
+	if bug.Panic != "" {
+		bug.Suspect = &health.Moment{At: bug.At, Cause: health.Client, What: "The client panicked"}
 	}
 	return bug
 }
 
+func (p *Player) panicked() bool { return p.Bug != nil && p.Bug.Panic != "" }
+
+// Measured is false for a player whose client told the server nothing, as a light bot's does.
+func (p *Player) Measured() bool { return len(p.Graphs) > 0 }
+
 // Cause returns what troubled the player most, or nothing.
-func (p Player) Cause() Cause {
-	if p.Bug != nil && p.Bug.Panic != "" {
-		return Client
+func (p *Player) Cause() health.Cause {
+	if p.panicked() {
+		return health.Client
 	}
-	if len(p.Moments) == 0 {
-		return ""
-	}
-	return p.Moments[0].Cause
+	return cmp.Or(health.Verdict(p.Moments), &health.Moment{}).Cause
+}
+
+// OtherCauses returns what else troubled the player.
+func (p *Player) OtherCauses() []health.Cause {
+	main := p.Cause()
+	return slices.DeleteFunc(health.Blame(p.Moments), func(cause health.Cause) bool { return cause == main })
 }
 
 // Summary is one sentence on how the game went.
-func (p Player) Summary() string {
+func (p *Player) Summary() string {
+	worst := health.Verdict(p.Moments)
 	switch {
-	case p.Bug != nil && p.Bug.Panic != "":
+	case p.panicked():
 		return "The client panicked at " + Clock(p.Bug.At, 1) + "."
-	case len(p.Moments) == 0 && p.Hidden > 0:
-		return "Nothing measured went wrong. The tab was hidden for " + millis(1000*p.Hidden.Seconds()) + "."
-	case len(p.Moments) == 0:
-		return "Nothing measured went wrong."
+	case worst != nil:
+		return worst.What + " (" + when(*worst) + ")."
+	case !p.Measured():
+		return "Their client sent no measures."
+	case p.Away > 0:
+		return "Nothing measured went wrong. The tab was hidden for " + health.Time(p.Away) + "."
 	}
-	return p.Moments[0].What + " (" + p.Moments[0].When() + ")."
+	return "Nothing measured went wrong."
 }
 
-// When returns the moment's time, or its span if it lasted.
-func (m Moment) When() string {
+// when returns a moment's time, or its span if it lasted.
+func when(m health.Moment) string {
 	if m.Spike || m.To-m.From < time.Second {
 		return Clock(m.At, 1)
 	}
@@ -132,69 +169,13 @@ func (m Moment) When() string {
 }
 
 // Command returns what opens the replay at a time.
-func (p Player) Command(at time.Duration) string {
-	return "client replay " + shellWord(oneLine(p.File)) + " --at " + replay.FormatTime(at)
+func (p *Player) Command(at time.Duration) string {
+	if p.Run != nil && !p.IsServer {
+		return p.commandToFollow(p.Name, at)
+	}
+	return quoted(p.program) + " replay " + shellWord(oneLine(p.File)) + " --at " + replay.FormatTime(at)
 }
 
-// Graph is one measure over a recording's time, in equal slots.
-type Graph struct {
-	Name, Unit, About string
-	Cause             Cause // that it points to, if one
-	Values            []float64
-	Under             []float64 // a second series, or nil
-	Least             float64   // the top of the scale, unless the values outgrow it
-}
-
-// mostSlots is about one for each pixel and a half.
-const mostSlots = 600
-
-func graphs(frames []journal.Measures) []Graph {
-	start, span := frames[0].At, max(frames[len(frames)-1].At-frames[0].At, 1)
-	slots := int(min(span/(100*time.Millisecond)+1, mostSlots))
-	slotOf := func(at time.Duration) int {
-		return min(max(int(float64(at-start)/float64(span)*float64(slots)), 0), slots-1)
-	}
-	// A frame stands for all the time since the one before, so a stall is as wide as it was long.
-	peak := func(value func(*journal.Measures) float64) []float64 {
-		values := make([]float64, slots)
-		for i := 1; i < len(frames); i++ {
-			for slot := slotOf(frames[i-1].At); slot <= slotOf(frames[i].At) && !frames[i-1].Loading; slot++ {
-				values[slot] = max(values[slot], value(&frames[i]))
-			}
-		}
-		return values
-	}
-	peakTime := func(value func(*journal.Measures) wire.Micros) []float64 {
-		return peak(func(f *journal.Measures) float64 { return ms(value(f)) })
-	}
-	// Snapshots are few, so loss is a share of those within a second either way.
-	reach := int(float64(time.Second) / float64(span) * float64(slots))
-	corrections, lost, sent, loss := make([]float64, slots), make([]float64, slots), make([]float64, slots), make([]float64, slots)
-	mispredictions := make([]float64, slots)
-	for i := range frames {
-		f, slot := &frames[i], slotOf(frames[i].At)
-		corrections[slot] += float64(f.Corrections)
-		mispredictions[slot] += float64(f.Mispredictions)
-		lost[slot], sent[slot] = lost[slot]+float64(f.Lost), sent[slot]+float64(f.Lost)+float64(f.Snapshots)
-	}
-	for slot := range loss {
-		mispredictions[slot] = max(mispredictions[slot], corrections[slot]) // format 1 has only those
-		part, whole := 0.0, 0.0
-		for near := max(slot-reach, 0); near <= min(slot+reach, slots-1); near++ {
-			part, whole = part+lost[near], whole+sent[near]
-		}
-		loss[slot] = 100 * part / max(whole, 1)
-	}
-	return []Graph{
-		{"Frame time", "ms", "darker: the client's own work", Client,
-			peakTime(frameTime), peakTime(func(f *journal.Measures) wire.Micros { return f.Cost }), 50},
-		{"Jitter", "px", "of the picture", Client, peak(shake), nil, visibleShake},
-		{"Mispredictions", "", "darker: corrections", "", mispredictions, corrections, 5},
-		{"Visible error", "mm", "faded from the picture", "", peak(func(f *journal.Measures) float64 { return float64(f.VisibleError) / 1000 }), nil, 10},
-		{"Round trip", "ms", "to the server and back", Network, peakTime(roundTrip), nil, 100},
-		{"Loss", "%", "of snapshots, over two seconds", Network, loss, nil, 10},
-		{"Arrival jitter", "ms", "of snapshots", Network, peakTime(func(f *journal.Measures) wire.Micros { return f.Jitter }), nil, 50},
-		{"Server tick", "ms", "its length, or its delay", Server, peakTime(func(f *journal.Measures) wire.Micros { return f.ServerTick }), nil, 50},
-		{"Backlog", "", "entities and chunks to come", Streaming, peak(func(f *journal.Measures) float64 { return float64(f.Backlog) }), nil, 100},
-	}
+func (p *Player) commandToFollow(name string, at time.Duration) string {
+	return p.Run.Server.Command(at) + " " + quoted("--follow="+name)
 }

@@ -3,37 +3,10 @@ package report
 import (
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
 )
-
-// figure returns a number with two or three digits, and no exponent.
-func figure(value float64) string {
-	if value == 0 {
-		return "0"
-	}
-	text := strconv.FormatFloat(value, 'f', min(max(1-int(math.Floor(math.Log10(value))), 0), 6), 64)
-	if strings.Contains(text, ".") {
-		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
-	}
-	return text
-}
-
-func millis(value float64) string {
-	if value >= 2000 {
-		return figure(value/1000) + " s"
-	}
-	return figure(value) + " ms"
-}
-
-func length(metres float64) string {
-	if metres < 1 {
-		return figure(metres*1000) + " mm"
-	}
-	return figure(metres) + " m"
-}
 
 // Clock writes a time as minutes and seconds, with some decimals.
 func Clock(at time.Duration, decimals int) string {

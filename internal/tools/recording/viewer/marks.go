@@ -2,10 +2,12 @@ package viewer
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"github.com/orrery/orrery/internal/engine/health"
+	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/replay"
-	"github.com/orrery/orrery/internal/tools/report"
 	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/render"
 )
@@ -17,6 +19,7 @@ const (
 	crossing markKind = iota
 	correction
 	spike
+	event
 	bug
 )
 
@@ -35,8 +38,9 @@ func findMarks(r *replay.Recording) (marks []mark) {
 			marks = append(marks, mark{i, correction, "A correction"})
 		}
 	}
-	for _, m := range report.Moments(r.Frames) {
-		if m.Spike {
+	marks = append(marks, eventMarks(r.Frames)...)
+	for _, m := range health.Moments(health.FromFrames(r.Frames)) {
+		if m.Spike || m.Cause == health.Rule {
 			marks = append(marks, mark{r.FrameAt(m.At), spike, m.What + " (" + string(m.Cause) + ")"})
 		}
 	}
@@ -44,6 +48,31 @@ func findMarks(r *replay.Recording) (marks []mark) {
 		marks = append(marks, mark{r.FrameAt(r.Bundle.Moment()), bug, "The bug was reported"})
 	}
 	slices.SortStableFunc(marks, func(a, b mark) int { return cmp.Compare(a.frame, b.frame) })
+	return marks
+}
+
+// eventMarks returns those of the game's own events, and of the host's changes to its tunables.
+func eventMarks(frames []journal.Measures) (marks []mark) {
+	names := map[int]string{}
+	for i := range frames {
+		notes := frames[i].Notes
+		if notes == nil {
+			continue
+		}
+		for _, joined := range notes.Joined {
+			names[joined.Player] = joined.Name + ": "
+		}
+		for _, fired := range notes.Events {
+			text := names[fired.Player] + fired.Name
+			if fired.Detail != "" {
+				text += ", " + fired.Detail
+			}
+			marks = append(marks, mark{i, event, brief(text)})
+		}
+		for _, tuned := range notes.Tuned {
+			marks = append(marks, mark{i, event, brief(fmt.Sprintf("The host set %s to %g %s", tuned.Name, tuned.Value, tuned.Unit))})
+		}
+	}
 	return marks
 }
 
@@ -73,6 +102,8 @@ func (kind markKind) draw(k *ui.Kit, at render.Point) {
 		k.Disc(at, 3, render.RGB(ui.Yellow))
 	case spike:
 		k.Polygon(render.RGB(ui.Vermilion), render.Point{x, y - 5}, render.Point{x + 4.5, y + 4}, render.Point{x - 4.5, y + 4})
+	case event:
+		k.Fill(render.Rect{X: x - 1.5, Y: y - 4, W: 3, H: 8}, render.RGB(ui.Green))
 	case bug:
 		k.Fill(render.Rect{X: x - 4, Y: y - 4, W: 8, H: 8}, render.RGB(ui.Purple))
 	}

@@ -18,7 +18,7 @@ const laneHeight = 10
 func (v *Viewer) drawPanels(a *app.App) {
 	a.Kit.Panel("timeline", ui.Bottom, 0, func(p *ui.Panel) {
 		controls := p.Row(22)
-		hint := v.drawTrack(p, p.Row(3*laneHeight+6))
+		hint := v.drawTrack(p, p.Row(float64(bug)*laneHeight+6))
 		v.drawControls(p, controls, hint)
 	})
 	if b := v.recording.Bundle; b != nil && !a.Quiet { // the lab needs the room
@@ -138,14 +138,14 @@ func (v *Viewer) drawControls(p *ui.Panel, row render.Rect, hint string) {
 	end := " / " + report.Clock(v.recording.End(), 0)
 	k.Label(take(k.TextWidth(centred, end+end)+22), ui.Body(ui.Ink), report.Clock(v.player.At(), 2)+end)
 	k.Label(take(76), ui.Body(ui.Faint), fmt.Sprint("tick ", v.recording.Frames[v.player.Index()].Tick))
-	if hint != "" || row.W < 340 {
+	if hint != "" || row.W < 400 {
 		k.Label(take(row.W), ui.Aligned(ui.Body(ui.Ink), render.Right), hint)
 		return
 	}
 	if v.recording.CutShort {
 		k.Label(take(70), ui.Small(ui.Orange), "cut short")
 	}
-	names := []string{crossing: "crossing", correction: "correction", spike: "spike", bug: "report"}
+	names := []string{crossing: "crossing", correction: "correction", spike: "spike", event: "event", bug: "report"}
 	if v.recording.Bundle == nil {
 		names = names[:bug]
 	}
