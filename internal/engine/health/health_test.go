@@ -80,6 +80,10 @@ func TestTheCausesOfAnEvening(t *testing.T) {
 				slowMachine(second, v)
 			}
 		}, "client", "only 2 frames"},
+		"a nudge now and then": {func(second int, v *wire.Vitals) {
+			v.Corrections, v.Slip = uint16(second%5/4), 3000
+			v.Failures = uint16(second / 599)
+		}, "streaming", "failed to arrive"},
 		"a hitch every second is no low rate": {func(_ int, v *wire.Vitals) { v.Interval = 70_000 }, "client", "600 drawn frames took up to 70 ms"},
 		"a stall longer than a snapshot can say": {func(second int, v *wire.Vitals) {
 			if second >= 100 && second < 109 {

@@ -41,13 +41,15 @@ type Moment struct {
 
 // Thresholds above which a measure counts as a moment.
 const (
-	longFrame     = 50 * time.Millisecond // and three times the usual
-	longTick      = 50 * time.Millisecond
-	longSilence   = 250 * time.Millisecond
-	longRoundTrip = 80 * time.Millisecond
-	highJitter    = 50 * time.Millisecond
-	highLoss      = 0.02
-	largeBacklog  = 500
+	longFrame       = 50 * time.Millisecond // and three times the usual
+	longTick        = 50 * time.Millisecond
+	longSilence     = 250 * time.Millisecond
+	longRoundTrip   = 80 * time.Millisecond
+	highJitter      = 50 * time.Millisecond
+	highLoss        = 0.02
+	largeBacklog    = 500
+	visibleSlip     = 0.02 // m
+	manyCorrections = 20   // in a row
 	// VisibleShake is in pixels.
 	VisibleShake = 0.05
 

@@ -259,6 +259,10 @@ func (f *finder) corrections() {
 		} else if backlog {
 			cause, why = Streaming, "some of the world had yet to come in"
 		}
+		// Another player's nudge is part of any game, and no trouble unless it shows or goes on.
+		if cause == Server && slip < visibleSlip && r.sum < manyCorrections {
+			continue
+		}
 		moved := ""
 		if slip >= 1e-5 {
 			moved = " moved the pawn by " + Length(slip)

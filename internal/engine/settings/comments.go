@@ -18,6 +18,9 @@ func (s Settings) literals() map[string]string {
 	for action := range s.Keys {
 		all[keysTable+"."+action] = s.bindingLiteral(action)
 	}
+	for name, typed := range s.Tunables {
+		all[GameTable+"."+name] = quote(typed.Text)
+	}
 	return all
 }
 

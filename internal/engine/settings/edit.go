@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -56,7 +57,7 @@ func (s Settings) Changes(base Settings) []string {
 			changes = append(changes, f.Key+"="+value)
 		}
 	}
-	return append(changes, s.keyChanges(base)...)
+	return slices.Concat(changes, s.tunableChanges(base), s.keyChanges(base))
 }
 
 // Step moves a setting one notch up or down within its range, as a menu's arrows do.
@@ -115,6 +116,9 @@ func (s *Settings) set(key, value string) error {
 	}
 	if action, ok := actionOf(key); ok {
 		return s.bind(action, strings.Split(value, ","))
+	}
+	if name, ok := tunableOf(key); ok {
+		return s.setTunable(name, Typed{Text: value})
 	}
 	f, err := s.find(key)
 	if err != nil {

@@ -104,6 +104,7 @@ func (s *Settings) read(key string, value *textfile.Value) error {
 	}
 	var err error
 	action, binding := actionOf(key)
+	name, tuning := tunableOf(key)
 	switch {
 	case binding && value.Kind == textfile.List:
 		var names []string
@@ -116,6 +117,8 @@ func (s *Settings) read(key string, value *textfile.Value) error {
 		err = s.bind(action, names)
 	case value.Kind == textfile.Table || value.Kind == textfile.List:
 		err = fmt.Errorf("%s takes one value under a [table] in single brackets, not %s", textfile.Quote(key), value.Kind)
+	case tuning:
+		err = s.setTunable(name, Typed{Text: value.Text, source: value})
 	default:
 		err = s.set(key, value.Text)
 	}
@@ -131,7 +134,7 @@ func (s *Settings) readTable(table *textfile.Value) error {
 		name, _, _ := strings.Cut(option.Key, ".")
 		known = append(known, name)
 	}
-	known = append(slices.Compact(known), keysTable)
+	known = append(slices.Compact(known), GameTable, keysTable)
 	if !slices.Contains(known, suggest.Fold(table.Key)) {
 		return table.Errorf("unknown table %s%s", textfile.Quote(table.Key), textfile.Choices(table.Key, known))
 	}

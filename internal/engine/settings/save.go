@@ -36,6 +36,9 @@ func (s Settings) TOML() []byte {
 			write(table, key, f.literal())
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(s.Tunables)) {
+		write(GameTable, name, quote(s.Tunables[name].Text))
+	}
 	for _, action := range slices.Sorted(maps.Keys(s.Keys)) {
 		write(keysTable, action, s.bindingLiteral(action))
 	}

@@ -15,7 +15,7 @@ import (
 type Error = textfile.Error
 
 // Settings is every tunable value. Start from Default. Copies are independent,
-// as Set replaces the Keys map rather than writing to it.
+// as Set replaces a map rather than writing to it.
 type Settings struct {
 	Frames     Frames
 	Anchor     Anchor
@@ -30,6 +30,8 @@ type Settings struct {
 	// Keys holds the rebound actions, in lower case, and their key names as typed.
 	// An action that is absent keeps its usual keys; one with an empty list has none.
 	Keys map[string][]string
+	// Tunables holds values for a game's own, by their names in lower case.
+	Tunables map[string]Typed
 }
 
 // Frames tunes physics scenes and their floating origins.

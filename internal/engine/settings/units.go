@@ -35,6 +35,8 @@ func (o Option) units() []unit {
 		return []unit{{"Hz /s tps ticks/s", 1, 1}}
 	case o.Unit == bytesPerSecond:
 		return []unit{{"B/s bytes/s", 1, 1}, {"kB/s", 1e3, 1}, {"KiB/s", 1 << 10, 1}, {"MB/s", 1e6, 1}, {"MiB/s", 1 << 20, 1}}
+	case o.Unit != "":
+		return []unit{ownUnit(o.Unit)}
 	case o.Kind == Number:
 		return []unit{{"x ×", 1, 1}, {"%", 1, 100}}
 	}

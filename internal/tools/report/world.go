@@ -171,15 +171,27 @@ func (w *World) finish(at time.Duration, players []*Player) {
 		w.Tracks = slices.DeleteFunc(w.Tracks, func(t *Track) bool { return t.Player.Bot })
 		w.Events = slices.DeleteFunc(w.Events, func(e Event) bool { return e.Player != nil && e.Player.Bot })
 	}
-	for _, e := range w.Events {
-		known := slices.ContainsFunc(w.declared, func(d journal.EventType) bool { return d.Name == e.Name })
-		if !known && len(w.declared) < mostKinds {
-			w.declared = append(w.declared, journal.EventType{Name: e.Name, Goal: e.Goal})
-		}
-	}
+	w.declareFired()
 	w.findGoals()
 	w.countEvents()
 	w.findAreas()
+}
+
+// declareFired adds the events and the steps that happened and were not declared, as in a player's own recording.
+func (w *World) declareFired() {
+	for _, e := range w.Events {
+		i := slices.IndexFunc(w.declared, func(d journal.EventType) bool { return d.Name == e.Name })
+		if i < 0 && len(w.declared) < mostKinds {
+			i = len(w.declared)
+			w.declared = append(w.declared, journal.EventType{Name: e.Name, Goal: e.Goal})
+		}
+		if i < 0 || !e.Goal || e.Detail == "" {
+			continue
+		}
+		if d := &w.declared[i]; len(d.Steps) < mostKinds && !slices.Contains(d.Steps, e.Detail) {
+			d.Steps = append(slices.Clip(d.Steps), e.Detail)
+		}
+	}
 }
 
 // mostKinds bounds the events and the goals of one world, and so the time that a hostile file can take.
