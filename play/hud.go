@@ -52,8 +52,17 @@ const (
 )
 
 // Panel docks a panel of a width in logical pixels, clear of all others, and calls fill to put rows in it.
+// Its widgets take the mouse and fingers. The action use_panels gives it the keys and the gamepad.
 func (h *HUD) Panel(side Side, width float64, fill func(*Panel)) {
 	h.open().Panel(ui.Side(side), width, func(p *ui.Panel) { fill(panelOf(p)) })
+}
+
+// Dialog shows a panel in the middle of the screen, in place of the docked ones, for as long as it is called in each drawn
+// frame. It takes the keys and the gamepad, and Game.Controls is not called. The game goes on behind it. It returns
+// false once the player has closed it: with its cross, with Esc, or with a gamepad's B. If the game goes on showing it,
+// the menu opens.
+func (h *HUD) Dialog(title string, width float64, fill func(*Panel)) (open bool) {
+	return h.open().Dialog(title, width, func(p *ui.Panel) { fill(panelOf(p)) })
 }
 
 // Overlay returns what draws freely on the screen, in logical pixels. Its Image draws the pictures of the game's atlas.
@@ -61,33 +70,6 @@ func (h *HUD) Overlay() *render.Overlay { return h.open().Kit.Overlay }
 
 // Free returns the space between the panels.
 func (h *HUD) Free() render.Rect { return h.open().Kit.Free() }
-
-// Panel is a column of rows.
-type Panel opaque.Of[ui.Panel]
-
-// Title adds a heading.
-func (p *Panel) Title(text string) { p.open().Title(text, "") }
-
-// Text adds text, wrapped to the panel.
-func (p *Panel) Text(text string) { p.open().Text(ui.Body(ui.Ink), text) }
-
-// Pair adds a name, and its value at the right.
-func (p *Panel) Pair(name, value string) { p.open().Pair(name, value) }
-
-// Keys adds the keys of some actions, and what they do.
-func (p *Panel) Keys(help string, actions ...string) { p.open().Keys(help, actions...) }
-
-// Gauge adds a bar that is filled to a share from 0 to 1.
-func (p *Panel) Gauge(share float64, color render.Color) { p.open().Gauge(share, color) }
-
-// Space adds a gap.
-func (p *Panel) Space() { p.open().Row(6) }
-
-// Button adds a button, and reports whether it was chosen.
-func (p *Panel) Button(label string) bool { return p.open().Button(label, "") }
-
-// Toggle adds a switch, and reports whether it was flipped.
-func (p *Panel) Toggle(label string, on bool) bool { return p.open().Toggle(label, on) }
 
 // Distance writes metres in a unit that suits them.
 func Distance(metres float64) string { return ui.Distance(metres) }

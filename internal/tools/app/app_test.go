@@ -210,10 +210,10 @@ func TestToolsHearOfAPanic(t *testing.T) {
 func TestAPlayersSettingsComeFirstAndCanBeReset(t *testing.T) {
 	r := newRig(t)
 	const down, up, enter = ebiten.KeyArrowDown, ebiten.KeyArrowUp, ebiten.KeyEnter
-	if r.tap(ebiten.KeyEscape, down, enter, down, ebiten.KeyArrowRight); !slices.Equal(r.saved, []string{"window.ui_scale=1.25"}) {
-		t.Fatalf("the second row saved %q", r.saved)
+	if r.tap(ebiten.KeyEscape, down, enter, down, down, ebiten.KeyArrowRight); !slices.Equal(r.saved, []string{"window.ui_scale=1.25"}) {
+		t.Fatalf("the third row saved %q", r.saved)
 	}
-	if r.tap(up, up, up, enter); len(r.saved) != 0 || r.settings.Window.UIScale != 1 {
+	if r.tap(up, up, up, up, enter); len(r.saved) != 0 || r.settings.Window.UIScale != 1 {
 		t.Errorf("after a reset %q is saved, and the scale is %v", r.saved, r.settings.Window.UIScale)
 	}
 }

@@ -56,7 +56,7 @@ func (c *chat) update(a *App) {
 			c.unheard = c.unheard[slices.Index(c.unheard, line.Text)+1:]
 		}
 	}
-	if !c.typing && a.screen == nil && (a.Input.Pressed("chat") || c.draft != "") {
+	if !c.typing && a.screen == nil && !a.widgetsHaveKeys() && (a.Input.Pressed("chat") || c.draft != "") {
 		c.open(a)
 	}
 }

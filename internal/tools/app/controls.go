@@ -27,6 +27,7 @@ func engineActions() []ui.Action {
 		{Name: "net_graph", Keys: keys(ebiten.KeyF3)},
 		{Name: "arrivals", Keys: keys(ebiten.KeyF4)},
 		{Name: "systems", Keys: keys(ebiten.KeyF5)},
+		{Name: "use_panels", Keys: keys(ebiten.KeyF6), Pad: ui.PadMovePress},
 		{Name: "full_screen", Keys: keys(ebiten.KeyF11)},
 		{Name: "menu", Keys: keys(ebiten.KeyEscape), Pad: ui.PadStart},
 	}

@@ -16,7 +16,10 @@ func (a *App) update() error {
 	}
 	start := a.stopwatch()
 	a.chat.update(a)
-	busy := a.screen != nil || a.chat.typing
+	busy := a.screen != nil || a.chat.typing || a.widgetsHaveKeys()
+	if a.Input.Pressed("use_panels") && (!busy || a.Kit.Keyed()) {
+		a.Kit.PassKeys()
+	}
 	a.HoldControls, a.Display.Zoom.Held = busy, busy
 	a.Quiet, a.HideKeysStub = false, false
 	a.Eye, a.Distance = anchor.Anchor{}, nil
@@ -39,6 +42,9 @@ func (a *App) update() error {
 	a.cost = a.stopwatch() - start
 	return a.checkEnd()
 }
+
+// widgetsHaveKeys reports whether the keys and the gamepad are working a dialog of the game's, or a docked panel.
+func (a *App) widgetsHaveKeys() bool { return a.Display.DialogOpen() || a.Kit.Keyed() }
 
 func (a *App) step() error {
 	a.Animated = a.Elapsed

@@ -5,7 +5,7 @@ import "github.com/orrery/orrery/internal/tools/ui"
 func (a *App) drawHelp() {
 	switch {
 	case a.Input.Touch.Shown:
-		a.Kit.Panel("touch menu", ui.Left, 60, func(p *ui.Panel) {
+		a.Kit.Panel("touch menu", ui.Left, 78, func(p *ui.Panel) {
 			if p.Button("Menu", "") {
 				a.Open((&menu{}).draw)
 			}
@@ -28,6 +28,9 @@ func (a *App) listKeys(p *ui.Panel) {
 			listActions(p, a.Game.Actions)
 		}
 		p.Row(6)
+	}
+	if a.Display.HasWidgets() {
+		p.Keys("Use the panels", "use_panels")
 	}
 	p.Keys("Zoom, or the wheel", "zoom_in", "zoom_out")
 	if zoom := a.Display.Zoom.Value() / a.Game.Zoom; !a.Display.Zoom.Held && (zoom < 0.25 || zoom > 4) {

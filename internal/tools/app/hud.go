@@ -77,12 +77,12 @@ func (h *hud) announcePlayers(a *App) {
 	for _, p := range a.Client.World.Players {
 		h.players = append(h.players, *p)
 		if before != nil && !slices.ContainsFunc(before, func(old world.Player) bool { return old.Name == p.Name }) {
-			a.Toast(p.Name + " joined.")
+			a.Toast(ui.Named(p.Name, " joined."))
 		}
 	}
 	for _, old := range before {
 		if !slices.ContainsFunc(h.players, func(p world.Player) bool { return p.Name == old.Name }) {
-			a.Toast(old.Name + " left.")
+			a.Toast(ui.Named(old.Name, " left."))
 		}
 	}
 	if a.watching != 0 && !slices.ContainsFunc(h.players, func(p world.Player) bool { return p.Pawn == a.watching }) {
@@ -92,8 +92,14 @@ func (h *hud) announcePlayers(a *App) {
 }
 
 func (h *hud) draw(a *App) {
+	if a.Display.DialogOpen() {
+		a.Kit.Fill(a.Kit.Screen(), ui.Shade())
+	}
 	a.drawHelp()
 	h.drawStatus(a, h.drawGame(a))
+	if a.Display.DialogStays() { // or it would keep the player from the menu for good
+		a.Open((&menu{}).draw)
+	}
 	a.chat.draw(a)
 	a.drawUpload()
 	h.drawPlugins(a.Kit)
@@ -113,7 +119,7 @@ func (h *hud) draw(a *App) {
 
 // drawGame draws the game's own, and returns its figures for the status line.
 func (h *hud) drawGame(a *App) []string {
-	situation := display.Situation{Guides: !a.Quiet && a.playing(), Aligned: h.paneShown, Autopilot: a.options.Autopilot}
+	situation := display.Situation{Playing: a.playing(), Guides: !a.Quiet && a.playing(), Aligned: h.paneShown, Autopilot: a.options.Autopilot}
 	situation.In, situation.State = a.subject()
 	if i := slices.IndexFunc(h.players, func(p world.Player) bool { return p.Pawn == a.watching }); i >= 0 && a.watching != 0 && !a.Quiet {
 		display.DrawHint(a.Kit, "Watching "+h.players[i].Name, "{watch} goes to the next player, and then back to you")

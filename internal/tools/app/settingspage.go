@@ -3,9 +3,11 @@ package app
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/tools/ui"
+	"github.com/orrery/orrery/render"
 )
 
 // settings has what a player looks for.
@@ -61,7 +63,11 @@ func (m *menu) advanced(a *App, p *ui.Panel) {
 	if p.Button("Back", "") {
 		m.page = settingsPage
 	}
-	a.Kit.Label(p.Row(24), ui.Small(ui.Faint), about)
+	// The room is kept for the longest, or the panel would jump as the focus moves.
+	style := ui.Small(ui.Faint)
+	p.Row(6)
+	note := p.Row(3 * style.LineHeight())
+	a.Kit.Text(render.Point{note.X, note.Y}, style, strings.Join(a.Kit.Wrap(style, about, note.W), "\n"))
 }
 
 func (m *menu) setting(a *App, p *ui.Panel, key, label string) settings.Option {

@@ -38,38 +38,94 @@ func (h *hud) drawStatus(a *App, figures []string) {
 	k := a.Kit
 	k.Panel("status", ui.Bottom, 0, func(p *ui.Panel) {
 		row := p.Row(18)
-		// Each figure has a fixed width, so that the line stands still as they change.
-		cell := func(width float64, color uint32, text string) render.Rect {
-			row.W -= width
-			box := render.Rect{X: row.X + row.W, Y: row.Y, W: width, H: row.H}
-			k.Label(box, ui.Aligned(ui.Body(color), render.Right), text)
-			return box
-		}
-		if awaited := h.gauges.Awaited; awaited == 0 {
-			cell(96, ui.Faint, "0 pending")
-		} else {
-			box := cell(96, ui.Sky, fmt.Sprint(awaited, " pending"))
-			k.Fill(render.Rect{X: box.X + 10, Y: box.Y + box.H, W: (box.W - 10) * h.arrivals.Progress(), H: 2}, render.RGB(ui.Sky))
-		}
-		cell(56, ui.Faint, fmt.Sprintf("%.0f fps", 1/max(h.frameTime, 1e-4)))
-		if in, state := a.subject(); in != nil {
-			distance := mgl64.Vec2(frames.ConvertShown(state.Pose, in, a.Client.World.Frames.Root()).Point()).Len()
-			cell(140, ui.Faint, ui.Distance(*cmp.Or(a.Distance, &distance))+" from origin")
-		}
-		for _, figure := range figures {
-			cell(max(84, k.TextWidth(ui.Body(ui.Ink), figure)+12), ui.Ink, figure)
-		}
 		names := a.Chain()
-		chain := strings.Join(names, " › ")
-		for ; len(names) > 1 && k.TextWidth(ui.Body(ui.Ink), chain) > row.W; chain = "… › " + strings.Join(names, " › ") {
-			names = names[1:]
+		cells := h.statusCells(a, figures)
+		keepCells(cells, row.W, k.TextWidth(ui.Body(ui.Ink), placeText(names, 1)), k.TextWidth(ui.Body(ui.Ink), placeText(names, len(names))))
+		for _, cell := range cells {
+			if !cell.kept {
+				continue
+			}
+			row.W -= cell.width
+			box := render.Rect{X: row.X + row.W, Y: row.Y, W: cell.width, H: row.H}
+			k.Label(box, ui.Aligned(ui.Body(cell.color), render.Right), cell.text)
+			k.Fill(render.Rect{X: box.X + 10, Y: box.Y + box.H, W: (box.W - 10) * cell.progress, H: 2}, render.RGB(ui.Sky))
 		}
-		k.Label(row, ui.Body(ui.Ink), chain)
+		count := len(names)
+		for count > 1 && k.TextWidth(ui.Body(ui.Ink), placeText(names, count)) > row.W {
+			count--
+		}
+		k.Label(row, ui.Body(ui.Ink), placeText(names, count))
 	})
 	if awaited := h.gauges.Awaited; awaited >= 100 {
 		k.Panel("streaming", ui.Foot, 260, func(p *ui.Panel) {
 			p.Pair("Streaming", fmt.Sprint(awaited, " to come"))
 			p.Bar(h.arrivals.Progress(), ui.Sky)
 		})
+	}
+}
+
+// placeText returns the last few names of a chain of frames.
+func placeText(names []string, count int) string {
+	text := strings.Join(names[len(names)-count:], " › ")
+	if count < len(names) {
+		return "… › " + text
+	}
+	return text
+}
+
+// statusCell is a figure of the status line. Each has a fixed width, so that the line stands still as they change.
+type statusCell struct {
+	text     string
+	color    uint32
+	width    float64
+	progress float64 // of a bar under it, from 0 to 1
+	rank     int     // in the order in which a narrow line finds room
+	kept     bool
+}
+
+// The ranks. The name of the innermost frame comes before them all, and the whole chain of names before rankDistance.
+const (
+	rankGame = iota
+	rankPending
+	rankDistance
+	rankFrameRate
+	rankIdle
+)
+
+// statusCells returns the figures from the right.
+func (h *hud) statusCells(a *App, figures []string) []statusCell {
+	pending := statusCell{text: "0 pending", color: ui.Faint, width: 96, rank: rankIdle}
+	if awaited := h.gauges.Awaited; awaited > 0 {
+		pending = statusCell{text: fmt.Sprint(awaited, " pending"), color: ui.Sky, width: 96, progress: h.arrivals.Progress(), rank: rankPending}
+	}
+	cells := []statusCell{pending, {text: fmt.Sprintf("%.0f fps", 1/max(h.frameTime, 1e-4)), color: ui.Faint, width: 56, rank: rankFrameRate}}
+	if in, state := a.subject(); in != nil {
+		distance := mgl64.Vec2(frames.ConvertShown(state.Pose, in, a.Client.World.Frames.Root()).Point()).Len()
+		cells = append(cells, statusCell{text: ui.Distance(*cmp.Or(a.Distance, &distance)) + " from origin", color: ui.Faint, width: 140, rank: rankDistance})
+	}
+	for _, figure := range figures {
+		cells = append(cells, statusCell{text: figure, color: ui.Ink, width: max(76, a.Kit.TextWidth(ui.Body(ui.Ink), figure)+12), rank: rankGame})
+	}
+	return cells
+}
+
+// keepCells marks the cells that a line has room for, beside the place at its shortest or at its longest.
+// Once one is left out, so are all of the later ranks.
+func keepCells(cells []statusCell, room, shortest, longest float64) {
+	for rank := range rankIdle + 1 {
+		place := shortest
+		if rank >= rankDistance {
+			place = longest
+		}
+		for i := range cells {
+			if cells[i].rank != rank {
+				continue
+			}
+			room -= cells[i].width
+			if room < place {
+				return
+			}
+			cells[i].kept = true
+		}
 	}
 }

@@ -37,7 +37,7 @@ func (a *App) runWindow(ctx context.Context) error {
 	w := &window{app: a, ctx: ctx, pace: pacer{now: a.stopwatch}}
 	ebiten.SetWindowTitle(a.Game.Title)
 	ebiten.SetWindowSize(firstSize())
-	ebiten.SetWindowSizeLimits(400, 300, -1, -1)
+	ebiten.SetWindowSizeLimits(320, 300, -1, -1)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	ebiten.SetWindowClosingHandled(true)
 	ebiten.SetScreenClearedEveryFrame(false)
@@ -79,7 +79,8 @@ func (w *window) Update() error {
 		a.start()
 	}
 	a.Elapsed = w.pace.wait(w.ctx, a.options.FPS)
-	a.Kit.Begin(w.width, w.height, ebiten.Monitor().DeviceScaleFactor()*a.settings.Window.UIScale)
+	a.Kit.TextSize = a.settings.Window.UIScale
+	a.Kit.Begin(w.width, w.height, ebiten.Monitor().DeviceScaleFactor())
 	a.Kit.Sample(a.Elapsed)
 	if w.err = a.update(); w.err != nil || w.ctx.Err() != nil || ebiten.IsWindowBeingClosed() {
 		a.Quit()

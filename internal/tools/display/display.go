@@ -90,7 +90,7 @@ func (d *Display) Update() {
 	if d.Game.Camera != nil {
 		d.Game.Camera(d, &camera)
 	}
-	camera.Zoom = fmath.Clamp(camera.Zoom, MinZoom, MaxZoom)
+	camera.Zoom = fmath.Clamp(camera.Zoom*d.Kit.WorldScale(), MinZoom, MaxZoom)
 	d.Camera = camera
 	d.Canvas.View.Rig().SetContent(camera.Anchor)
 }

@@ -24,7 +24,7 @@ type Mark struct {
 // Mark rings a place that is in view, and points from the edge at one that is not.
 func (h *HUD) Mark(mark Mark) {
 	k, area, color := h.Kit, h.Kit.Free().Inset(16), render.RGB(ui.Sky)
-	if !h.Guides || !h.Aligned || mark.In.Gone() || area.W < 120 || area.H < 120 {
+	if !h.Guides || !h.Aligned || mark.In.Gone() || area.W < 60 || area.H < 60 {
 		return
 	}
 	if mark.Goal {
@@ -39,11 +39,14 @@ func (h *HUD) Mark(mark Mark) {
 		return // on a map it is where the pawn is, and would hide the map's own labels
 	}
 	inward := mgl64.Vec2{0, -1}
-	if area.Contains(render.Point(point)) {
+	if area.Contains(render.Point(point)) && !k.Covers(around(point)) {
 		k.Circle(render.Point(point), 11, 4, render.RGB(ui.Paper).Fade(0.6))
 		k.Circle(render.Point(point), 11, 2, color)
 	} else {
 		point, inward = toEdge(area, mgl64.Vec2(k.Screen().Centre()), point)
+		for k.Covers(around(point)) && area.Contains(render.Point(point.Add(inward.Mul(4)))) { // by the touch controls
+			point = point.Add(inward.Mul(4))
+		}
 		arrow := func(size float64, color render.Color) {
 			along, across := inward.Mul(size), mgl64.Vec2{-inward[1], inward[0]}.Mul(size*0.7)
 			k.Polygon(color, render.Point(point.Sub(along)), render.Point(point.Add(along.Mul(0.7)).Add(across)), render.Point(point.Add(along.Mul(0.7)).Sub(across)))
@@ -52,6 +55,11 @@ func (h *HUD) Mark(mark Mark) {
 		arrow(11, color)
 	}
 	h.labelMark(k, mark, point, inward, color)
+}
+
+// around returns the box that a ring or an arrow takes.
+func around(point mgl64.Vec2) render.Rect {
+	return render.Rect{X: point[0] - 14, Y: point[1] - 14, W: 28, H: 28}
 }
 
 // toEdge returns where the line from one point to another leaves a box, and the direction back along it.
@@ -83,10 +91,10 @@ func (h *HUD) labelMark(k *ui.Kit, mark Mark, point, side mgl64.Vec2, color rend
 	away := min((box.W/2+16)/math.Abs(side[0]), (box.H/2+16)/math.Abs(side[1]))
 	box.X = max(min(point[0]+side[0]*away-box.W/2, free.X+free.W-box.W), free.X)
 	box.Y = max(min(point[1]+side[1]*away-box.H/2, free.Y+free.H-box.H), free.Y)
-	for _, other := range h.taken {
-		if box.Overlaps(other) {
-			box.Y = other.Y + math.Copysign(box.H+4, free.Centre()[1]-other.Y)
-		}
+	h.taken = append(h.taken, around(point))
+	box, found := h.findRoom(box, render.Point{0, math.Copysign(8, free.Centre()[1]-box.Y)}, 16)
+	if !found {
+		return
 	}
 	h.taken = append(h.taken, box)
 	k.Overlay.Panel(box, 6, render.RGB(ui.Paper).Fade(0.75))

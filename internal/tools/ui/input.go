@@ -35,6 +35,8 @@ type Input struct {
 	pressedAt        render.Point // where the left button or the finger went down
 	left, right      worldButton
 	aim              aim
+	pointing         bool // the mouse has moved since a key was pressed
+	typing           bool // a text field has the focus, so keys do no actions
 	pad              PadState
 	padStruck        [pads]bool
 	ids              []ebiten.GamepadID
@@ -78,6 +80,7 @@ func (k *Kit) settle(fingers []finger, pad PadState, elapsed time.Duration) {
 	case slices.Max(pad[:]) > leastPush:
 		in.OnPad = true
 	}
+	in.pointing = in.Moved || in.pointing && len(in.Struck) == 0
 	if in.Click {
 		in.pressedAt = in.Cursor
 	}
@@ -153,7 +156,7 @@ func (in *Input) TakeMouse() { in.left, in.right = worldButton{}, worldButton{} 
 func (in *Input) Pressed(action string) bool {
 	bound := in.Keymap[action]
 	return in.padStruck[bound.Pad] || bound.Click && in.left.pressed || bound.RightClick && in.right.pressed ||
-		slices.Contains(in.Touch.struck, action) || slices.ContainsFunc(bound.Keys, in.KeyPressed)
+		slices.Contains(in.Touch.struck, action) || !in.typing && slices.ContainsFunc(bound.Keys, in.KeyPressed)
 }
 
 // ClickedWorld reports whether the left button went down clear of the panels.
@@ -174,7 +177,7 @@ func (in *Input) Axis(negative, positive string) float64 {
 
 func (in *Input) amount(action string) float64 {
 	bound := in.Keymap[action]
-	if slices.ContainsFunc(bound.Keys, in.KeyHeld) || bound.Click && in.left.held || bound.RightClick && in.right.held || in.Touch.holds(action) {
+	if !in.typing && slices.ContainsFunc(bound.Keys, in.KeyHeld) || bound.Click && in.left.held || bound.RightClick && in.right.held || in.Touch.holds(action) {
 		return 1
 	}
 	return in.pad[bound.Pad]
@@ -207,8 +210,24 @@ func (in *Input) KeyHeld(key ebiten.Key) bool {
 	return slices.Contains(in.Down, key) || in.KeyPressed(key)
 }
 
-func (in *Input) stepped(key ebiten.Key, pad Pad) bool {
-	return in.KeyPressed(key) || in.padStruck[pad] || in.repeats && (in.KeyHeld(key) || in.pad[pad] > 0.5)
+// keyStepped is KeyPressed, and then true again and again while the key stays down.
+func (in *Input) keyStepped(key ebiten.Key) bool {
+	return in.KeyPressed(key) || in.repeats && in.KeyHeld(key)
+}
+
+func (in *Input) padStepped(pad Pad) bool {
+	return in.padStruck[pad] || in.repeats && in.pad[pad] > 0.5
+}
+
+// step returns -1 for a step of the first key or control, and 1 for one of the second.
+func (in *Input) step(backKey ebiten.Key, backPad Pad, onKey ebiten.Key, onPad Pad) int {
+	switch {
+	case in.keyStepped(backKey) || in.padStepped(backPad):
+		return -1
+	case in.keyStepped(onKey) || in.padStepped(onPad):
+		return 1
+	}
+	return 0
 }
 
 // Accept reports whether the player has said yes to a menu.

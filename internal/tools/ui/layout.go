@@ -32,6 +32,9 @@ type slot struct {
 	box           render.Rect
 	scroll        float64
 	focus, items  int
+	reveal        bool // the focus has been moved by a key, and is to be scrolled to
+	takesClicks   bool
+	lists         map[int]listState // by their places among the items
 }
 
 type column []*slot
@@ -43,8 +46,8 @@ func (c column) size() (width, height float64) {
 	return width + margin, height
 }
 
-// arrange gives each slot its box, and returns the space that is left between them.
-func arrange(screen render.Rect, slots []*slot) (free render.Rect) {
+// arrange gives each slot its box, clear of the touch controls, and returns the space that is left between them.
+func arrange(screen render.Rect, slots []*slot, stick, buttons render.Rect) (free render.Rect) {
 	var sides [Middle + 1]column
 	for _, s := range slots {
 		sides[s.side] = append(sides[s.side], s)
@@ -56,12 +59,21 @@ func arrange(screen render.Rect, slots []*slot) (free render.Rect) {
 	stack(&free, sides[Bottom], true, screen)
 	if len(sides[Middle]) > 0 {
 		stack(&free, sides[Foot], true, screen)
+		for _, s := range slices.Concat(sides[:Foot]...) {
+			s.box.H = 0
+		}
 	}
 	for _, s := range sides[Middle] {
 		width, height := min(s.width, free.W), min(s.height, free.H)
 		top := min(max((screen.H-height)/2, free.Y), free.Y+free.H-height)
 		s.box = render.Rect{X: math.Round((screen.W - width) / 2), Y: math.Round(top), W: width, H: height}
 		return free
+	}
+	between := render.Rect{X: stick.X + stick.W + margin, W: buttons.X - stick.X - stick.W - 2*margin, H: screen.H}
+	if stick.W == 0 {
+		between = screen
+	} else if between.W < leastGap*0.8 {
+		free, between = above(free, stick, buttons), screen
 	}
 	room := free.W + margin
 	for _, side := range sides[:Top] {
@@ -73,7 +85,7 @@ func arrange(screen render.Rect, slots []*slot) (free render.Rect) {
 	left, right := flow(sides[Left], free.H, &room), flow(sides[Right], free.H, &room)
 	if room < leastGap {
 		stack(&free, sides[Top], false, screen)
-		stack(&free, sides[Foot], true, screen)
+		stackFoot(&free, sides[Foot], between, screen)
 		sides[Top], sides[Foot] = nil, nil
 	}
 	squeeze := 1.0
@@ -88,11 +100,28 @@ func arrange(screen render.Rect, slots []*slot) (free render.Rect) {
 			x, free.X = free.X, free.X+width
 		}
 		free.W -= width
-		c.fill(render.Rect{X: x, Y: free.Y, W: width - margin, H: free.H})
+		c.fill(above(render.Rect{X: x, Y: free.Y, W: width - margin, H: free.H}, stick, buttons))
 	}
 	stack(&free, sides[Top], false, screen)
-	stack(&free, sides[Foot], true, screen)
+	stackFoot(&free, sides[Foot], between, screen)
 	return free
+}
+
+// above shortens a box until it is clear of others that stand at its foot.
+func above(box render.Rect, others ...render.Rect) render.Rect {
+	for _, other := range others {
+		if box.Overlaps(other) {
+			box.H = max(other.Y-margin-box.Y, 0)
+		}
+	}
+	return box
+}
+
+// stackFoot is stack for the Foot panels, which keep within a band.
+func stackFoot(free *render.Rect, slots column, band, screen render.Rect) {
+	within := intersection(*free, band)
+	stack(&within, slots, true, screen)
+	free.H = min(free.H, within.H)
 }
 
 // flow deals panels into columns, for as long as there is room for another and for the world between them.

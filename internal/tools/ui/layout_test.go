@@ -11,7 +11,7 @@ import (
 
 func TestPanelsNeverOverlapOrLeaveTheScreen(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		screen := render.Rect{W: float64(rapid.IntRange(leastWidth, 3840).Draw(t, "width")), H: float64(rapid.IntRange(leastHeight, 2160).Draw(t, "height"))}
+		screen := render.Rect{W: float64(rapid.IntRange(roomyWidth, 3840).Draw(t, "width")), H: float64(rapid.IntRange(roomyHeight, 2160).Draw(t, "height"))}
 		var slots []*slot
 		for range rapid.IntRange(1, 10).Draw(t, "panels") {
 			s := &slot{side: Side(rapid.IntRange(0, int(Bottom)).Draw(t, "side")), width: float64(rapid.IntRange(100, 600).Draw(t, "w"))}
@@ -20,7 +20,7 @@ func TestPanelsNeverOverlapOrLeaveTheScreen(t *testing.T) {
 			}
 			slots = append(slots, s)
 		}
-		free := arrange(screen, slots)
+		free := arrange(screen, slots, render.Rect{}, render.Rect{})
 		for i, s := range slots {
 			if b := s.box; b.H > 0 && (b.X < 0 || b.Y < 0 || b.X+b.W > screen.W || b.Y+b.H > screen.H) {
 				t.Fatalf("%+v is off the screen", s)

@@ -13,6 +13,25 @@ func (k *Kit) Label(box render.Rect, style render.TextStyle, text string) (width
 	return k.Text(render.Point{box.X + box.W*float64(style.Align)/2, box.Y + (box.H-style.LineHeight())/2}, style, text)
 }
 
+// labelLines draws lines in the middle of a box's height.
+func (k *Kit) labelLines(box render.Rect, style render.TextStyle, lines []string) {
+	box.Y += (box.H - float64(len(lines))*style.LineHeight()) / 2
+	box.H = style.LineHeight()
+	for _, line := range lines {
+		k.Label(box, style, line)
+		box.Y += box.H
+	}
+}
+
+// Named returns a sentence that starts with a player's name, and runs from the left whatever the name's script.
+func Named(name, rest string) string {
+	const leftToRight = "\u200e"
+	if strings.IndexFunc(name, func(r rune) bool { return r >= '\u0590' }) < 0 { // no earlier script runs from the right
+		return name + rest
+	}
+	return leftToRight + name + leftToRight + rest
+}
+
 // Shortened cuts a line to a width, with an ellipsis.
 func Shortened(o *render.Overlay, style render.TextStyle, text string, width float64) string {
 	if o.TextWidth(style, text) <= width {
@@ -74,9 +93,16 @@ func (p *Panel) Title(title, note string) {
 	if p.slot.side == Middle {
 		style = Heading(22)
 	}
-	row := p.Row(style.LineHeight())
-	row.W -= p.Kit.Label(row, Aligned(Small(Faint), render.Right), note)
-	p.Kit.Label(row, style, title)
+	if p.Kit.TextWidth(style, title)+p.Kit.TextWidth(Small(Faint), note) <= p.Width() {
+		row := p.Row(style.LineHeight())
+		p.Kit.Label(row, Aligned(Small(Faint), render.Right), note)
+		p.Kit.Label(row, style, title)
+	} else {
+		p.Text(style, title)
+		if note != "" {
+			p.Text(Small(Faint), note)
+		}
+	}
 	p.Row(style.Size / 2.5)
 }
 
@@ -89,9 +115,20 @@ func (p *Panel) Text(style render.TextStyle, text string) {
 
 // Pair adds a name, and its value at the right.
 func (p *Panel) Pair(name, value string) {
-	row := p.Row(Body(Ink).LineHeight())
-	row.W -= p.Kit.Label(row, Aligned(Body(Ink), render.Right), value) + margin
-	p.Kit.Label(row, Body(Faint), name)
+	k, height := p.Kit, Body(Ink).LineHeight()
+	room := p.Width() - k.TextWidth(Body(Ink), value) - margin
+	if room < min(k.TextWidth(Body(Faint), name), p.Width()/3) {
+		p.Text(Body(Faint), name)
+		p.Text(Aligned(Body(Ink), render.Right), value)
+		return
+	}
+	for i, line := range k.Wrap(Body(Faint), name, room) {
+		row := p.Row(height)
+		k.Label(row, Body(Faint), line)
+		if i == 0 {
+			k.Label(row, Aligned(Body(Ink), render.Right), value)
+		}
+	}
 }
 
 // Keys adds a line of help: the keys of some actions, and what they do.

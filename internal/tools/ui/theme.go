@@ -5,9 +5,10 @@ import "github.com/orrery/orrery/render"
 // The colours of the panels, as 0xRRGGBB. The last seven are Okabe and Ito's,
 // which stay distinct with any common kind of colour blindness.
 const (
-	Ink   = 0xf2f4f8
-	Faint = 0xa3adc2
-	Paper = 0x0b1020
+	Ink     = 0xf2f4f8
+	Faint   = 0xa3adc2
+	Paper   = 0x0b1020
+	keyFace = 0x2b3550
 
 	Orange    = 0xe69f00
 	Sky       = 0x56b4e9
@@ -20,10 +21,12 @@ const (
 
 // Lengths, in logical pixels.
 const (
-	margin    = 8 // between panels
-	padding   = 10
-	rowHeight = 24
-	corner    = 6
+	margin     = 8 // between panels
+	padding    = 10
+	rowHeight  = 24
+	corner     = 6
+	wheelNotch = 2 * rowHeight // that a panel scrolls
+	fingertip  = 44            // of the system's pixels: the least height of what is to be tapped
 )
 
 // Shade returns the colour that dims the world behind a menu.

@@ -11,12 +11,8 @@ import (
 	"github.com/orrery/orrery/render"
 )
 
-// Lengths, in logical pixels.
-const (
-	stickReach   = 52
-	buttonRadius = 30
-	tapSlack     = 10 // that a tap may wander
-)
+// tapSlack is how far a tap may wander, in logical pixels.
+const tapSlack = 10
 
 // holdAfter is how long a finger rests on the world before it holds the mouse button. A pinch has both down by then.
 const holdAfter = 200 * time.Millisecond
@@ -72,12 +68,12 @@ func (k *Kit) touch(down []finger, pad *PadState, elapsed time.Duration) (began 
 		}
 		f.at = at
 		if f.stick && t.Playing {
-			push := fmath.Scale(fmath.Sub(f.at, f.from), 1.0/stickReach)
+			push := fmath.Scale(fmath.Sub(f.at, f.from), 1/(stickReach*k.point))
 			pad.AddSticks(fmath.Clamp(push[0], -1, 1), fmath.Clamp(push[1], -1, 1), 0, 0)
 		}
 	}
 	if len(pointers) == 1 {
-		began = k.point(pointers[0], were[0], elapsed)
+		began = k.follow(pointers[0], were[0], elapsed)
 	} else if len(pointers) > 1 {
 		k.pinch(pointers, were)
 	}
@@ -90,8 +86,8 @@ func (k *Kit) touch(down []finger, pad *PadState, elapsed time.Duration) (began 
 	return began
 }
 
-// point makes a lone finger the mouse. On a panel it scrolls, or drags if it sets off sideways.
-func (k *Kit) point(f *finger, was render.Point, elapsed time.Duration) (began bool) {
+// follow makes a lone finger the mouse. On a panel it scrolls, or drags if it sets off sideways.
+func (k *Kit) follow(f *finger, was render.Point, elapsed time.Duration) (began bool) {
 	if f.pinched {
 		return false
 	}
@@ -100,10 +96,10 @@ func (k *Kit) point(f *finger, was render.Point, elapsed time.Duration) (began b
 	way := fmath.Sub(f.at, f.from)
 	setsOff := !f.strayed && fmath.Len(way) > tapSlack
 	f.strayed = f.strayed || setsOff
-	if k.Covers(render.Rect{X: f.from[0], Y: f.from[1]}) {
+	if k.onPanel(f.from) {
 		f.drags = f.drags || setsOff && math.Abs(way[0]) > math.Abs(way[1])
 		if !f.drags {
-			in.Wheel = (f.at[1] - was[1]) / (2 * rowHeight)
+			in.Wheel = (f.at[1] - was[1]) / wheelNotch
 		}
 	} else if !f.drags && f.age >= holdAfter {
 		f.drags, began = true, true
@@ -132,51 +128,17 @@ func (k *Kit) land(f finger, before []finger) finger {
 		return f
 	}
 	for i, action := range t.Buttons {
-		if apart(f.at, k.buttonAt(i)) < buttonRadius+4 {
+		if i < len(k.controls.centres) && apart(f.at, k.controls.centres[i]) < buttonPitch/2*k.point {
 			f.button, t.struck = action, append(t.struck, action)
 			return f
 		}
 	}
-	screen := k.Screen()
 	// A panel that only shows something must not get between a thumb and its stick.
-	takes := func(s *slot) bool { return s.items > 0 && s.box.Contains(f.at) }
-	f.stick = f.at[0] < 0.35*screen.W && f.at[1] > 0.35*screen.H && !slices.ContainsFunc(k.last, takes)
+	takes := func(s *slot) bool { return s.takesClicks && s.box.Contains(f.at) }
+	screen := k.Screen()
+	near := f.at[0] < 0.35*screen.W && f.at[1] > 0.35*screen.H || k.controls.stick.Contains(f.at)
+	f.stick = near && !slices.ContainsFunc(k.last, takes)
 	return f
 }
 
 func apart(a, b render.Point) float64 { return fmath.Len(fmath.Sub(a, b)) }
-
-// buttonAt fills rows of three from the bottom right corner.
-func (k *Kit) buttonAt(index int) render.Point {
-	const pitch = 2*buttonRadius + 8
-	return render.Point{k.Screen().W - 46 - float64(index%3)*pitch, k.Screen().H - 82 - float64(index/3)*pitch}
-}
-
-// DrawTouch draws the stick and the buttons, if they are in use.
-func (k *Kit) DrawTouch() {
-	t := &k.Input.Touch
-	if !t.Shown || !t.Playing {
-		return
-	}
-	disc := func(at render.Point, radius float64, lit bool) {
-		fill := render.RGB(Paper).Fade(0.45)
-		if lit {
-			fill = render.RGB(Blue).Fade(0.8)
-		}
-		k.Disc(at, radius, fill)
-		k.Circle(at, radius, 1.5, wash(0.5))
-	}
-	stick := finger{from: render.Point{stickReach + 36, k.Screen().H - stickReach - 60}}
-	stick.at = stick.from
-	if i := slices.IndexFunc(t.fingers, func(f finger) bool { return f.stick }); i >= 0 {
-		stick = t.fingers[i]
-	}
-	disc(stick.from, stickReach, false)
-	disc(fmath.Add(stick.from, fmath.Limit(fmath.Sub(stick.at, stick.from), stickReach)), 22, stick.stick)
-	for i, action := range t.Buttons {
-		at := k.buttonAt(i)
-		disc(at, buttonRadius, t.holds(action))
-		box := render.Rect{X: at[0] - buttonRadius + 2, Y: at[1] - 10, W: 2*buttonRadius - 4, H: 20}
-		k.Label(box, Aligned(Heading(11), render.Centre), k.Input.Keymap[action].Button)
-	}
-}

@@ -155,7 +155,7 @@ func TestShortcutsAndLabelsFollowTheLayout(t *testing.T) {
 }
 
 func TestTwoThumbsWalkAndJumpAndTwoFingersZoom(t *testing.T) {
-	k := NewKit(&Input{Keymap: Keymap{"left": {Pad: PadLeft}, "right": {Pad: PadRight}}, Touch: Touch{Playing: true, Buttons: []string{"jump"}}})
+	k := NewKit(&Input{Keymap: Keymap{"left": {Pad: PadLeft}, "right": {Pad: PadRight}}, Touch: Touch{Shown: true, Playing: true, Buttons: []string{"jump"}}})
 	in := k.Input
 	frame := func(fingers ...finger) {
 		k.Begin(800, 600, 1)
@@ -163,11 +163,11 @@ func TestTwoThumbsWalkAndJumpAndTwoFingersZoom(t *testing.T) {
 		k.settle(fingers, PadState{}, time.Second/60)
 	}
 	frame(finger{id: 1, at: render.Point{100, 500}})
-	frame(finger{id: 1, at: render.Point{170, 500}}, finger{id: 2, at: k.buttonAt(0)})
+	frame(finger{id: 1, at: render.Point{170, 500}}, finger{id: 2, at: k.controls.centres[0]})
 	if in.Axis("left", "right") != 1 || !in.Pressed("jump") {
 		t.Errorf("the stick is at %v, and the jump is %v", in.Axis("left", "right"), in.Pressed("jump"))
 	}
-	if frame(finger{id: 2, at: k.buttonAt(0)}); in.Axis("left", "right") != 0 || in.Pressed("jump") || !in.Held("jump") || in.Click {
+	if frame(finger{id: 2, at: k.controls.centres[0]}); in.Axis("left", "right") != 0 || in.Pressed("jump") || !in.Held("jump") || in.Click {
 		t.Error("a held button must be pressed once, and a lifted stick must let go")
 	}
 	frame(finger{id: 3, at: render.Point{400, 200}}, finger{id: 4, at: render.Point{499, 200}})
