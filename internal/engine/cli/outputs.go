@@ -46,6 +46,11 @@ func checkOutputs(parsed *kong.Context) error {
 	return nil
 }
 
+// CheckOutput is the same check for a file that a command names by itself, such as one beside a flag's.
+func CheckOutput(flag, path, kind string) error {
+	return namedFile{flag: flag, path: path, output: kind}.checkPlace(nil)
+}
+
 func namedPaths(parsed *kong.Context) (files []namedFile, folders []string) {
 	add := func(flag, placeholder string, value *kong.Value) {
 		var paths []string

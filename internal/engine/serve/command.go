@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"path"
@@ -13,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/orrery/orrery/internal/engine/cli"
+	"github.com/orrery/orrery/internal/engine/logbook"
+	"github.com/orrery/orrery/internal/engine/rebuild"
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/engine/world"
@@ -29,6 +32,7 @@ type Flags struct {
 	Config     string   `placeholder:"FILE" help:"A settings file."`
 	Set        []string `sep:"none" placeholder:"KEY=VALUE" help:"Change one setting."`
 	Plugin     []string `sep:"none" placeholder:"FILE|DIR" help:"Load a plugin, and reload it when it changes."`
+	Watch      bool     `help:"When the game's Go source is saved, build it again and carry on in the same world."`
 	Stats      string   `output:"stats" placeholder:"FILE" help:"Write the counters here as JSON at the end."`
 
 	State   string `group:"Playtests" makes:"world.save,access.json,lock" placeholder:"DIR" help:"Keep the invite, the players and the world here, and go on from them."`
@@ -111,6 +115,18 @@ func (f *Flags) Serve(ctx context.Context, game *world.Game, client string) (err
 	}
 	if options.Server.Settings, err = settings.Resolve(f.Config, f.Set); err != nil {
 		return err
+	}
+	ctx, child := rebuild.Join(ctx)
+	switch {
+	case child != nil:
+		options.State = cmp.Or(f.State, child.State())
+		if child.Later { // the invite is the same
+			options.Out = io.Discard
+		}
+	case f.Watch:
+		book := logbook.Open(os.Stderr)
+		defer book.Close()
+		return rebuild.Supervise(ctx, book.Logger())
 	}
 	service, err := Open(options)
 	if err != nil {

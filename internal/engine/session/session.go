@@ -4,6 +4,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"reflect"
@@ -28,6 +29,7 @@ type Options struct {
 	Game     *world.Game
 	Scenario *world.Scenario
 	Before   *world.Whereabouts // of the player, if the scenario is being reloaded
+	Saved    *server.Saved      // a world for the embedded server to go on from, or nil
 	Dial     Dialer
 	// Virtual stops the clock between calls of Advance, and runs the embedded
 	// server in lockstep. It has no effect with a Dialer.
@@ -147,7 +149,7 @@ func (s *Session) Frame(controls reflect.Value) {
 func (s *Session) embed(options Options) Dialer {
 	return func(_ context.Context, clock transport.Clock) (_ transport.Conn, token string, err error) {
 		s.Server, err = server.New(server.Options{
-			Game: options.Game, Scenario: options.Scenario, Settings: options.Settings, Engine: options.Engine, Plugins: options.Plugins,
+			Game: options.Game, Scenario: options.Scenario, Saved: options.Saved, Settings: options.Settings, Engine: options.Engine, Plugins: options.Plugins,
 			Clock: clock, Stopwatch: Stopwatch(), Log: options.Log, PluginCache: s.Client.Plugins.Host.Cache(),
 		})
 		if err != nil {
@@ -174,14 +176,28 @@ func (s *Session) Advance(d time.Duration) {
 	s.Client.Wait()
 }
 
-// Close leaves the game, and stops the embedded server.
-func (s *Session) Close() {
-	s.Client.Close()
-	s.Link.Close("the player left") // the client does not, between two worlds
+// Save stops the embedded server, and returns its world as of the last whole tick. Only Close may follow.
+func (s *Session) Save() (*server.Saved, error) {
+	s.halt()
+	if s.crash.Load() != nil {
+		return nil, errors.New("a rule has panicked in the middle of a tick")
+	}
+	encode := s.Server.Save()
+	return encode(), nil
+}
+
+func (s *Session) halt() {
 	if s.stop != nil {
 		s.stop()
 		s.running.Wait()
 	}
+}
+
+// Close leaves the game, and stops the embedded server.
+func (s *Session) Close() {
+	s.Client.Close()
+	s.Link.Close("the player left") // the client does not, between two worlds
+	s.halt()
 	if s.Server != nil {
 		s.Server.Close("the game has ended")
 	} else {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/tools/ui"
@@ -152,7 +153,7 @@ func (a *App) tend() error {
 		a.hangUp()
 	}
 	a.tendComeback()
-	if a.ctx.Err() == nil && a.comeback.cause == nil && (a.unattended() || errors.Is(a.failure, world.ErrBadPlugin)) {
+	if a.ctx.Err() == nil && a.comeback.cause == nil && (a.unattended() || errors.Is(a.failure, world.ErrBadPlugin) || errors.Is(a.failure, server.ErrBadSave)) {
 		return a.failure
 	}
 	return nil
@@ -183,6 +184,7 @@ func (a *App) adopt(try *attempt) error {
 	a.own = cmp.Or(try.options.Scenario, a.own)
 	a.Session, a.options.Session, a.failure = try.session, try.options, nil
 	a.options.Session.Before, a.options.Session.Resuming = nil, false
+	a.options.Session.Saved = nil
 	zoom := a.Display.Zoom
 	err := a.Show(a.Session.Client)
 	if try.reload {

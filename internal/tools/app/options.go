@@ -1,6 +1,7 @@
 package app
 
 import (
+	"image"
 	"io"
 	"time"
 
@@ -21,10 +22,11 @@ type Options struct {
 	Seed      *int64 // replaces the scenario's, and seeds the link
 
 	Headless   bool
-	FPS        float64       // zero is 60 when headless, and the display's rate in a window
-	Limit      time.Duration // game time after which to stop; zero is never
-	Screenshot string        // file for the last drawn frame
-	Sound      io.Writer     // takes what the player hears, as a WAV file; may be nil
+	FPS        float64         // zero is 60 when headless, and the display's rate in a window
+	Limit      time.Duration   // game time after which to stop; zero is never
+	Window     image.Rectangle // its place on the monitor; empty is the usual
+	Screenshot string          // file for the last drawn frame
+	Sound      io.Writer       // takes what the player hears, as a WAV file; may be nil
 
 	Tools []Tool
 	// Drive, if set, takes the place of the session: it is called once a drawn

@@ -38,6 +38,10 @@ func (a *App) runWindow(ctx context.Context) error {
 	ebiten.SetWindowTitle(a.Game.Title)
 	ebiten.SetWindowSize(firstSize())
 	ebiten.SetWindowSizeLimits(320, 300, -1, -1)
+	if place := a.options.Window; !place.Empty() {
+		ebiten.SetWindowSize(place.Dx(), place.Dy())
+		ebiten.SetWindowPosition(place.Min.X, place.Min.Y)
+	}
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	ebiten.SetWindowClosingHandled(true)
 	ebiten.SetScreenClearedEveryFrame(false)
@@ -55,6 +59,9 @@ func (a *App) runWindow(ctx context.Context) error {
 	return errors.Join(err, w.err)
 }
 
+// Window returns where the window was when it closed.
+func (a *App) Window() image.Rectangle { return a.options.Window }
+
 // firstSize returns the usual size, or less where that leaves no room for a title bar and a task bar.
 func firstSize() (width, height int) {
 	const bars = 80
@@ -71,6 +78,8 @@ func firstSize() (width, height int) {
 func (w *window) Update() error {
 	a := w.app
 	if w.lastDrawn || a.done {
+		corner := image.Pt(ebiten.WindowPosition())
+		a.options.Window = image.Rectangle{corner, corner.Add(image.Pt(ebiten.WindowSize()))}
 		return ebiten.Termination
 	}
 	w.opened = true

@@ -11,7 +11,9 @@ import (
 	"path/filepath"
 
 	"github.com/orrery/orrery/internal/engine/cli"
+	"github.com/orrery/orrery/internal/engine/disk"
 	"github.com/orrery/orrery/internal/engine/logbook"
+	"github.com/orrery/orrery/internal/engine/rebuild"
 	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/tools/app"
@@ -38,6 +40,7 @@ type playCommand struct {
 	Config     string               `placeholder:"FILE" help:"A settings file, in place of your own."`
 	Set        []string             `sep:"none" placeholder:"KEY=VALUE" help:"Change one setting for this run."`
 	Plugin     []string             `sep:"none" placeholder:"FILE|DIR" help:"Load a plugin, and reload it when it changes."`
+	Watch      bool                 `help:"When the game's Go source is saved, build it again and carry on in the same world."`
 	Stats      string               `output:"stats" placeholder:"FILE" help:"Write the counters here as JSON at the end."`
 	Screenshot string               `output:"screenshot" placeholder:"FILE" help:"Save the last drawn frame as a PNG."`
 	Motion     string               `output:"motion" placeholder:"FILE" help:"Write where each body is in each drawn frame, as CSV."`
@@ -47,9 +50,22 @@ type playCommand struct {
 func (c *playCommand) Run(ctx context.Context, game *display.Game) error {
 	book := logbook.Open(os.Stderr)
 	defer book.Close()
+	ctx, child := rebuild.Join(ctx)
+	if child != nil && child.Later {
+		c.numberOutputs()
+	}
 	options, err := c.options(game, book.Logger())
 	if err != nil {
 		return err
+	}
+	switch {
+	case child != nil:
+		err = takeOver(child, &options)
+		if err != nil {
+			return err
+		}
+	case c.Watch:
+		return rebuild.Supervise(ctx, book.Logger())
 	}
 	keyring := &identity.Keyring{}
 	defer keyring.Close()
@@ -65,6 +81,15 @@ func (c *playCommand) Run(ctx context.Context, game *display.Game) error {
 	}
 	stats, err := app.Run(ctx, options)
 	return errors.Join(err, cli.WriteStats(c.Stats, stats))
+}
+
+// numberOutputs keeps a later build under --watch from replacing what an earlier one has recorded.
+func (c *playCommand) numberOutputs() {
+	for _, path := range []*string{&c.Record, &c.Motion} {
+		if *path != "" {
+			*path = disk.FreeName(*path)
+		}
+	}
 }
 
 func (c *playCommand) options(game *display.Game, log *slog.Logger) (o app.Options, err error) {
