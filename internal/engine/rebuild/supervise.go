@@ -84,8 +84,8 @@ func (s *supervisor) run(ctx context.Context, news <-chan outcome) (err error) {
 func (s *supervisor) follow(next outcome) (err error) {
 	switch {
 	case next.err != nil:
-		s.log.Error("the change does not build, so the old build plays on")
-		fmt.Fprintln(os.Stderr, next.err)
+		// Not in the log, which would quote the lines that an editor can jump to.
+		fmt.Fprintf(os.Stderr, "The change does not build, so the old build plays on:\n%v\n", next.err)
 		s.child.tell(order{Status: Status{Problem: next.err.Error()}})
 	case next.program == "":
 		s.child.tell(order{Status: Status{Building: true}})
