@@ -71,6 +71,19 @@ func (s *Score) SecondsLeft(w *sim.World) float64 {
 	return left
 }
 
+// delayed returns the score as if all in it had happened a tick later.
+func (s *Score) delayed() Score {
+	later := *s
+	later.Started++
+	later.Done = slices.Clone(s.Done)
+	for i, at := range later.Done {
+		if at != 0 {
+			later.Done[i]++
+		}
+	}
+	return later
+}
+
 func judgeGoals(w *sim.World) {
 	brief, score := Brief.Get(w), *Progress.Get(w)
 	var pawns []*sim.Entity
@@ -81,6 +94,9 @@ func judgeGoals(w *sim.World) {
 	}
 	switch {
 	case len(pawns) == 0:
+		if score.Started != 0 && score.Ended == 0 { // the clocks stand still while nobody plays
+			Progress.Set(w, score.delayed())
+		}
 	case score.Ended != 0:
 		if slices.ContainsFunc(pawns, func(pawn *sim.Entity) bool { return bool(Controls.Of(pawn).Restart) }) {
 			restart(w)
