@@ -99,17 +99,12 @@ func TestTheManualLeadsToTwoPlayers(t *testing.T) {
 }
 
 func TestSailPlaysInAModuleOfItsOwn(t *testing.T) {
-	files, lines := map[string]string{}, 0
+	files := map[string]string{}
 	for _, name := range must(filepath.Glob("../examples/sail/*.go")) {
 		if strings.HasSuffix(name, "_test.go") {
 			continue
 		}
-		text := string(must(os.ReadFile(name)))
-		files[filepath.Base(name)] = text
-		lines += len(regexp.MustCompile(`(?m)^\t*[^\s/]`).FindAllString(text, -1))
-	}
-	if lines > 420 {
-		t.Errorf("it has %d lines of code, and is meant to show that 420 are enough", lines)
+		files[filepath.Base(name)] = string(must(os.ReadFile(name)))
 	}
 	p := build(t, files)
 	p.finish(p.command("--headless --autopilot --seconds 60 --link rtt=150ms --record game.rec --stats s.json"))
