@@ -43,6 +43,7 @@ type playCommand struct {
 	Watch      bool                 `help:"When the game's Go source is saved, build it again and carry on in the same world."`
 	Stats      string               `output:"stats" placeholder:"FILE" help:"Write the counters here as JSON at the end."`
 	Screenshot string               `output:"screenshot" placeholder:"FILE" help:"Save the last drawn frame as a PNG."`
+	Sound      string               `output:"sound" placeholder:"FILE" help:"Write what the player hears, as a WAV file."`
 	Motion     string               `output:"motion" placeholder:"FILE" help:"Write where each body is in each drawn frame, as CSV."`
 	Record     string               `output:"recording" placeholder:"FILE" help:"Record the game, for the replay and report commands."`
 }
@@ -79,13 +80,13 @@ func (c *playCommand) Run(ctx context.Context, game *display.Game) error {
 		}
 		options.Tools = append(options.Tools, app.MotionTool(file))
 	}
-	stats, err := app.Run(ctx, options)
+	stats, err := runWithSound(ctx, options, c.Sound)
 	return errors.Join(err, cli.WriteStats(c.Stats, stats))
 }
 
 // numberOutputs keeps a later build under --watch from replacing what an earlier one has recorded.
 func (c *playCommand) numberOutputs() {
-	for _, path := range []*string{&c.Record, &c.Motion} {
+	for _, path := range []*string{&c.Record, &c.Motion, &c.Sound} {
 		if *path != "" {
 			*path = disk.FreeName(*path)
 		}

@@ -24,13 +24,14 @@ type replayCommand struct {
 	Follow     string   `placeholder:"NAME" help:"In a server's recording, the player to watch first."`
 	Seconds    *float64 `placeholder:"N" help:"Close the window after this much real time."`
 	Screenshot string   `output:"screenshot" placeholder:"FILE" help:"Save the last drawn frame as a PNG."`
+	Sound      string   `output:"sound" placeholder:"FILE" help:"Write what the player hears, as a WAV file."`
 	Config     string   `placeholder:"FILE" help:"A settings file, in place of your own."`
 	Set        []string `sep:"none" placeholder:"KEY=VALUE" help:"Change a setting of the window or the picture for this run."`
 }
 
 func (c *replayCommand) Run(ctx context.Context, game *display.Game) error {
-	if c.Verify && (c.At != nil || c.Seconds != nil || c.Screenshot != "") {
-		return cli.Usage(errors.New("--verify checks the whole file with no window, so it takes no --at, --seconds or --screenshot"))
+	if c.Verify && (c.At != nil || c.Seconds != nil || c.Screenshot != "" || c.Sound != "") {
+		return cli.Usage(errors.New("--verify checks the whole file with no window, so it takes no --at, --seconds, --screenshot or --sound"))
 	}
 	recording, err := replay.Open(c.File)
 	if err != nil {
@@ -81,6 +82,6 @@ func (c *replayCommand) watch(ctx context.Context, r *replay.Recording, game *di
 	if err := options.LoadSettings(c.Config, c.Set); err != nil {
 		return err
 	}
-	_, err = app.Run(ctx, options)
+	_, err = runWithSound(ctx, options, c.Sound)
 	return err
 }
