@@ -30,6 +30,7 @@ type Body struct {
 	kind                  physics.Kind
 	unchecked, fictitious bool
 	pushed                bool // it is a member of its cluster
+	placed                bool // it is listed for sensors to look at
 
 	// The last step in which it moved, had its memory filled, was watched, and was solved by a cluster.
 	movedIn, rememberedIn, watchedIn, solvedIn uint64
@@ -39,9 +40,10 @@ type Body struct {
 	build          *build
 	spanned        []physics.Impulse // the memory of its joints that no scene has
 	joints, broken []*Joint
-	reshaped       int    // counts changes of shape
-	feltFrom       *State // of its centre of mass, as a step began
-	last           *State // once it is gone
+	overlaps       []physics.Overlap // with a sensor on either side, in order
+	reshaped       int               // counts changes of shape
+	feltFrom       *State            // of its centre of mass, as a step began
+	last           *State            // once it is gone
 }
 
 // Spawn adds a body. Its position is frame-local. Its key must be unique in
@@ -95,6 +97,9 @@ func (b *Body) State() State {
 // SetState moves the body within its frame, and wakes it.
 func (b *Body) SetState(state State) error {
 	b.scene()
+	if b.runsAway(state.plain()) {
+		return nil
+	}
 	to := b.frame.zoneAt(state.Pose, b.reach)
 	return b.put(to, to.toSimState(state))
 }
@@ -111,6 +116,9 @@ func (b *Body) SimState() physics.State {
 // SetSimState moves the body within its frame, and wakes it.
 func (b *Body) SetSimState(state physics.State) error {
 	b.scene()
+	if b.runsAway(state) {
+		return nil
+	}
 	var to *zone
 	to, state.Position = b.locate(state.Position)
 	return b.put(to, state)
@@ -173,6 +181,7 @@ func (b *Body) remove(removeCarried func(*Frame)) {
 		for _, j := range b.AppendJoints(nil) {
 			j.Remove()
 		}
+		b.renumberOverlaps(func(int) (int, bool) { return 0, false })
 		delete(b.frame.world.bodies, b.key)
 		b.last = new(b.State())
 		b.leave()
@@ -209,11 +218,13 @@ func (b *Body) enter(z *zone, id physics.BodyID) {
 		z.frame.felt = append(z.frame.felt, b)
 	}
 	z.file(b)
+	b.fileSensor(true)
 	b.refresh()
 }
 
 func (b *Body) leave() {
 	z := b.zone
+	b.fileSensor(false)
 	z.scene.Remove(b.id)
 	z.stirred = true
 	last := len(z.bodies) - 1
@@ -231,6 +242,7 @@ func (b *Body) leave() {
 func (b *Body) refresh() {
 	b.sim, b.zone.stirred = b.zone.scene.State(b.id), true
 	b.spread()
+	b.resense()
 }
 
 // spread tells the frames around and within the body where it is.

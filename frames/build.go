@@ -16,13 +16,14 @@ import (
 type build struct {
 	physics.BodyDef
 	outline
+	sensed *physics.Outline // nil until sensing needs it
 }
 
 func (w *World) buildOf(def physics.BodyDef) *build {
 	def.Key, def.Kind, def.State, def.Asleep = 0, 0, physics.State{}, false
 	if len(def.Shapes) != 1 {
 		def.Shapes = ownShapes(def.Shapes, nil)
-		return &build{def, outlineOf(def.Shapes)}
+		return &build{BodyDef: def, outline: outlineOf(def.Shapes)}
 	}
 	w.wanted = def // here, comparing it allocates nothing
 	for _, known := range w.builds {
@@ -33,7 +34,7 @@ func (w *World) buildOf(def physics.BodyDef) *build {
 	def.Shapes = []physics.Shape{def.Shapes[0]}
 	def.Shapes[0].Points = slices.Clone(def.Shapes[0].Points)
 	copy(w.builds[1:], w.builds[:])
-	w.builds[0] = &build{def, outlineOf(def.Shapes)}
+	w.builds[0] = &build{BodyDef: def, outline: outlineOf(def.Shapes)}
 	return w.builds[0]
 }
 
@@ -48,12 +49,14 @@ func (b *Body) def(state physics.State) physics.BodyDef {
 type outline struct {
 	reach     float64
 	low, high mgl64.Vec2
+	hasSensor bool
 }
 
 func outlineOf(shapes []physics.Shape) (o outline) {
 	first := true
 	for i := range shapes {
 		shape := &shapes[i]
+		o.hasSensor = o.hasSensor || shape.Sensor
 		farthest := 0.0 // m²
 		for _, point := range shape.Points {
 			if first {

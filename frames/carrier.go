@@ -21,6 +21,8 @@ func (b *Body) Carry(def FrameDef) (*Frame, error) {
 		return nil, err
 	}
 	f.carrier, f.deck, f.deckShapes = b, def.Deck, slices.Clone(def.Interior)
+	f.deckSenses = outlineOf(def.Interior).hasSensor
+	f.world.sensors.exist = f.world.sensors.exist || f.deckSenses
 	// The copy has its source's key, which is how a hit on it finds the source.
 	f.interior, err = f.home.scene.Add(physics.BodyDef{Key: b.key, Kind: physics.Kinematic, Shapes: f.interiorShapes()})
 	if err != nil {

@@ -12,7 +12,8 @@ import (
 
 // AppendContacts appends the touches that began or ended in the last step.
 // World.Body turns their keys into bodies, and a copy's into its source.
-// A touch across an edge is reported in the deeper frame. A sensor senses only in its own.
+// A touch across an edge is reported in the deeper frame. A sensor's is reported in the sensor's
+// frame, or in the one that it carries for a rider: [World.AppendSensed] has those of all frames.
 func (f *Frame) AppendContacts(dst []physics.Contact) []physics.Contact {
 	w, start := f.world, len(dst)
 	for _, z := range f.zones {
@@ -20,11 +21,16 @@ func (f *Frame) AppendContacts(dst []physics.Contact) []physics.Contact {
 			dst = z.scene.AppendContacts(dst)
 		}
 	}
-	own := slices.DeleteFunc(dst[start:], func(t physics.Contact) bool { return !t.Sensor && f.solvedAgain(t.A, t.B) })
+	own := slices.DeleteFunc(dst[start:], func(t physics.Contact) bool { return t.Sensor || f.solvedAgain(t.A, t.B) })
 	dst = dst[:start+len(own)]
 	for _, t := range w.cluster.contacts {
 		if a, b := w.bodies[t.A], w.bodies[t.B]; a != nil && b != nil && deeper(a, b) == f {
 			dst = append(dst, t)
+		}
+	}
+	for _, c := range w.sensors.changes {
+		if c.in == f {
+			dst = append(dst, c.Contact(c.a.key, c.Began))
 		}
 	}
 	slices.SortStableFunc(dst[start:], func(s, t physics.Contact) int { return cmp.Or(cmp.Compare(s.A, t.A), cmp.Compare(s.B, t.B)) })
@@ -55,6 +61,7 @@ type Impact struct {
 	Normal         mgl64.Vec2 // from A to B
 	Speed          float64    // m/s of closing
 	Impulse        float64    // N s along Normal, in that step
+	Fraction       float64    // of the step at which they met
 }
 
 // AppendImpacts appends the last step's impacts, in every frame and across their edges, in order of keys
@@ -78,5 +85,5 @@ func (w *World) AppendImpacts(dst []Impact) []Impact {
 
 func (z *zone) impact(i physics.Impact) Impact {
 	bodies := z.frame.world.bodies
-	return Impact{bodies[i.A], bodies[i.B], i.ShapeA, i.ShapeB, z.frame, fmath.Add(z.origin, i.Point), i.Normal, i.Speed, i.Impulse}
+	return Impact{bodies[i.A], bodies[i.B], i.ShapeA, i.ShapeB, z.frame, fmath.Add(z.origin, i.Point), i.Normal, i.Speed, i.Impulse, i.Fraction}
 }

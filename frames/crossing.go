@@ -47,6 +47,9 @@ func (b *Body) Put(in *Frame, state State) error {
 			return err
 		}
 	}
+	if b.runsAway(state.plain()) {
+		return nil
+	}
 	to := in.zoneAt(state.Pose, b.reach)
 	return b.transfer(to, to.toSimState(state))
 }
@@ -56,7 +59,9 @@ func (b *Body) cross(to *Frame, state State) error {
 	if err := b.Put(to, state); err != nil {
 		return err
 	}
-	to.world.crossed.fire(Crossing{b, from, to})
+	if b.frame == to { // and not put back
+		to.world.crossed.fire(Crossing{b, from, to})
+	}
 	return nil
 }
 

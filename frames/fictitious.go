@@ -3,6 +3,7 @@ package frames
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -21,6 +22,11 @@ func (b *Body) FeelFictitious(feel bool) {
 		b.feltFrom = cmp.Or(b.feltFrom, &State{})
 		b.frame.felt = append(b.frame.felt, b)
 	}
+}
+
+// isFelt reports whether a body in the frame, or in one within it, feels fictitious forces.
+func (f *Frame) isFelt() bool {
+	return len(f.felt) > 0 || slices.ContainsFunc(f.children, (*Frame).isFelt)
 }
 
 // drift is how a frame moves against the root, in the frame's own axes.

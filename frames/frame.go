@@ -46,11 +46,13 @@ type Frame struct {
 	origin   Local   // of Sim: home's, unless a body has the focus
 	felt     []*Body // those that feel fictitious forces
 
-	script     Script
-	carrier    *Body
-	interior   physics.BodyID // the copy of the carrier's colliders, or a deck's own
-	deck       bool
-	deckShapes []physics.Shape
+	script      Script
+	carrier     *Body
+	interior    physics.BodyID // the copy of the carrier's colliders, or a deck's own
+	deck        bool
+	deckShapes  []physics.Shape
+	deckSenses  bool             // one of those is a sensor
+	deckOutline *physics.Outline // nil until sensing needs it
 
 	// extent is a radius about its origin that holds its bounds, its carrier and all that is in it. It is no less than least.
 	extent, least   float64

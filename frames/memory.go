@@ -9,10 +9,16 @@ import (
 	"github.com/orrery/orrery/physics"
 )
 
-// A joint's entries in a memory have a feature from firstJointFeature up. The last is this package's own.
+// A joint's entries in a memory have a feature from firstJointFeature up. The rest are this package's
+// own, and name the body itself as Other.
 const (
 	firstJointFeature = 4
-	brokenFeature     = 15
+
+	// forceFeature and torqueFeature hold what has been applied for the next step.
+	forceFeature, torqueFeature = 11, 12
+	// feltFeature and feltSpinFeature hold the last velocity and spin that a carrier's riders have felt, if it has others now.
+	feltFeature, feltSpinFeature = 13, 14
+	brokenFeature                = 15
 )
 
 func jointKey(impulse physics.Impulse) physics.Key {
@@ -23,16 +29,29 @@ func jointKey(impulse physics.Impulse) physics.Key {
 }
 
 // Remember fills memory with all that a dynamic body carries from step to step, in [Sim] coordinates:
-// its touches in any frame, and its joints. An engine that cannot rewind gives only its pose and velocity.
+// its touches and sensors in any frame, its joints, and the forces that wait for the next step. An engine
+// that cannot rewind gives no touches or joints.
 func (b *Body) Remember(memory *physics.Memory) {
 	b.remember(memory)
 	memory.State = b.SimState()
+	memory.Overlaps = append(memory.Overlaps[:0], b.overlaps...)
+	add := func(feature uint16, first, second float64) {
+		memory.Impulses = append(memory.Impulses, physics.Impulse{Other: b.key, Feature: feature, Normal: first, Tangent: second})
+	}
+	if b.force != (mgl64.Vec2{}) || b.torque != 0 {
+		add(forceFeature, b.force[0], b.force[1])
+		add(torqueFeature, b.torque, 0)
+	}
+	if f := b.carried; f != nil && f.isFelt() && (f.lastVelocity != f.state.Velocity || f.lastSpin != f.state.Spin) {
+		add(feltFeature, f.lastVelocity[0], f.lastVelocity[1])
+		add(feltSpinFeature, f.lastSpin, 0)
+	}
 }
 
 func (b *Body) remember(memory *physics.Memory) {
 	scene, ok := b.scene().(physics.Rewinder)
 	if !ok {
-		*memory = physics.Memory{Body: b.key, State: b.sim, Impulses: memory.Impulses[:0]}
+		*memory = physics.Memory{Body: b.key, State: b.sim, Impulses: memory.Impulses[:0], Overlaps: memory.Overlaps[:0]}
 		return
 	}
 	scene.Remember(b.id, memory)
@@ -68,14 +87,29 @@ func (b *Body) startMemory() {
 // or in another world whose frame had the same floating origin. Their joints
 // must be there already.
 func (f *Frame) Recall(memories []physics.Memory) error {
-	w := f.world
 	f.liveScene()
 	for _, memory := range memories {
-		if b := w.bodies[memory.Body]; b == nil || b.frame != f || b.kind != physics.Dynamic {
+		if b := f.world.bodies[memory.Body]; b == nil || b.frame != f {
 			return fmt.Errorf("frame %q holds no dynamic body %d", f.name, memory.Body)
 		}
+	}
+	return f.world.Recall(memories)
+}
+
+// Recall is [Frame.Recall] for bodies of any frames at once, each in the frame that it is in. A world that has
+// been built again, in any order, goes on with the same bits once all its dynamic bodies are recalled and it has
+// been given the time with [World.Seek].
+func (w *World) Recall(memories []physics.Memory) error {
+	for _, memory := range memories {
+		b := w.bodies[memory.Body]
+		if b == nil || b.kind != physics.Dynamic {
+			return fmt.Errorf("the world holds no dynamic body %d", memory.Body)
+		}
 		if err := memory.Validate(); err != nil {
-			return fmt.Errorf("frame %q: memory of body %d: %w", f.name, memory.Body, err)
+			return fmt.Errorf("frame %q: memory of body %d: %w", b.frame.name, memory.Body, err)
+		}
+		if slices.ContainsFunc(memory.Overlaps, func(o physics.Overlap) bool { return o.Shape < 0 || o.OtherShape < 0 }) {
+			return fmt.Errorf("frame %q: memory of body %d: an overlap has a negative shape", b.frame.name, memory.Body)
 		}
 	}
 	// All else comes first, since it wakes what it touches.
@@ -94,17 +128,49 @@ func (f *Frame) Recall(memories []physics.Memory) error {
 		b.force, b.torque = mgl64.Vec2{}, 0
 		w.supports = slices.DeleteFunc(w.supports, func(s support) bool { return s.a == b || s.b == b })
 	}
-	for len(memories) > 0 {
-		z, count := w.bodies[memories[0].Body].zone, 1
-		for count < len(memories) && w.bodies[memories[count].Body].zone == z {
+	for rest := memories; len(rest) > 0; {
+		z, count := w.bodies[rest[0].Body].zone, 1
+		for count < len(rest) && w.bodies[rest[count].Body].zone == z {
 			count++
 		}
-		if err := z.recall(memories[:count]); err != nil {
-			return fmt.Errorf("frame %q: %w", f.name, err)
+		if err := z.recall(rest[:count]); err != nil {
+			return fmt.Errorf("frame %q: %w", z.frame.name, err)
 		}
-		memories = memories[count:]
+		rest = rest[count:]
+	}
+	for i := range memories {
+		if err := w.bodies[memories[i].Body].recallOwn(&memories[i]); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// recallOwn puts back the parts of a memory that no scene knows of.
+func (b *Body) recallOwn(memory *physics.Memory) error {
+	var force mgl64.Vec2
+	var torque float64
+	felt, feltSpin := memory.Velocity, memory.Spin
+	for _, entry := range memory.Impulses {
+		switch entry.Feature {
+		case forceFeature:
+			force = mgl64.Vec2{entry.Normal, entry.Tangent}
+		case torqueFeature:
+			torque = entry.Normal
+		case feltFeature:
+			felt = mgl64.Vec2{entry.Normal, entry.Tangent}
+		case feltSpinFeature:
+			feltSpin = entry.Normal
+		}
+	}
+	if b.carried != nil {
+		b.carried.lastVelocity, b.carried.lastSpin = felt, feltSpin
+	}
+	b.recallOverlaps(memory.Overlaps)
+	if w := b.frame.world; memory.Asleep && len(memory.Impulses) > 0 {
+		w.recalled = append(w.recalled, b)
+	}
+	return b.ApplyForce(force, torque)
 }
 
 // recall is Recall in the zone's own coordinates.

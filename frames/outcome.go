@@ -38,10 +38,8 @@ func (c *cluster) keep() {
 		b.solvedIn = w.steps
 	}
 	for i, b := range c.members {
-		for _, impulse := range c.memories[i].Impulses {
-			if other := w.bodies[impulse.Other]; other != nil && b.Asleep() && b.sharedZone(other) == nil {
-				w.supports = append(w.supports, pairOf(b, other).support())
-			}
+		if b.Asleep() {
+			b.restOn(c.memories[i].Impulses)
 		}
 	}
 	for _, j := range c.joints {
@@ -74,7 +72,6 @@ func (c *cluster) report() {
 		c.contacts = slices.DeleteFunc(c.contacts, func(t physics.Contact) bool { return c.isMember(w.bodies[t.A]) || c.isMember(w.bodies[t.B]) })
 		c.impacts = slices.DeleteFunc(c.impacts, func(i Impact) bool { return c.isMember(i.A) || c.isMember(i.B) })
 	}
-	// A sensor's overlaps are not in a memory, so only its own scene can tell when they change.
 	c.contacts = slices.DeleteFunc(c.scene.AppendContacts(c.contacts), func(t physics.Contact) bool { return t.Sensor })
 	for _, impact := range c.scene.AppendImpacts(nil) {
 		c.impacts = append(c.impacts, c.host.impact(impact))

@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/physics"
 )
 
 // Local is a point in a frame's own coordinates: metres, y up.
@@ -109,6 +110,11 @@ func (s State) compose(inner State) State {
 func (s State) relative(outer State) State {
 	velocity := fmath.AddScaled(fmath.Sub(outer.Velocity, s.Velocity), fmath.Perp(outer.From(s.Pose)), -s.Spin)
 	return State{s.Relative(outer.Pose), fmath.Rotate(velocity, -s.Angle), outer.Spin - s.Spin}
+}
+
+// plain returns the state rounded to what a scene holds.
+func (s State) plain() physics.State {
+	return physics.State{Position: mgl64.Vec2(s.Point()), Angle: s.Angle, Velocity: s.Velocity, Spin: s.Spin}
 }
 
 func (s State) finite() bool {

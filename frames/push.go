@@ -19,6 +19,7 @@ func (b *Body) ApplyForce(force mgl64.Vec2, torque float64) error {
 	err := scene.ApplyForce(b.id, force, torque)
 	if err == nil && b.kind == physics.Dynamic {
 		b.force, b.torque, b.zone.stirred = fmath.Add(b.force, force), b.torque+torque, true
+		b.runsAway(b.afterForce(b.force, b.torque))
 	}
 	return err
 }
@@ -31,6 +32,9 @@ func (b *Body) ApplyForceAt(force, point mgl64.Vec2) error {
 // ApplyImpulse changes the momentum at once, by N s along the frame's axes, and the angular momentum, by N m s.
 func (b *Body) ApplyImpulse(impulse mgl64.Vec2, angular float64) error {
 	scene := b.scene()
+	if b.runsAway(b.afterImpulse(impulse, angular)) {
+		return nil
+	}
 	defer b.refresh()
 	return scene.ApplyImpulse(b.id, impulse, angular)
 }

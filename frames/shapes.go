@@ -36,7 +36,10 @@ func (b *Body) SetStructure(structure physics.Structure) error {
 		return err
 	}
 	structure.Shapes = ownShapes(structure.Shapes, b.build.Shapes)
-	b.build = &build{b.build.With(structure), outlineOf(structure.Shapes)}
+	b.reshapeOverlaps(structure.Shapes)
+	b.fileSensor(false)
+	b.build = &build{BodyDef: b.build.With(structure), outline: outlineOf(structure.Shapes)}
+	b.fileSensor(true)
 	b.reach = b.build.reach
 	b.reshaped++
 	if f := b.carried; f != nil {

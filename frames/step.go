@@ -18,6 +18,7 @@ const busyEnough = 128
 // edge are then solved again, together. The time is passed in, and
 // not summed, so that two worlds agree on it to the bit.
 func (w *World) Step(now, dt float64) {
+	w.findSupports()
 	w.now, w.dt = now, dt
 	w.steps++
 	w.root.file()
@@ -36,7 +37,9 @@ func (w *World) Step(now, dt float64) {
 	}
 	w.solveAcross()
 	w.breakJoints()
+	w.sense()
 	for _, z := range w.stepped {
+		w.noteRunaways(z)
 		for _, b := range z.moving {
 			b.force, b.torque = mgl64.Vec2{}, 0
 			b.rezone()
@@ -55,7 +58,10 @@ func (f *Frame) seek() {
 	if f.script != nil {
 		f.move(f.script(f.world.now))
 	}
-	f.lastVelocity, f.lastSpin = f.state.Velocity, f.state.Spin
+	// A dynamic carrier's are in its memory.
+	if f.carrier == nil || f.carrier.kind != physics.Dynamic {
+		f.lastVelocity, f.lastSpin = f.state.Velocity, f.state.Spin
+	}
 	for _, child := range f.children {
 		child.seek()
 	}
@@ -169,7 +175,12 @@ func (b *Body) moved() {
 	if steps := z.frame.world.steps; b.movedIn != steps {
 		b.start, b.movedIn, z.moving = b.sim, steps, append(z.moving, b)
 	}
-	b.sim, z.stirred = z.scene.State(b.id), true
+	z.stirred = true
+	if solved := z.scene.State(b.id); isPossible(&solved) {
+		b.sim = solved
+	} else {
+		b.putBack(solved)
+	}
 	travel := b.travel()
 	z.travel = max(z.travel, travel)
 	for i, at := range b.sim.Position {

@@ -161,9 +161,15 @@ func (b *Body) findPairs() {
 }
 
 // isActive reports whether one of the pair can be pushed, and they have moved against each other.
-func (p pair) isActive() bool {
+func (p pair) isActive() bool { return p.canPush() && p.hasMoved() }
+
+func (p pair) canPush() bool {
 	pushed := func(b, by *Body) bool { return b.kind == physics.Dynamic && !b.carries(by.frame) }
-	return (pushed(p.a, p.b) || pushed(p.b, p.a)) && (p.a.hasMoved() || p.b.hasMoved() || !standsStill(p.a.frame, p.b.frame))
+	return pushed(p.a, p.b) || pushed(p.b, p.a)
+}
+
+func (p pair) hasMoved() bool {
+	return p.a.hasMoved() || p.b.hasMoved() || !standsStill(p.a.frame, p.b.frame)
 }
 
 // standsStill reports whether two frames have kept their places against each other in this step.
@@ -241,6 +247,27 @@ type support struct {
 
 func (p pair) support() support {
 	return support{p, p.a.State().Relative(Convert(p.b.State(), p.b.frame, p.a.frame).Pose), p.a.reshaped + p.b.reshaped}
+}
+
+// findSupports lists again what recalled sleepers rest on. It waits for the next step, when all else is back too.
+func (w *World) findSupports() {
+	for _, b := range w.recalled {
+		if b.frame != nil && b.kind == physics.Dynamic && b.Asleep() {
+			b.remember(&w.memory)
+			b.restOn(w.memory.Impulses)
+		}
+	}
+	w.recalled = emptied(w.recalled)
+}
+
+// restOn lists a sleeper's touches across an edge.
+func (b *Body) restOn(impulses []physics.Impulse) {
+	w := b.frame.world
+	for _, impulse := range impulses {
+		if other := w.bodies[impulse.Other]; other != nil && b.sharedZone(other) == nil {
+			w.supports = append(w.supports, pairOf(b, other).support())
+		}
+	}
 }
 
 func (w *World) wakeUnsupported() {

@@ -60,6 +60,9 @@ type World struct {
 	unchecked []*Body  // to be looked at by the next Cross, moving or not
 	spanning  []*Joint // between bodies that share no scene
 	supports  []support
+	recalled  []*Body // sleepers whose supports are to be found again
+	runaways  []Runaway
+	sensors   sensors
 
 	// Of the last step.
 	stepped  []*zone
@@ -90,6 +93,7 @@ func NewWorld(options Options) *World {
 		options.Workers = cmp.Or(options.Workers, runtime.GOMAXPROCS(0))
 	}
 	w := &World{options: options, bodies: map[physics.Key]*Body{}, joints: map[physics.Key]*Joint{}}
+	w.sensors.overlapping, w.sensors.struck = map[*Body]struct{}{}, map[*Body]float64{}
 	w.root = w.newFrame("root")
 	return w
 }

@@ -21,11 +21,12 @@ const (
 // zone is one of a frame's scenes. The home zone lies about the floating origin.
 // Whatever is far from that has the zone of its square in a fixed grid.
 type zone struct {
-	frame  *Frame
-	origin Local
-	scene  physics.Scene
-	bodies []*Body
-	entry  entry // in the frame's index of far zones
+	frame   *Frame
+	origin  Local
+	scene   physics.Scene
+	bodies  []*Body
+	sensors []*Body // those that have one
+	entry   entry   // in the frame's index of far zones
 
 	stirred bool       // something in the scene may move at the next step
 	stepped bool       // the last step ran the scene
@@ -33,6 +34,8 @@ type zone struct {
 	travel  float64    // m: the farthest that a point of those went
 	low     mgl64.Vec2 // with high, a box around all that they passed
 	high    mgl64.Vec2
+
+	runaways []Runaway // until the world notes them
 
 	keys         []physics.Key // of awake
 	awake, spare []*Body

@@ -59,6 +59,7 @@ func (s *scene) refit(b *body) bool {
 
 // place updates the broad phase for a body that changed between steps.
 func (s *scene) place(b *body) {
+	s.hasSensors = s.hasSensors || b.hasSensor
 	if !s.refit(b) {
 		return
 	}

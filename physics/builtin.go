@@ -35,9 +35,10 @@ type scene struct {
 	models  [8]*body // lately added, and each built unlike the others
 
 	// active holds what the last step moved and what has woken since.
-	active   []*body
-	unsorted bool
-	dynamics int // bodies, awake or not
+	active     []*body
+	unsorted   bool
+	dynamics   int  // bodies, awake or not
+	hasSensors bool // or has had
 
 	events  []Contact // of the last step
 	impacts []Impact
@@ -60,6 +61,9 @@ type workspace struct {
 	probe   geom.Hull
 	jolted  []*body
 	stops   []stop
+	sensing Sensing
+	sensed  []sensedPair
+	changes []OverlapChange
 }
 
 func (s *scene) workspace() *workspace {

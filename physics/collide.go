@@ -10,11 +10,11 @@ import (
 // collide finds the contacts that a body owns, in the order of its impulses.
 func (w *worker) collide(m *member) {
 	b := m.body
-	touches, senses, nearGround := w.touches[:0], len(b.sensed) > 0 || b.hasSensor, false
+	touches, nearGround := w.touches[:0], false
 	// Which neighbours count is too irregular for a processor to guess, so this loop has no branch.
 	met, count := slices.Grow(w.met[:0], len(b.near))[:len(b.near)], 0
 	for _, other := range b.near {
-		senses, nearGround = senses || other.hasSensor, nearGround || other.ground > 0
+		nearGround = nearGround || other.ground > 0
 		met[count] = other
 		count += int(geom.Bit(b.path.Overlaps(&other.path)) & geom.Bit(other.inTree) & geom.Bit(!other.asleep) &
 			(geom.Bit(other.kind != Dynamic) | geom.Bit(b.key < other.key)))
@@ -66,11 +66,8 @@ func (w *worker) collide(m *member) {
 	m.last, m.changed = int32(len(w.contacts)), w.changed || len(w.earlier) > 0
 	for _, j := range b.joints {
 		if other := j.other(b); !j.broken && b.owns(other) {
-			w.edges = append(w.edges, edge{a: other.listed, b: b.listed, joins: other.kind == Dynamic})
+			w.edges = append(w.edges, edge{a: other.listed, b: b.listed, joins: other.kind == Dynamic, isJoint: true})
 		}
-	}
-	if senses {
-		w.sensing = append(w.sensing, b)
 	}
 }
 

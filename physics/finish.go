@@ -2,6 +2,7 @@ package physics
 
 import (
 	"math"
+	"slices"
 
 	"github.com/orrery/orrery/physics/internal/geom"
 )
@@ -39,6 +40,14 @@ func (v *solver) uphold(m *member) {
 // finish hands a solved group's results to its bodies and joints.
 func (w *worker) finish() {
 	v := &w.solver
+	// From the last to the first, so that each body is left with its earliest.
+	for _, s := range slices.Backward(v.strikes) {
+		for _, motion := range [2]int32{s.a[s.lane], s.b[s.lane]} {
+			if v.isDynamic(motion) && s.pushed() {
+				v.members[motion].struck = s.touch.fraction
+			}
+		}
+	}
 	for _, s := range v.strikes {
 		w.impacts = s.appendImpact(w.impacts)
 	}
@@ -55,7 +64,7 @@ func (w *worker) finish() {
 		}
 		borne := w.keepImpulses(m)
 		for ; len(links) > 0 && links[0].owner == m; links = links[1:] {
-			borne = max(borne, w.keepJoint(&links[0]))
+			w.keepJoint(&links[0])
 		}
 		b, solved := m.body, &v.motions[m.local]
 		b.load.bear(borne*v.soft.softness/v.soft.pushRate, v.level)
@@ -81,7 +90,8 @@ func (w *worker) keepImpulses(m *member) (borne float64) {
 		held = held || !c.joins
 		if c.strike != 0 {
 			// A near miss has a say in the substeps, so where those were raised the bodies are one island.
-			c.touching = c.touching || m.worker.strikes[c.strike-1].pushed() || c.joins && v.level > 0
+			// It has one in how joints are solved, too.
+			c.touching = c.touching || m.worker.strikes[c.strike-1].pushed() || c.joins && (v.level > 0 || w.scene.work.members[m.parent].hasJoints)
 			if !c.touching {
 				continue
 			}
@@ -91,7 +101,9 @@ func (w *worker) keepImpulses(m *member) (borne float64) {
 			solved := v.constraint(c)
 			impulses, lane := solved.impulses(), solved.lane%lanes
 			kept = c.appendImpulses(kept, impulses, v.substeps)
-			borne = max(borne, impulses[0]*solved.p.yield[lane], impulses[1]*solved.q.yield[lane])
+			if c.batch != gripped {
+				borne = max(borne, impulses[0]*solved.p.yield[lane], impulses[1]*solved.q.yield[lane])
+			}
 		}
 		m.touching, m.skids, m.carried = true, m.skids || c.skids, m.carried || !c.joins && c.a != 0
 		if c.joins {
@@ -110,18 +122,14 @@ func (w *worker) keepImpulses(m *member) (borne float64) {
 }
 
 // keepJoint is keepImpulses for a joint.
-func (w *worker) keepJoint(l *link) (borne float64) {
+func (w *worker) keepJoint(l *link) {
 	v := &w.solver
 	l.jointLoads = l.impulse.times(v.substeps / v.dt)
 	if l.breaks {
 		l.jointMemory = jointMemory{broken: true}
 		w.broken = append(w.broken, l.Key)
-		return 0
+		return
 	}
 	other := l.other(l.owner.body)
 	l.owner.carried = l.owner.carried || other.kind == Kinematic && other.listed != 0 || l.MotorForce > 0 && l.MotorSpeed != 0
-	if l.spans() {
-		return math.Abs(l.yields[2][2] * l.impulse.stop)
-	}
-	return max(math.Abs(l.borne(0)), math.Abs(l.borne(1)))
 }

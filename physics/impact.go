@@ -22,7 +22,7 @@ func (s *strike) appendImpact(dst []Impact) []Impact {
 	}
 	impact := Impact{
 		A: t.a.key, B: t.b.key, ShapeA: int(t.pieceA.shape), ShapeB: int(t.pieceB.shape),
-		Point: t.a.position.AddScaled(t.a.move, t.fraction).Add(arm).Array(), Normal: t.normal.Array(), Speed: speed, Impulse: impulse,
+		Point: t.a.position.AddScaled(t.a.move, t.fraction).Add(arm).Array(), Normal: t.normal.Array(), Speed: speed, Impulse: impulse, Fraction: t.fraction,
 	}
 	if impact.A > impact.B {
 		impact.A, impact.B, impact.ShapeA, impact.ShapeB = impact.B, impact.A, impact.ShapeB, impact.ShapeA
@@ -50,6 +50,7 @@ func mergeImpacts(impacts []Impact) []Impact {
 		if next.Impulse > sum.Impulse {
 			sum.Normal = next.Normal
 		}
+		sum.Fraction = min(sum.Fraction, next.Fraction)
 		sum.Speed, sum.Impulse = max(sum.Speed, next.Speed), sum.Impulse+next.Impulse
 	}
 	return merged

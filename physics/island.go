@@ -16,6 +16,8 @@ const (
 	mostSubsteps  = leastSubsteps << (levels - 1)
 	// substepBudget bounds an island's constraints times its substeps, though any may take the second level.
 	substepBudget = 1 << 15
+	// jointCost is how many ends of contacts cost as much to solve as a joint.
+	jointCost = 16
 	// mostGive, in metres, is how far a spring may give at the first level. At the dearer ones it is twice that.
 	mostGive = 0.005
 	// loadHold is how many steps a level outlasts its load. Following each swing of the load would drive that swing.
@@ -72,22 +74,28 @@ type member struct {
 	next        int32 // in its group
 	local       int32 // the index of its motion in its group's solver
 	constraints int32 // its own, and then for a root its island's
+	touches     int32 // the same for contacts between dynamic bodies
 	substeps    uint16
 	dealtTo     uint16 // for a root: its worker, and which of that one's groups
 	group       int32
 
 	velocity geom.Vec // as solved, once it is
 	spin     float64
+	struck   float64 // the fraction of the step at which it first hit something, or zero
 
-	dynamic  bool
-	changed  bool // it may touch other pieces than in the last step
-	touching bool
-	skids    bool // it may leave the contacts that were foreseen
-	carried  bool // it touches a moving kinematic body, or a motor drives it
-	freed    bool // it is being brought out of solid matter
-	jolted   bool
-	restless bool // for a root, its island cannot sleep
+	dynamic   bool
+	hasJoints bool // it owns one, and then for a root its island does
+	changed   bool // it may touch other pieces than in the last step
+	touching  bool
+	skids     bool // it may leave the contacts that were foreseen
+	carried   bool // it touches a moving kinematic body, or a motor drives it
+	freed     bool // it is being brought out of solid matter
+	jolted    bool
+	restless  bool // for a root, its island cannot sleep
 }
+
+// isMechanism reports whether a root's whole island is solved at once.
+func (m *member) isMechanism() bool { return m.hasJoints && m.touches <= mostTouches }
 
 func (m *member) contacts() []contact { return m.worker.contacts[m.first:m.last] }
 
@@ -96,6 +104,7 @@ type edge struct {
 	a, b         int32
 	substeps     uint16 // from substepsToStop
 	joins, frees bool
+	isJoint      bool
 }
 
 // fullGroup is the size at which a group takes no further island, so that it is solved within the cache.
@@ -143,7 +152,13 @@ func (w *workspace) groupIslands(workers []*worker) {
 		for _, e := range worker.edges {
 			b := &members[e.b]
 			b.constraints, b.freed = b.constraints+1, b.freed || e.frees
+			if e.isJoint {
+				b.hasJoints = true
+				b.constraints += jointCost
+				total += jointCost
+			}
 			if e.joins {
+				b.touches += int32(geom.Bit(!e.isJoint))
 				members[e.a].constraints++
 				w.join(e.a, e.b)
 			}
@@ -167,6 +182,7 @@ func (w *workspace) groupIslands(workers []*worker) {
 		m.parent = members[m.parent].parent
 		if root := &members[m.parent]; root != m {
 			root.constraints, root.substeps = root.constraints+m.constraints, max(root.substeps, m.substeps)
+			root.touches, root.hasJoints = root.touches+m.touches, root.hasJoints || m.hasJoints
 		}
 	}
 	var dealt int64
@@ -178,6 +194,9 @@ func (w *workspace) groupIslands(workers []*worker) {
 			level := bits.Len16((max(m.substeps, 1) - 1) / leastSubsteps)
 			for level > 1 && int(m.constraints/2) > substepBudget/(leastSubsteps<<level) {
 				level--
+			}
+			if m.isMechanism() {
+				level = 0 // it has no springs
 			}
 			m.dealtTo = uint16(dealt * int64(len(workers)) / total)
 			m.group = workers[m.dealtTo].deal(level, m.constraints+1)

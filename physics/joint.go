@@ -3,7 +3,6 @@ package physics
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/orrery/orrery/physics/internal/geom"
@@ -50,6 +49,11 @@ func (j *joint) other(b *body) *body {
 		return j.b
 	}
 	return j.a
+}
+
+// isJoined reports whether the body has a joint that holds.
+func (b *body) isJoined() bool {
+	return slices.ContainsFunc(b.joints, func(j *joint) bool { return !j.broken })
 }
 
 // passes reports whether a joint lets two bodies pass through each other.
@@ -134,29 +138,23 @@ func (s *scene) Joint(key Key) (JointState, bool) {
 		return JointState{}, false
 	}
 	a, b := j.a.motion(), j.b.motion()
-	rows := j.rows(&a, &b)
+	rows, _ := j.rows(&a, &b)
 	state := JointState{Position: rows[2].position, Speed: rows[2].speed(&a, &b), Broken: j.broken}
-	force, torque := j.reaction(&rows)
+	force, torque := j.reaction(j.Kind, &rows)
 	state.Force, state.Torque = force.Array(), torque
 	return state, true
 }
 
 // reaction returns the force and the torque on b.
-func (j *joint) reaction(rows *[3]jointRow) (force geom.Vec, torque float64) {
-	force = rows[0].direction.Scale(j.held[0]).AddScaled(rows[1].direction, j.held[1]).AddScaled(rows[2].direction, j.along())
-	switch j.Kind {
+func (l *jointLoads) reaction(kind JointKind, rows *[3]jointRow) (force geom.Vec, torque float64) {
+	force = rows[0].direction.Scale(l.held[0]).AddScaled(rows[1].direction, l.held[1]).AddScaled(rows[2].direction, l.along())
+	switch kind {
 	case Hinge, Weld:
-		return force, j.along()
+		return force, l.along()
 	case Slider:
-		return force, j.held[1]
+		return force, l.held[1]
 	}
 	return force, 0
-}
-
-// overloaded reports whether the joint bears more than it can.
-func (j *joint) overloaded(rows *[3]jointRow) bool {
-	force, torque := j.reaction(rows)
-	return j.BreakForce > 0 && force.Len() > j.BreakForce || j.BreakTorque > 0 && math.Abs(torque) > j.BreakTorque
 }
 
 func (s *scene) AppendBroken(dst []Key) []Key { return append(dst, s.broken...) }

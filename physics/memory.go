@@ -14,6 +14,7 @@ func (s *scene) Remember(id BodyID, memory *Memory) {
 	*memory = Memory{
 		Body: b.key, State: b.state(), Asleep: b.asleep, QuietSteps: b.quietSteps,
 		Impulses: b.appendJoints(append(memory.Impulses[:0], b.impulses...)),
+		Overlaps: append(memory.Overlaps[:0], b.sensed...),
 	}
 	if b.load != (load{}) {
 		memory.Impulses = append(memory.Impulses, Impulse{Other: b.key, Feature: featureLoaded, Normal: float64(b.load.level), Tangent: float64(b.load.steps)})
@@ -39,6 +40,7 @@ func (s *scene) Recall(memories []Memory) error {
 			}
 		}
 		s.recallJoints(b, m.Impulses[len(contacts):])
+		s.recallOverlaps(b, m.Overlaps)
 		if b.asleep {
 			s.deactivate(b)
 		} else {
@@ -75,6 +77,11 @@ func (m *Memory) validate(b *body) error {
 		}
 		if i > 0 && i < contacts && m.Impulses[i-1].name().compare(impulse.name()) > 0 {
 			return fmt.Errorf("impulse %d is out of order", i)
+		}
+	}
+	for _, overlap := range m.Overlaps {
+		if overlap.Shape < 0 || overlap.OtherShape < 0 {
+			return fmt.Errorf("overlap %+v has a negative shape", overlap)
 		}
 	}
 	return m.Validate()

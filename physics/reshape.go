@@ -182,7 +182,7 @@ func (s *scene) renumber(b *body, count int, splices []splice) {
 		s.mirror(b, pair, false)
 	}
 	for i := range b.sensed {
-		b.sensed[i].shape = shape(b.sensed[i].shape)
+		b.sensed[i].Shape = shape(b.sensed[i].Shape)
 		s.mirror(b, b.sensed[i], true)
 	}
 }

@@ -9,12 +9,12 @@ type Rewinder interface {
 	// Restore puts back what Save copied, so that the run repeats bit for bit.
 	Restore(saved Saved)
 	// Remember fills memory with all that one dynamic body carries from step
-	// to step, reusing the capacity of its slice.
+	// to step, reusing the capacity of its slices.
 	Remember(id BodyID, memory *Memory)
 	// Recall puts dynamic bodies back as they were remembered, here or in
 	// another scene, and wakes nothing. Given whole islands and the same
 	// static and kinematic bodies around them, they go on bit for bit as in
-	// that scene. An impulse against a body that is missing is passed over.
+	// that scene. An impulse or an overlap with a body that is missing is passed over.
 	// Put kinematic bodies back first, since moving one wakes what it touches.
 	Recall(memories []Memory) error
 }
@@ -34,6 +34,9 @@ type Memory struct {
 	// Impulses are its contacts and then its joints with static and kinematic
 	// bodies, and with dynamic ones of a higher key, in a fixed order.
 	Impulses []Impulse
+	// Overlaps are the sensors that it is in, and what is in its own, in order. Both bodies
+	// list one, so that either can be put back alone. They tie no bodies into an island.
+	Overlaps []Overlap
 }
 
 // Impulse is what one contact point pushed with in the last step, as a start

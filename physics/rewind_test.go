@@ -247,7 +247,7 @@ func TestRestoreRepeatsTheRun(t *testing.T) {
 // TestPinnedHash runs on every processor in CI. The hash changes with any change
 // to the solver's arithmetic, and so do recordings.
 func TestPinnedHash(t *testing.T) {
-	const want = "05699886d34587095e514fc1"
+	const want = "c57ec7bd693672941f4ad513"
 	if got := film(yard(t, 3, 40), 900); got != want {
 		t.Errorf("the run hashes to %s, want %s", got, want)
 	}

@@ -33,10 +33,10 @@ type body struct {
 	invMass, invInertia float64
 	*form               // twins share one
 
-	near     []*body     // while it moves: those whose fat boxes overlap its own and some that did, in any order
-	impulses []Impulse   // as in Memory
-	sensed   []shapePair // overlaps with a sensor on either side, in order
-	joints   []*joint    // by key
+	near     []*body   // while it moves: those whose fat boxes overlap its own and some that did, in any order
+	impulses []Impulse // as in Memory
+	sensed   []Overlap // overlaps with a sensor on either side, in order
+	joints   []*joint  // by key
 
 	velocity                           geom.Vec
 	angle, spin                        float64

@@ -135,4 +135,5 @@ type Impact struct {
 	Normal         mgl64.Vec2 // from A to B
 	Speed          float64    // m/s of closing
 	Impulse        float64    // N s along Normal, in that step
+	Fraction       float64    // of the step at which they met; zero from an engine that does not look ahead
 }

@@ -16,6 +16,8 @@ const (
 	quietSpeed = 0.02
 	// adriftSpeed is the same for one that touches nothing, which no friction would stop.
 	adriftSpeed = 1e-6
+	// hangingSpeed is the same for one on a joint, which never holds it quite still.
+	hangingSpeed = 1e-4
 
 	everyShape = -1
 )
@@ -48,6 +50,8 @@ func (b *body) settles(m *member, dt float64) bool {
 	limit := adriftSpeed
 	if m.touching {
 		limit = quietSpeed
+	} else if b.isJoined() {
+		limit = hangingSpeed
 	}
 	size := func(v geom.Vec, turn float64) float64 { return v.Len() + float64(math.Abs(turn)*b.reach) }
 	// Being pushed out of an overlap moves a body and leaves it no velocity.

@@ -12,6 +12,8 @@ const (
 	colours = 16
 	// crowded is the batch for the contacts that fit in none of those, and struck is the one for strikes.
 	crowded, struck = 2 * colours, 2*colours + 1
+	// gripped is the batch for the contacts that mechanisms solve.
+	gripped = struck + 1
 )
 
 // motion is a body as the solver sees it. It fills one cache line, and vector instructions read its fields in pairs.
@@ -48,11 +50,17 @@ type solver struct {
 	drives  []drive
 	colours []uint16 // the batches that it is in
 
-	batches [struck + 1]batch
+	batches [gripped + 1]batch
 	inUse   int // batches of colours
-	links   []link
 	rollers []roller
 	striker
+
+	links      []link
+	grips      []grip
+	mechanisms []mechanism
+	// These serve to sort links and grips into mechanisms. The last two are by motion.
+	loose        []*link
+	sets, places []int32
 }
 
 // begin takes up the members of a group, their contacts and their joints.
@@ -78,28 +86,37 @@ func (v *solver) begin(s *scene, g group) {
 	for i := range v.batches {
 		v.batches[i].count = 0
 	}
-	v.links, v.rollers, v.strikes, v.inUse = v.links[:0], v.rollers[:0], v.strikes[:0], 0
+	v.links, v.grips = v.links[:0], v.grips[:0]
+	v.rollers, v.strikes = v.rollers[:0], v.strikes[:0]
+	v.inUse = 0
 
 	for _, m := range v.members[1:] {
 		for _, j := range m.body.joints {
 			if !j.broken && m.body.owns(j.other(m.body)) {
 				ia, ib := v.local(&all[j.a.listed]), v.local(&all[j.b.listed])
 				v.links = append(v.links, link{joint: j, owner: m, ia: ia, ib: ib, impulse: j.times(h)})
-				v.links[len(v.links)-1].measure(v.motions)
 			}
 		}
-		contacts := m.contacts()
+		contacts, island := m.contacts(), &all[m.parent]
 		for i := range contacts {
 			c := &contacts[i]
-			v.add(c, v.local(&all[c.a]), all[c.b].local)
+			ia, ib := v.local(&all[c.a]), all[c.b].local
+			var strike *strike
 			if c.strike != 0 {
-				v.addStrike(&m.worker.strikes[c.strike-1], c)
+				strike = &m.worker.strikes[c.strike-1]
+				v.addStrike(strike, c)
+			}
+			if island.hasJoints && (island.isMechanism() || !c.joins && m.body.isJoined()) {
+				v.addGrip(grip{contact: c, strike: strike, ia: ia, ib: ib})
+			} else {
+				v.add(c, ia, ib)
 			}
 		}
 	}
 	for i := range v.inUse {
 		v.batches[i].pad()
 	}
+	v.assemble()
 }
 
 // local returns the index of a member's motion.
@@ -132,6 +149,12 @@ func (v *solver) add(c *contact, ia, ib int32) {
 	}
 }
 
+func (v *solver) addGrip(g grip) {
+	g.batch, g.index = gripped, v.batches[gripped].grow()
+	v.constraint(g.contact).set(g.contact, g.ia, g.ib, &v.motions[g.ia], &v.motions[g.ib], 1/v.substeps)
+	v.grips = append(v.grips, g)
+}
+
 func (v *solver) constraint(c *contact) constraint { return v.batches[c.batch].at(c.index) }
 
 func (v *solver) run() {
@@ -143,9 +166,6 @@ func (v *solver) run() {
 			v.batches[i].warmStart(v.motions, true, i%2 == 0)
 		}
 		v.batches[crowded].warmStart(v.motions, false, false)
-		for i := range v.links {
-			v.links[i].warmStart(v.motions)
-		}
 		for i := range v.rollers {
 			r := &v.rollers[i]
 			r.push(v.constraint(r.contact), v.motions, r.twist)
@@ -153,19 +173,24 @@ func (v *solver) run() {
 		if substep == 0 {
 			v.measureGains()
 		}
+		v.eachMechanism((*mechanism).begin)
+		v.eachMechanism((*mechanism).hold)
 		v.pass(&v.soft)
+		v.eachMechanism((*mechanism).holdAgain)
+		v.eachMechanism((*mechanism).mend)
 		drift(v.motions, h)
-		for i := range v.links {
-			v.links[i].measure(v.motions)
-		}
 		// Solving again without the spring takes back the speed that it lent.
 		v.pass(&v.rigid)
-		for i := range v.links {
-			v.links[i].strain(h)
-		}
+		v.eachMechanism((*mechanism).settle)
 		v.quieten()
 	}
 	v.bounce()
+}
+
+func (v *solver) eachMechanism(do func(*mechanism, []motion)) {
+	for i := range v.mechanisms {
+		do(&v.mechanisms[i], v.motions)
+	}
 }
 
 func (v *solver) fall(h float64) {
@@ -191,9 +216,6 @@ func drift(motions []motion, h float64) {
 }
 
 func (v *solver) pass(spring *spring) {
-	for i := range v.links {
-		v.links[i].solve(v.motions, spring)
-	}
 	for i := range v.rollers {
 		if r := &v.rollers[i]; spring.softness == 0 {
 			r.solve(v.constraint(r.contact), v.motions)

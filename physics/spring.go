@@ -25,10 +25,3 @@ func newSpring(dt float64, level int) spring {
 	}
 	return s
 }
-
-// miss returns the speed by which a joint's row misses its goal, given its
-// error and the speed that its load cancels in a substep.
-func (s *spring) miss(offset, speed, borne float64) float64 {
-	goal := max(min(float64(offset*s.pushRate)+float64(borne*s.softness), s.maxSpeed), -s.maxSpeed)
-	return (speed + goal) / (1 + s.softness)
-}

@@ -26,6 +26,9 @@ func (s *scene) Step(dt float64) {
 		s.foresee(dt, sleepers > 0)
 		s.solve(dt)
 		s.stopTunnelling()
+		if s.hasSensors {
+			s.sense()
+		}
 		s.advance(dt)
 	}
 	slices.SortFunc(s.events, compareContacts)
@@ -74,11 +77,6 @@ func (s *scene) solve(dt float64) {
 		worker.dt = dt
 	}
 	w.pool.run((*worker).collideShare)
-	for _, worker := range workers {
-		for _, b := range worker.sensing {
-			s.sense(b)
-		}
-	}
 	w.groupIslands(workers)
 	w.pool.run((*worker).solveShare)
 	for _, worker := range workers {
@@ -92,7 +90,7 @@ func (s *scene) solve(dt float64) {
 // collideShare changes no body, so it may look at any.
 func (w *worker) collideShare(index int) {
 	s := w.scene
-	w.contacts, w.strikes, w.edges, w.sensing = w.contacts[:0], w.strikes[:0], w.edges[:0], w.sensing[:0]
+	w.contacts, w.strikes, w.edges = w.contacts[:0], w.strikes[:0], w.edges[:0]
 	start, end := index*len(s.active)/s.work.pool.busy, (index+1)*len(s.active)/s.work.pool.busy
 	for _, b := range s.active[start:end] {
 		if far, near := s.ahead(int(b.listed)); far != nil {

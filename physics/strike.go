@@ -144,7 +144,7 @@ func (v *solver) strike(soft *spring) {
 		v.passes++
 		spread := len(v.shocked)
 		for _, s := range v.strikes {
-			if pass > 0 && !v.stirred(s.constraint) || s.misses(v.motions) {
+			if s.contact.batch == gripped || pass > 0 && !v.stirred(s.constraint) || s.misses(v.motions) {
 				continue
 			}
 			if v.stir(s.constraint, &rigid) > shockSpeed {

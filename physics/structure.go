@@ -104,6 +104,24 @@ func appendSplices(dst []splice, before, after []Shape) []splice {
 	return dst
 }
 
+// Renumber returns a function that gives the index which a shape of one list has in another, as
+// [Scene.SetStructure] matches them, and whether it is still there.
+func Renumber(before, after []Shape) func(index int) (int, bool) {
+	splices := appendSplices(nil, before, after)
+	return func(index int) (int, bool) {
+		shift := 0
+		for _, run := range splices {
+			switch {
+			case index >= run.oldEnd:
+				shift = run.newEnd - run.oldEnd
+			case index >= run.oldStart && !run.inPlace():
+				return 0, false
+			}
+		}
+		return index + shift, index < len(before)
+	}
+}
+
 // fingerprint tells most shapes apart by two of their points.
 func (s *Shape) fingerprint() uint64 {
 	if len(s.Points) == 0 {

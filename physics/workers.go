@@ -30,13 +30,12 @@ type worker struct {
 	contacts []contact
 	strikes  []strike
 	edges    []edge
-	sensing  []*body
 
 	groups        []group
 	open          [levels]int32 // one more than the index of each level's last group
 	solver        solver
 	impulses      []Impulse
-	before, after []shapePair
+	before, after []Overlap
 	events        []Contact
 	impacts       []Impact
 	broken        []Key

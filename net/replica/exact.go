@@ -12,6 +12,10 @@ import (
 const (
 	exactWords   = 12
 	impulseWords = 5
+	// overlapMark, in an entry's second word, says that it is an overlap with a sensor and no impulse.
+	overlapMark = 1 << 63
+	// mostEntries is how many impulses and overlaps a snapshot's record has room for.
+	mostEntries = (maxWords - exactWords) / impulseWords
 )
 
 // Exact is the state of an entity that a client predicts, to the bit: the
@@ -20,7 +24,6 @@ type Exact struct {
 	Frame  ID
 	Origin frames.Local
 	physics.Memory
-	Extra     [2]uint64 // the game's own, unchanged
 	Teleports uint8
 	// Guessed says that another player steers it, so that a prediction of it
 	// is expected to be a little off.
@@ -36,9 +39,14 @@ func (e *Exact) Local() frames.State {
 	return frames.State{Pose: pose, Velocity: e.Velocity, Spin: e.Spin}
 }
 
-// AppendWords appends the state as a record's words. Memory.Body is left out,
-// and so are impulses past the 48th.
-func (e *Exact) AppendWords(dst []uint64) []uint64 {
+// AppendWords appends the state as a record's words. Memory.Body is left out, and so is what
+// a snapshot has no room for: of over 48 impulses and overlaps, the last impulses go first.
+func (e *Exact) AppendWords(dst []uint64) []uint64 { return e.appendWords(dst, mostEntries) }
+
+// AppendAllWords is AppendWords with nothing left out, for a file.
+func (e *Exact) AppendAllWords(dst []uint64) []uint64 { return e.appendWords(dst, math.MaxInt) }
+
+func (e *Exact) appendWords(dst []uint64, room int) []uint64 {
 	flags := uint64(e.QuietSteps) | uint64(e.Teleports)<<16 | uint64(e.Barred)<<32
 	if e.Asleep {
 		flags |= 1 << 24
@@ -46,12 +54,17 @@ func (e *Exact) AppendWords(dst []uint64) []uint64 {
 	if e.Guessed {
 		flags |= 1 << 25
 	}
-	dst = append(dst, uint64(e.Frame), flags, e.Extra[0], e.Extra[1])
+	// Stored recordings have two more words here.
+	dst = append(dst, uint64(e.Frame), flags, 0, 0)
 	for _, v := range [...]float64{e.Origin[0], e.Origin[1], e.Position[0], e.Position[1], e.Angle, e.Velocity[0], e.Velocity[1], e.Spin} {
 		dst = append(dst, math.Float64bits(v))
 	}
-	for _, i := range e.Impulses[:min(len(e.Impulses), (maxWords-exactWords)/impulseWords)] {
+	overlaps := e.Overlaps[:min(len(e.Overlaps), room)]
+	for _, i := range e.Impulses[:min(len(e.Impulses), room-len(overlaps))] {
 		dst = append(dst, uint64(i.Other), uint64(i.Piece)<<16|uint64(i.Feature), uint64(i.OtherPiece), math.Float64bits(i.Normal), math.Float64bits(i.Tangent))
+	}
+	for _, o := range overlaps {
+		dst = append(dst, uint64(o.Other), overlapMark|uint64(o.Shape), uint64(o.OtherShape), 0, 0)
 	}
 	return dst
 }
@@ -68,13 +81,17 @@ func ReadExact(body physics.Key, words []uint64) (Exact, error) {
 		return value
 	}
 	flags := words[1]
-	e := Exact{Frame: ID(words[0]), Extra: [2]uint64(words[2:]), Teleports: uint8(flags >> 16), Guessed: flags>>25&1 != 0, Barred: ID(flags >> 32)}
+	e := Exact{Frame: ID(words[0]), Teleports: uint8(flags >> 16), Guessed: flags>>25&1 != 0, Barred: ID(flags >> 32)}
 	e.Origin = frames.Local{float(words[4]), float(words[5])}
 	e.Memory = physics.Memory{Body: body, Asleep: flags>>24&1 != 0, QuietSteps: uint16(flags), State: physics.State{
 		Position: mgl64.Vec2{float(words[6]), float(words[7])}, Angle: float(words[8]),
 		Velocity: mgl64.Vec2{float(words[9]), float(words[10])}, Spin: float(words[11]),
 	}}
 	for rest := words[exactWords:]; len(rest) > 0; rest = rest[impulseWords:] {
+		if rest[1]&overlapMark != 0 {
+			e.Overlaps = append(e.Overlaps, physics.Overlap{Other: physics.Key(rest[0]), Shape: int(rest[1] & math.MaxInt32), OtherShape: int(rest[2] & math.MaxInt32)})
+			continue
+		}
 		e.Impulses = append(e.Impulses, physics.Impulse{
 			Other: physics.Key(rest[0]), Piece: uint32(rest[1] >> 16), Feature: uint16(rest[1]), OtherPiece: uint32(rest[2]),
 			Normal: float(rest[3]), Tangent: float(rest[4]),

@@ -33,10 +33,11 @@ func TestCoarseStatesKeepATenthOfAMillimetreAtAnyDistanceAndSize(t *testing.T) {
 }
 
 func TestExactStatesKeepEveryBitAndRefuseNaN(t *testing.T) {
-	sent := replica.Exact{Frame: 3, Origin: frames.Local{1024, -204800}, Extra: [2]uint64{5, 6}, Teleports: 9, Guessed: true, Barred: 4, Memory: physics.Memory{
+	sent := replica.Exact{Frame: 3, Origin: frames.Local{1024, -204800}, Teleports: 9, Guessed: true, Barred: 4, Memory: physics.Memory{
 		Body: 8, Asleep: true, QuietSteps: 30,
 		State:    physics.State{Position: mgl64.Vec2{0.1, 1.0 / 3}, Angle: math.Pi, Velocity: mgl64.Vec2{1e-300, -7}, Spin: math.E},
 		Impulses: []physics.Impulse{{Other: 1 << 62, Piece: 1 << 31, OtherPiece: 77, Feature: 513, Normal: 0.3, Tangent: -0.1}},
+		Overlaps: []physics.Overlap{{Other: 5, Shape: 2, OtherShape: 70000}},
 	}}
 	if got, err := replica.ReadExact(8, sent.AppendWords(nil)); err != nil || !reflect.DeepEqual(got, sent) {
 		t.Errorf("got %+v, %v", got, err)

@@ -27,7 +27,11 @@ func coarseSample(tick uint64, words []uint64) (sample, error) {
 
 func exactSample(tick uint64, words []uint64) (sample, error) {
 	e, err := replica.ReadExact(0, words)
-	return sample{tick, world.ID(e.Frame), e.Local(), e.Extra, e.Teleports}, err
+	if err != nil {
+		return sample{}, err
+	}
+	// The game's own two words follow the frame and the flags.
+	return sample{tick, world.ID(e.Frame), e.Local(), [2]uint64(words[2:]), e.Teleports}, nil
 }
 
 // entity is one that the server has sent.
