@@ -103,7 +103,7 @@ func groupVisits(visits []visit) (groups [][]visit) {
 		most  = 4
 		least = 10 // visits
 	)
-	if box := boxOf(visits); max(box.Width(), box.Height()) <= oneMap {
+	if boxOf(visits).size() <= oneMap {
 		return [][]visit{visits}
 	}
 	cells := map[cell][]visit{}
@@ -140,7 +140,8 @@ func newArea(frame *Frame, visits []visit) *Area {
 	const cellsAcross = 64
 	a := &Area{Frame: frame, Box: boxOf(visits), Edge: frame.parts[0]}
 	// A frame that is small enough, such as a ship, is shown whole.
-	if whole := a.Box.withLines(a.Edge); max(whole.Width(), whole.Height()) <= oneMap {
+	const small = 80.0 // m
+	if whole := a.Box.withLines(a.Edge); whole.size() <= max(small, 2*a.Box.size()) {
 		a.Box = whole
 	}
 	a.Box = a.Box.framed()
@@ -213,6 +214,8 @@ func (b Box) Width() float64 { return b.Right - b.Left }
 // Height is in metres.
 func (b Box) Height() float64 { return b.Top - b.Bottom }
 
+func (b Box) size() float64 { return max(b.Width(), b.Height()) }
+
 func (b Box) meets(other Box) bool {
 	return b.Left <= other.Right && other.Left <= b.Right && b.Bottom <= other.Top && other.Bottom <= b.Top
 }
@@ -225,7 +228,7 @@ func (b Box) framed() Box {
 		leastWidth        = 16.0 // m
 		flattest, tallest = 0.36, 0.7
 	)
-	margin := 1 + 0.06*max(b.Width(), b.Height())
+	margin := 1 + 0.06*b.size()
 	// Far from a frame's origin, a few metres are lost in the rounding.
 	finest := 1e-9 * max(math.Abs(b.Left), math.Abs(b.Bottom))
 	width := max(b.Width()+2*margin, (b.Height()+2*margin)/tallest, leastWidth, finest)

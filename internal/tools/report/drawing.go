@@ -39,6 +39,9 @@ type lane struct {
 	Bands []band
 	Goals []pin
 	Stuck *band
+	// Haunt is the one spot at which they spent most time.
+	Haunt     Position
+	HauntTime time.Duration
 }
 
 // band is a stretch of a lane, in per cent.
@@ -118,6 +121,7 @@ func (v *worldView) shadeFrames() map[*Frame]int {
 
 func (v *worldView) laneOf(track *Track, shadeOf map[*Frame]int) lane {
 	l := lane{Name: track.Player.Name}
+	l.Haunt, l.HauntTime = hauntOf(track.Positions)
 	// A long evening has many positions to a pixel.
 	step := max(len(track.Positions)/mostSlots, 1)
 	gap := time.Duration(step+1) * time.Second

@@ -191,6 +191,9 @@ func newSnag(goal Goal, stuck []Attempt) Snag {
 // Passed reports whether everybody who tried the goal got there in the end.
 func (s Snag) Passed() bool { return s.Stuck[0].Reached }
 
+// Brief reports whether the players left too soon to be called stuck: after less than half a minute, and than others needed.
+func (s Snag) Brief() bool { return s.Longest().Took < max(s.Took(), 30*time.Second) }
+
 // Each returns the mean time that a player spent on it.
 func (s Snag) Each() time.Duration { return s.Spent / time.Duration(len(s.Stuck)) }
 

@@ -76,6 +76,7 @@ func (rep *Report) WriteHTML(w io.Writer) error {
 	}
 	t, err := template.New("page.html").Funcs(template.FuncMap{
 		"clock": Clock, "when": when, "figure": health.Figure, "length": health.Length, "count": health.Count, "line": oneLine,
+		"times":   times,
 		"seconds": func(n int) string { return Clock(time.Duration(n)*time.Second, 0) },
 		"png": func(data []byte) template.URL {
 			return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(data))
@@ -106,6 +107,13 @@ func worstOf(sections []section) (worst []row) {
 	}
 	slices.SortStableFunc(worst, func(a, b row) int { return cmp.Compare(b.Severity, a.Severity) })
 	return worst[:min(len(worst), mostListed)]
+}
+
+func times(n int) string {
+	if n == 1 {
+		return "once"
+	}
+	return health.Count(n, "time")
 }
 
 func ticks(start, end time.Duration) (list []tick) {
