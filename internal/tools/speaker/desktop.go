@@ -16,8 +16,8 @@ const (
 	frameBytes = 8 // two floats
 	// The device's buffer, and the queue before it, which must hold all that the device takes at once.
 	// A sound is heard after the two together.
-	deviceBuffer = 30 * time.Millisecond
-	queueBytes   = 40 * sound.Rate / 1000 * frameBytes
+	deviceBuffer = 40 * time.Millisecond
+	queueBytes   = 45 * sound.Rate / 1000 * frameBytes
 )
 
 // Speaker is the audio device. A process can have one.
