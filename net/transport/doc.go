@@ -9,7 +9,12 @@
 //     To take browsers as well, mount [Listener.WebSocket] on an HTTP server.
 //   - To join, call [ParseInvite] and [Dial]; from a browser, [DialWebSocket].
 //   - To make any of these a bad network, call [ParseConditions] and [NewLink].
+//   - To send no more than the path carries, ask for its [Capacity].
 //   - Before the process exits, Close each Conn and call [Linger].
+//
+// Over UDP, QUIC shakes hands and ends a connection. Messages travel beside it, in
+// packets that are encrypted with keys from that handshake, so that random loss does
+// not slow them. They back off from a queue, and from loss that a lower rate ends.
 //
 // The invite's token is only carried here. Send it in your first message, check
 // it with [Token.Equal], and close connections that have not sent it in time.

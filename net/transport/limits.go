@@ -7,7 +7,7 @@ import (
 
 const (
 	// protocol names this package's framing, to TLS and to WebSocket.
-	protocol = "orrery.2"
+	protocol = "orrery.3"
 
 	idleTimeout = 10 * time.Second
 	keepAlive   = 2 * time.Second

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"io"
+	"math"
 	"net/netip"
 	"sync"
 	"time"
@@ -11,8 +12,11 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// maxUnsentDatagrams is small, since a late datagram is of little use.
-const maxUnsentDatagrams = 32
+// A late datagram is of little use. So few wait for a carrier that is held up, and one that has waited long gives way to a newer.
+const (
+	maxUnsentDatagrams = 32
+	maxUnsentAge       = 100 * time.Millisecond
+)
 
 // carrier is a network connection whose calls block until it is closed. Its
 // errors are ErrLost or a *ClosedError.
@@ -163,10 +167,11 @@ func (c *netConn) Send(channel Channel, data []byte) error {
 	switch {
 	case c.inbox.ended != nil:
 	case channel == Datagram:
-		if c.datagrams.count == maxUnsentDatagrams {
-			c.datagrams.pop(&c.inbox.dropped)
+		now := c.clock()
+		for q := &c.datagrams; q.count == maxUnsentDatagrams || q.count > 0 && now-q.at(0).at > maxUnsentAge; {
+			q.pop(&c.inbox.dropped)
 		}
-		c.datagrams.push(data, 0, 0)
+		c.datagrams.push(data, now, 0)
 		c.sendable.Signal()
 	case c.queued()+len(data) > MaxQueued:
 		c.blame(ErrSlowPeer)
@@ -237,4 +242,18 @@ func RemoteAddr(conn Conn) netip.Addr {
 		return c.remote
 	}
 	return netip.Addr{}
+}
+
+// Capacity returns the bytes a second, of all channels together, that a connection lets out since it met a bottleneck.
+// Past that, streams wait and datagrams are dropped. It is infinite if there has been none, and over WebSocket and in memory.
+func Capacity(conn Conn) float64 {
+	switch c := conn.(type) {
+	case *Link:
+		return Capacity(c.conn)
+	case *netConn:
+		if limited, ok := c.carrier.(interface{ capacity() float64 }); ok {
+			return limited.capacity()
+		}
+	}
+	return math.Inf(1)
 }

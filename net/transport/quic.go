@@ -8,7 +8,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
+	"net"
 	"os"
 	"time"
 
@@ -21,19 +21,15 @@ const alertNoProtocol = quic.TransportErrorCode(0x100 + 120)
 
 var errOtherServer = errors.New("the server's certificate is not the one in the invite; if it was restarted, ask for a new invite")
 
-// quicConfig gives the connection more window than its streams together, so that
-// a stream which is not read holds up no other.
-func quicConfig(window uint64, streams int, handshake time.Duration) *quic.Config {
+func quicConfig(handshake time.Duration) *quic.Config {
 	// The variable is quic-go's only switch. Its advice is for bulk transfer, not a game's few kB/s.
 	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
-	all := uint64(streams+1) * window
 	return &quic.Config{
 		HandshakeIdleTimeout: handshake, MaxIdleTimeout: idleTimeout, KeepAlivePeriod: keepAlive,
-		InitialStreamReceiveWindow: window, MaxStreamReceiveWindow: window,
-		InitialConnectionReceiveWindow: all, MaxConnectionReceiveWindow: all,
-		MaxIncomingStreams: -1, MaxIncomingUniStreams: MaxChannels,
-		InitialPacketSize: 1200, // the default does not fit a path of MTU 1280, as on many VPNs
-		EnableDatagrams:   true,
+		MaxIncomingStreams: -1, MaxIncomingUniStreams: -1,
+		InitialPacketSize:       maxPacket, // the default does not fit a path of MTU 1280, as on many VPNs
+		DisablePathMTUDiscovery: true,
+		EnableDatagrams:         true,
 	}
 }
 
@@ -51,11 +47,38 @@ func Dial(ctx context.Context, invite Invite, clock Clock) (Conn, error) {
 			return nil
 		},
 	}
-	conn, err := quic.DialAddr(ctx, invite.Address, pinned, quicConfig(streamWindow, MaxChannels, Limits{}.withDefaults().Handshake))
+	carrier, err := dialQUIC(ctx, invite.Address, pinned)
 	if err != nil {
 		return nil, fmt.Errorf("cannot join %s: %w", invite.Address, dialCause(err))
 	}
-	return newNetConn(quicCarrier{conn}, clock, nil), nil
+	return newNetConn(carrier, clock, nil), nil
+}
+
+func dialQUIC(ctx context.Context, address string, secure *tls.Config) (*quicCarrier, error) {
+	server, err := net.ResolveUDPAddr("udp", address)
+	if err != nil {
+		return nil, err
+	}
+	socket, err := listenUDP(":0")
+	if err != nil {
+		return nil, err
+	}
+	endpoint := &quic.Transport{Conn: socket}
+	stop := func() { _, _ = endpoint.Close(), socket.Close() }
+	config := quicConfig(Limits{}.withDefaults().Handshake)
+	config.MaxIncomingUniStreams = 1                     // for the id
+	secure.ServerName, _, _ = net.SplitHostPort(address) // it has been resolved, so it splits
+	conn, err := endpoint.Dial(ctx, server, secure, config)
+	if err != nil {
+		stop()
+		return nil, err
+	}
+	carrier, err := dialCarrier(ctx, conn, socket, stop)
+	if err != nil {
+		_ = conn.CloseWithError(0, "")
+		stop()
+	}
+	return carrier, err
 }
 
 func dialCause(err error) error {
@@ -84,39 +107,6 @@ func quicCause(err error) error {
 	}
 	return ErrLost
 }
-
-// quicCarrier sends each channel on a one-way stream, whose first byte names it.
-type quicCarrier struct{ conn *quic.Conn }
-
-// sendDatagram ignores failure, which to the peer is one more loss.
-func (q quicCarrier) sendDatagram(data []byte) { _ = q.conn.SendDatagram(data) }
-
-func (q quicCarrier) receiveDatagram() ([]byte, error) {
-	data, err := q.conn.ReceiveDatagram(context.Background())
-	if err != nil {
-		return nil, quicCause(err)
-	}
-	return data, nil
-}
-
-func (q quicCarrier) openStream(stream Channel) (io.Writer, error) {
-	out, err := q.conn.OpenUniStream()
-	if err == nil {
-		_, err = out.Write([]byte{byte(stream)})
-	}
-	return out, err
-}
-
-func (q quicCarrier) acceptStream() (Channel, io.Reader, error) {
-	var name [1]byte
-	in, err := q.conn.AcceptUniStream(context.Background())
-	if err == nil {
-		_, err = io.ReadFull(in, name[:])
-	}
-	return Channel(name[0]), in, err
-}
-
-func (q quicCarrier) close(reason string) { _ = q.conn.CloseWithError(0, reason) }
 
 // drop ends a socket without waiting for the peer.
 func drop(socket *websocket.Conn) { _ = socket.CloseNow() }

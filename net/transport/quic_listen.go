@@ -29,7 +29,7 @@ func ListenAs(credentials Credentials, address string, clock Clock, limits Limit
 	}
 	limits = limits.withDefaults()
 	certificate := tls.Certificate{Certificate: [][]byte{credentials.certificate}, PrivateKey: credentials.key}
-	socket, err := net.ListenPacket("udp", address)
+	socket, err := listenUDP(address)
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %q: %w", address, err)
 	}
@@ -39,7 +39,7 @@ func ListenAs(credentials Credentials, address string, clock Clock, limits Limit
 	endpoint.StatelessResetKey = &resetKey
 	secure := &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{protocol}, MinVersion: tls.VersionTLS13}
 	// quic-go allows a whole handshake twice its idle time.
-	incoming, err := endpoint.Listen(secure, quicConfig(128<<10, limits.MaxStreams, limits.Handshake/2))
+	incoming, err := endpoint.Listen(secure, quicConfig(limits.Handshake/2))
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot listen on %q: %w", address, err), socket.Close())
 	}
@@ -59,7 +59,14 @@ func ListenAs(credentials Credentials, address string, clock Clock, limits Limit
 			if err != nil {
 				return
 			}
-			running.Go(func() { l.serve(quicCarrier{conn}, conn.RemoteAddr().String()) })
+			running.Go(func() {
+				carrier, err := acceptCarrier(conn, socket, limits.MaxStreams)
+				if err != nil {
+					_ = conn.CloseWithError(0, ErrLost.Error())
+					return
+				}
+				l.serve(carrier, conn.RemoteAddr().String())
+			})
 		}
 	})
 	return l, nil
