@@ -7,13 +7,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/replay"
 	"github.com/orrery/orrery/internal/engine/server"
+	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/net/transport"
 )
 
@@ -102,21 +105,57 @@ type order struct {
 	Ban     server.Ban `json:"ban"`
 }
 
+// serveAction answers with what the host should know of the outcome, which is mostly nothing.
 func (s *Service) serveAction(w http.ResponseWriter, r *http.Request) {
 	const longest = 16 << 10
 	var o order
+	var outcome string
 	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, longest)).Decode(&o)
-	if err == nil {
-		err = s.act(r.Context(), r.PathValue("action"), o)
+	switch action := r.PathValue("action"); {
+	case err != nil:
+	case action == "ban":
+		outcome, err = s.ban(r.Context(), o)
+	default:
+		err = s.act(r.Context(), action, o)
 	}
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
 	}
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	_, _ = io.WriteString(w, outcome) // it fails only if the page has gone
+}
+
+// ban says what it has banned, and what it could not.
+func (s *Service) ban(ctx context.Context, o order) (outcome string, err error) {
+	var ban server.Ban
+	err = s.changeAccess(ctx, func(running *server.Server) (err error) {
+		ban, err = running.Ban(o.Player, o.Address)
+		return err
+	})
+	switch {
+	case err != nil:
+		return "", err
+	case ban.Network.IsSingleIP():
+		outcome = fmt.Sprintf("Banned %s, and the address %s.", ban.Name, ban.Network.Addr())
+	case ban.Network.IsValid():
+		outcome = fmt.Sprintf("Banned %s, and the network %s.", ban.Name, ban.Network)
+	case o.Address:
+		outcome = fmt.Sprintf("Banned %s, but not their address: they came from this machine, or through a proxy that does not say from where. "+
+			"They can come back as a new player, unless you make a new invite.", ban.Name)
+	default:
+		outcome = fmt.Sprintf("Banned %s, but not their address.", ban.Name)
+	}
+	s.log.Info("the host banned a player", "outcome", outcome)
+	return outcome, nil
 }
 
 func (s *Service) act(ctx context.Context, action string, o order) error {
 	switch action {
 	case "say":
+		if wire.Printable(o.Text, wire.ChatLength) == "" {
+			return errors.New("the message is blank")
+		}
 		return s.look(ctx, func(running *server.Server) { running.Say(o.Text) })
 	case "bring":
 		return s.Do(ctx, func(running *server.Server) error { return bring(running, o) })
@@ -128,11 +167,6 @@ func (s *Service) act(ctx context.Context, action string, o order) error {
 		return s.Do(ctx, func(running *server.Server) error { return running.SetLink(o.Player, conditions) })
 	case "kick":
 		return s.changeAccess(ctx, func(running *server.Server) error { return running.Kick(o.Player) })
-	case "ban":
-		return s.changeAccess(ctx, func(running *server.Server) error {
-			_, err := running.Ban(o.Player, o.Address)
-			return err
-		})
 	case "unban":
 		return s.changeAccess(ctx, func(running *server.Server) error {
 			running.Unban(o.Ban)
@@ -146,7 +180,13 @@ func (s *Service) act(ctx context.Context, action string, o order) error {
 			return nil
 		})
 	case "scenario":
-		return s.changeWorld(ctx, o.Text)
+		source := strings.TrimSpace(o.Text)
+		if source == "" {
+			return errors.New("the scenario is blank: give a name, or a file on the server")
+		}
+		return s.changeWorld(ctx, source)
+	case "restart":
+		return s.changeWorld(ctx, "")
 	case "unload":
 		return s.Do(ctx, func(running *server.Server) error {
 			if !running.Plugins.Host.Unload(o.Text) {

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/prometheus/client_golang/prometheus/testutil/promlint"
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
 
@@ -75,7 +76,7 @@ func TestWithoutTheConsolesSecretNoActionWorks(t *testing.T) {
 	r := start(t, withConsole(t))
 	ann := r.admitted("Ann", "a")
 	requests := map[string]string{"api/status": "", "api/reports/bug.zip": "", "api/reports/bug.zip/screenshot": ""}
-	for _, action := range []string{"say", "bring", "link", "kick", "ban", "unban", "invite", "scenario", "unload"} {
+	for _, action := range []string{"say", "bring", "link", "kick", "ban", "unban", "invite", "scenario", "restart", "unload"} {
 		requests["api/do/"+action] = `{"player":1}`
 	}
 	for path, body := range requests {
@@ -96,6 +97,13 @@ func TestWithoutTheConsolesSecretNoActionWorks(t *testing.T) {
 	families, err := parser.TextToMetricFamilies(strings.NewReader(text))
 	if r.must(err); families["orrery_players"].GetMetric()[0].GetGauge().GetValue() != 1 || strings.Contains(text, "Ann") {
 		t.Errorf("the metrics are\n%s", text)
+	}
+	if problems, err := promlint.New(strings.NewReader(text)).Lint(); err != nil || len(problems) > 0 {
+		t.Errorf("promlint finds %v: %v", problems, err)
+	}
+	counted, ticks := families["orrery_tick_seconds"].GetMetric()[0].GetHistogram(), ask(r, (*server.Server).Ticks)
+	if counted.GetSampleCount() < ann.Welcome.Tick || counted.GetSampleCount() > ticks || counted.GetSampleSum() <= 0 {
+		t.Errorf("after %d to %d ticks, their histogram is %v", ann.Welcome.Tick, ticks, counted)
 	}
 }
 
@@ -140,6 +148,11 @@ func TestTheHostsActions(t *testing.T) {
 	for action, order := range map[string]string{"kick": `{"player":99}`, "link": `{"player":1,"text":"fast"}`, "scenario": `{"text":"tuor"}`, "say": "{", "fly": "{}"} {
 		if code, text := r.call("", "api/do/"+action, order); code != http.StatusBadRequest || len(text) < 10 {
 			t.Errorf("%s gives %d %q", action, code, text)
+		}
+	}
+	for _, action := range []string{"say", "scenario"} {
+		if code, text := r.call("", "api/do/"+action, `{"text":" \t\u00a0"}`); code != http.StatusBadRequest || !strings.Contains(text, "blank") {
+			t.Errorf("a blank %s gives %d %q", action, code, text)
 		}
 	}
 }

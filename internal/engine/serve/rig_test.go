@@ -36,13 +36,13 @@ type rig struct {
 	game    *world.Game
 	Invite  transport.Invite // the first, as is the link
 	Link    string
-	t       *testing.T
+	t       testing.TB
 	secret  string // of the next to join
 	players []*session.Session
 	stop    func() server.Stats
 }
 
-func sandbox(t *testing.T) serve.Options {
+func sandbox(t testing.TB) serve.Options {
 	t.Helper()
 	game := opaque.Open((*opaque.Of[world.Game])(rules.Game))
 	scenario, err := game.Scenario("sandbox")
@@ -52,7 +52,7 @@ func sandbox(t *testing.T) serve.Options {
 	return serve.Options{Server: server.Options{Game: game, Scenario: scenario, Settings: settings.Default()}, Source: "sandbox", Listen: "127.0.0.1:0", Out: io.Discard}
 }
 
-func start(t *testing.T, options serve.Options) *rig {
+func start(t testing.TB, options serve.Options) *rig {
 	t.Helper()
 	service, err := serve.Open(options)
 	if err != nil {

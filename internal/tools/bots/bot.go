@@ -1,6 +1,7 @@
 package bots
 
 import (
+	"crypto/rand"
 	"errors"
 	"slices"
 	"time"
@@ -27,6 +28,7 @@ type bot struct {
 	phase   float64 // seconds by which its script is ahead of the others'
 	hello   wire.Hello
 	helloAt time.Duration
+	lasting bool // the server has said that it outlasts a restart
 	err     error
 
 	stay
@@ -52,6 +54,7 @@ type stay struct {
 func newBot(options Options, index int, conn transport.Conn, now time.Duration) *bot {
 	b := &bot{game: options.Game, conn: conn, phase: phaseOf(index), hello: wire.Hello{
 		Protocol: wire.Protocol, Token: options.Invite.Token.String(), Name: nameOf(index), Game: wire.Sum(options.Game.Signature()), Bot: true,
+		Secret: rand.Text(),
 	}}
 	b.greet(now)
 	return b
@@ -61,6 +64,14 @@ func (b *bot) greet(now time.Duration) {
 	b.stay, b.helloAt = stay{input: make([]uint64, b.game.Input.Len())}, now
 	_ = b.conn.Send(transport.Control, b.hello.Encode()) // the next poll finds an ended connection
 }
+
+func (b *bot) rejoin(conn transport.Conn, now time.Duration) {
+	b.conn, b.err = conn, nil
+	b.hello.Round, b.hello.Resuming = 0, true
+	b.greet(now)
+}
+
+func (b *bot) expectsServerBack() bool { return b.lasting }
 
 func (b *bot) failure() error { return b.err }
 
@@ -124,6 +135,9 @@ func (b *bot) read(message transport.Message, now time.Duration) error {
 		err := wire.Notices.Read(message.Data, &notice)
 		if notice.Signature != nil {
 			return world.Differs(*notice.Signature, b.game.Signature())
+		}
+		if notice.Offer != nil {
+			b.lasting = notice.Offer.Lasting
 		}
 		if welcome := notice.Welcome; welcome != nil {
 			if err := welcome.Check(); err != nil {

@@ -4,9 +4,9 @@ package bots
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/meter"
@@ -39,6 +39,8 @@ type Stats struct {
 type player interface {
 	poll(now time.Duration)
 	failure() error // why it no longer plays, or nil
+	expectsServerBack() bool
+	rejoin(conn transport.Conn, now time.Duration)
 	finish(now time.Duration) (tally, error)
 }
 
@@ -47,20 +49,13 @@ type tally struct {
 	bytesPerS             float64
 }
 
-// seat is a bot and its connection, or else why it has none.
-type seat struct {
-	player
-	conn transport.Conn
-	err  error
-}
-
 func nameOf(index int) string { return fmt.Sprint("Bot ", index+1) }
 
 // phaseOf returns the seconds by which a bot's script is ahead of the first's.
 func phaseOf(index int) float64 { return float64(index) * 0.61 }
 
 // Run plays until the time is up, ctx ends, or no bot is left. It fails if a
-// bot could not join or was cut off, and returns the stats even then.
+// bot could not join, or was cut off and did not get back in, and returns the stats even then.
 func Run(ctx context.Context, options Options) (Stats, error) {
 	const pollEvery = time.Second / 60
 	if options.Record != "" {
@@ -69,17 +64,17 @@ func Run(ctx context.Context, options Options) (Stats, error) {
 		}
 	}
 	clock := meter.Stopwatch()
-	joining := make(chan seat)
+	joining := make(chan *seat)
 	go dialAll(ctx, options, clock, joining)
 
 	var (
-		flock   []seat
+		flock   []*seat
 		end     time.Duration
 		dialErr error
 	)
 	ticker := time.NewTicker(pollEvery)
 	defer ticker.Stop()
-	for joining != nil || ctx.Err() == nil && playing(flock) > 0 && (options.Seconds == 0 || clock() < end) {
+	for joining != nil || ctx.Err() == nil && slices.ContainsFunc(flock, (*seat).occupied) && (options.Seconds == 0 || clock() < end) {
 		select {
 		case s, more := <-joining:
 			switch {
@@ -92,7 +87,7 @@ func Run(ctx context.Context, options Options) (Stats, error) {
 			}
 		case <-ticker.C:
 			for _, s := range flock {
-				s.poll(clock())
+				s.tend(ctx)
 			}
 		}
 	}
@@ -105,15 +100,16 @@ func Run(ctx context.Context, options Options) (Stats, error) {
 }
 
 // dialAll connects one bot after another, and stops at the first that fails.
-func dialAll(ctx context.Context, options Options, clock transport.Clock, joining chan<- seat) {
+func dialAll(ctx context.Context, options Options, clock transport.Clock, joining chan<- *seat) {
 	defer close(joining)
 	for i := range options.Count {
 		conn, err := transport.Dial(ctx, options.Invite, clock)
 		if err != nil {
-			joining <- seat{err: err}
+			joining <- &seat{err: err}
 			return
 		}
-		s := seat{conn: transport.NewLink(conn, clock, options.Link, uint64(i))}
+		s := &seat{options: &options, index: i, clock: clock}
+		s.connect(conn)
 		if options.Record != "" {
 			s.player = newWitness(options, i, s.conn, clock)
 		} else {
@@ -123,7 +119,7 @@ func dialAll(ctx context.Context, options Options, clock transport.Clock, joinin
 	}
 }
 
-func playing(flock []seat) (count int) {
+func playing(flock []*seat) (count int) {
 	for _, s := range flock {
 		if s.failure() == nil {
 			count++
@@ -132,13 +128,14 @@ func playing(flock []seat) (count int) {
 	return count
 }
 
-func finish(flock []seat, now time.Duration) (stats Stats, first error) {
+func finish(flock []*seat, now time.Duration) (stats Stats, first error) {
 	stats.Playing = playing(flock)
 	for i, s := range flock {
+		s.stopWaiting()
 		t, err := s.finish(now)
 		stats.BytesInPerS, stats.BytesInPerSMax = stats.BytesInPerS+t.bytesPerS/float64(len(flock)), max(stats.BytesInPerSMax, t.bytesPerS)
 		stats.Snapshots, stats.LateInputs = stats.Snapshots+t.snapshots, stats.LateInputs+t.lateInputs
-		if goodbye, closed := errors.AsType[*transport.ClosedError](s.failure()); !closed || goodbye.Reason != wire.GaveWay {
+		if !wire.EndedWith(s.failure(), wire.GaveWay) {
 			err = cmp.Or(s.failure(), err)
 		}
 		if err != nil && first == nil {

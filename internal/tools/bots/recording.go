@@ -1,6 +1,7 @@
 package bots
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -17,11 +18,13 @@ import (
 
 // witness is a bot that records. That takes a whole client, which predicts, and so costs far more.
 type witness struct {
-	options  client.Options
-	phase    float64
-	client   *client.Client
-	recorder *replay.Recorder
-	err      error
+	options       client.Options
+	phase         float64
+	token, secret string
+	lasting       bool // the server has said that it outlasts a restart
+	client        *client.Client
+	recorder      *replay.Recorder
+	err           error
 }
 
 func newWitness(options Options, index int, conn transport.Conn, clock transport.Clock) *witness {
@@ -29,12 +32,25 @@ func newWitness(options Options, index int, conn transport.Conn, clock transport
 	w.options.Settings.Player.Name = nameOf(index)
 	path := replay.FreeName(filepath.Join(options.Record, fmt.Sprintf("bot%d.orec", index+1)))
 	w.recorder = replay.NewRecorder(replay.Options{Game: options.Game, Path: path, Engine: physics.Builtin{}.Name(), FileOnly: true})
-	w.renew()
-	if w.err == nil {
-		w.client.Connect(conn, options.Invite.Token.String(), "")
-	}
+	w.token, w.secret = options.Invite.Token.String(), rand.Text()
+	w.join(conn)
 	return w
 }
+
+func (w *witness) join(conn transport.Conn) {
+	w.renew()
+	if w.err == nil {
+		w.client.Connect(conn, w.token, w.secret)
+	}
+}
+
+func (w *witness) rejoin(conn transport.Conn, _ time.Duration) {
+	w.client.Close()
+	w.err, w.options.Resuming = nil, true
+	w.join(conn)
+}
+
+func (w *witness) expectsServerBack() bool { return w.lasting }
 
 func (w *witness) renew() {
 	c, err := client.New(w.options)
@@ -54,6 +70,7 @@ func (w *witness) poll(time.Duration) {
 		return
 	}
 	w.client.Frame(reflect.Value{})
+	w.lasting = w.lasting || w.client.Offer().Lasting
 	old := w.client
 	if !errors.Is(old.Err(), client.ErrNewWorld) {
 		w.err = errors.Join(old.Err(), w.recorder.Err())

@@ -14,28 +14,49 @@ async function call(path, options = {}) {
   return answer;
 }
 
-const sentence = text => text[0].toUpperCase() + text.slice(1) + ".";
+const sentence = text => text.charAt(0).toUpperCase() + text.slice(1) + ".";
 
 let noticeTimer;
 function tell(text, bad) {
   Object.assign(byId("notice"), { textContent: text, hidden: false, className: bad ? "bad" : "" });
   clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => byId("notice").hidden = true, bad ? 10000 : 2500);
+  const readingTime = 2000 + 70 * text.length; // ms
+  noticeTimer = setTimeout(() => byId("notice").hidden = true, bad ? 10000 : readingTime);
 }
 
-const act = (action, order, done) =>
-  call("do/" + action, { method: "POST", body: JSON.stringify(order) }).then(() => tell(done), error => tell(sentence(error.message), true));
+// act tells the host the outcome, in the server's words if it has any, and gives whether it worked.
+async function act(action, order, done) {
+  try {
+    const answer = await call("do/" + action, { method: "POST", body: JSON.stringify(order) });
+    tell(await answer.text() || done);
+    return true;
+  } catch (error) {
+    tell(sentence(error.message), true);
+    return false;
+  }
+}
 
+// A form does one thing at a time, so that a second Enter does not send twice.
 function onSubmit(form, handle) {
-  form.onsubmit = event => {
+  let busy = false;
+  form.onsubmit = async event => {
     event.preventDefault();
-    handle();
+    if (busy) return;
+    busy = true;
+    await handle();
+    busy = false;
   };
+}
+
+// The second click of a double click does nothing.
+function onClick(button, handle) {
+  button.onclick = event => event.detail < 2 && handle();
 }
 
 // Rows are kept from one answer to the next, so that typing and clicking in them is not cut off.
 function list(parent, template, items, keyOf, fill, setUp = () => {}) {
   const old = new Map([...parent.children].map(row => [row.dataset.key, row]));
+  const steady = parent.classList.contains("steady");
   (items ?? []).forEach((item, index) => {
     const key = String(keyOf(item));
     let row = old.get(key);
@@ -44,11 +65,22 @@ function list(parent, template, items, keyOf, fill, setUp = () => {}) {
       row = byId(template).content.firstElementChild.cloneNode(true);
       row.dataset.key = key;
       setUp(row, item);
+      parent.append(row);
     }
-    if (parent.children[index] !== row) parent.insertBefore(row, parent.children[index] ?? null);
+    if (!steady && parent.children[index] !== row) parent.insertBefore(row, parent.children[index]);
+    row.inert = false;
     fill(row, item);
   });
-  old.forEach(row => row.remove());
+  old.forEach(row => steady ? retire(row) : row.remove());
+}
+
+// In a steady list, a row that has gone keeps its place for a moment, and for longer while the mouse is on the list.
+// Otherwise the next row's button would slide under a click that was meant for this one.
+function retire(row) {
+  if (!row.inert) row.dataset.goneAt = Date.now();
+  row.inert = true;
+  const pointedAt = matchMedia("(hover: hover)").matches && row.parentElement.matches(":hover");
+  if (Date.now() - row.dataset.goneAt > (pointedAt ? 30000 : 3000)) row.remove();
 }
 
 function put(row, selector, text, bad = false) {
@@ -64,10 +96,27 @@ function options(parent, names, valueOf) {
   parent.replaceChildren(...(names ?? []).map((name, index) => new Option(name, valueOf(name, index))));
 }
 
+// The box shows the conditions in force, except while the host is changing them.
+function showConditions(box, inForce) {
+  const graceTime = 2000; // ms after the focus has left, in which the button's click may still come
+  if (box.form.matches(":focus-within")) box.dataset.focusedAt = Date.now();
+  if (Date.now() - box.dataset.focusedAt > graceTime) box.classList.remove("edited");
+  if (!box.classList.contains("edited") && box.value !== inForce) box.value = inForce;
+  box.classList.toggle("bad", box.value === inForce && inForce !== "none");
+}
+
+function setUpConditions(box, { number, name }) {
+  const settle = () => box.classList.remove("edited");
+  box.onfocus = () => box.select();
+  box.oninput = () => box.classList.add("edited");
+  box.onkeydown = event => event.key === "Escape" && settle();
+  onSubmit(box.form, async () => await act("link", { player: number, text: box.value }, `Set the link of ${name}.`) && settle());
+}
+
 function showPlayers(status) {
   byId("nobody").hidden = Boolean(status.players);
   options(byId("point"), status.points, (_, index) => index);
-  list(byId("players"), "player", status.players, p => p.number + p.name, (row, p) => {
+  list(byId("players"), "player", status.players, p => `${p.number} ${p.name}`, (row, p) => {
     row.classList.toggle("followed", p.number === status.chart.follow);
     put(row, ".name bdi", p.name);
     put(row, ".about", p.silence > 2 ? `silent for ${p.silence.toFixed(0)} s` : p.bot ? "bot" : p.address, p.silence > 2);
@@ -79,19 +128,19 @@ function showPlayers(status) {
     put(row, ".error", figure(p.visible_error_mm, " mm"));
     put(row, ".cause", p.cause || (p.frame_rate === null ? "–" : "none"), Boolean(p.cause));
     row.querySelector(".cause").title = p.what;
+    showConditions(row.querySelector(".conditions"), p.link);
   }, (row, p) => {
-    const player = p.number, conditions = row.querySelector(".conditions");
-    conditions.value = p.link;
-    onSubmit(conditions.form, () => act("link", { player, text: conditions.value }, `Set the link of ${p.name}.`));
+    const player = p.number;
+    setUpConditions(row.querySelector(".conditions"), p);
     row.querySelector(".name").onclick = () => view.follow = player;
-    row.querySelector(".bring").onclick = () => act("bring", { player, point: Number(byId("point").value) }, `Brought ${p.name}.`);
-    row.querySelector(".kick").onclick = () => act("kick", { player }, `Kicked ${p.name}, who can come back with the invite.`);
-    row.querySelector(".ban").onclick = () => {
-      if (confirm(`Ban ${p.name}, and the address that they play from?`)) act("ban", { player, address: true }, `Banned ${p.name}.`);
-    };
+    onClick(row.querySelector(".bring"), () => act("bring", { player, point: Number(byId("point").value) }, `Brought ${p.name}.`));
+    onClick(row.querySelector(".kick"), () => act("kick", { player }, `Kicked ${p.name}, who can come back with the invite.`));
+    onClick(row.querySelector(".ban"), () => confirm(`Ban ${p.name}, and their address where that is their own?`) && act("ban", { player, address: true }));
   });
-  list(byId("bans"), "item", status.bans, JSON.stringify, (row, ban) => put(row, "bdi", `Banned: ${ban.name} ${ban.network ?? ""}`), (row, ban) => {
-    Object.assign(row.querySelector("button"), { textContent: "Lift", onclick: () => act("unban", { ban }, "Lifted the ban.") });
+  const banned = ban => `Banned: ${ban.name}${ban.network ? `, and ${ban.network}` : ", but not their address"}`;
+  list(byId("bans"), "item", status.bans, JSON.stringify, (row, ban) => put(row, "bdi", banned(ban)), (row, ban) => {
+    row.querySelector("button").textContent = "Lift";
+    onClick(row.querySelector("button"), () => act("unban", { ban }, "Lifted the ban."));
   });
 }
 
@@ -107,7 +156,8 @@ function showTick({ stats, period_ms }) {
   list(byId("plugins"), "item", stats.plugins, plugin => plugin.name, (row, plugin) => {
     put(row, "bdi", `Plugin ${plugin.name} ${plugin.version} ${plugin.cause ?? ""}`, Boolean(plugin.cause));
   }, (row, plugin) => {
-    Object.assign(row.querySelector("button"), { textContent: "Unload", onclick: () => act("unload", { text: plugin.name }, `Unloaded ${plugin.name}.`) });
+    row.querySelector("button").textContent = "Unload";
+    onClick(row.querySelector("button"), () => act("unload", { text: plugin.name }, `Unloaded ${plugin.name}.`));
   });
 }
 
@@ -131,12 +181,26 @@ function showReports({ reports, folder }) {
   list(byId("reports"), "report", reports?.toReversed(), report => report.file, () => {}, (row, report) => {
     const fetched = async part => URL.createObjectURL(await (await call(`reports/${report.file}${part}`)).blob());
     put(row, "bdi", report.from);
-    put(row, "small", `${new Date(report.time).toLocaleTimeString()} · ${(report.size / 1e6).toFixed(1)} MB`);
+    const when = new Date(report.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    put(row, "small", `${when} · ${(report.size / 1e6).toFixed(1)} MB`);
     put(row, "q", report.note || "No note");
-    if (report.screenshot) fetched("/screenshot").then(src => Object.assign(row.querySelector("img"), { src, hidden: false }), () => {});
-    row.querySelector("button").onclick = () => fetched("").then(
+    const showPicture = src => {
+      row.querySelector("img").src = src;
+      Object.assign(row.querySelector(".picture"), { hidden: false, onclick: () => enlarge(src, `${report.from} · ${when}`, report.note) });
+    };
+    if (report.screenshot) fetched("/screenshot").then(showPicture, () => {});
+    row.querySelector(".download").onclick = () => fetched("").then(
       href => Object.assign(document.createElement("a"), { href, download: report.file }).click(), error => tell(sentence(error.message), true));
   });
+}
+
+function enlarge(src, heading, note) {
+  const dialog = byId("enlarged");
+  dialog.querySelector("img").src = src;
+  put(dialog, "b", heading);
+  put(dialog, "bdi", note);
+  dialog.onclick = () => dialog.close();
+  dialog.showModal();
 }
 
 function show(status) {
@@ -159,18 +223,26 @@ function show(status) {
   drawMap(byId("map"), status.chart, view.radius);
 }
 
+let heardAt;
 async function poll() {
-  let trouble;
+  const patience = 4000; // ms, a little longer than the server waits for a tick that has stalled
+  let trouble, down = false;
   try {
-    const status = await (await call("status?" + new URLSearchParams(view))).json();
-    trouble = status.save_problem && `the world is not being saved: ${status.save_problem}`;
+    const status = await (await call("status?" + new URLSearchParams(view), { signal: AbortSignal.timeout(patience) })).json();
+    trouble = status.save_problem && sentence(`the world is not being saved: ${status.save_problem}`);
     if (status.stats.ticks < lastTicks) view.log = 0; // another process has taken over, with a log of its own
     lastTicks = status.stats.ticks;
+    heardAt = new Date();
     show(status);
   } catch (error) {
-    trouble = error.message;
+    down = true;
+    trouble = sentence(error.message) + (heardAt ? ` This page shows how things stood at ${heardAt.toLocaleTimeString()}.` : "");
+    if (heardAt) document.title = `Down · ${byId("title").textContent}`;
   }
-  Object.assign(byId("trouble"), { hidden: !trouble, textContent: trouble ? sentence(trouble) : "" });
+  document.body.classList.toggle("down", down);
+  const banner = byId("trouble");
+  banner.hidden = !trouble;
+  if (trouble && banner.textContent !== trouble) banner.textContent = trouble; // a screen reader says each change
   setTimeout(poll, document.hidden ? 2000 : 250);
 }
 
@@ -183,13 +255,16 @@ for (const button of document.querySelectorAll("[data-copy]")) {
     navigator.clipboard?.writeText(byId(button.dataset.copy).value).then(() => tell("Copied."));
   };
 }
-onSubmit(byId("say"), () => {
-  act("say", { text: byId("message").value }, "Sent.");
-  byId("message").value = "";
+onSubmit(byId("say"), async () => {
+  const box = byId("message"), text = box.value;
+  if (await act("say", { text }, "Sent.") && box.value.startsWith(text)) box.value = box.value.slice(text.length);
 });
 onSubmit(byId("bring"), () => act("bring", { point: Number(byId("point").value) }, "Brought everyone."));
-const startWorld = text => confirm("End this world for everyone, and start a new one?") && act("scenario", { text }, "Started a new world.");
-onSubmit(byId("change"), () => startWorld(byId("scenario").value.trim()));
-byId("restart").onclick = () => startWorld("");
+const mayEndWorld = () => confirm("End this world for everyone, and start a new one?");
+onSubmit(byId("change"), () => {
+  const text = byId("scenario").value.trim();
+  return (!text || mayEndWorld()) && act("scenario", { text }, "Started a new world."); // the server refuses a blank one
+});
+byId("restart").onclick = () => mayEndWorld() && act("restart", {}, "Started the world again.");
 byId("new-invite").onclick = () => confirm("Void the invite, and make a new one?") && act("invite", {}, "Made a new invite.");
 poll();
