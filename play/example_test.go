@@ -27,7 +27,7 @@ import (
 
 func Example() {
 	game := play.Game[Controls]{Rules: rules, Title: "Raft", Root: "Lake", Background: render.RGB(0x14638c)}
-	game.Start = func(c *play.Client) error {
+	game.Start = func(*play.Client) error {
 		fmt.Println("a new world")
 		return nil
 	}

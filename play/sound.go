@@ -47,7 +47,7 @@ func (c *Client) LoopOn(e *sim.Entity, s sound.Sound) {
 // PlayEffect plays a sound for each new firing of an effect, chosen by its value. Call it in each drawn frame.
 // A firing is heard once, however often its tick is replayed, and without delay where its entity is predicted.
 // It comes from the entity, or from where that was if it has gone.
-func PlayEffect[T any](c *Client, effect *sim.Effect[T], choose func(value T) sound.Sound) {
+func PlayEffect[T any](c *Client, effect *sim.Effect[T], choose func(value T) sound.Sound) { //nolint:revive // play.Effect would read as a type
 	d, declared := c.open(), opaque.Open((*opaque.Of[world.Declaration])(effect))
 	for _, firing := range d.UnheardFirings() {
 		if firing.Effect != declared || d.World.Scene.Now-firing.At > staleFiring {

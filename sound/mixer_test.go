@@ -85,7 +85,7 @@ func TestAMuffleTakesTheHighs(t *testing.T) {
 	}
 	// Two one-pole stages pass 1/(1 + (f/cutoff)²).
 	for _, hertz := range []float64{100, 3000} {
-		if got, want := through(hertz), 0.45/(1+math.Pow(hertz/350, 2)); math.Abs(got/want-1) > 0.03 {
+		if got, want := through(hertz), 0.45/(1+hertz*hertz/(350*350)); math.Abs(got/want-1) > 0.03 {
 			t.Errorf("%v Hz is let through by %v, want %v", hertz, got, want)
 		}
 	}
