@@ -5,7 +5,7 @@
 //   - Say what to draw about with [Rig.SetContent]. A free camera overrides
 //     that with [Rig.SetExplicit].
 //   - Each drawn frame, after interpolation, call [Rig.Pose] on the main rig and
-//     draw inside [Rig.Draw]; with [Rig.FromBases] it draws from the bases that Pose wrote.
+//     draw inside [Rig.Draw]. It draws from the bases that Pose wrote.
 //     Further rigs need only [Rig.Look], which a
 //     render.View calls for them.
 //   - Ask [Rig.Placement] where a frame's points are drawn, and for its render origin.

@@ -28,7 +28,10 @@ func (p *Placement) set(f *frames.Frame, parent *Placement, eye frames.Pose) {
 		base := f.Base()
 		eye = frames.Pose{Position: base.Pivot, Angle: -base.Angle}.Moved(fmath.Rotate(mgl64.Vec2{-base.At[0], -base.At[1]}, -base.Angle))
 	}
-	p.look, p.parent, p.eye, p.crude = p.rig.looks, parent, eye, crude{}
+	p.look = p.rig.looks
+	p.parent = parent
+	p.eye = eye
+	p.crude = crude{}
 	p.sin, p.cos = fmath.Sincos(-eye.Angle)
 	if !p.rig.scaled.Mode.UsesOrigins() {
 		p.step = linkOf(f.Shown())

@@ -20,16 +20,14 @@ func (a Anchor) usable() bool { return a.Frame != nil && !a.Frame.Gone() }
 type Rig struct {
 	// Settings may be changed at any time, and take effect at the next Look or Pose.
 	Settings Settings
-	// FromBases makes Look take each frame's place from its base, and not work it
-	// out afresh. Set it on the main rig: what is drawn and picked is then what the
-	// last Pose wrote, and is right only for frames that are not simulating or held.
-	FromBases bool
 
 	world             *frames.World
 	content, explicit Anchor
 
 	scaled     Settings
 	looks      uint64
+	poser      *Rig       // whose bases it reads: itself, unless it is a twin
+	posedAbout Anchor     // in the last Pose
 	readsBases bool       // in this look
 	eye        *Placement // of the anchor's own frame
 	placements map[*frames.Frame]*Placement
@@ -40,8 +38,17 @@ type Rig struct {
 // New returns a rig that is anchored at the root's origin.
 func New(world *frames.World, settings Settings) *Rig {
 	r := &Rig{Settings: settings, world: world, placements: map[*frames.Frame]*Placement{}}
+	r.poser = r
 	r.Look(64)
 	return r
+}
+
+// Twin returns a rig that takes its places from the bases that this one writes, to draw the
+// same picture with other settings. Give both the same anchor.
+func (r *Rig) Twin(settings Settings) *Rig {
+	twin := New(r.world, settings)
+	twin.poser = r
+	return twin
 }
 
 // SetContent sets the anchor that applies while there is no explicit one.
@@ -62,14 +69,18 @@ func (r *Rig) Anchor() Anchor {
 	return Anchor{Frame: r.world.Root()}
 }
 
-// Look takes the anchor and the frames' shown poses afresh, or with FromBases their
-// bases, at a zoom in px/m. It changes nothing in the world, and places a frame only
-// once it is asked for.
-func (r *Rig) Look(zoom float64) { r.look(zoom, r.FromBases) }
+// Look takes the anchor and the frames' places afresh, at a zoom in px/m. It changes
+// nothing in the world, and places a frame only once it is asked for.
+//
+// A rig that has posed the world about its present anchor takes each place from the frame's
+// base, so what is drawn and picked is what Pose wrote. That is right only for frames that
+// are not simulating or held. Any other rig works the places out from the shown poses.
+func (r *Rig) Look(zoom float64) { r.look(zoom, r.poser.posedAbout == r.Anchor()) }
 
 func (r *Rig) look(zoom float64, fromBases bool) {
 	r.scaled, r.readsBases = r.Settings.atZoom(zoom), fromBases
-	if r.looks++; r.looks%256 == 0 {
+	r.looks++
+	if r.looks%256 == 0 {
 		maps.DeleteFunc(r.placements, func(f *frames.Frame, _ *Placement) bool { return f.Gone() })
 	}
 	a := r.Anchor()
@@ -87,6 +98,7 @@ func (r *Rig) look(zoom float64, fromBases bool) {
 // frame-local coordinates, so they hold true through a shift of a floating origin.
 func (r *Rig) Pose(zoom float64) {
 	r.look(zoom, false)
+	r.posedAbout = r.Anchor()
 	r.all = r.world.AppendFrames(r.all[:0])
 	for _, f := range r.all {
 		f.SetRenderBase(r.Placement(f).Base())

@@ -57,7 +57,6 @@ func newFleet(t testing.TB, aboard int) *fleet {
 		}
 		f.sprites, f.pictures = append(f.sprites, sprites), append(f.pictures, shown)
 	}
-	f.rig.FromBases = true
 	f.rig.SetContent(anchor.Anchor{Frame: f.planet, Pose: f.eye})
 	return f
 }

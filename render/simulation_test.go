@@ -73,7 +73,6 @@ func TestDrawingLeavesTheSimulationAlone(t *testing.T) {
 // A ship moves 2 m to the right of the anchor. Its lamp is drawn and picked where the ship's base says.
 func TestThePictureComesFromTheBases(t *testing.T) {
 	s := newScene(t, 64)
-	s.rig.FromBases = true
 	planet, eye := s.planet(), at(-123000, 164000)
 	ship := s.frame(planet, eye, frames.Bounds{Radius: 20})
 	s.scenery.Add(render.Still{Frame: ship, Pose: at(0, 1), Mesh: square(0.5, render.Region{})})

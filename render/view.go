@@ -68,7 +68,7 @@ func (v *View) Rig() *anchor.Rig { return v.rig }
 func (v *View) Camera() Camera { return v.camera }
 
 // Begin forgets what was drawn, and has the rig look at the world as it is shown
-// now or, with the rig's FromBases, as it was last posed.
+// now or, if the rig poses the world, as it was last posed.
 func (v *View) Begin(camera Camera) {
 	v.setCamera(camera)
 	v.rig.Look(camera.Zoom)

@@ -51,7 +51,7 @@ func (d *Display) Show(w *world.World) error {
 	d.World, d.Scenery = w, &render.Scenery{}
 	d.Camera = Camera{Zoom: d.Zoom.Value(), Centred: d.Camera.Centred}
 	d.Canvas = d.NewCanvas(anchor.New(w.Frames, anchor.Settings{}))
-	d.Canvas.avoid, d.Canvas.View.Rig().FromBases = d.Kit, true
+	d.Canvas.avoid = d.Kit
 	d.Bakers = map[*world.Declaration]client.Baker{}
 	d.Sounds = Sounds{}
 	if d.Game.Start == nil {

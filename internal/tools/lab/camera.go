@@ -34,7 +34,8 @@ func (c *camera) update(d *display.Display, content anchor.Anchor, zoom float64)
 	if c.kind == free && c.anchor.Frame != nil && !c.anchor.Frame.Gone() {
 		return
 	}
-	if c.anchor = content; content.Frame == nil || content.Frame.Gone() {
+	c.anchor = content
+	if content.Frame == nil || content.Frame.Gone() {
 		c.anchor = anchor.Anchor{Frame: d.World.Frames.Root()}
 	}
 	if c.kind != scripted {
@@ -58,7 +59,8 @@ func (c *camera) pan(by mgl64.Vec2) {
 // zoomAbout keeps still what a free camera shows at some pixels from the centre.
 func (c *camera) zoomAbout(at mgl64.Vec2, factor float64) {
 	before := c.zoom
-	if c.zoom = fmath.Clamp(before*factor, min(before, display.MinZoom), max(before, display.MaxZoom)); c.kind == free {
+	c.zoom = fmath.Clamp(before*factor, min(before, display.MinZoom), max(before, display.MaxZoom))
+	if c.kind == free {
 		c.pan(at.Mul(1 - c.zoom/before))
 	}
 }
@@ -76,8 +78,8 @@ type bookmark struct {
 
 func (l *Lab) bookmark() *bookmark {
 	b := &bookmark{camera: l.camera, frame: l.client.World.FrameID(l.camera.anchor.Frame)}
-	if l.picked.entity != nil {
-		b.picked = l.picked.entity.ID
+	if l.survey.picked.entity != nil {
+		b.picked = l.survey.picked.entity.ID
 	}
 	return b
 }
@@ -86,6 +88,6 @@ func (l *Lab) recall(b bookmark) {
 	l.camera = b.camera
 	l.camera.anchor.Frame = l.client.World.Frame(b.frame)
 	if t := l.client.World.Entity(b.picked); t != nil && t.Visible() {
-		l.picked = selection{entity: t, name: entityName(t)}
+		l.survey.picked = selection{entity: t, name: entityName(t)}
 	}
 }

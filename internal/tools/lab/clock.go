@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// clock is the lab's hand on time.
+// clock is the lab's control of time.
 type clock struct {
 	Time
 	touched bool
@@ -47,7 +47,8 @@ func (c *clock) togglePause() {
 
 // step pauses, and moves time on by one tick of some seconds.
 func (c *clock) step(seconds float64) {
-	if c.set(0); c.Time != nil {
+	c.set(0)
+	if c.Time != nil {
 		c.Add(time.Duration(math.Ceil(seconds * float64(time.Second))))
 	}
 }

@@ -14,28 +14,28 @@ import (
 const mostColliders = 2000 // bodies outlined in one pane
 
 // drawColliders outlines each body's shapes where the body is shown.
-func (l *Lab) drawColliders(v *render.View) {
+func (pt *painter) drawColliders(v *render.View) {
 	color := colliderGizmo.color().Mix(render.White(), 0.45)
-	for _, t := range l.inSight[:min(len(l.inSight), mostColliders)] {
+	for _, t := range pt.survey.inSight[:min(len(pt.survey.inSight), mostColliders)] {
 		if t.Body != nil && t.Reach*v.Camera().Zoom > 1 {
-			l.outline(v.In(t.Replica.In, 0), t.Replica.State.Pose, t.Body, 1.5, color)
+			pt.outline(v.In(t.Replica.In, 0), t.Replica.State.Pose, t.Body, 1.5, color)
 		}
 	}
-	for _, f := range l.frames {
+	for _, f := range pt.survey.frames {
 		low, high := v.Visible(f)
 		if high[0]-low[0] > 1e5 {
 			continue
 		}
-		l.bodies = appendGround(l.bodies[:0], l.client.World, f, low, high)
-		for _, ground := range l.bodies {
-			l.outline(v.In(f, 0), ground.State().Pose, ground, 1.5, color)
+		pt.bodies = appendGround(pt.bodies[:0], pt.client.World, f, low, high)
+		for _, ground := range pt.bodies {
+			pt.outline(v.In(f, 0), ground.State().Pose, ground, 1.5, color)
 		}
 	}
 }
 
-func (l *Lab) outline(pen render.Pen, pose frames.Pose, body *frames.Body, width float64, color render.Color) {
-	l.shapes = body.AppendShapes(l.shapes[:0])
-	for _, s := range l.shapes {
+func (pt *painter) outline(pen render.Pen, pose frames.Pose, body *frames.Body, width float64, color render.Color) {
+	pt.shapes = body.AppendShapes(pt.shapes[:0])
+	for _, s := range pt.shapes {
 		switch s.Geometry {
 		case physics.Polygon:
 			pen.Outline(pose, width, color, s.Points...)

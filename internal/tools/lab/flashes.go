@@ -45,8 +45,8 @@ func newWatcher() watcher {
 
 // watch reports whether anything flashed. It ignores the origins of frames with
 // nothing in view: those of a star system snap all the time.
-func (l *Lab) watch(seconds float64) (flashed bool) {
-	w, rig := &l.watcher, l.panes[modes-1].rig
+func (sv *survey) watch(seconds float64) (flashed bool) {
+	w, rig := &sv.watcher, sv.panes[modes-1].rig
 	for i := range w.flashes {
 		w.flashes[i].age += seconds
 	}
@@ -54,42 +54,46 @@ func (l *Lab) watch(seconds float64) (flashed bool) {
 		w.flashes = append(slices.DeleteFunc(w.flashes, func(old flash) bool { return old.words == f.words }), f)
 		flashed = true
 	}
-	stepped := w.tick != l.client.Tick()
-	w.tick = l.client.Tick()
+	stepped := w.tick != sv.client.Tick()
+	w.tick = sv.client.Tick()
 	maps.DeleteFunc(w.frames, func(f *frames.Frame, _ frameRecord) bool { return f.Gone() })
-	for _, f := range l.frames {
+	for _, f := range sv.frames {
 		last, known := w.frames[f]
 		now := frameRecord{rig.Placement(f).Snaps(), f.Moves(), f.Origin(), last.stepMoves}
 		if known && stepped {
 			now.stepMoves = now.moves - last.moves
 		}
-		if w.frames[f] = now; !known || !slices.Contains(l.peopled, f) {
+		w.frames[f] = now
+		if !known || !slices.Contains(sv.peopled, f) {
 			continue
 		}
 		if now.snaps != last.snaps {
-			add(flash{words: "Render origin snapped in " + l.display.Game.FrameName(f), color: originGizmo.color(), frame: f})
+			add(flash{words: "Render origin snapped in " + sv.display.Game.FrameName(f), color: originGizmo.color(), frame: f})
 		}
 		if now.floating != last.floating {
-			add(flash{words: "Floating origin moved in " + l.display.Game.FrameName(f), color: floatingGizmo.color(), frame: f})
+			add(flash{words: "Floating origin moved in " + sv.display.Game.FrameName(f), color: floatingGizmo.color(), frame: f})
 		}
 	}
 	w.where, w.was = w.was, w.where
 	clear(w.where)
-	for _, t := range l.inSight[:min(len(l.inSight), mostColliders)] {
-		if w.where[t] = t.Replica.In; w.was[t] != nil && w.was[t] != t.Replica.In {
-			add(flash{words: entityName(t) + " crossed into " + l.display.Game.FrameName(t.Replica.In), color: flashGizmo.color(), entity: t})
+	for _, t := range sv.inSight[:min(len(sv.inSight), mostColliders)] {
+		w.where[t] = t.Replica.In
+		if w.was[t] != nil && w.was[t] != t.Replica.In {
+			add(flash{words: entityName(t) + " crossed into " + sv.display.Game.FrameName(t.Replica.In), color: flashGizmo.color(), entity: t})
 		}
 	}
 	w.flashes = slices.DeleteFunc(w.flashes[max(len(w.flashes)-mostFlashes, 0):], func(f flash) bool { return f.age > flashLife })
 	return flashed
 }
 
-func (l *Lab) drawFlashes(v *render.View) {
-	if !l.shows(flashGizmo) {
+func (pt *painter) drawFlashes(v *render.View) {
+	if !pt.shows(flashGizmo) {
 		return
 	}
-	o, box, row := l.overlay, l.room, 0.0
-	for _, f := range slices.Backward(l.watcher.flashes) {
+	o := pt.overlay
+	box := pt.room
+	row := 0.0
+	for _, f := range slices.Backward(pt.survey.watcher.flashes) {
 		spent := f.age / flashLife
 		color := f.color.Fade(1 - spent*spent)
 		switch {

@@ -20,10 +20,10 @@ type ghost struct {
 }
 
 // ghostsOf returns the server's last word, the prediction, and the drawn pose.
-func (l *Lab) ghostsOf(e *world.Entity) [3]ghost {
-	r, w := e.Replica, l.client.World
+func (sv *survey) ghostsOf(e *world.Entity) [3]ghost {
+	r, w := e.Replica, sv.client.World
 	server, predicted := ghost{name: "Server", color: ui.Orange, in: w.Frame(r.Latest.In), pose: r.Latest.State.Pose}, ghost{name: "Predicted", color: ui.Sky}
-	server.pose = l.displacement.moved(server.in, server.pose)
+	server.pose = sv.displacement.moved(server.in, server.pose)
 	switch {
 	case e.Body == nil || e.Script != nil:
 		server.in = nil
@@ -31,59 +31,64 @@ func (l *Lab) ghostsOf(e *world.Entity) [3]ghost {
 		predicted.in, predicted.pose = r.In, r.State.Moved(r.Fade.Offset.Mul(-1))
 		predicted.pose.Angle -= r.Fade.Angle
 	case e.Simulated:
-		predicted.in, predicted.pose = e.In(), l.displacement.moved(e.In(), e.State().Pose)
+		predicted.in, predicted.pose = e.In(), sv.displacement.moved(e.In(), e.State().Pose)
 	}
 	return [...]ghost{server, predicted, {name: "Drawn", color: ui.Ink, in: r.In, pose: r.State.Pose}}
 }
 
 // exposed returns the suspect's track, and that of what makes it shake.
-func (l *Lab) exposed() []*track {
-	if l.suspect == nil {
+func (pt *painter) exposed() []*track {
+	if pt.survey.suspect == nil {
 		return nil
 	}
-	if other := l.tracker.tracks[trackKey{entity: l.verdict.culprit}]; other != nil && other != l.suspect {
-		return []*track{other, l.suspect}
+	if other := pt.survey.tracker.tracks[trackKey{entity: pt.advisor.verdict.culprit}]; other != nil && other != pt.survey.suspect {
+		return []*track{other, pt.survey.suspect}
 	}
-	return []*track{l.suspect}
+	return []*track{pt.survey.suspect}
 }
 
 // drawGhosts outlines the ghosts on dst, through a view that has begun, and adds the trails to the overlay.
-func (l *Lab) drawGhosts(dst *ebiten.Image, v *render.View) {
-	for _, t := range l.exposed() {
+func (pt *painter) drawGhosts(dst *ebiten.Image, v *render.View) {
+	for _, t := range pt.exposed() {
 		if t.entity != nil && t.entity.Body != nil {
-			for i, g := range l.ghostsOf(t.entity) {
+			for i, g := range pt.survey.ghostsOf(t.entity) {
 				if g.in != nil && !g.in.Gone() { // each is thinner than the last, so that all show where they agree
-					l.outline(v.In(g.in, 0), g.pose, t.entity.Body, 5-1.75*float64(i), render.RGB(g.color).Fade(0.9))
+					pt.outline(v.In(g.in, 0), g.pose, t.entity.Body, 5-1.75*float64(i), render.RGB(g.color).Fade(0.9))
 				}
 			}
 		}
-		l.drawSteps(v, t)
+		pt.drawSteps(v, t)
 	}
 	v.Submit(dst)
 }
 
 // drawSteps puts a dot where the thing was drawn in each drawn frame, in the colour of what made that step uneven.
-func (l *Lab) drawSteps(v *render.View, t *track) {
+func (pt *painter) drawSteps(v *render.View, t *track) {
 	var last render.Point
 	for i := range t.steps {
 		s := &t.steps[i]
 		if s.in.Gone() {
 			continue
 		}
-		at := fmath.AddScaled(v.ToScreen(s.in, l.displacement.moved(s.in, s.pose)), render.Point(s.rounded), v.Camera().Zoom)
-		if !l.overlay.Screen().Contains(at) || fmath.Len(fmath.Sub(at, last)) < 0.5 {
+		at := fmath.AddScaled(v.ToScreen(s.in, pt.displacement.moved(s.in, s.pose)), render.Point(s.rounded), v.Camera().Zoom)
+		if !pt.overlay.Screen().Contains(at) || fmath.Len(fmath.Sub(at, last)) < 0.5 {
 			continue
 		}
-		color, radius, largest := render.White(), 1.25, 0.0
+		color := render.White()
+		radius := 1.25
+		largest := 0.0
 		for c := range causes {
-			if s.uneven[c] > largest && s.seen(c, l.camera.zoom) {
-				color, radius, largest = c.color(), 2, s.uneven[c]
+			if s.uneven[c] > largest && s.seen(c, pt.camera.zoom) {
+				color = c.color()
+				radius = 2
+				largest = s.uneven[c]
 			}
 		}
-		if last = at; v.Camera().Zoom > l.camera.zoom {
+		last = at
+		if v.Camera().Zoom > pt.camera.zoom {
 			radius *= 1.6
 		}
-		l.overlay.Disc(at, radius+1, render.RGB(ui.Paper).Fade(0.7))
-		l.overlay.Disc(at, radius, color)
+		pt.overlay.Disc(at, radius+1, render.RGB(ui.Paper).Fade(0.7))
+		pt.overlay.Disc(at, radius, color)
 	}
 }

@@ -34,52 +34,54 @@ func (g gizmo) color() render.Color {
 	return render.RGB([...]uint32{ui.Vermilion, ui.Sky, ui.Purple, ui.Yellow, ui.Ink, ui.Green, ui.Orange}[g])
 }
 
-func (l *Lab) shows(g gizmo) bool { return l.gizmosOn && !l.hidden[g] }
+func (st *stage) shows(g gizmo) bool { return st.gizmosOn && !st.hidden[g] }
 
 // drawGizmos draws where things truly are, whatever the pane's mode. Only the render origins are the pane's own.
-func (l *Lab) drawGizmos(dst *ebiten.Image, p *pane, camera render.Camera) {
-	if !l.gizmosOn {
+func (pt *painter) drawGizmos(dst *ebiten.Image, p *pane, camera render.Camera) {
+	if !pt.gizmosOn {
 		return
 	}
-	v := l.truth
+	v := pt.truth
 	v.Begin(camera)
-	if l.shows(anchorGizmo) {
-		drawAnchor(l.overlay, p.box.Centre(), 9)
+	if pt.shows(anchorGizmo) {
+		drawAnchor(pt.overlay, p.box.Centre(), 9)
 	}
-	if l.shows(colliderGizmo) {
-		l.drawColliders(v)
+	if pt.shows(colliderGizmo) {
+		pt.drawColliders(v)
 	}
-	for _, f := range l.frames {
-		l.drawFrameGizmos(v, p, f)
+	for _, f := range pt.survey.frames {
+		pt.drawFrameGizmos(v, p, f)
 	}
 	v.Submit(dst)
 }
 
-func (l *Lab) drawFrameGizmos(v *render.View, p *pane, f *frames.Frame) {
+func (pt *painter) drawFrameGizmos(v *render.View, p *pane, f *frames.Frame) {
 	const arm = 36 // px
-	pen, zoom, bounds := v.In(f, 0), v.Camera().Zoom, f.Bounds()
+	pen := v.In(f, 0)
+	zoom := v.Camera().Zoom
+	bounds := f.Bounds()
 	if !bounds.IsZero() && bounds.Reach()*zoom < 8 {
 		return
 	}
-	if l.shows(boundsGizmo) && !bounds.IsZero() {
+	if pt.shows(boundsGizmo) && !bounds.IsZero() {
 		roundedBox(pen, frames.Pose{Position: bounds.Centre}, bounds.HalfSize, bounds.Radius, 1.5, boundsGizmo.color())
 	}
-	if at := v.ToScreen(f, frames.Pose{}); l.shows(axesGizmo) && p.box.Inset(-arm).Contains(at) {
+	if at := v.ToScreen(f, frames.Pose{}); pt.shows(axesGizmo) && p.box.Inset(-arm).Contains(at) {
 		for i, name := range [...]string{"x", "y"} {
 			var tip frames.Local
 			tip[i] = arm / zoom
 			color := render.RGB([...]uint32{ui.Vermilion, ui.Sky}[i])
 			pen.Line(frames.Pose{}, 2, color, mgl64.Vec2{}, mgl64.Vec2(tip))
 			end := v.ToScreen(f, frames.Pose{Position: fmath.Scale(tip, 1.2)})
-			l.overlay.Text(render.Point{end[0], end[1] - 8}, render.TextStyle{Font: render.Bold, Size: 12, Color: color, Align: render.Centre}, name)
+			pt.overlay.Text(render.Point{end[0], end[1] - 8}, render.TextStyle{Font: render.Bold, Size: 12, Color: color, Align: render.Centre}, name)
 		}
-		l.label(at, render.RGB(ui.Ink), l.display.Game.FrameName(f))
+		pt.label(at, render.RGB(ui.Ink), pt.display.Game.FrameName(f))
 	}
-	watched := f == l.watchedFrame()
-	if l.shows(floatingGizmo) {
-		l.landmark(v, f, l.displacement.moved(f, frames.Pose{Position: f.Origin()}), floatingGizmo, l.display.Game.FrameName(f)+": floating origin", watched)
+	watched := f == pt.survey.watchedFrame()
+	if pt.shows(floatingGizmo) {
+		pt.landmark(v, f, pt.displacement.moved(f, frames.Pose{Position: f.Origin()}), floatingGizmo, pt.display.Game.FrameName(f)+": floating origin", watched)
 	}
-	if origin, has := p.rig.Placement(f).Origin(); l.shows(originGizmo) && p.mode.UsesOrigins() && (watched || has && slices.Contains(l.peopled, f)) {
+	if origin, has := p.rig.Placement(f).Origin(); pt.shows(originGizmo) && p.mode.UsesOrigins() && (watched || has && slices.Contains(pt.survey.peopled, f)) {
 		scaled, color := p.rig.Scaled(), originGizmo.color()
 		if watched {
 			drawGrid(v, f, origin, scaled.Step, color.Fade(0.35))
@@ -90,40 +92,40 @@ func (l *Lab) drawFrameGizmos(v *render.View, p *pane, f *frames.Frame) {
 			pen.Circle(origin, scaled.Threshold, 2, color)
 		}
 		if has {
-			l.landmark(v, f, origin, originGizmo, l.display.Game.FrameName(f)+": render origin", watched)
+			pt.landmark(v, f, origin, originGizmo, pt.display.Game.FrameName(f)+": render origin", watched)
 		}
 	}
 }
 
 // landmark marks a point. If it is out of view and matters, an arrow shows the way.
-func (l *Lab) landmark(v *render.View, f *frames.Frame, pose frames.Pose, g gizmo, name string, matters bool) {
-	box, at := l.room, v.ToScreen(f, pose)
+func (pt *painter) landmark(v *render.View, f *frames.Frame, pose frames.Pose, g gizmo, name string, matters bool) {
+	box, at := pt.room, v.ToScreen(f, pose)
 	switch {
 	case box.Contains(at):
-		drawMark(l.overlay, at, g)
-		if pose != (frames.Pose{}) || !l.shows(axesGizmo) { // the frame's name is there already
-			l.label(at, g.color(), name)
+		drawMark(pt.overlay, at, g)
+		if pose != (frames.Pose{}) || !pt.shows(axesGizmo) { // the frame's name is there already
+			pt.label(at, g.color(), name)
 		}
 	case matters:
 		distance := fmath.Len(fmath.Sub(at, v.Camera().Viewport.Centre())) / v.Camera().Zoom
-		l.label(pointAt(l.overlay, box.Inset(6), at, g.color()), g.color(), name+" "+length(distance))
+		pt.label(pointAt(pt.overlay, box.Inset(6), at, g.color()), g.color(), name+" "+length(distance))
 	}
 }
 
 // label writes beside a point, clear of the pane's edges, its magnifier and the labels before it.
-func (l *Lab) label(at render.Point, color render.Color, words string) {
-	o := l.overlay
-	screen, lens := l.room, lensIn(l.room)
+func (pt *painter) label(at render.Point, color render.Color, words string) {
+	o := pt.overlay
+	screen, lens := pt.room, lensIn(pt.room)
 	box := render.Rect{W: o.TextWidth(render.TextStyle{Size: 11}, words) + 8, H: 16}
 	box.X = fmath.Clamp(at[0]+10, screen.X+18, screen.X+screen.W-box.W-18)
 	for _, down := range [...]float64{6, -22, 23, -39, 40, -56} {
 		box.Y = at[1] + down
-		if l.magnifier && box.Overlaps(lens) {
+		if pt.magnifier && box.Overlaps(lens) {
 			box.X = max(lens.X-box.W-4, screen.X)
 		}
 		inside := box.Y >= screen.Y && box.Y+box.H <= screen.Y+screen.H
-		if inside && !slices.ContainsFunc(l.labels, box.Overlaps) {
-			l.labels = append(l.labels, box)
+		if inside && !slices.ContainsFunc(pt.labels, box.Overlaps) {
+			pt.labels = append(pt.labels, box)
 			tag(o, render.Point{box.X, box.Y}, color, words)
 			return
 		}
@@ -157,7 +159,10 @@ func drawGrid(v *render.View, f *frames.Frame, origin frames.Pose, step float64,
 	for axis := range 2 {
 		for along := -reach - math.Mod(from[axis]-reach, step); along <= reach; along += step {
 			var a, z mgl64.Vec2
-			a[axis], a[1-axis], z[axis], z[1-axis] = along, -reach, along, reach
+			a[axis] = along
+			a[1-axis] = -reach
+			z[axis] = along
+			z[1-axis] = reach
 			v.In(f, 0).Line(eye, 1, color, a, z)
 		}
 	}

@@ -71,13 +71,13 @@ type originMap struct {
 	eye, floating   mgl64.Vec2
 }
 
-func (l *Lab) mapOrigin() originMap {
-	f, p := l.watchedFrame(), l.panes[modes-1]
+func (sv *survey) mapOrigin() originMap {
+	f, p := sv.watchedFrame(), sv.panes[modes-1]
 	placement, scaled := p.rig.Placement(f), p.rig.Scaled()
 	origin, has := placement.Origin()
 	return originMap{
 		f, has, placement.Snaps(), scaled.Threshold, scaled.Step,
-		placement.Eye().From(origin), l.displacement.moved(f, frames.Pose{Position: f.Origin()}).From(origin),
+		placement.Eye().From(origin), sv.displacement.moved(f, frames.Pose{Position: f.Origin()}).From(origin),
 	}
 }
 

@@ -33,73 +33,75 @@ func (l *Lab) point(in *ui.Input, overPanel bool) {
 		l.camera.pan(moved)
 		d.panning, d.last = true, in.Cursor
 	}
-	if d.down = in.Drag; !d.down && !d.panning {
+	d.down = in.Drag
+	if !d.down && !d.panning {
 		at := d.last
-		if l.click = &at; l.tab != shakeTab {
+		l.click = &at
+		if l.tab != shakeTab {
 			l.tab = inspectTab
 		}
 	}
 }
 
 // zoomAt zooms the lab's own camera about the pointer, or about the middle if that is on no pane.
-func (l *Lab) zoomAt(pointer render.Point, factor float64) {
+func (st *stage) zoomAt(pointer render.Point, factor float64) {
 	var fromCentre mgl64.Vec2
-	if p := l.paneAt(pointer); p != nil {
+	if p := st.paneAt(pointer); p != nil {
 		fromCentre = mgl64.Vec2(fmath.Sub(pointer, p.box.Centre()))
 	}
-	l.camera.zoomAbout(fromCentre, factor)
+	st.camera.zoomAbout(fromCentre, factor)
 }
 
 // viewChoice is the index of a mode, or the number of modes for all of them at once.
-func (l *Lab) viewChoice() int {
-	if l.sideBySide {
+func (st *stage) viewChoice() int {
+	if st.sideBySide {
 		return modes
 	}
-	return l.mode
+	return st.mode
 }
 
-func (l *Lab) chooseView(choice int) {
-	l.sideBySide = choice == modes
-	if !l.sideBySide {
-		l.mode = choice
-	} else if l.tab == shakeTab {
-		l.tab = meterTab
+func (st *stage) chooseView(choice int) {
+	st.sideBySide = choice == modes
+	if !st.sideBySide {
+		st.mode = choice
+	} else if st.tab == shakeTab {
+		st.tab = meterTab
 	}
 }
 
-func (l *Lab) chooseTab(t tab) { l.tab, l.sideBySide = t, l.sideBySide && t != shakeTab }
+func (st *stage) chooseTab(t tab) { st.tab, st.sideBySide = t, st.sideBySide && t != shakeTab }
 
 // gameMode returns the index of the mode that the game draws in.
-func (l *Lab) gameMode() int {
+func (st *stage) gameMode() int {
 	all := anchor.Modes()
-	if l.tuner.Settings().Anchor.ShiftChildren {
+	if st.tuner.Settings().Anchor.ShiftChildren {
 		return slices.Index(all[:], anchor.Shifted)
 	}
 	return slices.Index(all[:], anchor.Origin)
 }
 
-func (l *Lab) cameraNames() []string {
-	if _, has := tripod(l.display); has {
+func (st *stage) cameraNames() []string {
+	if _, has := tripod(st.display); has {
 		return []string{"Follow", "Free", "Scripted"}
 	}
 	return []string{"Follow", "Free"}
 }
 
-func (l *Lab) chooseCamera(kind cameraKind) {
+func (st *stage) chooseCamera(kind cameraKind) {
 	if kind == scripted {
-		l.useScript()
+		st.useScript()
 	} else {
-		l.camera.kind = kind
+		st.camera.kind = kind
 	}
 }
 
 // speeds are the rates of time on offer.
 func speeds() [3]float64 { return [...]float64{1.0 / 16, 1.0 / 4, 1} }
 
-func (l *Lab) slowDown() {
-	if l.clock.Time != nil {
+func (st *stage) slowDown() {
+	if st.clock.Time != nil {
 		all := speeds()
-		l.clock.set(all[(max(slices.Index(all[:], l.clock.Rate()), 0)+len(all)-1)%len(all)])
+		st.clock.set(all[(max(slices.Index(all[:], st.clock.Rate()), 0)+len(all)-1)%len(all)])
 	}
 }
 
@@ -122,7 +124,7 @@ func commands() []command {
 		{"lab_all", ebiten.KeyDigit5, "All four modes", false, func(l *Lab) { l.chooseView(modes) }},
 		{"lab_nearer", ebiten.KeyJ, "", false, func(l *Lab) { l.site = max(l.site-1, 0) }},
 		{"lab_farther", ebiten.KeyK, "Move the scene", false, func(l *Lab) { l.site = min(l.site+1, len(sites())-1) }},
-		{remedyAction, ebiten.KeyM, "Try the remedy", false, (*Lab).toggleRemedy},
+		{remedyAction, ebiten.KeyM, "Try the remedy", false, func(l *Lab) { l.advisor.toggleRemedy() }},
 		{"lab_magnifier", ebiten.KeyZ, "Magnifier", false, func(l *Lab) { l.magnifier = !l.magnifier }},
 		{"lab_heat", ebiten.KeyV, "Heat map", false, func(l *Lab) { l.heat = !l.heat }},
 		{"lab_gizmos", ebiten.KeyG, "Gizmos", false, func(l *Lab) { l.gizmosOn = !l.gizmosOn }},
@@ -146,7 +148,8 @@ func (l *Lab) readKeys(in *ui.Input) {
 func listKeys(p *ui.Panel) {
 	var actions []string
 	for _, c := range commands() {
-		if actions = append(actions, c.action); c.help != "" {
+		actions = append(actions, c.action)
+		if c.help != "" {
 			p.Keys(c.help, actions...)
 			actions = nil
 		}

@@ -12,55 +12,59 @@ import (
 
 const mostSiblings = 12 // listed in the tree, beside those of the chain
 
-func (l *Lab) inspectPage(p *ui.Panel) {
-	in := &l.inspection
+func (pg *pages) inspectPage(p *ui.Panel) {
+	in := &pg.survey.inspection
 	if len(in.chain) == 0 {
 		return
 	}
 	p.Text(ui.Heading(13), in.name)
 	switch p.Choice(-1, "Go to it", "Move with it", "Let go") {
 	case 0:
-		l.goToInspected()
+		pg.survey.goToInspected()
 	case 1:
-		l.camera.ride(in.chain[0].frame)
+		pg.camera.ride(in.chain[0].frame)
 	case 2:
-		l.picked = selection{}
+		pg.survey.picked = selection{}
 	}
 	if in.entity != nil && !in.entity.Gone() {
 		listComponents(p, in.entity)
 	}
 	caption(p, "The stage that loses most, and its step")
 	for i, lost := range in.losses {
-		row := columns(p, ui.Small(ui.Ink), l.panes[i].mode.String(), nil)
+		row := columns(p, ui.Small(ui.Ink), pg.panes[i].mode.String(), nil)
 		swatch(p, row, i)
 		row.W -= p.Kit.Label(row, ui.Aligned(ui.Small(ui.Ink), render.Right), length(lost.step)) + 56 + 4
 		row.X += 56
-		p.Kit.Label(row, ui.Small(ui.Faint), lost.describe(l.display.Game))
+		p.Kit.Label(row, ui.Small(ui.Faint), lost.describe(pg.display.Game))
 	}
 	caption(p, "Frames: its place (m) and the steps of numbers there")
-	l.listFrame(p, l.client.World.Frames.Root())
+	pg.listFrame(p, pg.client.World.Frames.Root())
 }
 
-func (l *Lab) goToInspected() {
-	at, found := l.picked.probe(l)
-	if focus := l.client.World.Scene.Focus; !found && focus != nil {
+func (sv *survey) goToInspected() {
+	at, found := sv.picked.probe(sv.stage)
+	if focus := sv.client.World.Scene.Focus; !found && focus != nil {
 		at, found = probeOf(focus), true
 	}
 	if found {
-		l.camera.ride(at.frame)
-		l.camera.anchor.Pose.Position, l.camera.anchor.Pose.Fine = at.pose.Position, at.pose.Fine
+		sv.camera.ride(at.frame)
+		sv.camera.anchor.Pose.Position, sv.camera.anchor.Pose.Fine = at.pose.Position, at.pose.Fine
 	}
 }
 
 // listFrame adds a frame and those inside it. The frames that hold what is inspected are lit, and give its place.
-func (l *Lab) listFrame(p *ui.Panel, f *frames.Frame) {
-	link, inChain := l.inspection.in(f)
-	k, indent, height := p.Kit, 8*float64(min(f.Depth(), 5)), 18.0
+func (pg *pages) listFrame(p *ui.Panel, f *frames.Frame) {
+	link, inChain := pg.survey.inspection.in(f)
+	k := p.Kit
+	indent := 8 * float64(min(f.Depth(), 5))
+	height := 18.0
 	if inChain {
 		height += 28
 	}
 	box := p.Row(height + 2)
-	box.X, box.W, box.H = box.X+indent, box.W-indent, height
+	box.X = box.X + indent
+	box.W = box.W - indent
+	box.H = height
 	line := render.Rect{X: box.X + 6, Y: box.Y, W: box.W - 10, H: 18}
 	style := text(render.Regular, 12, ui.Faint)
 	if p.Hover(box) {
@@ -75,19 +79,20 @@ func (l *Lab) listFrame(p *ui.Panel, f *frames.Frame) {
 		detail.Y += 14
 		k.Label(detail, ui.Small(ui.Faint), "float32 "+length(step32(link.at))+", float64 "+length(step64(link.at)))
 	}
-	if holding := l.holding(f); strings.HasPrefix(holding, "held") {
+	if holding := pg.survey.holding(f); strings.HasPrefix(holding, "held") {
 		line.W -= k.Label(line, ui.Aligned(ui.Small(ui.Orange), render.Right), holding) + 4
 	} else if inChain || strings.Contains(holding, ",") {
 		line.W -= k.Label(line, ui.Aligned(ui.Small(ui.Faint), render.Right), holding) + 4
 	}
-	if k.Label(line, style, l.display.Game.FrameName(f)); p.Clicked(box) {
-		l.picked = selection{frame: f, name: "The origin of " + l.display.Game.FrameName(f)}
+	k.Label(line, style, pg.display.Game.FrameName(f))
+	if p.Clicked(box) {
+		pg.survey.picked = selection{frame: f, name: "The origin of " + pg.display.Game.FrameName(f)}
 	}
 
 	unlisted := 0
 	for i, child := range f.AppendChildren(nil) {
-		if _, inChain := l.inspection.in(child); inChain || i < mostSiblings {
-			l.listFrame(p, child)
+		if _, inChain := pg.survey.inspection.in(child); inChain || i < mostSiblings {
+			pg.listFrame(p, child)
 		} else {
 			unlisted++
 		}

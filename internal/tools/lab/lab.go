@@ -7,12 +7,9 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/orrery/orrery/anchor"
-	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/client"
-	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/tools/display"
 	"github.com/orrery/orrery/net/transport"
-	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/render"
 )
 
@@ -62,7 +59,18 @@ type Choices struct {
 }
 
 // Lab draws a client's stage in up to four modes at once. It changes nothing that is simulated.
+// Each of its parts knows only those before it.
 type Lab struct {
+	*stage
+	survey  *survey
+	advisor *advisor
+	painter *painter
+	pages   *pages
+	drag    drag
+}
+
+// stage is the scene, and how the user has chosen to look at it.
+type stage struct {
 	Choices
 
 	client   *client.Client
@@ -70,40 +78,11 @@ type Lab struct {
 	tuner    Tuner
 	clock    clock
 	recorded bool
-	link     *transport.Link
-	fps      *float64
-	decorate func(*render.View)
 
-	panes   [modes]*pane
-	truth   *render.View // for gizmos
-	overlay *render.Overlay
-
+	panes        [modes]*pane
 	camera       camera
 	displacement displacement
-	meter        *meter
-	measured     conditions
-	watcher      watcher
-	tracker      *tracker
-	suspect      *track // whose shake is explained, or nil
-	trial        trial
-	picked       selection
 	click        *render.Point // to be picked in the next drawn frame
-	drag         drag
-
-	// Found afresh in each drawn frame.
-	frames, peopled []*frames.Frame // all, and those with a probe
-	inSight         []*world.Entity
-	subject         probe
-	probes          []probe // the bead first
-	inspection      inspection
-	verdict         verdict
-	ghosts          [3]ghost // of the suspect
-	originMap       originMap
-
-	room   render.Rect // of the pane that is being drawn
-	labels []render.Rect
-	bodies []*frames.Body
-	shapes []physics.Shape
 }
 
 func firstChoices() Choices {
@@ -112,29 +91,35 @@ func firstChoices() Choices {
 
 // New opens a lab.
 func New(options Options) *Lab {
-	atlas := render.NewAtlas()
-	l := &Lab{
-		Choices: firstChoices(), tuner: options.Tuner, recorded: options.Recorded, decorate: options.Decorate,
+	st := &stage{
+		Choices: firstChoices(), tuner: options.Tuner, recorded: options.Recorded,
 		client: options.Client, display: options.Display, clock: clock{Time: options.Time},
-		truth:   render.NewView(atlas, anchor.New(options.Client.World.Frames, anchor.Settings{})),
-		overlay: render.NewOverlay(atlas), meter: newMeter(), watcher: newWatcher(),
-		link: options.Link, fps: options.FPS, tracker: newTracker(options.Client),
 	}
-	l.client.Observe, l.truth.Rig().FromBases = l.tracker.observe, true
-	for i := range l.panes {
-		l.panes[i] = l.newPane(i)
+	atlas, truth := render.NewAtlas(), anchor.New(options.Client.World.Frames, anchor.Settings{})
+	for i := range st.panes {
+		st.panes[i] = st.newPane(i, truth)
 	}
-	l.camera.zoom = l.display.Game.Zoom
-	if l.useScript(); l.camera.kind == scripted { // a precision case is about rounding
-		l.chooseView(modes)
+	st.camera.zoom = st.display.Game.Zoom
+	st.useScript()
+	if st.camera.kind == scripted { // a precision case is about rounding
+		st.chooseView(modes)
 	}
+	l := &Lab{stage: st}
+	l.survey = &survey{stage: st, meter: newMeter(), watcher: newWatcher(), tracker: newTracker(st.client)}
+	l.advisor = &advisor{stage: st, survey: l.survey, link: options.Link, fps: options.FPS}
+	l.painter = &painter{
+		stage: st, survey: l.survey, advisor: l.advisor, decorate: options.Decorate,
+		truth: render.NewView(atlas, truth), overlay: render.NewOverlay(atlas),
+	}
+	l.pages = &pages{stage: st, survey: l.survey, advisor: l.advisor}
+	st.client.Observe = l.survey.tracker.observe
 	return l
 }
 
 // useScript takes a precision case's own view, if the scenario has one.
-func (l *Lab) useScript() {
-	if script, has := tripod(l.display); has {
-		l.camera.kind, l.camera.zoom = scripted, script.Zoom
+func (st *stage) useScript() {
+	if script, has := tripod(st.display); has {
+		st.camera.kind, st.camera.zoom = scripted, script.Zoom
 	}
 }
 
@@ -146,17 +131,19 @@ func (l *Lab) Close() {
 
 // release lets go of the client.
 func (l *Lab) release() {
-	l.endTrial()
+	l.advisor.endTrial()
 	l.client.Observe = nil
 }
 
 // Explicit returns the lab's own anchor, unless it follows the game's camera.
-func (l *Lab) Explicit() (a anchor.Anchor, set bool) {
-	return l.camera.anchor, l.camera.kind != following
+func (st *stage) Explicit() (a anchor.Anchor, set bool) {
+	return st.camera.anchor, st.camera.kind != following
 }
 
 // Distance returns how far from the root's origin the anchor is drawn, if the scene has been moved.
-func (l *Lab) Distance() (metres float64, moved bool) { return sites()[l.site].metres, l.site != 0 }
+func (st *stage) Distance() (metres float64, moved bool) {
+	return sites()[st.site].metres, st.site != 0
+}
 
 // Draw measures and paints the panes. With a nil dst it needs no window. Even
 // if it panics, it leaves the stage as it found it.
@@ -175,21 +162,22 @@ func (l *Lab) Draw(dst *ebiten.Image, shot Shot) {
 	}
 
 	tuning := l.tuner.Settings().Anchor
-	l.truth.Rig().SetExplicit(eye)
-	l.truth.Rig().Pose(l.camera.zoom) // every pane draws and picks from these bases
+	l.painter.truth.Rig().SetExplicit(eye)
+	l.painter.truth.Rig().Pose(l.camera.zoom) // every pane draws and picks from these bases
 	for _, p := range l.panes {
 		p.rig.Settings = anchor.Settings{Threshold: tuning.Threshold, Step: tuning.Step, Mode: p.mode}
 		p.rig.SetExplicit(eye)
 		p.picture.View.Begin(cameraOf(p))
 	}
-	l.survey(shot.Seconds)
-	l.truth.Rig().Draw(func() {
+	l.survey.update(shot.Seconds)
+	l.advisor.verdict = l.advisor.judge()
+	l.painter.truth.Rig().Draw(func() {
 		if l.sideBySide {
-			l.fillMargins(dst, shot)
+			l.painter.fillMargins(dst, shot)
 		}
 		for _, p := range l.panes {
 			if p.shown {
-				l.drawPane(dst, p, cameraOf(p))
+				l.painter.drawPane(dst, p, cameraOf(p))
 			}
 		}
 	})

@@ -49,17 +49,17 @@ func TestVerdictsFollowTheDistance(t *testing.T) {
 func TestMeterAgreesWithTheStep(t *testing.T) {
 	p := start(t, load(t, "light-year"), false)
 	p.run(120)
-	if p.lab.camera.kind != scripted || p.lab.subject.entity == nil || p.lab.subject.entity.Kind.Name != "marker" {
+	if p.lab.camera.kind != scripted || p.lab.survey.subject.entity == nil || p.lab.survey.subject.entity.Kind.Name != "marker" {
 		t.Fatal("a precision case should open on its own camera, magnifying a marker")
 	}
-	crude, lost := p.lab.meter.worst(1), p.lab.inspection.losses[1]
+	crude, lost := p.lab.survey.meter.worst(1), p.lab.survey.inspection.losses[1]
 	if step := p.lab.camera.zoom; crude.error < step/2 || crude.error > math.Sqrt2*step || crude.jitter < step/2 {
 		t.Errorf("float64: %+v at %v px/m", crude, step)
 	}
 	if lost.step != 1 || lost.describe(p.display.Game) != "float64 sum in Space" {
 		t.Errorf("float64 loses most at %v, by %v", lost, lost.step)
 	}
-	if best := p.lab.meter.worst(modes - 1); best.error == 0 || best.error > 0.01 || best.jitter > 0.01 {
+	if best := p.lab.survey.meter.worst(modes - 1); best.error == 0 || best.error > 0.01 || best.jitter > 0.01 {
 		t.Errorf("shifted: %+v", best)
 	}
 }
@@ -69,7 +69,7 @@ func TestMovedSceneIsAtItsDistanceAndKeepsItsShape(t *testing.T) {
 		p := start(t, source, false)
 		p.run(2)
 		w, d, a := p.Client.World, &p.lab.displacement, p.display.Camera.Anchor
-		things := slices.Concat(p.lab.inSight, w.Scene.Notables())
+		things := slices.Concat(p.lab.survey.inSight, w.Scene.Notables())
 		things = slices.DeleteFunc(things, func(t *world.Entity) bool { return t.Kind.Name == "place" })
 		seen := func(eye frames.Pose) (places []frames.Pose) {
 			for _, entity := range things {
@@ -98,8 +98,8 @@ func TestMovedSceneIsAtItsDistanceAndKeepsItsShape(t *testing.T) {
 func TestMovedSceneKeepsMoving(t *testing.T) {
 	p := start(t, load(t, "tour"), false)
 	p.lab.site = 3
-	if p.run(30); p.lab.meter.worst(0).jitter < 0.4*p.display.Camera.Zoom {
-		t.Errorf("float32 at 10,000 km: %+v", p.lab.meter.worst(0))
+	if p.run(30); p.lab.survey.meter.worst(0).jitter < 0.4*p.display.Camera.Zoom {
+		t.Errorf("float32 at 10,000 km: %+v", p.lab.survey.meter.worst(0))
 	}
 }
 
@@ -108,15 +108,15 @@ func TestMagnifierEnlargesWhatItsPaneDraws(t *testing.T) {
 	for p.lab.site = range sites() {
 		var inPane [modes]render.Point
 		all := anchor.Modes()
-		p.lab.decorate = func(v *render.View) {
-			l, bead := p.lab, p.lab.probes[0]
-			at := fmath.Sub(v.Probe(bead.frame, bead.pose, false), v.ToScreen(l.subject.frame, l.subject.pose))
+		p.lab.painter.decorate = func(v *render.View) {
+			l, bead := p.lab, p.lab.survey.probes[0]
+			at := fmath.Sub(v.Probe(bead.frame, bead.pose, false), v.ToScreen(l.survey.subject.frame, l.survey.subject.pose))
 			inPane[slices.Index(all[:], v.Rig().Settings.Mode)] = at
 		}
 		for range 5 {
 			p.run(1)
 			for i, pane := range p.lab.panes {
-				bead := p.lab.probes[0]
+				bead := p.lab.survey.probes[0]
 				large := fmath.Sub(pane.lens.View.Probe(bead.frame, bead.pose, false), p.lab.lensBox(pane).Centre())
 				if fmath.Len(fmath.AddScaled(large, inPane[i], -p.lab.powerFor(pane))) > 0.05 {
 					t.Fatalf("%v: the bead is at %v in the pane and %v in its magnifier", pane.mode, inPane[i], large)
@@ -136,22 +136,22 @@ func TestClickInspectsAThing(t *testing.T) {
 	p.lab.click, p.lab.site = &at, 4
 	p.run(1)
 	var chain []string
-	for _, link := range p.lab.inspection.chain {
+	for _, link := range p.lab.survey.inspection.chain {
 		chain = append(chain, p.display.Game.FrameName(link.frame))
 	}
-	if want := []string{"Kestrel", "Tern", "Tern orbit", "Vesper", "Space"}; p.lab.picked.entity != crate || !slices.Equal(chain, want) {
-		t.Fatalf("picked %q, in %q", p.lab.picked.name, chain)
+	if want := []string{"Kestrel", "Tern", "Tern orbit", "Vesper", "Space"}; p.lab.survey.picked.entity != crate || !slices.Equal(chain, want) {
+		t.Fatalf("picked %q, in %q", p.lab.survey.picked.name, chain)
 	}
-	if lost := p.lab.inspection.losses[2]; lost.step != 1.0/64 || lost.describe(p.display.Game) != "float32 sum in Tern" {
+	if lost := p.lab.survey.inspection.losses[2]; lost.step != 1.0/64 || lost.describe(p.display.Game) != "float32 sum in Tern" {
 		t.Errorf("origin loses most at %v, by %v", lost, lost.step)
 	}
-	if out := fmath.Len(p.lab.inspection.chain[4].at); math.Abs(out-ui.AstronomicalUnit) > 100 {
+	if out := fmath.Len(p.lab.survey.inspection.chain[4].at); math.Abs(out-ui.AstronomicalUnit) > 100 {
 		t.Errorf("it is %v m from the root's origin", out)
 	}
-	if pawns, other := p.lab.holding(p.Client.Pawn().Replica.In), p.lab.holding(p.Client.World.FrameNamed("Vesper")); pawns != "held, 2 moves" || other != "not held" {
+	if pawns, other := p.lab.survey.holding(p.Client.Pawn().Replica.In), p.lab.survey.holding(p.Client.World.FrameNamed("Vesper")); pawns != "held, 2 moves" || other != "not held" {
 		t.Errorf("the pawn's frame is %q, and the star system %q", pawns, other)
 	}
-	p.lab.goToInspected()
+	p.lab.survey.goToInspected()
 	p.run(1)
 	if a := p.lab.camera.anchor; a.Frame != ship || a.Pose.From(crate.Replica.State.Pose).Len() > 1e-3 {
 		t.Errorf("going to it put the camera at %v in %s", a.Pose, a.Frame.Name())
@@ -183,7 +183,7 @@ func TestSnapsAndCrossingsFlash(t *testing.T) {
 	var snapped, crossed bool
 	for i := 0; i < 900 && (!snapped || !crossed); i++ {
 		p.run(1)
-		for _, f := range p.lab.watcher.flashes {
+		for _, f := range p.lab.survey.watcher.flashes {
 			snapped = snapped || f.words == "Render origin snapped in Tern"
 			crossed = crossed || strings.HasSuffix(f.words, "crossed into Kestrel")
 		}

@@ -16,7 +16,7 @@ import (
 // powers are the magnifier's. Each is a power of two, so that it keeps its pane's render origins.
 func powers() [5]float64 { return [...]float64{4, 8, 16, 32, 64} }
 
-func (l *Lab) lensBox(p *pane) render.Rect { return lensIn(p.room) }
+func (st *stage) lensBox(p *pane) render.Rect { return lensIn(p.room) }
 
 func lensIn(room render.Rect) render.Rect {
 	side := 2 * math.Round(fmath.Clamp(min(room.W*0.38, room.H*0.62), 48, 240)/2)
@@ -24,35 +24,35 @@ func lensIn(room render.Rect) render.Rect {
 }
 
 // chosenPower is an index in powers. A trail of drawn frames wants less than the bead does.
-func (l *Lab) chosenPower() *int {
-	if l.explains() {
-		return &l.trailPower
+func (st *stage) chosenPower() *int {
+	if st.explains() {
+		return &st.trailPower
 	}
-	return &l.power
+	return &st.power
 }
 
 // beadRadius is that of the bead's circle, in a pane's pixels.
-func (l *Lab) beadRadius() float64 { return 0.3 * l.lensBox(l.panes[0]).W / powers()[l.power] }
+func (st *stage) beadRadius() float64 { return 0.3 * st.lensBox(st.panes[0]).W / powers()[st.power] }
 
 // powerFor returns the chosen power, or a lower one if a pane's shake would not fit in its magnifier.
-func (l *Lab) powerFor(p *pane) float64 {
-	power := powers()[*l.chosenPower()]
-	for power > 1 && p.loss.step*l.camera.zoom*power > l.lensBox(p).W/2 {
+func (st *stage) powerFor(p *pane) float64 {
+	power := powers()[*st.chosenPower()]
+	for power > 1 && p.loss.step*st.camera.zoom*power > st.lensBox(p).W/2 {
 		power /= 2
 	}
 	return power
 }
 
 // drawSight marks in a pane what its magnifier shows.
-func (l *Lab) drawSight(p *pane, subject render.Point) {
-	lens := l.lensBox(p)
-	half := max(lens.W/l.powerFor(p)/2, 4)
+func (pt *painter) drawSight(p *pane, subject render.Point) {
+	lens := pt.lensBox(p)
+	half := max(lens.W/pt.powerFor(p)/2, 4)
 	if half > lens.W/4 {
 		return // it would frame half the picture
 	}
 	sight := render.Rect{X: subject[0] - half, Y: subject[1] - half, W: 2 * half, H: 2 * half}
-	l.overlay.Border(sight, 0, 1, render.White())
-	l.overlay.Line(1, render.White().Fade(0.5), render.Point{sight.X + sight.W, sight.Y + sight.H}, render.Point{lens.X, lens.Y + lens.H/2})
+	pt.overlay.Border(sight, 0, 1, render.White())
+	pt.overlay.Line(1, render.White().Fade(0.5), render.Point{sight.X + sight.W, sight.Y + sight.H}, render.Point{lens.X, lens.Y + lens.H/2})
 }
 
 // aimLens returns a camera that shows the subject larger, and with the pane's own errors.
@@ -60,9 +60,13 @@ func (l *Lab) drawSight(p *pane, subject render.Point) {
 // The lens has its anchor on the subject, so that it draws no more than it shows.
 // A mode that goes through the root rounds that anchor otherwise than the pane's,
 // which moves the whole picture, so the viewport is moved back by as much.
-func (l *Lab) aimLens(p *pane, camera render.Camera) render.Camera {
-	box, power, subject := l.lensBox(p), l.powerFor(p), l.subject
-	eye, inPane, rig := p.rig.Anchor(), p.rig.Placement(subject.frame), p.lens.View.Rig()
+func (pt *painter) aimLens(p *pane, camera render.Camera) render.Camera {
+	box := pt.lensBox(p)
+	power := pt.powerFor(p)
+	subject := pt.survey.subject
+	eye := p.rig.Anchor()
+	inPane := p.rig.Placement(subject.frame)
+	rig := p.lens.View.Rig()
 	exact := inPane.Exact(subject.pose)
 	if power > 1 { // or else one step of the mode may be many screens
 		eye.Pose = p.rig.Placement(eye.Frame).Unplace(exact)
@@ -73,55 +77,59 @@ func (l *Lab) aimLens(p *pane, camera render.Camera) render.Camera {
 	rig.Look(camera.Zoom)
 	shift := fmath.Scale(fmath.Sub(fmath.Sub(inPane.Place(subject.pose), rig.Placement(subject.frame).Place(subject.pose)), exact), camera.Zoom)
 	x, y := fmath.Clamp(shift[0], -p.box.W, p.box.W), fmath.Clamp(-shift[1], -p.box.H, p.box.H)
-	w, h, middle := math.Abs(x)+box.W/2+1, math.Abs(y)+box.H/2+1, box.Centre()
+	w := math.Abs(x) + box.W/2 + 1
+	h := math.Abs(y) + box.H/2 + 1
+	middle := box.Centre()
 	camera.Viewport = render.Rect{X: middle[0] + x - w, Y: middle[1] + y - h, W: 2 * w, H: 2 * h}
 	return camera
 }
 
-func (l *Lab) drawLens(dst *ebiten.Image, p *pane, camera render.Camera) {
-	box, power := l.lensBox(p), l.powerFor(p)
-	p.lens.Draw(l.aimLens(p, camera))
-	l.wash(dst, box, camera.Scale, render.RGB(0x27324d)) // the sky is in perspective, and would not grow with the rest
+func (pt *painter) drawLens(dst *ebiten.Image, p *pane, camera render.Camera) {
+	box, power := pt.lensBox(p), pt.powerFor(p)
+	p.lens.Draw(pt.aimLens(p, camera))
+	pt.wash(dst, box, camera.Scale, render.RGB(0x27324d)) // the sky is in perspective, and would not grow with the rest
 	p.lens.View.Submit(within(dst, box, camera.Scale))
 
-	o := l.overlay
+	o := pt.overlay
 	o.Begin(box, camera.Scale)
-	if l.explains() {
+	if pt.explains() {
 		p.lens.View.Begin(p.lens.View.Camera())
-		l.drawGhosts(within(dst, box, camera.Scale), p.lens.View)
+		pt.drawGhosts(within(dst, box, camera.Scale), p.lens.View)
 	} else {
-		l.drawBead(p, box, power)
+		pt.drawBead(p, box, power)
 	}
 	tag(o, render.Point{box.X + 3, box.Y + 3}, render.RGB(ui.Ink), fmt.Sprintf("×%g", power))
 	o.Border(box, 0, 2, modeColor(p.index))
 	o.Submit(dst)
 }
 
-func (l *Lab) drawBead(p *pane, box render.Rect, power float64) {
-	o := l.overlay
+func (pt *painter) drawBead(p *pane, box render.Rect, power float64) {
+	o := pt.overlay
 	o.Fill(box, render.RGB(ui.Paper).Fade(0.5))
-	o.Circle(box.Centre(), l.beadRadius()*power, 1, render.White().Fade(0.6))
-	l.drawTrail(p, box.Centre(), power)
-	bead := p.lens.View.Probe(l.probes[0].frame, l.probes[0].pose, false)
-	if o.Disc(bead, 4, render.White()); !box.Contains(bead) {
+	o.Circle(box.Centre(), pt.beadRadius()*power, 1, render.White().Fade(0.6))
+	pt.drawTrail(p, box.Centre(), power)
+	bead := p.lens.View.Probe(pt.survey.probes[0].frame, pt.survey.probes[0].pose, false)
+	o.Disc(bead, 4, render.White())
+	if !box.Contains(bead) {
 		pointAt(o, box.Inset(8), bead, render.White())
 	}
 }
 
 // drawTrail joins the places at which a pane drew the bead on its last lap.
-func (l *Lab) drawTrail(p *pane, centre render.Point, power float64) {
+func (pt *painter) drawTrail(p *pane, centre render.Point, power float64) {
 	var last render.Point
-	for i, t := range l.meter.trail {
-		at := fmath.AddScaled(centre, t.drawn[p.index], l.camera.zoom*power)
-		color := modeColor(p.index).Mix(render.White(), 0.25).Fade(0.55 + 0.45*float64(i+1)/float64(len(l.meter.trail)))
+	for i, t := range pt.survey.meter.trail {
+		at := fmath.AddScaled(centre, t.drawn[p.index], pt.camera.zoom*power)
+		color := modeColor(p.index).Mix(render.White(), 0.25).Fade(0.55 + 0.45*float64(i+1)/float64(len(pt.survey.meter.trail)))
 		if i > 0 && fmath.Len(fmath.Sub(at, last)) < 2 {
 			continue
 		}
 		if i > 0 {
-			l.overlay.Line(2, color, last, at)
+			pt.overlay.Line(2, color, last, at)
 		}
-		if last = at; l.overlay.Screen().Contains(at) {
-			l.overlay.Disc(at, 2, color)
+		last = at
+		if pt.overlay.Screen().Contains(at) {
+			pt.overlay.Disc(at, 2, color)
 		}
 	}
 }

@@ -34,7 +34,9 @@ func worstLoss(v *render.View, p probe) loss {
 	shared := frames.Shared(p.frame, eye.Frame)
 	// The anchor's own way out is rounded too, and moves the whole picture.
 	for i, end := range [...]anchor.Anchor{{Frame: p.frame, Pose: p.pose}, eye} {
-		within, pose, own := true, end.Pose, end.Pose
+		within := true
+		pose := end.Pose
+		own := end.Pose
 		for f := end.Frame; f != nil; f, pose, own = f.Parent(), f.Shown().Compose(pose), f.Shown() {
 			switch mode {
 			case anchor.Float32:
@@ -45,7 +47,8 @@ func worstLoss(v *render.View, p probe) loss {
 				if mode == anchor.Origin && i == 0 && within {
 					consider("float32 sum", f, step32(own.Point()))
 				}
-				if within = within && f != shared; within && f.Shown().Angle != 0 {
+				within = within && f != shared
+				if within && f.Shown().Angle != 0 {
 					consider("float64 turn", f, step64(pose.Point()))
 				}
 			}

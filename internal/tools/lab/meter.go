@@ -92,7 +92,8 @@ func (m *meter) measure(views [modes]*render.View, probes []probe, subject probe
 			drawn := mgl64.Vec2(fmath.Sub(v.Probe(p.frame, p.pose, p.still), v.Camera().Viewport.Centre()))
 			errs[i] = drawn.Sub(truth).Mul(1 / zoom)
 			r := &s.readings[i]
-			if r.error = max(r.error, errs[i].Len()*zoom); followed {
+			r.error = max(r.error, errs[i].Len()*zoom)
+			if followed {
 				r.jitter = max(r.jitter, errs[i].Sub(last[i]).Len()*zoom)
 			}
 		}

@@ -6,8 +6,10 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/orrery/orrery/anchor"
+	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/tools/display"
 	"github.com/orrery/orrery/internal/tools/ui"
+	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/render"
 )
 
@@ -16,6 +18,21 @@ const (
 	headHeight = 62
 	collapsed  = "Collapsed"
 )
+
+// painter draws the panes, with their gizmos, ghosts and magnifiers.
+type painter struct {
+	*stage
+	survey   *survey
+	advisor  *advisor
+	decorate func(*render.View)
+	truth    *render.View // for gizmos
+	overlay  *render.Overlay
+
+	room   render.Rect // of the pane that is being drawn
+	labels []render.Rect
+	bodies []*frames.Body
+	shapes []physics.Shape
+}
 
 // pane is the picture in one mode.
 type pane struct {
@@ -29,44 +46,48 @@ type pane struct {
 	loss          loss // the worst of any probe
 }
 
-func (l *Lab) newPane(index int) *pane {
-	p := &pane{index: index, mode: anchor.Modes()[index], rig: anchor.New(l.client.World.Frames, anchor.Settings{})}
-	p.picture, p.lens = l.display.NewCanvas(p.rig), l.display.NewCanvas(anchor.New(l.client.World.Frames, anchor.Settings{}))
-	p.lens.Bare, p.rig.FromBases = true, true
+func (st *stage) newPane(index int, truth *anchor.Rig) *pane {
+	p := &pane{index: index, mode: anchor.Modes()[index], rig: truth.Twin(anchor.Settings{})}
+	p.picture, p.lens = st.display.NewCanvas(p.rig), st.display.NewCanvas(anchor.New(st.client.World.Frames, anchor.Settings{}))
+	p.lens.Bare = true
 	return p
 }
 
 // arrange gives every pane a box of one size. A hidden pane is measured all the same.
 // One pane alone fills the screen, as the game's picture does.
-func (l *Lab) arrange(screen, area render.Rect) {
+func (st *stage) arrange(screen, area render.Rect) {
 	w, h := max(math.Floor((area.W-paneGap)/2), 1), max(math.Floor((area.H-paneGap)/2), 1)
-	for i, p := range l.panes {
-		p.box, p.room, p.shown = screen, area, i == l.mode
-		if l.sideBySide {
+	for i, p := range st.panes {
+		p.box = screen
+		p.room = area
+		p.shown = i == st.mode
+		if st.sideBySide {
 			p.box = render.Rect{X: area.X + float64(i%2)*(area.W-w), Y: area.Y + float64(i/2)*(area.H-h), W: w, H: h}
 			p.room, p.shown = p.box, true
 		}
-		if !l.explains() {
+		if !st.explains() {
 			p.room.Y, p.room.H = p.room.Y+headHeight, p.room.H-headHeight
 		}
 	}
 }
 
 // fillMargins paints all of the screen that no pane does.
-func (l *Lab) fillMargins(dst *ebiten.Image, shot Shot) {
-	s, a, first := shot.Screen, shot.Area, l.panes[0].box
-	l.overlay.Begin(s, shot.Scale)
+func (pt *painter) fillMargins(dst *ebiten.Image, shot Shot) {
+	s := shot.Screen
+	a := shot.Area
+	first := pt.panes[0].box
+	pt.overlay.Begin(s, shot.Scale)
 	for _, strip := range [...]render.Rect{
 		{W: a.X, H: s.H}, {X: a.X + a.W, W: s.W - a.X - a.W, H: s.H}, {X: a.X, W: a.W, H: a.Y}, {X: a.X, Y: a.Y + a.H, W: a.W, H: s.H - a.Y - a.H},
 		{X: a.X + first.W, Y: a.Y, W: a.W - 2*first.W, H: a.H}, {X: a.X, Y: a.Y + first.H, W: a.W, H: a.H - 2*first.H},
 	} {
-		l.overlay.Fill(strip, render.RGB(0x05070f))
+		pt.overlay.Fill(strip, render.RGB(0x05070f))
 	}
-	l.overlay.Submit(dst)
+	pt.overlay.Submit(dst)
 }
 
-func (l *Lab) paneAt(at render.Point) *pane {
-	for _, p := range l.panes {
+func (st *stage) paneAt(at render.Point) *pane {
+	for _, p := range st.panes {
 		if p.shown && p.box.Contains(at) {
 			return p
 		}
@@ -74,63 +95,66 @@ func (l *Lab) paneAt(at render.Point) *pane {
 	return nil
 }
 
-func (l *Lab) drawPane(dst *ebiten.Image, p *pane, camera render.Camera) {
+func (pt *painter) drawPane(dst *ebiten.Image, p *pane, camera render.Camera) {
 	v := p.picture.View
-	if v.Heat = nil; l.heat {
+	v.Heat = nil
+	if pt.heat {
 		v.Heat = heatTint
 	}
-	p.picture.Bare = l.gizmosOn || l.magnifier && p.box.W < 460 // or their labels would collide
-	if p.picture.Draw(camera); l.decorate != nil {
-		l.decorate(v)
+	p.picture.Bare = pt.gizmosOn || pt.magnifier && p.box.W < 460 // or their labels would collide
+	p.picture.Draw(camera)
+	if pt.decorate != nil {
+		pt.decorate(v)
 	}
-	if l.magnifier && !l.explains() {
-		v.In(l.probes[0].frame, display.LayerTop).Disc(l.probes[0].pose, 2/camera.Zoom, render.White())
+	if pt.magnifier && !pt.explains() {
+		v.In(pt.survey.probes[0].frame, display.LayerTop).Disc(pt.survey.probes[0].pose, 2/camera.Zoom, render.White())
 	}
-	if p.picture.Submit(dst); l.heat { // the backdrop takes no tint, so it steps back
-		l.wash(dst, p.box, camera.Scale, render.RGB(0x14161c).Fade(0.85))
+	p.picture.Submit(dst)
+	if pt.heat { // the backdrop takes no tint, so it steps back
+		pt.wash(dst, p.box, camera.Scale, render.RGB(0x14161c).Fade(0.85))
 		v.Submit(dst)
-	} else if l.gizmosOn {
-		l.wash(dst, p.box, camera.Scale, render.RGB(ui.Paper).Fade(0.35))
+	} else if pt.gizmosOn {
+		pt.wash(dst, p.box, camera.Scale, render.RGB(ui.Paper).Fade(0.35))
 	}
 
-	o := l.overlay
+	o := pt.overlay
 	o.Begin(p.box, camera.Scale)
 	middle := p.box.Centre()
-	l.room = p.room
-	l.labels = append(l.labels[:0], render.Rect{X: middle[0] - 8, Y: middle[1] - 30, W: 16, H: 60}) // kept clear for the focus
-	l.drawGizmos(dst, p, camera)
-	for _, marker := range l.probes {
+	pt.room = p.room
+	pt.labels = append(pt.labels[:0], render.Rect{X: middle[0] - 8, Y: middle[1] - 30, W: 16, H: 60}) // kept clear for the focus
+	pt.drawGizmos(dst, p, camera)
+	for _, marker := range pt.survey.probes {
 		if p.picture.Bare && marker.entity != nil && isMarker(marker.entity) {
-			l.label(v.ToScreen(marker.frame, marker.pose), render.RGB(ui.Ink), marker.entity.Name)
+			pt.label(v.ToScreen(marker.frame, marker.pose), render.RGB(ui.Ink), marker.entity.Name)
 		}
 	}
-	l.drawFlashes(v)
-	if l.explains() {
-		l.truth.Begin(camera)
-		l.drawGhosts(dst, l.truth)
+	pt.drawFlashes(v)
+	if pt.explains() {
+		pt.truth.Begin(camera)
+		pt.drawGhosts(dst, pt.truth)
 	} else {
-		l.drawHead(p)
+		pt.drawHead(p)
 	}
-	l.markPicked(v)
-	if l.magnifier {
-		l.drawSight(p, v.ToScreen(l.subject.frame, l.subject.pose))
+	pt.markPicked(v)
+	if pt.magnifier {
+		pt.drawSight(p, v.ToScreen(pt.survey.subject.frame, pt.survey.subject.pose))
 	}
 	o.Submit(dst)
-	if l.magnifier {
-		l.drawLens(dst, p, camera)
+	if pt.magnifier {
+		pt.drawLens(dst, p, camera)
 	}
 }
 
-func (l *Lab) wash(dst *ebiten.Image, box render.Rect, scale float64, color render.Color) {
-	l.overlay.Begin(box, scale)
-	l.overlay.Fill(box, color)
-	l.overlay.Submit(dst)
+func (pt *painter) wash(dst *ebiten.Image, box render.Rect, scale float64, color render.Color) {
+	pt.overlay.Begin(box, scale)
+	pt.overlay.Fill(box, color)
+	pt.overlay.Submit(dst)
 }
 
 // badge says in a word or two how a pane is doing.
-func (l *Lab) badge(p *pane) (words string, color uint32) {
-	switch r := l.meter.worst(p.index); {
-	case r.error >= 1 && p.loss.step*l.camera.zoom > 2*max(p.box.W, p.box.H):
+func (sv *survey) badge(p *pane) (words string, color uint32) {
+	switch r := sv.meter.worst(p.index); {
+	case r.error >= 1 && p.loss.step*sv.camera.zoom > 2*max(p.box.W, p.box.H):
 		return collapsed, ui.Vermilion // one step is wider than the picture
 	case r.jitter >= visibleShake:
 		return "Shakes " + figure(r.jitter) + " px", ui.Vermilion
@@ -150,13 +174,13 @@ func method(mode anchor.Mode) string {
 }
 
 // drawHead names a pane's mode, and says whether it shakes and why.
-func (l *Lab) drawHead(p *pane) {
-	o, b := l.overlay, render.Rect{X: p.room.X, Y: p.room.Y - headHeight, W: p.room.W}
+func (pt *painter) drawHead(p *pane) {
+	o, b := pt.overlay, render.Rect{X: p.room.X, Y: p.room.Y - headHeight, W: p.room.W}
 	o.Fill(render.Rect{X: b.X, Y: b.Y, W: b.W, H: headHeight}, render.RGB(ui.Paper).Fade(0.84))
 	o.Fill(render.Rect{X: b.X, Y: b.Y, W: 4, H: headHeight}, modeColor(p.index))
 	o.Text(render.Point{b.X + 12, b.Y + 4}, text(render.Bold, 16, ui.Ink), p.mode.String())
 
-	words, color := l.badge(p)
+	words, color := pt.survey.badge(p)
 	style := text(render.Bold, 13, ui.Paper)
 	badge := render.Rect{X: b.X + 82, Y: b.Y + 5, W: o.TextWidth(style, words) + 16, H: 20}
 	o.Panel(badge, 10, render.RGB(color).Mix(render.White(), 0.15))
@@ -164,10 +188,10 @@ func (l *Lab) drawHead(p *pane) {
 
 	why := "Rounds to " + length(p.loss.step)
 	if p.loss.in != nil {
-		why += " in " + l.display.Game.FrameName(p.loss.in)
+		why += " in " + pt.display.Game.FrameName(p.loss.in)
 	}
 	small := text(render.Regular, 12, ui.Faint)
-	effect := ", which is " + figure(p.loss.step*l.camera.zoom) + " px"
+	effect := ", which is " + figure(p.loss.step*pt.camera.zoom) + " px"
 	if words == collapsed {
 		effect = ", which is wider than the picture"
 	}

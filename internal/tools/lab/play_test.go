@@ -142,7 +142,7 @@ func (p *play) run(drawnFrames int) {
 func (p *play) verdicts() string {
 	var words []string
 	for _, pane := range p.lab.panes {
-		verdict, _ := p.lab.badge(pane)
+		verdict, _ := p.lab.survey.badge(pane)
 		words = append(words, strings.Fields(verdict)[0])
 	}
 	return strings.Join(words, " ")

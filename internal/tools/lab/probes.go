@@ -50,15 +50,15 @@ func inView(v *render.View, p probe) bool {
 
 // findSubject returns what the magnifier looks at: what was clicked, a marker, the
 // feet of the focus, or else the middle of the picture.
-func (l *Lab) findSubject(v *render.View) probe {
-	if p, found := l.picked.probe(l); found && inView(v, p) {
+func (sv *survey) findSubject(v *render.View) probe {
+	if p, found := sv.picked.probe(sv.stage); found && inView(v, p) {
 		return p
 	}
-	if t := l.suspect; l.explains() && t != nil && t.entity != nil && t.entity.Visible() && inView(v, probeOf(t.entity)) {
+	if t := sv.suspect; sv.explains() && t != nil && t.entity != nil && t.entity.Visible() && inView(v, probeOf(t.entity)) {
 		return probeOf(t.entity)
 	}
-	w := l.client.World
-	if l.camera.kind == scripted {
+	w := sv.client.World
+	if sv.camera.kind == scripted {
 		for _, t := range w.Scene.Notables() {
 			if isMarker(t) && inView(v, probeOf(t)) {
 				return probeOf(t)
@@ -85,28 +85,28 @@ func beadAbout(v *render.View, subject probe, radius, seconds float64) probe {
 }
 
 // gatherProbes lists the bead, what was clicked, and then the ground, hulls and things in view, those that move first.
-func (l *Lab) gatherProbes(v *render.View) {
-	l.subject = l.findSubject(v)
-	l.probes = append(l.probes[:0], beadAbout(v, l.subject, l.beadRadius(), l.client.World.Scene.Seconds))
+func (sv *survey) gatherProbes(v *render.View) {
+	sv.subject = sv.findSubject(v)
+	sv.probes = append(sv.probes[:0], beadAbout(v, sv.subject, sv.beadRadius(), sv.client.World.Scene.Seconds))
 	add := func(p probe) {
-		if len(l.probes) < mostProbes && inView(v, p) && !slices.ContainsFunc(l.probes, func(other probe) bool { return other.probeKey == p.probeKey }) {
-			l.probes = append(l.probes, p)
+		if len(sv.probes) < mostProbes && inView(v, p) && !slices.ContainsFunc(sv.probes, func(other probe) bool { return other.probeKey == p.probeKey }) {
+			sv.probes = append(sv.probes, p)
 		}
 	}
-	if p, found := l.picked.probe(l); found {
-		l.probes = append(l.probes, p)
+	if p, found := sv.picked.probe(sv.stage); found {
+		sv.probes = append(sv.probes, p)
 	}
-	if focus := l.client.World.Scene.Focus; focus != nil {
+	if focus := sv.client.World.Scene.Focus; focus != nil {
 		add(probeOf(focus))
 	}
 	for f := v.Rig().Anchor().Frame; f != nil; f = f.Parent() {
-		if owner := l.client.World.Owner(f); owner != nil && showsScenery(v, owner) {
+		if owner := sv.client.World.Owner(f); owner != nil && showsScenery(v, owner) {
 			add(pinned(f, pinNear(v, f)))
 		}
 	}
 	for _, moving := range [...]bool{true, false} {
-		for _, t := range l.inSight {
-			if t.Replica.Active == moving && len(l.probes) < mostProbes {
+		for _, t := range sv.inSight {
+			if t.Replica.Active == moving && len(sv.probes) < mostProbes {
 				add(probeOf(t))
 			}
 		}
@@ -133,20 +133,20 @@ func pinNear(v *render.View, f *frames.Frame) frames.Pose {
 }
 
 // findInSight lists the bodies and markers that may be in view.
-func (l *Lab) findInSight(v *render.View) {
-	w := l.client.World
-	l.inSight = l.inSight[:0]
+func (sv *survey) findInSight(v *render.View) {
+	w := sv.client.World
+	sv.inSight = sv.inSight[:0]
 	for _, t := range w.Scene.Notables() {
 		if (t.Body != nil || isMarker(t)) && !t.Replica.In.Gone() && v.Sees(t.Replica.In, t.Replica.State.Pose, t.Reach) {
-			l.inSight = append(l.inSight, t)
+			sv.inSight = append(sv.inSight, t)
 		}
 	}
-	l.frames = w.Frames.AppendFrames(l.frames[:0])
+	sv.frames = w.Frames.AppendFrames(sv.frames[:0])
 	if v.Camera().Zoom < 1 { // props are below a pixel, and there may be very many
 		return
 	}
-	for _, f := range l.frames {
+	for _, f := range sv.frames {
 		low, high := v.Visible(f)
-		l.inSight = w.Scene.AppendLoose(l.inSight, f, low, high)
+		sv.inSight = w.Scene.AppendLoose(sv.inSight, f, low, high)
 	}
 }

@@ -27,69 +27,69 @@ type trial struct {
 }
 
 // toggleRemedy tries the verdict's remedy, or takes back the one that is being tried.
-func (l *Lab) toggleRemedy() {
-	if r := l.verdict.remedy; l.trial.undo == nil && r.try != nil {
-		l.trial = trial{r.words, l.verdict.metres * l.camera.zoom, r.try()}
-		l.tracker.forget()
-	} else if l.trial.undo != nil {
-		l.endTrial()
-		l.tracker.forget()
+func (ad *advisor) toggleRemedy() {
+	if r := ad.verdict.remedy; ad.trial.undo == nil && r.try != nil {
+		ad.trial = trial{r.words, ad.verdict.metres * ad.camera.zoom, r.try()}
+		ad.survey.tracker.forget()
+	} else if ad.trial.undo != nil {
+		ad.endTrial()
+		ad.survey.tracker.forget()
 	}
 }
 
-func (l *Lab) endTrial() {
-	if l.trial.undo != nil {
-		l.trial.undo()
+func (ad *advisor) endTrial() {
+	if ad.trial.undo != nil {
+		ad.trial.undo()
 	}
-	l.trial = trial{}
+	ad.trial = trial{}
 }
 
-func (l *Lab) setting(key, value string) remedy {
+func (ad *advisor) setting(key, value string) remedy {
 	return remedy{key + "=" + value, func() func() {
-		before := l.tuner.Settings()
-		l.set(key + "=" + value)
-		changed := l.tuner.Settings()
-		return func() { l.set(before.Changes(changed)...) }
+		before := ad.tuner.Settings()
+		ad.set(key + "=" + value)
+		changed := ad.tuner.Settings()
+		return func() { ad.set(before.Changes(changed)...) }
 	}}
 }
 
 // set applies assignments that the lab has made itself.
-func (l *Lab) set(assignments ...string) {
+func (st *stage) set(assignments ...string) {
 	for _, assignment := range assignments {
-		before := l.tuner.Settings().Anchor.ShiftChildren
-		if err := l.tuner.Set(assignment); err != nil {
+		before := st.tuner.Settings().Anchor.ShiftChildren
+		if err := st.tuner.Set(assignment); err != nil {
 			panic(fmt.Errorf("lab: its own setting was refused: %w", err))
 		}
-		if l.tuner.Settings().Anchor.ShiftChildren != before { // which is the choice between two of the modes
-			l.chooseView(l.gameMode())
+		if st.tuner.Settings().Anchor.ShiftChildren != before { // which is the choice between two of the modes
+			st.chooseView(st.gameMode())
 		}
 	}
 }
 
-func (l *Lab) bestMode() remedy {
+func (ad *advisor) bestMode() remedy {
 	return remedy{"the shifted mode", func() func() {
-		before := l.mode
-		l.mode = modes - 1
-		return func() { l.mode = before }
+		before := ad.mode
+		ad.mode = modes - 1
+		return func() { ad.mode = before }
 	}}
 }
 
 // betterLink takes away what --link or the net graph has added. A real network's faults are beyond the lab.
-func (l *Lab) betterLink() remedy {
-	if l.link == nil || l.link.Conditions() == (transport.Conditions{}) {
+func (ad *advisor) betterLink() remedy {
+	if ad.link == nil || ad.link.Conditions() == (transport.Conditions{}) {
 		return remedy{}
 	}
 	return remedy{"the link without its added faults", func() func() {
-		before := l.link.Conditions()
-		l.link.SetConditions(transport.Conditions{})
-		return func() { l.link.SetConditions(before) }
+		before := ad.link.Conditions()
+		ad.link.SetConditions(transport.Conditions{})
+		return func() { ad.link.SetConditions(before) }
 	}}
 }
 
-func (l *Lab) frameCap(fps float64) remedy {
+func (ad *advisor) frameCap(fps float64) remedy {
 	return remedy{fmt.Sprintf("an even pace, as with --fps %g", fps), func() func() {
-		before := *l.fps
-		*l.fps = fps
-		return func() { *l.fps = before }
-	}}.onlyIf(l.fps != nil)
+		before := *ad.fps
+		*ad.fps = fps
+		return func() { *ad.fps = before }
+	}}.onlyIf(ad.fps != nil)
 }

@@ -68,11 +68,15 @@ func measureStride(before, now world.Drawn, b beat) (s stride) {
 		seconds, sampled = b.render, b.tick
 	}
 	velocity := velocityOf(now.State)
-	s.even, s.uneven[steering], s.uneven[pacing] = velocity.Mul(b.usual), velocity.Mul(seconds-b.elapsed), velocity.Mul(b.elapsed-b.usual)
+	s.even = velocity.Mul(b.usual)
+	s.uneven[steering] = velocity.Mul(seconds - b.elapsed)
+	s.uneven[pacing] = velocity.Mul(b.elapsed - b.usual)
 
 	expected, gained := before.State.After(seconds).Pose, velocity.Sub(velocityOf(before.State))
 	if before.In != now.In {
-		expected, gained, handed = frames.ConvertShown(expected, before.In, now.In), move{}, true
+		expected = frames.ConvertShown(expected, before.In, now.In)
+		gained = move{}
+		handed = true
 	}
 	rest := moveBetween(expected, now.State.Pose)
 	if b.halfLife > 0 && now.Cause != world.NoJump {

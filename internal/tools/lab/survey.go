@@ -6,8 +6,29 @@ import (
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/render"
 )
+
+// survey is what the lab has measured and found in the scene. It draws nothing.
+type survey struct {
+	*stage
+	meter    *meter
+	measured conditions
+	watcher  watcher
+	tracker  *tracker
+	suspect  *track // whose shake is explained, or nil
+	picked   selection
+
+	// Found afresh in each drawn frame.
+	frames, peopled []*frames.Frame // all, and those with a probe
+	inSight         []*world.Entity
+	subject         probe
+	probes          []probe // the bead first
+	inspection      inspection
+	ghosts          [3]ghost // of the suspect
+	originMap       originMap
+}
 
 // conditions are those of a measurement. While they stay the same there is nothing new to measure.
 type conditions struct {
@@ -29,67 +50,66 @@ func (c conditions) differ(last conditions) bool {
 		c.anchor.Pose.From(last.anchor.Pose).Len()*c.zoom > 0.1 || math.Abs(c.anchor.Pose.Angle-last.anchor.Pose.Angle) > 1e-3
 }
 
-// survey finds out all that the panes and the panel say, while the scene stands where it is drawn.
-func (l *Lab) survey(seconds float64) {
+// update finds out all that the panes and the panel say, while the scene stands where it is drawn.
+func (sv *survey) update(seconds float64) {
 	var views [modes]*render.View
-	for i, p := range l.panes {
+	for i, p := range sv.panes {
 		views[i] = p.picture.View
 	}
 	exact := views[modes-1]
-	l.findInSight(exact)
-	if l.click != nil {
-		if p := l.paneAt(*l.click); p != nil {
-			l.picked = l.pick(p.picture.View, *l.click)
+	sv.findInSight(exact)
+	if sv.click != nil {
+		if p := sv.paneAt(*sv.click); p != nil {
+			sv.picked = sv.pick(p.picture.View, *sv.click)
 		}
-		l.click = nil
+		sv.click = nil
 	}
-	l.gatherProbes(exact)
-	l.peopled = l.peopled[:0]
-	for _, p := range l.probes {
-		l.peopled = append(l.peopled, p.frame)
+	sv.gatherProbes(exact)
+	sv.peopled = sv.peopled[:0]
+	for _, p := range sv.probes {
+		sv.peopled = append(sv.peopled, p.frame)
 	}
-	for _, p := range l.panes {
-		for _, f := range l.frames {
+	for _, p := range sv.panes {
+		for _, f := range sv.frames {
 			p.rig.Placement(f) // a render origin moves only when asked for, and every pane should have the same
 		}
 		p.loss = loss{}
-		for _, probe := range l.probes {
+		for _, probe := range sv.probes {
 			if lost := worstLoss(p.picture.View, probe); lost.step > p.loss.step {
 				p.loss = lost
 			}
 		}
 	}
 
-	now := conditions{setup{l.site, l.mode, l.tuner.Settings().Anchor}, l.client.World.Scene.Seconds, l.camera.anchor, l.camera.zoom}
-	if now.setup != l.measured.setup {
-		l.meter.reset()
-		l.tracker.forget()
+	now := conditions{setup{sv.site, sv.mode, sv.tuner.Settings().Anchor}, sv.client.World.Scene.Seconds, sv.camera.anchor, sv.camera.zoom}
+	if now.setup != sv.measured.setup {
+		sv.meter.reset()
+		sv.tracker.forget()
 	}
-	if radius := l.beadRadius() / l.camera.zoom; math.Abs(radius/l.meter.radius-1) > 0.02 {
-		l.meter.trail, l.meter.radius = l.meter.trail[:0], radius
+	if radius := sv.beadRadius() / sv.camera.zoom; math.Abs(radius/sv.meter.radius-1) > 0.02 {
+		sv.meter.trail, sv.meter.radius = sv.meter.trail[:0], radius
 	}
-	fresh := now.differ(l.measured) || len(l.meter.history) == 0
+	fresh := now.differ(sv.measured) || len(sv.meter.history) == 0
 	if fresh {
-		l.measured = now
-		l.meter.measure(views, l.probes, l.subject, min(seconds, 0.25), now.seconds)
+		sv.measured = now
+		sv.meter.measure(views, sv.probes, sv.subject, min(seconds, 0.25), now.seconds)
 	}
-	l.trackProbes(fresh)
-	l.verdict = l.judge()
-	l.measureGhosts()
-	if l.watch(seconds) {
-		l.meter.history[len(l.meter.history)-1].flashed = true
+	sv.trackProbes(fresh)
+	sv.measureGhosts()
+	if sv.watch(seconds) {
+		sv.meter.history[len(sv.meter.history)-1].flashed = true
 	}
-	l.inspect()
-	l.originMap = l.mapOrigin()
+	sv.inspect()
+	sv.originMap = sv.mapOrigin()
 }
 
 // watchedFrame returns the frame whose origins are shown in full: that of what was
 // clicked, or else the innermost about the anchor that is large enough to need one.
-func (l *Lab) watchedFrame() *frames.Frame {
-	if p, found := l.picked.probe(l); found {
+func (sv *survey) watchedFrame() *frames.Frame {
+	if p, found := sv.picked.probe(sv.stage); found {
 		return p.frame
 	}
-	rig := l.panes[modes-1].rig
+	rig := sv.panes[modes-1].rig
 	f := rig.Anchor().Frame
 	for f.Parent() != nil && !f.Bounds().IsZero() && f.Bounds().Reach() < rig.Scaled().Threshold && f.Carrier() != nil {
 		f = f.Parent()

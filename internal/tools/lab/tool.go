@@ -69,7 +69,8 @@ func (t *tool) update(a *app.App) {
 	l := t.lab
 	l.readKeys(a.Input)
 	l.point(a.Input, a.Kit.Hovered())
-	if a.Display.Zoom.Held = l.camera.kind != following; a.Display.Zoom.Held {
+	a.Display.Zoom.Held = l.camera.kind != following
+	if a.Display.Zoom.Held {
 		l.zoomAt(a.Input.Cursor, a.ZoomFactor())
 		if a.Input.Pressed("zoom_reset") {
 			l.camera.zoom = l.display.Game.Zoom
@@ -99,14 +100,17 @@ func (t *tool) toggle(a *app.App) {
 			a.Warn(err.Error())
 		}
 	}
-	if t.open = !t.open; t.open {
+	t.open = !t.open
+	if t.open {
 		t.centred, a.Display.Camera.Centred = a.Display.Camera.Centred, true
-		if t.hidHelp = a.Settings().Window.ShowHelp; t.hidHelp {
+		t.hidHelp = a.Settings().Window.ShowHelp
+		if t.hidHelp {
 			showHelp(false)
 		}
 		return
 	}
-	if a.Display.Camera.Centred = t.centred; t.hidHelp {
+	a.Display.Camera.Centred = t.centred
+	if t.hidHelp {
 		showHelp(true)
 	}
 	if t.lab != nil {
@@ -161,9 +165,9 @@ func (t *tool) panels(a *app.App) {
 	if t.lab == nil {
 		return
 	}
-	a.Kit.Panel("lab", ui.Right, panelWidth, t.lab.fillPanel)
+	a.Kit.Panel("lab", ui.Right, panelWidth, t.lab.pages.fillPanel)
 	if t.lab.explains() {
-		a.Kit.Panel("verdict", ui.Top, 640, t.lab.verdictPanel)
+		a.Kit.Panel("verdict", ui.Top, 640, t.lab.pages.verdictPanel)
 	}
 }
 

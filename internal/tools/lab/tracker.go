@@ -81,7 +81,9 @@ func (t *track) find(zoom float64) (f finding) {
 		for c := range causes {
 			f.peaks[c] = max(f.peaks[c], s.uneven[c])
 			if s.uneven[c] > f.metres && s.seen(c, zoom) {
-				f.cause, f.metres, f.culprit = c, s.uneven[c], s.culprits[c]
+				f.cause = c
+				f.metres = s.uneven[c]
+				f.culprit = s.culprits[c]
 			}
 		}
 	}
@@ -227,7 +229,8 @@ func (k *tracker) stepOf(t *track, eye *frames.Frame, focus *world.Entity) step 
 		even = even.Add(effect(stride.even))
 		for c, m := range stride.uneven {
 			by := effect(m)
-			if uneven[c] = uneven[c].Add(by); by.Len() > largest[c] {
+			uneven[c] = uneven[c].Add(by)
+			if by.Len() > largest[c] {
 				largest[c], s.culprits[c] = by.Len(), e
 			}
 		}
@@ -250,13 +253,13 @@ func (k *tracker) stepOf(t *track, eye *frames.Frame, focus *world.Entity) step 
 }
 
 // trackProbes keeps a track for each probe, and adds to its last step what the meter has just found.
-func (l *Lab) trackProbes(measured bool) {
-	k, rig := l.tracker, l.panes[l.mode].rig
-	k.eye, k.follows = l.camera.anchor.Frame, l.camera.kind == following
+func (sv *survey) trackProbes(measured bool) {
+	k, rig := sv.tracker, sv.panes[sv.mode].rig
+	k.eye, k.follows = sv.camera.anchor.Frame, sv.camera.kind == following
 	for _, t := range k.tracks {
 		t.wanted = false
 	}
-	for _, p := range l.probes[1:] {
+	for _, p := range sv.probes[1:] {
 		t := k.tracks[p.trackKey()]
 		if t == nil {
 			t = &track{trackKey: p.trackKey()}
@@ -269,43 +272,45 @@ func (l *Lab) trackProbes(measured bool) {
 		if snaps != t.snaps && p.still {
 			why = originSnap
 		}
-		t.wanted, t.pin, t.snaps = true, l.displacement.unmoved(p.frame, p.pose), snaps
+		t.wanted = true
+		t.pin = sv.displacement.unmoved(p.frame, p.pose)
+		t.snaps = snaps
 		if !measured || len(t.steps) == 0 {
 			continue
 		}
 		s := &t.steps[len(t.steps)-1]
-		s.rounded = l.meter.errors[p.probeKey][l.mode]
-		if last, followed := l.meter.lastErrors[p.probeKey]; followed {
-			s.uneven[why] = max(s.uneven[why], s.rounded.Sub(last[l.mode]).Len())
+		s.rounded = sv.meter.errors[p.probeKey][sv.mode]
+		if last, followed := sv.meter.lastErrors[p.probeKey]; followed {
+			s.uneven[why] = max(s.uneven[why], s.rounded.Sub(last[sv.mode]).Len())
 		}
 	}
 	maps.DeleteFunc(k.tracks, func(_ trackKey, t *track) bool { return !t.wanted })
-	l.chooseSuspect()
+	sv.chooseSuspect()
 }
 
 // chooseSuspect takes what was clicked, or else what shakes most. That has to lead clearly, or the choice would flicker.
-func (l *Lab) chooseSuspect() {
+func (sv *survey) chooseSuspect() {
 	const lead = 1.5
-	tracks, zoom := l.tracker.tracks, l.camera.zoom
-	if p, found := l.picked.probe(l); found {
-		l.suspect = tracks[p.trackKey()]
+	tracks, zoom := sv.tracker.tracks, sv.camera.zoom
+	if p, found := sv.picked.probe(sv.stage); found {
+		sv.suspect = tracks[p.trackKey()]
 		return
 	}
-	candidates := []*track{tracks[trackKey{entity: l.client.World.Scene.Focus}]}
-	if l.suspect != nil {
-		candidates = append(candidates, tracks[l.suspect.trackKey])
+	candidates := []*track{tracks[trackKey{entity: sv.client.World.Scene.Focus}]}
+	if sv.suspect != nil {
+		candidates = append(candidates, tracks[sv.suspect.trackKey])
 	}
-	for _, p := range l.probes[1:] {
+	for _, p := range sv.probes[1:] {
 		candidates = append(candidates, tracks[p.trackKey()])
 	}
-	l.suspect = nil
+	sv.suspect = nil
 	worst := -1.0
 	for _, t := range candidates {
 		if t == nil {
 			continue
 		}
 		if metres := t.find(zoom).metres; metres > lead*worst {
-			l.suspect, worst = t, metres
+			sv.suspect, worst = t, metres
 		}
 	}
 }

@@ -17,11 +17,11 @@ type Tuner interface {
 	Set(assignment string) error
 }
 
-func (l *Lab) tunePage(p *ui.Panel) {
+func (pg *pages) tunePage(p *ui.Panel) {
 	about, last := "The render origin is the point near the camera that is subtracted. Halve the threshold a few times and walk, to watch it snap. Changes last for this run.", ""
 	for _, option := range settings.Options() {
 		group, _, _ := strings.Cut(option.Key, ".")
-		if group != "anchor" && (group != "prediction" || l.recorded) {
+		if group != "anchor" && (group != "prediction" || pg.recorded) {
 			continue
 		}
 		if group != last {
@@ -29,21 +29,22 @@ func (l *Lab) tunePage(p *ui.Panel) {
 		}
 		last = group
 		row := p.Row(0)
-		if l.tune(p, option); p.Hover(render.Rect{X: row.X, Y: row.Y, W: row.W, H: p.Row(0).Y - row.Y}) {
+		pg.tune(p, option)
+		if p.Hover(render.Rect{X: row.X, Y: row.Y, W: row.W, H: p.Row(0).Y - row.Y}) {
 			about = option.Key + ": " + option.Description + "."
 		}
 	}
-	if l.recorded {
+	if pg.recorded {
 		caption(p, "A recording keeps its prediction settings.")
 	}
 	p.Row(4)
-	m, row := l.originMap, p.Row(104)
+	m, row := pg.survey.originMap, p.Row(104)
 	m.draw(p.Kit.Overlay, render.Rect{X: row.X, Y: row.Y, W: row.H, H: row.H})
 	for i, line := range [...]struct {
 		color uint32
 		words string
 	}{
-		{ui.Ink, "Origins in " + l.display.Game.FrameName(m.frame)},
+		{ui.Ink, "Origins in " + pg.display.Game.FrameName(m.frame)},
 		{ui.Yellow, "Ring " + length(m.threshold) + ", grid " + length(m.step)},
 		{ui.Yellow, fmt.Sprint("Snaps so far: ", m.snaps)},
 		{ui.Ink, "Anchor " + length(m.eye.Len()) + " out"},
@@ -54,8 +55,8 @@ func (l *Lab) tunePage(p *ui.Panel) {
 	caption(p, about)
 }
 
-func (l *Lab) tune(p *ui.Panel, option settings.Option) {
-	next := l.tuner.Settings()
+func (pg *pages) tune(p *ui.Panel, option settings.Option) {
+	next := pg.tuner.Settings()
 	value, _ := next.Get(option.Key)
 	_, name, _ := strings.Cut(option.Key, ".")
 	name = strings.ReplaceAll(strings.TrimSuffix(ui.Sentence(name), "."), "_", " ")
@@ -75,5 +76,5 @@ func (l *Lab) tune(p *ui.Panel, option settings.Option) {
 	if option.Key == "anchor.threshold" && next.Anchor.Step > next.Anchor.Threshold/2 {
 		next.Step("anchor.step", false) // or each snap would land where the last did
 	}
-	l.set(next.Changes(l.tuner.Settings())...)
+	pg.set(next.Changes(pg.tuner.Settings())...)
 }

@@ -10,7 +10,18 @@ import (
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/tools/ui"
+	"github.com/orrery/orrery/net/transport"
 )
+
+// advisor turns the survey into a verdict, and tries its remedy.
+type advisor struct {
+	*stage
+	survey  *survey
+	link    *transport.Link // nil in a replay
+	fps     *float64
+	verdict verdict
+	trial   trial
+}
 
 // verdict answers "why does this shake?".
 type verdict struct {
@@ -19,20 +30,23 @@ type verdict struct {
 	remedy   remedy // the zero value if there is none to try
 }
 
-// weather is the worst of the link and of the drawn frames, over the span of the tracks.
-type weather struct {
+// linkHealth is the worst of the link and of the drawn frames, over the span of the tracks.
+type linkHealth struct {
 	roundTrip, jitter, silence, delay, serverTick time.Duration
 	loss                                          float64
 	lateInputs                                    int
 	lengths                                       []float64 // of the drawn frames in seconds, sorted
 }
 
-func (k *tracker) weather() (w weather) {
+func (k *tracker) linkHealth() (w linkHealth) {
 	for _, m := range k.moments {
 		g := m.gauges
-		w.roundTrip, w.delay, w.lateInputs = g.RoundTrip, g.Delay, g.LateInputs-k.moments[0].gauges.LateInputs
-		w.jitter, w.silence, w.serverTick = max(w.jitter, g.Jitter), max(w.silence, g.Silence), max(w.serverTick, g.ServerTick)
-		if w.loss = max(w.loss, g.Loss); m.elapsed > 0 {
+		w.roundTrip, w.delay = g.RoundTrip, g.Delay
+		w.lateInputs = g.LateInputs - k.moments[0].gauges.LateInputs
+		w.jitter, w.silence = max(w.jitter, g.Jitter), max(w.silence, g.Silence)
+		w.serverTick = max(w.serverTick, g.ServerTick)
+		w.loss = max(w.loss, g.Loss)
+		if m.elapsed > 0 {
 			w.lengths = append(w.lengths, m.elapsed)
 		}
 	}
@@ -45,7 +59,7 @@ func milliseconds(d time.Duration) string {
 }
 
 // trouble names the link's worst fault, or is empty if it has none.
-func (w weather) trouble() string {
+func (w linkHealth) trouble() string {
 	const calm = 10 * time.Millisecond
 	switch {
 	case w.loss >= 0.01:
@@ -61,47 +75,49 @@ func (w weather) trouble() string {
 }
 
 // judge gives the verdict on the suspect.
-func (l *Lab) judge() verdict {
-	t := l.suspect
+func (ad *advisor) judge() verdict {
+	t := ad.survey.suspect
 	if t == nil {
 		return verdict{sentence: "There is nothing in view to measure."}
 	}
-	v, name := verdict{finding: t.find(l.camera.zoom)}, l.trackName(t)
+	v, name := verdict{finding: t.find(ad.camera.zoom)}, ad.survey.trackName(t)
 	if v.metres == 0 {
-		if _, picked := l.picked.probe(l); !picked {
+		if _, picked := ad.survey.picked.probe(ad.stage); !picked {
 			name = "All that is measured"
 		}
 		v.sentence = name + " is steady: no cause makes a step uneven enough to see."
 		return v
 	}
 	var why string
-	why, v.remedy = l.explain(v.cause, l.culpritName(v.culprit))
-	v.sentence = ui.Sentence(fmt.Sprintf("%s shakes by %s px (%s) from %s", name, figure(v.metres*l.camera.zoom), length(v.metres), why))
+	why, v.remedy = ad.explain(v.cause, ad.culpritName(v.culprit))
+	v.sentence = ui.Sentence(fmt.Sprintf("%s shakes by %s px (%s) from %s", name, figure(v.metres*ad.camera.zoom), length(v.metres), why))
 	return v
 }
 
-func (l *Lab) trackName(t *track) string {
+func (sv *survey) trackName(t *track) string {
 	if t.entity != nil {
 		return entityName(t.entity)
 	}
-	return "The ground of " + l.display.Game.FrameName(t.frame)
+	return "The ground of " + sv.display.Game.FrameName(t.frame)
 }
 
 // culpritName is empty unless the suspect shakes with something else.
-func (l *Lab) culpritName(e *world.Entity) string {
-	if e == nil || e == l.suspect.entity {
+func (ad *advisor) culpritName(e *world.Entity) string {
+	if e == nil || e == ad.survey.suspect.entity {
 		return ""
 	}
-	if in, _ := l.suspect.place(); e.Frame != nil && e.Frame.Contains(in) {
+	if in, _ := ad.survey.suspect.place(); e.Frame != nil && e.Frame.Contains(in) {
 		return " of " + entityName(e) + ", which carries it"
 	}
 	return " of " + entityName(e) + ", which the camera moves with"
 }
 
 // explain names a cause and what is behind it, and finds a remedy.
-func (l *Lab) explain(c cause, whose string) (words string, _ remedy) {
-	w, tuning, usual := l.tracker.weather(), l.client.Settings().Prediction, settings.Default().Prediction
-	trouble, cure := w.trouble(), l.betterLink()
+func (ad *advisor) explain(c cause, whose string) (words string, _ remedy) {
+	w := ad.survey.tracker.linkHealth()
+	tuning := ad.client.Settings().Prediction
+	usual := settings.Default().Prediction
+	trouble, cure := w.trouble(), ad.betterLink()
 	because := func(otherwise string) string {
 		if trouble == "" {
 			return otherwise
@@ -110,9 +126,9 @@ func (l *Lab) explain(c cause, whose string) (words string, _ remedy) {
 	}
 	switch c {
 	case rounding, originSnap:
-		return l.explainRounding(c)
+		return ad.explainRounding(c)
 	case pacing:
-		return l.explainPacing(w)
+		return ad.explainPacing(w)
 	case steering:
 		return "the steering of the client's clock: " + because("it is catching up with a change of the link"), cure
 	case ownPath:
@@ -128,10 +144,10 @@ func (l *Lab) explain(c cause, whose string) (words string, _ remedy) {
 		words = "extrapolation" + whose + ": " + because("the server sends it too seldom for its speed")
 		if tuning.MaxExtrapolation < usual.MaxExtrapolation {
 			return words + ", and prediction.max_extrapolation stops it after " + milliseconds(tuning.MaxExtrapolation),
-				l.setting("prediction.max_extrapolation", usual.MaxExtrapolation.String()).onlyIf(!l.recorded)
+				ad.setting("prediction.max_extrapolation", usual.MaxExtrapolation.String()).onlyIf(!ad.recorded)
 		}
 	}
-	fade := l.setting("prediction.error_fade", max(2*tuning.ErrorFade, usual.ErrorFade).String()).onlyIf(!l.recorded && tuning.ErrorFade < time.Second/2)
+	fade := ad.setting("prediction.error_fade", max(2*tuning.ErrorFade, usual.ErrorFade).String()).onlyIf(!ad.recorded && tuning.ErrorFade < time.Second/2)
 	if tuning.ErrorFade <= usual.ErrorFade/2 && c != handover {
 		return words + ", and prediction.error_fade is only " + milliseconds(tuning.ErrorFade), fade
 	}
@@ -141,36 +157,40 @@ func (l *Lab) explain(c cause, whose string) (words string, _ remedy) {
 	return words, cure
 }
 
-func (l *Lab) explainRounding(c cause) (string, remedy) {
-	words, tuning, usual := "rounding: ", l.tuner.Settings().Anchor, settings.Default().Anchor
+func (ad *advisor) explainRounding(c cause) (string, remedy) {
+	words := "rounding: "
+	tuning := ad.tuner.Settings().Anchor
+	usual := settings.Default().Anchor
 	if c == originSnap {
 		words = "a snap of the render origin: "
 	}
 	metres := func(key string, is, wanted float64) (string, remedy) {
-		return words + key + " is " + length(is) + ", so float32 has far to reach", l.setting(key, fmt.Sprint(wanted))
+		return words + key + " is " + length(is) + ", so float32 has far to reach", ad.setting(key, fmt.Sprint(wanted))
 	}
-	switch p := l.panes[l.mode]; {
+	switch p := ad.panes[ad.mode]; {
 	case p.mode == anchor.Origin && !tuning.ShiftChildren:
-		return words + "anchor.shift_children is off, so places are summed in float32", l.setting("anchor.shift_children", "true")
+		return words + "anchor.shift_children is off, so places are summed in float32", ad.setting("anchor.shift_children", "true")
 	case p.mode != anchor.Shifted:
-		return words + "the " + p.mode.String() + " mode rounds to " + length(p.loss.step) + " here", l.bestMode()
+		return words + "the " + p.mode.String() + " mode rounds to " + length(p.loss.step) + " here", ad.bestMode()
 	case tuning.Threshold > usual.Threshold:
 		return metres("anchor.threshold", tuning.Threshold, usual.Threshold)
 	case tuning.Step > usual.Step:
 		return metres("anchor.step", tuning.Step, usual.Step)
 	default:
-		return words + "at this zoom the " + p.loss.describe(l.display.Game) + " is too coarse, so zoom out", remedy{}
+		return words + "at this zoom the " + p.loss.describe(ad.display.Game) + " is too coarse, so zoom out", remedy{}
 	}
 }
 
-func (l *Lab) explainPacing(w weather) (string, remedy) {
+func (ad *advisor) explainPacing(w linkHealth) (string, remedy) {
 	if len(w.lengths) == 0 {
 		return "uneven drawn frames", remedy{}
 	}
-	shortest, longest, most := w.lengths[0], w.lengths[len(w.lengths)-1], w.lengths[(len(w.lengths)-1)*95/100]
+	shortest := w.lengths[0]
+	longest := w.lengths[len(w.lengths)-1]
+	most := w.lengths[(len(w.lengths)-1)*95/100]
 	words := fmt.Sprintf("uneven drawn frames: they last from %.0f to %.0f ms", 1000*shortest, 1000*longest)
-	if l.recorded {
+	if ad.recorded {
 		return words + " on the machine that recorded this", remedy{}
 	}
-	return words + " on this machine", l.frameCap(max(math.Floor(0.9*l.clock.rate()/most), 5))
+	return words + " on this machine", ad.frameCap(max(math.Floor(0.9*ad.clock.rate()/most), 5))
 }

@@ -27,7 +27,7 @@ func over(link string) func(*session.Options) {
 
 func (p *play) watchBall() {
 	for e := range rules.PropKind.All(face(p.Client.World)) {
-		p.lab.picked = selection{entity: p.Client.World.Entity(world.ID(e.ID()))}
+		p.lab.survey.picked = selection{entity: p.Client.World.Entity(world.ID(e.ID()))}
 	}
 }
 
@@ -56,10 +56,10 @@ func TestTheVerdictNamesEachCauseAlone(t *testing.T) {
 			p.lab.set("anchor.threshold=100000", "anchor.step=65536")
 			p.run(2)
 			edge := p.lab.panes[modes-1].rig.Scaled().Threshold
-			p.lab.picked = selection{frame: p.Client.World.Frames.Root(), pose: frames.Pose{Position: frames.Local{edge + 0.3137, 2}}}
+			p.lab.survey.picked = selection{frame: p.Client.World.Frames.Root(), pose: frames.Pose{Position: frames.Local{edge + 0.3137, 2}}}
 			p.lab.camera.pan(mgl64.Vec2{(4 - edge) * 40, 0})
 			p.run(2)
-			p.lab.tracker.forget()
+			p.lab.survey.tracker.forget()
 			p.run(30)
 			p.lab.camera.pan(mgl64.Vec2{-2 * 40, 0})
 			p.run(30)
@@ -92,7 +92,7 @@ func TestTheVerdictNamesEachCauseAlone(t *testing.T) {
 			p := start(t, parse(t, c.scenario), false, over(c.link))
 			p.lab.chooseView(modes - 1)
 			c.cause(p)
-			v := p.lab.verdict
+			v := p.lab.advisor.verdict
 			for _, words := range c.says {
 				if !strings.Contains(v.sentence, words) {
 					t.Errorf("the verdict is %q", v.sentence)
@@ -102,9 +102,9 @@ func TestTheVerdictNamesEachCauseAlone(t *testing.T) {
 				t.Fatalf("the remedy is %q", v.remedy.words)
 			}
 			if c.cured {
-				p.lab.toggleRemedy()
+				p.lab.advisor.toggleRemedy()
 				p.run(300)
-				if now := p.lab.verdict; now.peaks[v.cause] > v.metres/4 {
+				if now := p.lab.advisor.verdict; now.peaks[v.cause] > v.metres/4 {
 					t.Errorf("with %s: %s", v.remedy.words, now.sentence)
 				}
 			}

@@ -95,7 +95,6 @@ func (st *stage) seek(drawn int) {
 // draw fills a view with the markers, as a game draws its scenery and its sprites.
 func (st *stage) draw(view *render.View) {
 	view.Rig().SetContent(anchor.Anchor{Frame: st.eye.frame, Pose: st.eye.pose(st.drawn)})
-	view.Rig().FromBases = true
 	view.Rig().Pose(st.camera.Zoom)
 	view.Begin(st.camera)
 	view.Scenery(&st.scenery)
