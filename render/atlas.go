@@ -156,7 +156,8 @@ func (a *Atlas) shader(m material) *ebiten.Shader {
 	}
 	if *shader == nil {
 		var err error
-		if *shader, err = ebiten.NewShader(source()); err != nil {
+		*shader, err = ebiten.NewShader(source())
+		if err != nil {
 			panic(fmt.Sprintf("render: a built-in shader does not compile: %v", err))
 		}
 	}

@@ -83,7 +83,8 @@ func (v *View) Scenery(s *Scenery) {
 
 func (v *View) drawChunk(p *anchor.Placement, c *chunk, now float64) {
 	v.stats.Chunks++
-	if v.slots = c.appendSeen(v.slots[:0], p, v.halfSize()); len(v.slots) == 0 {
+	v.slots = c.appendSeen(v.slots[:0], p, v.halfSize())
+	if len(v.slots) == 0 {
 		return
 	}
 	var baked *bakedChunk
@@ -162,15 +163,24 @@ func (v *View) drawBaked(k *kept, baked []bakedVertex, carry *carrier, tint Colo
 		first := to.open(m, false)
 		to.indices = mesh.appendIndices(to.indices, first, part)
 		cellX, cellY, cellW, cellH := c.extent()
-		left, top, width, height := cellX, cellY, cellW, cellH
+		left := cellX
+		top := cellY
+		width := cellW
+		height := cellH
 		if m.repeats() {
-			left, top, width, height = 0, 0, 1, 1
+			left = 0
+			top = 0
+			width = 1
+			height = 1
 		}
 		for j, out := 0, to.grow(part.vertices.len()); j < len(out); j++ {
 			b, vertex := &baked[part.vertices.from+j], &out[j]
 			x, y := carry.apply(b.x, b.y)
 			setVertex(vertex, x, y, left+b.u*width, top+b.v*height, mesh.color(part.vertices.from+j).Times(tint))
-			vertex.Custom0, vertex.Custom1, vertex.Custom2, vertex.Custom3 = cellX, cellY, cellW, cellH
+			vertex.Custom0 = cellX
+			vertex.Custom1 = cellY
+			vertex.Custom2 = cellW
+			vertex.Custom3 = cellH
 		}
 	}
 }

@@ -53,7 +53,10 @@ type batch struct {
 }
 
 func (b *batch) reset() {
-	b.vertices, b.indices, b.quads, b.runs = b.vertices[:0], b.indices[:0], b.quads[:0], b.runs[:0]
+	b.vertices = b.vertices[:0]
+	b.indices = b.indices[:0]
+	b.quads = b.quads[:0]
+	b.runs = b.runs[:0]
 }
 
 // open makes the last run one of this kind, and returns the index of its next vertex.

@@ -92,7 +92,9 @@ func (f *frameScenery) add(k kept) StillID {
 }
 
 func (c *chunk) remove(slot int) {
-	c.stills[slot], c.circles[slot].radius, c.free = kept{}, math.Inf(-1), append(c.free, slot)
+	c.stills[slot] = kept{}
+	c.circles[slot].radius = math.Inf(-1)
+	c.free = append(c.free, slot)
 	c.grid.owner.count--
 	if len(c.free) == len(c.stills) {
 		delete(c.grid.chunks, c.key)
@@ -131,7 +133,10 @@ func (g *grid) appendVisible(dst []*chunk, visible box, zoom float64) []*chunk {
 // appendSeen appends the slots whose circles reach into a view, which is halfSize metres from the anchor.
 func (c *chunk) appendSeen(dst []int, p *anchor.Placement, halfSize mgl64.Vec2) []int {
 	corner := p.Exact(c.corner())
-	x, y, halfWidth, halfHeight := corner[0], corner[1], halfSize[0], halfSize[1]
+	x := corner[0]
+	y := corner[1]
+	halfWidth := halfSize[0]
+	halfHeight := halfSize[1]
 	sin, cos := p.Turn()
 	for slot, s := range c.circles {
 		if math.Abs(y+sin*s.x+cos*s.y) <= halfHeight+s.radius && math.Abs(x+cos*s.x-sin*s.y) <= halfWidth+s.radius {

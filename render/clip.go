@@ -37,11 +37,17 @@ func (b box) holds(c box) bool {
 }
 
 func boundsOf(points []wide) box {
-	left, top, right, bottom := math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)
+	left := math.Inf(1)
+	top := math.Inf(1)
+	right := math.Inf(-1)
+	bottom := math.Inf(-1)
 	for i := range points {
 		x, y := points[i].at[0], points[i].at[1]
 		if !(x >= left && x <= right && y >= top && y <= bottom) { // seldom, and cheaper than min and max
-			left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
+			left = min(left, x)
+			top = min(top, y)
+			right = max(right, x)
+			bottom = max(bottom, y)
 		}
 	}
 	return box{mgl64.Vec2{left, top}, mgl64.Vec2{right, bottom}}

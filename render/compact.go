@@ -56,7 +56,11 @@ func (m *Mesh) vertex(i int, room *Vertex) *Vertex {
 }
 
 func (c *compactVertex) unpack(v *Vertex) *Vertex {
-	v.Position[0], v.Position[1], v.UV[0], v.UV[1], v.Color = float64(c.x), float64(c.y), float64(c.u)/uvSteps, float64(c.v)/uvSteps, c.color.color()
+	v.Position[0] = float64(c.x)
+	v.Position[1] = float64(c.y)
+	v.UV[0] = float64(c.u) / uvSteps
+	v.UV[1] = float64(c.v) / uvSteps
+	v.Color = c.color.color()
 	return v
 }
 

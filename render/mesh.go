@@ -86,7 +86,10 @@ func (m *Mesh) Grow(vertices, indices int) {
 // Reset empties a mesh that is built anew for each drawn frame, and keeps its memory.
 func (m *Mesh) Reset() {
 	m.checkUnkept()
-	m.vertices, m.indices, m.parts, m.bounds = m.vertices[:0], m.indices[:0], m.parts[:0], box{}
+	m.vertices = m.vertices[:0]
+	m.indices = m.indices[:0]
+	m.parts = m.parts[:0]
+	m.bounds = box{}
 }
 
 func (m *Mesh) checkUnkept() {
@@ -116,7 +119,9 @@ func (m *Mesh) end() {
 	var pictures float64
 	vertices := m.vertices[p.vertices.from:]
 	for i := p.indices.from; i < p.indices.to; i += 3 {
-		a, b, c := &vertices[m.indices[i]], &vertices[m.indices[i+1]], &vertices[m.indices[i+2]]
+		a := &vertices[m.indices[i]]
+		b := &vertices[m.indices[i+1]]
+		c := &vertices[m.indices[i+2]]
 		p.area += math.Abs(fmath.Cross(b.Position.Sub(a.Position), c.Position.Sub(a.Position))) / 2
 		pictures += math.Abs(fmath.Cross(b.UV.Sub(a.UV), c.UV.Sub(a.UV))) / 2
 	}

@@ -133,7 +133,10 @@ func (o *Overlay) stamp(m material, at box, c cell, color Color) {
 		return
 	}
 	to.open(m, true)
-	left, top, right, bottom := float32(at.min[0]), float32(at.min[1]), float32(at.max[0]), float32(at.max[1])
+	left := float32(at.min[0])
+	top := float32(at.min[1])
+	right := float32(at.max[0])
+	bottom := float32(at.max[1])
 	to.quads = append(to.quads, quad{[4][2]float32{{left, top}, {right, top}, {left, bottom}, {right, bottom}}, color, c})
 }
 

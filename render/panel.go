@@ -87,7 +87,10 @@ func (c *glyphCache) corners(shape corner) (cell, bool) {
 
 func (o *Overlay) outlineBox(at box, shape corner, color Color) {
 	in := max(shape.line/2, shape.radius)
-	left, top, right, bottom := at.min[0]+in, at.min[1]+in, at.max[0]-in, at.max[1]-in
+	left := at.min[0] + in
+	top := at.min[1] + in
+	right := at.max[0] - in
+	bottom := at.max[1] - in
 	for i, centre := range [4]mgl64.Vec2{{right, bottom}, {left, bottom}, {left, top}, {right, top}} {
 		o.shape.arc(centre, in-shape.line/2, float64(i)*math.Pi/2, math.Pi/2)
 	}

@@ -105,7 +105,9 @@ func (p Pen) clipMesh(mesh *Mesh, a axes, scale float64, space patternSpace, tin
 			point, vertex := &s.points[j], mesh.vertex(part.vertices.from+j, &unpacked)
 			x, y := vertex.Position[0]-middle[0], vertex.Position[1]-middle[1]
 			point.at[0], point.at[1] = a.at[0]+(a.right[0]*x+a.up[0]*y), a.at[1]+(a.right[1]*x+a.up[1]*y)
-			point.src[0], point.src[1], point.color = left+vertex.UV[0]*width, top+vertex.UV[1]*height, vertex.Color.Times(tint)
+			point.src[0] = left + vertex.UV[0]*width
+			point.src[1] = top + vertex.UV[1]*height
+			point.color = vertex.Color.Times(tint)
 			if m.repeats() {
 				point.src = space.repeats(part.region, phase, vertex.Position)
 			}

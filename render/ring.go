@@ -69,17 +69,24 @@ func (p Pen) Ring(centre frames.Pose, ring Ring) {
 	for i := range int(count) + 1 {
 		spoke := first + float64(i)
 		// Turning by steps adds up to under a millionth of a pixel, on all but a huge ring.
-		if sin, cos = sin*stepCos+cos*stepSin, cos*stepCos-sin*stepSin; i%32 == 0 || i == int(count) || outer > 1e8 {
+		sin, cos = sin*stepCos+cos*stepSin, cos*stepCos-sin*stepSin
+		if i%32 == 0 || i == int(count) || outer > 1e8 {
 			sin, cos = fmath.Sincos(spoke * spokes.step)
 		}
 		if i == 0 || ring.Height != nil {
 			v.section = section.appendPoints(v.section[:0], spokes.height(ring.Height, spoke))
 		}
-		x, y, n := a.right[0]*cos+a.up[0]*sin, a.right[1]*cos+a.up[1]*sin, len(v.shape.points)
+		x := a.right[0]*cos + a.up[0]*sin
+		y := a.right[1]*cos + a.up[1]*sin
+		n := len(v.shape.points)
 		v.shape.points = slices.Grow(v.shape.points, len(v.section))[:n+len(v.section)]
 		for j, point := range v.section {
 			to := &v.shape.points[n+j]
-			to.at[0], to.at[1], to.src[0], to.src[1], to.color = a.at[0]+x*point.radius, a.at[1]+y*point.radius, whiteTexel, whiteTexel, point.color
+			to.at[0] = a.at[0] + x*point.radius
+			to.at[1] = a.at[1] + y*point.radius
+			to.src[0] = whiteTexel
+			to.src[1] = whiteTexel
+			to.color = point.color
 		}
 	}
 	v.shape.joinSpokes(int(count), inward)
@@ -201,7 +208,10 @@ func (r *ringSection) appendPoints(dst []ringPoint, height float64) []ringPoint 
 func (s *shape) joinSpokes(gaps, coarse int) {
 	stride := len(s.points) / (gaps + 1)
 	cell := func(i, next int) {
-		a, b, c, d := &s.points[i], &s.points[i+1], &s.points[next], &s.points[next+1]
+		a := &s.points[i]
+		b := &s.points[i+1]
+		c := &s.points[next]
+		d := &s.points[next+1]
 		if (a.at != b.at || c.at != d.at) && (a.color != Color{} || b.color != Color{} || c.color != Color{} || d.color != Color{}) {
 			s.quad(i, i+1, next, next+1)
 		}

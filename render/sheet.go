@@ -33,7 +33,9 @@ func newSheet() *sheet {
 }
 
 func (s *sheet) reset() {
-	s.shelves, s.pending, s.stale = s.shelves[:0], nil, true
+	s.shelves = s.shelves[:0]
+	s.pending = nil
+	s.stale = true
 	white := s.allocate(whiteBlock, whiteBlock)
 	draw.Draw(white, white.Rect, image.White, image.Point{}, draw.Src)
 }

@@ -40,7 +40,9 @@ func (p Pen) Sprites(sprites []Sprite) {
 
 // appendQuads draws sprites up to the first that needs clipping or another filter, and returns how many it took.
 func (p Pen) appendQuads(sprites []Sprite) (taken int) {
-	v, to, eye := p.view, p.batch(), p.placement.Eye()
+	v := p.view
+	to := p.batch()
+	eye := p.placement.Eye()
 	shading := sprites[0].Region.shading()
 	to.open(material{shading, v.sheet}, true)
 	sin, cos := p.placement.Turn()
@@ -53,7 +55,9 @@ func (p Pen) appendQuads(sprites []Sprite) (taken int) {
 		dx := (s.Pose.Position[0] - eye.Position[0]) + (s.Pose.Fine[0] - eye.Fine[0])
 		dy := (s.Pose.Position[1] - eye.Position[1]) + (s.Pose.Fine[1] - eye.Fine[1])
 		x, y := cos*dx-sin*dy, sin*dx+cos*dy
-		w, h, angle := s.Size[0]*half, s.Size[1]*half, s.Pose.Angle-eye.Angle
+		w := s.Size[0] * half
+		h := s.Size[1] * half
+		angle := s.Pose.Angle - eye.Angle
 		reach := math.Sqrt(w*w + h*h)
 		if across, up := halfWidth+reach, halfHeight+reach; !(x*x <= across*across && y*y <= up*up) {
 			continue

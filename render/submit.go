@@ -89,7 +89,10 @@ func (s *submitter) draw(dst *ebiten.Image, m material, vertices []ebiten.Vertex
 func expand(vertices []ebiten.Vertex, quads []quad) {
 	for i := range quads {
 		q, v := &quads[i], (*[4]ebiten.Vertex)(vertices[4*i:])
-		left, top, right, bottom := float32(q.cell.left), float32(q.cell.top), float32(q.cell.right), float32(q.cell.bottom)
+		left := float32(q.cell.left)
+		top := float32(q.cell.top)
+		right := float32(q.cell.right)
+		bottom := float32(q.cell.bottom)
 		setVertex(&v[0], q.corners[0][0], q.corners[0][1], left, top, q.color)
 		setVertex(&v[1], q.corners[1][0], q.corners[1][1], right, top, q.color)
 		setVertex(&v[2], q.corners[2][0], q.corners[2][1], left, bottom, q.color)
@@ -98,8 +101,14 @@ func expand(vertices []ebiten.Vertex, quads []quad) {
 }
 
 func setVertex(v *ebiten.Vertex, x, y, srcX, srcY float32, c Color) {
-	v.DstX, v.DstY, v.SrcX, v.SrcY = x, y, srcX, srcY
-	v.ColorR, v.ColorG, v.ColorB, v.ColorA = c.R, c.G, c.B, c.A
+	v.DstX = x
+	v.DstY = y
+	v.SrcX = srcX
+	v.SrcY = srcY
+	v.ColorR = c.R
+	v.ColorG = c.G
+	v.ColorB = c.B
+	v.ColorA = c.A
 }
 
 // appendTriangles appends three vertices for each triangle of the batch, as they are submitted.

@@ -156,7 +156,8 @@ func (a *App) Save(name string, data []byte) (where string, err error) {
 	if a.options.Save != nil {
 		return a.options.Save(name, data)
 	}
-	if where, err = filepath.Abs(name); err != nil {
+	where, err = filepath.Abs(name)
+	if err != nil {
 		return "", err
 	}
 	return where, os.WriteFile(where, data, 0o644)

@@ -20,7 +20,9 @@ func (c *collector) rest() {
 	}
 	c.samples = [...]metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/goal:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(c.samples[:])
-	live, goal, used := float64(c.samples[0].Value.Uint64()), float64(c.samples[1].Value.Uint64()), float64(c.samples[2].Value.Uint64())
+	live := float64(c.samples[0].Value.Uint64())
+	goal := float64(c.samples[1].Value.Uint64())
+	used := float64(c.samples[2].Value.Uint64())
 	if used < live+share*(goal-live) {
 		return
 	}

@@ -48,7 +48,8 @@ func (a *App) start() {
 	a.connect(a.options.Session, false)
 	if scenario := a.options.Session.Scenario; scenario != nil && scenario.File != "" {
 		var err error
-		if a.watcher, err = watch(a.Game.Rules, scenario.File); err != nil {
+		a.watcher, err = watch(a.Game.Rules, scenario.File)
+		if err != nil {
 			a.Warn("Saving the scenario will not reload it: " + err.Error())
 		}
 	}
@@ -93,7 +94,8 @@ func (a *App) connect(options session.Options, reload bool) {
 	}
 	if options.Dial != nil && a.options.Secret != nil {
 		var err error
-		if options.Secret, err = a.options.Secret(a.settings.Player.Name); err != nil {
+		options.Secret, err = a.options.Secret(a.settings.Player.Name)
+		if err != nil {
 			a.log.Warn("joining as a new player", "cause", err)
 			a.Warn("You are joining as a new player. " + ui.Sentence(err.Error()))
 		}
@@ -121,7 +123,8 @@ func (a *App) abandon() {
 	if try := a.attempt; try != nil {
 		a.attempt = nil
 		try.cancel()
-		if <-try.done; try.err == nil {
+		<-try.done
+		if try.err == nil {
 			try.session.Close()
 		}
 	}
@@ -182,7 +185,9 @@ func (a *App) adopt(try *attempt) error {
 	}
 	a.hangUp()
 	a.own = cmp.Or(try.options.Scenario, a.own)
-	a.Session, a.options.Session, a.failure = try.session, try.options, nil
+	a.Session = try.session
+	a.options.Session = try.options
+	a.failure = nil
 	a.options.Session.Before, a.options.Session.Resuming = nil, false
 	a.options.Session.Saved = nil
 	zoom := a.Display.Zoom

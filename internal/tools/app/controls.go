@@ -124,7 +124,8 @@ func (a *App) watchNext() {
 		a.Toast("Nobody else is here to watch.")
 	}
 	next := slices.IndexFunc(others, func(p *world.Player) bool { return p.Pawn == a.watching }) + 1
-	if a.watching = 0; next < len(others) {
+	a.watching = 0
+	if next < len(others) {
 		a.watching = others[next].Pawn
 	}
 	a.Client.Watch(a.watching)

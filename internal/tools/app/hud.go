@@ -41,7 +41,9 @@ type hud struct {
 
 func (h *hud) attach() {
 	h.net, h.arrivals = ui.NetGraph{Open: h.net.Open}, ui.Arrivals{Open: h.arrivals.Open}
-	h.gauges, h.players, h.gizmos = journal.Gauges{}, nil, nil
+	h.gauges = journal.Gauges{}
+	h.players = nil
+	h.gizmos = nil
 	h.serverSystems.Store(&[]systems.Info{})
 }
 
@@ -200,7 +202,9 @@ func (h *hud) drawPlugins(k *ui.Kit) {
 // DrawGizmos adds the plugins' lines and circles to a view, between its pane's Draw and Submit.
 func (a *App) DrawGizmos(v *render.View) {
 	for _, g := range a.hud.gizmos {
-		pen, at, color := v.In(g.In, display.LayerTop), frames.Pose{Position: g.From}, render.ColorOf(g.Color)
+		pen := v.In(g.In, display.LayerTop)
+		at := frames.Pose{Position: g.From}
+		color := render.ColorOf(g.Color)
 		if g.From != g.To {
 			pen.Line(at, 3, color, mgl64.Vec2{}, mgl64.Vec2(g.To).Sub(g.From))
 		}

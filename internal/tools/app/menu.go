@@ -210,7 +210,9 @@ func (m *menu) dial(a *App) {
 		return
 	}
 	options := a.options.Session
-	options.Scenario, options.Dial, m.page = nil, dialer, closedPage
+	options.Scenario = nil
+	options.Dial = dialer
+	m.page = closedPage
 	if a.Session == nil {
 		a.options.Session = options
 	} else {

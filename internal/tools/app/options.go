@@ -79,12 +79,14 @@ type Tool struct {
 // LoadSettings reads a settings file, and applies assignments for this run. With
 // no file named, a window uses the user's own, and saves the menu's changes there.
 func (o *Options) LoadSettings(file string, assignments []string) (err error) {
-	if o.Session.Settings, err = settings.Resolve(file, nil); err != nil {
+	o.Session.Settings, err = settings.Resolve(file, nil)
+	if err != nil {
 		return err
 	}
 	if own, missing := settings.DefaultPath(o.Game.Rules.Name); file == "" && !o.Headless && missing == nil {
 		o.Store = settings.File(own)
-		if o.Session.Settings, err = settings.LoadIfPresent(own); err != nil {
+		o.Session.Settings, err = settings.LoadIfPresent(own)
+		if err != nil {
 			return err
 		}
 	}

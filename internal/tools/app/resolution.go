@@ -23,13 +23,19 @@ type resolution struct {
 
 // observe takes a drawn frame's interval, the program's own part of that, and the interval that is wanted.
 func (r *resolution) observe(elapsed, busy, wanted time.Duration) {
-	r.elapsed, r.busy, r.frames = r.elapsed+min(elapsed, spell/2), r.busy+min(busy, spell/2), r.frames+1
+	r.elapsed = r.elapsed + min(elapsed, spell/2)
+	r.busy = r.busy + min(busy, spell/2)
+	r.frames = r.frames + 1
 	if r.elapsed < spell {
 		return
 	}
 	mean, before := r.elapsed/time.Duration(r.frames), r.before
 	late := mean.Seconds() > lateness*wanted.Seconds() && r.busy < r.elapsed*2/3
-	r.elapsed, r.busy, r.frames, r.before, r.left = 0, 0, 0, 0, r.left-1
+	r.elapsed = 0
+	r.busy = 0
+	r.frames = 0
+	r.before = 0
+	r.left = r.left - 1
 	// Fewer pixels do not help a slow display, or a browser that saves power, and a small gain is not worth the blur.
 	failed := late && (r.low && mean > before*7/8 || !r.low && before < mean*7/8)
 	switch {

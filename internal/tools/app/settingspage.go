@@ -56,7 +56,9 @@ func (m *menu) advanced(a *App, p *ui.Panel) {
 	}
 	if p.Button("Restore these defaults", "") {
 		next, usual := a.settings, settings.Default()
-		next.Anchor, next.Prediction, next.Arrival = usual.Anchor, usual.Prediction, usual.Arrival
+		next.Anchor = usual.Anchor
+		next.Prediction = usual.Prediction
+		next.Arrival = usual.Arrival
 		next.Window.LateRenderScale = usual.Window.LateRenderScale
 		m.keepChanges(a, next)
 	}

@@ -91,7 +91,8 @@ func (w *window) Update() error {
 	a.Kit.TextSize = a.settings.Window.UIScale
 	a.Kit.Begin(w.width, w.height, ebiten.Monitor().DeviceScaleFactor())
 	a.Kit.Sample(a.Elapsed)
-	if w.err = a.update(); w.err != nil || w.ctx.Err() != nil || ebiten.IsWindowBeingClosed() {
+	w.err = a.update()
+	if w.err != nil || w.ctx.Err() != nil || ebiten.IsWindowBeingClosed() {
 		a.Quit()
 	}
 	w.followFullscreen()

@@ -23,7 +23,9 @@ type Mark struct {
 
 // Mark rings a place that is in view, and points from the edge at one that is not.
 func (h *HUD) Mark(mark Mark) {
-	k, area, color := h.Kit, h.Kit.Free().Inset(16), render.RGB(ui.Sky)
+	k := h.Kit
+	area := h.Kit.Free().Inset(16)
+	color := render.RGB(ui.Sky)
 	if !h.Guides || !h.Aligned || mark.In.Gone() || area.W < 60 || area.H < 60 {
 		return
 	}

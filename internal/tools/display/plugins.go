@@ -15,7 +15,9 @@ func (c *Canvas) drawPluginKinds() {
 		if kind.Color.A == 0 || r.In.Gone() || !c.View.Sees(r.In, r.State.Pose, e.Reach) {
 			continue
 		}
-		pen, color, edge := c.View.In(r.In, LayerTop), render.ColorOf(kind.Color), render.RGB(ui.Paper)
+		pen := c.View.In(r.In, LayerTop)
+		color := render.ColorOf(kind.Color)
+		edge := render.RGB(ui.Paper)
 		if kind.Radius > 0 {
 			pen.Disc(r.State.Pose, kind.Radius, color)
 			pen.Circle(r.State.Pose, kind.Radius, 1.5, edge)

@@ -25,7 +25,8 @@ func (a *Arrivals) Observe(at time.Duration, g journal.Gauges) {
 	a.Backlog.Add(at, float64(g.Awaited))
 	a.Admitted.Add(at, float64(g.Arrivals.Last.Admitted))
 	a.Time.Add(at, meter.Milliseconds(g.Arrivals.Last.Time))
-	if a.last, a.most = g, max(a.most, g.Awaited); g.Awaited == 0 {
+	a.last, a.most = g, max(a.most, g.Awaited)
+	if g.Awaited == 0 {
 		a.most = 0
 	}
 }

@@ -12,7 +12,9 @@ import (
 
 // UseDesktop gives text fields the system's clipboard and input method.
 func (k *Kit) UseDesktop() {
-	k.Paste, k.Copy, k.InputMethod = paste, copyText, newComposer()
+	k.Paste = paste
+	k.Copy = copyText
+	k.InputMethod = newComposer()
 }
 
 func paste() (string, error) {

@@ -80,7 +80,7 @@ func (k *Kit) settle(fingers []finger, pad PadState, elapsed time.Duration) {
 	case slices.Max(pad[:]) > leastPush:
 		in.OnPad = true
 	}
-	in.pointing = in.Moved || in.pointing && len(in.Struck) == 0
+	in.pointing = in.Moved || in.Click || in.pointing && len(in.Struck)+len(fingers) == 0
 	if in.Click {
 		in.pressedAt = in.Cursor
 	}

@@ -146,7 +146,9 @@ func (c column) fill(box render.Rect) {
 		left -= s.box.H + margin
 	}
 	for _, s := range c {
-		s.box.X, s.box.Y, s.box.W = box.X, box.Y, box.W
+		s.box.X = box.X
+		s.box.Y = box.Y
+		s.box.W = box.W
 		box.Y += s.box.H + margin
 	}
 }

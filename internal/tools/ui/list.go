@@ -9,7 +9,9 @@ import (
 
 // List adds rows of which one is selected, and at most a number show at once. It reports whether one was chosen.
 func (p *Panel) List(selected *int, shown int, rows []string) (chosen bool) {
-	k, s, height := p.Kit, p.slot, p.RowHeight()
+	k := p.Kit
+	s := p.slot
+	height := p.RowHeight()
 	index := p.items
 	row, focused := p.item(float64(max(min(shown, len(rows)), 1))*height + 4)
 	box, whole := render.Rect{X: row.X, Y: row.Y + 2, W: row.W, H: row.H - 4}, float64(len(rows))*height
@@ -107,7 +109,7 @@ func (p *Panel) Icons(selected *int, icons []Icon) (chosen bool) {
 		if p.Clicked(cell) {
 			*selected, chosen = i, true
 		}
-		if p.lit(cell) && k.Input.pointing {
+		if p.lit(cell) {
 			named = i
 		}
 		p.drawKey(cell.Inset(2), i == *selected)
@@ -125,7 +127,7 @@ func (p *Panel) Icons(selected *int, icons []Icon) (chosen bool) {
 			k.Label(badge, style, icon.Badge)
 		}
 	}
-	k.Label(p.Row(Body(Ink).LineHeight()+4), Aligned(Body(Faint), render.Centre), icons[named].Name)
+	k.Label(p.Row(Body(Ink).LineHeight()+4), Body(Faint), icons[named].Name)
 	return chosen || focused && k.Input.Accept()
 }
 

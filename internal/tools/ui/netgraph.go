@@ -81,7 +81,8 @@ func (n *NetGraph) drawLink(p *Panel, link *transport.Link) {
 	if chosen := p.Choice(slices.Index(presets, c), "Perfect", "Good", "Poor", "Awful"); chosen >= 0 {
 		c = presets[chosen]
 	}
-	if n.editing = n.editing != p.Toggle("Set the link in detail", n.editing); n.editing {
+	n.editing = n.editing != p.Toggle("Set the link in detail", n.editing)
+	if n.editing {
 		editConditions(p, &c)
 	}
 	if c != link.Conditions() {
@@ -111,7 +112,8 @@ func editConditions(p *Panel, c *transport.Conditions) {
 		limit, text = float64(c.Bandwidth), fmt.Sprintf("%.4g kB/s", float64(c.Bandwidth)/1000)
 	}
 	limit = notch(limit, p.Stepper("Bandwidth cap", text), 8e3, 16e3, 32e3, 64e3, 128e3, 256e3, 1e6, math.Inf(1))
-	if c.Bandwidth = 0; !math.IsInf(limit, 1) {
+	c.Bandwidth = 0
+	if !math.IsInf(limit, 1) {
 		c.Bandwidth = int(limit)
 	}
 }

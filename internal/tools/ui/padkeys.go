@@ -20,7 +20,9 @@ const (
 
 // padKeyboard adds the keyboard under a field that has the focus, and reports whether the player is done.
 func (p *Panel) padKeyboard(f *Field) (entered bool) {
-	k, in, keys := p.Kit, p.Kit.Input, &f.keys
+	k := p.Kit
+	in := p.Kit.Input
+	keys := &f.keys
 	letters := padLetters
 	if keys.shifted {
 		letters = padLettersShift

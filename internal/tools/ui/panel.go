@@ -39,7 +39,9 @@ func (p *Panel) keyed() bool {
 }
 
 func (p *Panel) begin() {
-	s, k, in := p.slot, p.Kit, p.Kit.Input
+	s := p.slot
+	k := p.Kit
+	in := p.Kit.Input
 	if s.box.H > 0 {
 		k.Overlay.Panel(s.box, corner, render.RGB(Paper).Fade(0.9))
 		k.Border(s.box, corner, 1, wash(0.14))
@@ -74,7 +76,9 @@ func (k *Kit) drawThumb(box render.Rect, scroll, height float64) {
 }
 
 func (p *Panel) end() {
-	s, k, in := p.slot, p.Kit, p.Kit.Input
+	s := p.slot
+	k := p.Kit
+	in := p.Kit.Input
 	s.height, s.items = math.Ceil(p.y+p.inset()), p.items
 	s.scroll -= wheelNotch * p.wheel
 	k.Clip(k.Screen())
@@ -124,10 +128,10 @@ func (p *Panel) Hover(box render.Rect) bool {
 	return box.Contains(p.Kit.Input.Cursor) && p.slot.box.Contains(p.Kit.Input.Cursor)
 }
 
-// lit is Hover, less the place that a finger has left.
+// lit is Hover, less the place that a finger has left or where the mouse was put aside.
 func (p *Panel) lit(box render.Rect) bool {
 	in := p.Kit.Input
-	return p.Hover(box) && (!in.Touch.Shown || len(in.Touch.fingers) > 0) && !in.OnPad
+	return p.Hover(box) && (len(in.Touch.fingers) > 0 || in.pointing && !in.OnPad)
 }
 
 // Clicked reports whether a box was clicked.
@@ -150,7 +154,9 @@ func (p *Panel) Dragged(box render.Rect) (share float64, held bool) {
 
 // item takes a row that the player can act on, and reports whether it has the focus.
 func (p *Panel) item(height float64) (row render.Rect, focused bool) {
-	s, in, index := p.slot, p.Kit.Input, p.items
+	s := p.slot
+	in := p.Kit.Input
+	index := p.items
 	p.items++
 	row = p.Row(height)
 	// A mouse that only passes by must not take the focus from a field that is being typed in.

@@ -47,7 +47,8 @@ func (t *Toasts) Clear() { t.shown = nil }
 func (t *Toasts) Draw(k *Kit, elapsed time.Duration) {
 	for i := range t.shown {
 		message, style := &t.shown[i], Body(Ink)
-		if message.left -= min(elapsed, time.Second); message.warning {
+		message.left -= min(elapsed, time.Second)
+		if message.warning {
 			style = Body(Orange)
 		}
 		k.Panel(message.id, Foot, min(k.TextWidth(style, message.text)+2*padding+1, 560), func(p *Panel) { p.Text(style, message.text) })

@@ -30,7 +30,9 @@ func (k *Kit) layOutControls() (c touchControls) {
 	if !t.Shown || !t.Playing {
 		return c
 	}
-	pitch, side, floor := buttonPitch*k.point, (2*stickReach+16)*k.point, screen.H-statusRoom
+	pitch := buttonPitch * k.point
+	side := (2*stickReach + 16) * k.point
+	floor := screen.H - statusRoom
 	c.stick = render.Rect{X: margin, Y: floor - side, W: side, H: side}
 	columns := int((screen.W - c.stick.W - 3*margin) / pitch)
 	columns = min(max(columns, 2), 5, max(len(t.Buttons), 1))

@@ -44,7 +44,9 @@ func (p *Panel) drawKey(box render.Rect, chosen bool) {
 // Button adds a button with a note at its right, and reports whether it was chosen.
 func (p *Panel) Button(label, note string) bool {
 	const gap, inset = 2, 8
-	k, style, noteStyle := p.Kit, p.itemStyle(), Aligned(Body(Ink), render.Right)
+	k := p.Kit
+	style := p.itemStyle()
+	noteStyle := Aligned(Body(Ink), render.Right)
 	width, noteWidth := p.Width()-2*inset, 0.0
 	var noteLines []string
 	if note == "" {

@@ -15,10 +15,21 @@ import (
 
 const laneHeight = 10
 
+// narrow is the width under which the tick and the hint have a row of their own.
+const narrow = 640
+
+func (v *Viewer) tickText() string {
+	return fmt.Sprint("tick ", v.recording.Frames[v.player.Index()].Tick)
+}
+
 func (v *Viewer) drawPanels(a *app.App) {
 	a.Kit.Panel("timeline", ui.Bottom, 0, func(p *ui.Panel) {
-		controls := p.Row(22)
+		controls := p.Row(p.RowHeight() - 2)
 		hint := v.drawTrack(p, p.Row(float64(bug)*laneHeight+6))
+		if p.Width() < narrow {
+			p.Kit.Label(p.Row(18), ui.Body(ui.Ink), cmp.Or(hint, v.tickText()))
+			hint = ""
+		}
 		v.drawControls(p, controls, hint)
 	})
 	if b := v.recording.Bundle; b != nil && !a.Quiet { // the lab needs the room
@@ -137,7 +148,10 @@ func (v *Viewer) drawControls(p *ui.Panel, row render.Rect, hint string) {
 	take(12)
 	end := " / " + report.Clock(v.recording.End(), 0)
 	k.Label(take(k.TextWidth(centred, end+end)+22), ui.Body(ui.Ink), report.Clock(v.player.At(), 2)+end)
-	k.Label(take(76), ui.Body(ui.Faint), fmt.Sprint("tick ", v.recording.Frames[v.player.Index()].Tick))
+	if p.Width() < narrow {
+		return
+	}
+	k.Label(take(76), ui.Body(ui.Faint), v.tickText())
 	if hint != "" || row.W < 400 {
 		k.Label(take(row.W), ui.Aligned(ui.Body(ui.Ink), render.Right), hint)
 		return
