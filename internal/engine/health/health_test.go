@@ -69,7 +69,11 @@ func TestTheCausesOfAnEvening(t *testing.T) {
 		change       func(second int, v *wire.Vitals)
 		causes, says string
 	}{
-		"a bad link":     {badLink, "network", "25% of snapshots were lost"},
+		"a bad link": {badLink, "network", "25% of snapshots were lost"},
+		"a shove on a bad link": {func(second int, v *wire.Vitals) {
+			badLink(second, v)
+			v.Corrections, v.Slip = uint16(second%100/99), 300_000
+		}, "network", "with 6 corrections"},
 		"a slow machine": {slowMachine, "client", "The client drew only 2 frames a second"},
 		"both": {func(second int, v *wire.Vitals) {
 			slowMachine(second, v)

@@ -244,7 +244,10 @@ func (f *finder) corrections() {
 			backlog = backlog || s.Backlog > 0
 		}
 		// Inputs are repeated, so a bad link or a low frame rate corrects the pawn only by making some late.
-		fits := func(m *Moment) bool { return m.Cause != Rule && (m.Spike || m.Cause == Streaming || late > 0) }
+		// But a bad link also lengthens the guess at other players, which is wrong now and then.
+		fits := func(m *Moment) bool {
+			return m.Cause != Rule && (m.Spike || m.Cause == Streaming || late > 0 || m.Cause == Network && r.sum < manyCorrections)
+		}
 		explanation := nearest(f.found[:known], r.from(), r.to(), fits)
 		if mistaken && (explanation == nil || r.to()-r.from() >= lasting) {
 			explanation = &f.found[0]

@@ -141,8 +141,12 @@ func newArea(frame *Frame, visits []visit) *Area {
 	a := &Area{Frame: frame, Box: boxOf(visits), Edge: frame.parts[0]}
 	// A frame that is small enough, such as a ship, is shown whole.
 	const small = 80.0 // m
-	if whole := a.Box.withLines(a.Edge); whole.size() <= max(small, 2*a.Box.size()) {
+	if whole := a.Box.withLines(a.Edge); len(a.Edge) > 0 && whole.size() <= max(small, 2*a.Box.size()) {
 		a.Box = whole
+	} else {
+		const surroundings = 12 // m, to know the place by
+		a.Box.Left -= surroundings
+		a.Box.Right += surroundings
 	}
 	a.Box = a.Box.framed()
 	a.Side = roundUp(max(a.Box.Width()/cellsAcross, 0.5), 1, 2, 5)
