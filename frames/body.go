@@ -49,6 +49,9 @@ type Body struct {
 // Spawn adds a body. Its position is frame-local. Its key must be unique in
 // the world, and a zero key is given a free one.
 func (f *Frame) Spawn(def physics.BodyDef) (*Body, error) {
+	if err := f.ask(Membership, "Frame.Spawn"); err != nil {
+		return nil, err
+	}
 	w := f.world
 	if def.Key == 0 {
 		def.Key = w.freeKey()
@@ -125,6 +128,11 @@ func (b *Body) SetSimState(state physics.State) error {
 }
 
 func (b *Body) put(to *zone, state physics.State) error {
+	if b.kind == physics.Static {
+		if err := b.ask(Placement, "Body.SetState"); err != nil {
+			return err
+		}
+	}
 	if math.Abs(state.Position[0]-b.sim.Position[0])+math.Abs(state.Position[1]-b.sim.Position[1]) > margin {
 		b.recheck()
 	}
@@ -150,16 +158,40 @@ func (b *Body) SetKind(kind physics.Kind) error {
 	if kind == b.kind {
 		return nil
 	}
-	scene, def := b.scene(), b.def(b.sim)
+	def := b.Def()
+	def.Kind = kind
+	return b.replace(def, "Body.SetKind")
+}
+
+// Redefine gives the body another kind, damping and so on. It keeps its key, its state, its structure
+// and its joints, and forgets its contacts.
+func (b *Body) Redefine(def physics.BodyDef) error {
+	def = def.With(b.Structure())
+	if err := b.replace(def, "Body.Redefine"); err != nil {
+		return err
+	}
+	def.Key, def.Kind = 0, 0
+	def.State, def.Asleep = physics.State{}, false
+	b.build = &build{BodyDef: def, outline: b.build.outline}
+	return nil
+}
+
+// replace takes the body out of its scene, and puts it back under another definition.
+func (b *Body) replace(def physics.BodyDef, call string) error {
+	scene := b.scene()
+	if err := b.ask(Nature, call); err != nil {
+		return err
+	}
+	def.Key, def.State = b.key, b.sim
 	b.eachJoint((*Joint).unseat)
 	scene.Remove(b.id)
-	def.Kind = kind
 	id, err := scene.Add(def)
 	if err != nil {
-		def.Kind = b.kind
+		def = b.def(b.sim)
 		id, _ = scene.Add(def) // it was there a moment ago
 	}
-	b.id, b.kind, b.force, b.torque = id, def.Kind, mgl64.Vec2{}, 0
+	b.id, b.kind = id, def.Kind
+	b.force, b.torque = mgl64.Vec2{}, 0
 	b.eachJoint((*Joint).seat)
 	b.refresh()
 	return err
@@ -174,6 +206,9 @@ func (b *Body) Despawn() { b.remove((*Frame).Dissolve) }
 func (b *Body) Withdraw() { b.remove((*Frame).Withdraw) }
 
 func (b *Body) remove(removeCarried func(*Frame)) {
+	if b.frame != nil && b.ask(Membership, "Body.Despawn") != nil {
+		return
+	}
 	if b.carried != nil {
 		removeCarried(b.carried)
 	}

@@ -36,6 +36,9 @@ func (f *Frame) SetBounds(bounds Bounds) error {
 	case !bounds.valid():
 		return fmt.Errorf("frame %q: %w", f.name, errBadBounds)
 	}
+	if err := f.ask(Edge, "Frame.SetBounds"); err != nil {
+		return err
+	}
 	f.bounds, f.reach = bounds, bounds.Reach()
 	f.fitExtent()
 	for _, b := range f.AppendBodies(nil) {
@@ -49,7 +52,6 @@ func (f *Frame) SetBounds(bounds Bounds) error {
 		}
 		return true
 	})
-	f.world.restructured.fire(restructuring{frame: f})
 	return nil
 }
 

@@ -13,6 +13,9 @@ import (
 // deck has the colliders of FrameDef.Interior instead.
 func (b *Body) Carry(def FrameDef) (*Frame, error) {
 	b.scene()
+	if err := b.ask(Membership, "Body.Carry"); err != nil {
+		return nil, err
+	}
 	if b.carried != nil {
 		return nil, fmt.Errorf("frame %q: body %d carries %q already", def.Name, b.key, b.carried.name)
 	}

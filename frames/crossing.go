@@ -1,5 +1,7 @@
 package frames
 
+import "github.com/orrery/orrery/physics"
+
 // Crossing is a body's move from one frame to another.
 type Crossing struct {
 	Body     *Body
@@ -41,6 +43,11 @@ func (b *Body) Put(in *Frame, state State) error {
 	b.scene()
 	if in == b.frame {
 		return b.SetState(state)
+	}
+	if b.kind == physics.Static {
+		if err := b.ask(Placement, "Body.Put"); err != nil {
+			return err
+		}
 	}
 	if b.carried != nil {
 		if err := b.carried.fits(in); err != nil {

@@ -14,17 +14,6 @@ func (w *World) OnShifted(fn func(Shift)) (cancel func()) { return w.shifted.add
 // OnCrossed calls fn after a body has moved to another frame.
 func (w *World) OnCrossed(fn func(Crossing)) (cancel func()) { return w.crossed.add(fn) }
 
-// OnStructure calls fn after a body's shapes or mass have changed, with a nil frame, and after
-// a frame's bounds or gravity have, with a nil body. A call that changes nothing is not reported.
-func (w *World) OnStructure(fn func(body *Body, frame *Frame)) (cancel func()) {
-	return w.restructured.add(func(r restructuring) { fn(r.body, r.frame) })
-}
-
-type restructuring struct {
-	body  *Body
-	frame *Frame
-}
-
 type listeners[E any] struct{ list []*func(E) }
 
 func (l *listeners[E]) add(fn func(E)) (cancel func()) {

@@ -17,6 +17,9 @@ import (
 // is a still place however it moves.
 func (b *Body) FeelFictitious(feel bool) {
 	b.scene()
+	if feel == b.fictitious || b.ask(Nature, "Body.FeelFictitious") != nil {
+		return
+	}
 	b.frame.felt, b.fictitious = without(b.frame.felt, b), feel
 	if feel {
 		b.feltFrom = cmp.Or(b.feltFrom, &State{})

@@ -139,11 +139,10 @@ func (f *Frame) SetGravity(gravity physics.Gravity) error {
 	if gravity == f.gravity {
 		return nil
 	}
-	if err := f.setGravity(gravity); err != nil {
+	if err := f.ask(Field, "Frame.SetGravity"); err != nil {
 		return err
 	}
-	f.world.restructured.fire(restructuring{frame: f})
-	return nil
+	return f.setGravity(gravity)
 }
 
 func (f *Frame) setGravity(gravity physics.Gravity) error {

@@ -23,6 +23,9 @@ type Joint struct {
 // Join adds a joint between the bodies with the keys A and B. Its key must be unique among the
 // world's joints, and a zero key is given a free one. It goes when either body does.
 func (w *World) Join(def physics.JointDef) (*Joint, error) {
+	if err := w.root.ask(Membership, "World.Join"); err != nil {
+		return nil, err
+	}
 	for def.Key == 0 {
 		if key := w.freeKey(); w.joints[key] == nil {
 			def.Key = key
@@ -91,6 +94,9 @@ func (j *Joint) Set(def physics.JointDef) error {
 	case def == j.def:
 		return nil
 	}
+	if err := j.b.ask(Membership, "Joint.Set"); err != nil {
+		return err
+	}
 	var err error
 	if j.zone != nil {
 		err = j.zone.scene.SetJoint(def)
@@ -123,7 +129,7 @@ func (j *Joint) State() physics.JointState {
 
 // Remove takes the joint away. One that has gone already is left so.
 func (j *Joint) Remove() {
-	if !j.Gone() {
+	if !j.Gone() && j.b.ask(Membership, "Joint.Remove") == nil {
 		j.unlist()
 		delete(j.a.frame.world.joints, j.def.Key)
 		j.a, j.b = nil, nil

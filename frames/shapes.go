@@ -32,6 +32,9 @@ func (b *Body) SetStructure(structure physics.Structure) error {
 	if structure.Equal(b.Structure()) {
 		return nil
 	}
+	if err := b.ask(Shapes, "Body.SetStructure"); err != nil {
+		return err
+	}
 	if err := scene.SetStructure(b.id, structure); err != nil {
 		return err
 	}
@@ -51,7 +54,6 @@ func (b *Body) SetStructure(structure physics.Structure) error {
 	}
 	b.refresh()
 	b.zone.file(b)
-	b.frame.world.restructured.fire(restructuring{body: b})
 	return nil
 }
 

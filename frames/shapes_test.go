@@ -64,10 +64,12 @@ func TestEditsLeaveOtherShapesAlone(t *testing.T) {
 	falls := b.spawn(deck, physics.BodyDef{Mass: 1, State: physics.State{Position: vec{10.5, 0.25}}, Shapes: []physics.Shape{box(0.5, 0.5)}})
 	b.run(120)
 	reports := 0
-	b.OnStructure(func(body *frames.Body, frame *frames.Frame) {
-		if reports++; body != ship || frame != nil {
-			t.Errorf("a change was reported for %v and %v", body, frame)
+	b.SetGuard(func(edit frames.Edit) error {
+		reports++
+		if edit.Aspect != frames.Shapes || edit.Body != ship {
+			t.Errorf("the guard was asked about %+v", edit)
 		}
+		return nil
 	})
 
 	fewer := slices.Concat(floor[1:15], floor[16:])

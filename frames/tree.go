@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/orrery/orrery/physics"
 )
 
 var (
@@ -16,6 +18,9 @@ var (
 
 // NewFrame adds a fixed or scripted frame inside this one.
 func (f *Frame) NewFrame(def FrameDef) (*Frame, error) {
+	if err := f.ask(Membership, "Frame.NewFrame"); err != nil {
+		return nil, err
+	}
 	if def.Deck {
 		return nil, fmt.Errorf("frame %q: a deck needs a carrier", def.Name)
 	}
@@ -64,6 +69,9 @@ func (f *Frame) MoveTo(parent *Frame) error {
 	if err := f.fits(parent); err != nil || parent == f.parent {
 		return err
 	}
+	if err := f.ask(Membership, "Frame.MoveTo"); err != nil {
+		return err
+	}
 	state, since := Convert(f.state, f.parent, parent), f.world.now
 	f.script = func(seconds float64) State { return state.After(seconds - since) }
 	f.attach(parent, state)
@@ -83,7 +91,7 @@ func (f *Frame) remove(evictBody func(*Body), evictFrame func(*Frame)) {
 	if f.parent == nil {
 		panic("frames: the root cannot be removed")
 	}
-	if f.Gone() {
+	if f.Gone() || f.ask(Membership, "Frame.Dissolve") != nil {
 		return
 	}
 	f.world.releasing.fire(f)
@@ -174,4 +182,38 @@ func must(err error) {
 	if err != nil {
 		panic("frames: " + err.Error())
 	}
+}
+
+// Check says why Redefine would refuse a definition, or returns nil.
+func (f *Frame) Check(def FrameDef) error {
+	switch {
+	case !def.Bounds.valid():
+		return fmt.Errorf("frame %q: %w", f.name, errBadBounds)
+	case def.Deck != f.deck:
+		return fmt.Errorf("frame %q cannot become a deck, or stop being one", f.name)
+	case len(def.Interior) > 0 && !def.Deck:
+		return fmt.Errorf("frame %q: only a deck has an interior of its own", f.name)
+	}
+	return def.Gravity.Validate()
+}
+
+// Redefine gives a living frame another definition's bounds, gravity, interior and, if it has a script, script.
+func (f *Frame) Redefine(def FrameDef) error {
+	if err := f.Check(def); err != nil {
+		return err
+	}
+	if err := f.ask(Nature, "Frame.Redefine"); err != nil {
+		return err
+	}
+	if f.deck {
+		if err := f.liveScene().SetStructure(f.interior, physics.Structure{Shapes: def.Interior}); err != nil {
+			return fmt.Errorf("frame %q: %w", f.name, err)
+		}
+		f.deckShapes, f.home.stirred = slices.Clone(def.Interior), true
+		f.fitExtent()
+	}
+	if f.script != nil && def.Script != nil {
+		f.script = def.Script
+	}
+	return errors.Join(f.SetBounds(def.Bounds), f.SetGravity(def.Gravity))
 }

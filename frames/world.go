@@ -55,7 +55,7 @@ type World struct {
 	shifted   listeners[Shift]
 	crossed   listeners[Crossing]
 
-	restructured listeners[restructuring]
+	guard func(Edit) error
 
 	unchecked []*Body  // to be looked at by the next Cross, moving or not
 	spanning  []*Joint // between bodies that share no scene

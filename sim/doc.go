@@ -7,7 +7,7 @@
 //   - [NewInput] for a player's controls, and [NewMessage] for what must arrive.
 //   - [Game.Predicted] for rules that clients run ahead of the server, and [Game.Authority] for the server's own.
 //   - [Game.OnStart], [Game.OnJoin] and [Game.OnLeave] to fill the world.
-//   - [NewEffect], [NewGlobal], [NewLocal] and [NewBlobs] as needed.
+//   - [NewEffect], [NewTimer], [NewGlobal], [NewLocal] and [NewBlobs] as needed.
 //
 // Hand it to package play, or to package host for a server alone. Package simtest steps it in tests.
 // A misuse, such as a name used twice, is reported when the game starts.

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"iter"
 	"math/rand/v2"
 
@@ -45,10 +46,11 @@ func (e *Entity) World() *World { return hideWorld(e.open().World) }
 // In returns the frame that the entity is in, or nil once it is gone.
 func (e *Entity) In() *frames.Frame { return e.open().In() }
 
-// Frame returns the entity's own frame, or nil.
+// Frame returns the entity's own frame, or nil. A rule may set its bounds and its gravity, which are then sent, rewound and saved.
 func (e *Entity) Frame() *frames.Frame { return e.open().Frame }
 
-// Body returns the entity's body, or nil. Its key is the entity's id.
+// Body returns the entity's body, or nil. Its key is the entity's id. A rule may change its shapes and its mass,
+// which are then sent, rewound and saved. What a record cannot hold, such as Body.Despawn, is refused by name.
 func (e *Entity) Body() *frames.Body { return e.open().Body }
 
 // Reach returns the radius about the entity's origin that holds it, in metres.
@@ -69,19 +71,22 @@ func (e *Entity) Drawn() (in *frames.Frame, state frames.State) {
 	return e.In(), e.State()
 }
 
-// Motion returns a body's pose and velocity where its frame's base puts them. While rules run,
-// that is in the frame's physics scene, whose numbers are small however far out it is.
-func (e *Entity) Motion() physics.State { return e.open().Motion() }
+// Motion returns a body's pose and velocity in its frame's physics scene, whose numbers are small however far out it is.
+func (e *Entity) Motion() physics.State { return e.open().Body.SimState() }
 
-// SetMotion moves a body within its frame's physics scene. It panics on numbers that are not finite.
+// SetMotion moves a body, in the coordinates of [Entity.Motion]. It panics on numbers that are not finite.
+// For a body that is static or scripted it does nothing, and the log names the rule.
 func (e *Entity) SetMotion(state physics.State) {
-	// An equal state is not set, or the body could never sleep.
-	if own := e.open(); own.Simulated && own.Movable() && own.In() != nil && state != own.Body.SimState() {
-		if err := own.Body.SetSimState(state); err != nil {
-			panic("sim: the motion of a " + own.Kind.Name + ": " + err.Error())
-		}
+	if err := e.open().SetMotion(state); err != nil && !errors.As(err, new(world.Mistake)) {
+		panic("sim: the motion of a " + e.open().Kind.Name + ": " + err.Error())
 	}
 }
+
+// Derive runs work that changes the entity's shapes, mass or bounds to follow a component. See [Component.Builds].
+func (e *Entity) Derive(work func()) { e.open().Derive(work) }
+
+// Revision returns how often the entity has been given new data with [Kind.Rebuild].
+func (e *Entity) Revision() int { return int(e.open().Revision()) }
 
 // Teleport sets a body down somewhere, in a move that is not drawn as motion.
 func (e *Entity) Teleport(in *frames.Frame, state frames.State) error {
@@ -96,12 +101,8 @@ func (e *Entity) Despawn() { e.open().World.Doom(e.open()) }
 // Player returns the player who controls the entity, or nil.
 func (e *Entity) Player() *Player { return hidePlayer(e.open().World.PlayerOf(e.open())) }
 
-// SetDriver says which player's entity steers this one, or none for nil. Other players' clients
-// then know that their prediction of it is a guess.
-func (e *Entity) SetDriver(driver *Entity) {
-	e.open().Driver = world.ID(driver.ID())
-	e.open().World.Touch(e.open())
-}
+// SetDriver says which player's entity steers this one, or none for nil. Whoever predicts this one then predicts its driver too.
+func (e *Entity) SetDriver(driver *Entity) { e.open().SetDriver(world.ID(driver.ID())) }
 
 // Driver returns the id given to SetDriver.
 func (e *Entity) Driver() ID { return ID(e.open().Driver) }

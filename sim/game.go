@@ -51,6 +51,19 @@ func (g *Game) OnStart(start func(*World) error) {
 	g.changing().Start = func(w *world.World) error { return start(hideWorld(w)) }
 }
 
+// OnResume sets what runs once a saved world has been loaded, before its first tick.
+func (g *Game) OnResume(resume func(*World) error) {
+	g.changing().Resume = func(w *world.World) error { return resume(hideWorld(w)) }
+}
+
+// OnReturn sets what the server does when a player comes back to an entity that has waited for them.
+func (g *Game) OnReturn(back func(*Player)) {
+	g.changing().Return = func(p *world.Player) error {
+		back(hidePlayer(p))
+		return nil
+	}
+}
+
 // OnJoin sets what the server does for a new player: usually [Player.Control] of a new entity.
 // An error turns the player away. One who comes back to an entity that has waited is not new.
 func (g *Game) OnJoin(join func(*Player) error) {

@@ -14,13 +14,22 @@ func (v *Global[T]) open() *world.Declaration { return opaque.Open((*opaque.Of[w
 
 // NewGlobal declares a global. It starts as zero.
 func NewGlobal[T any](g *Game, name string) *Global[T] {
-	d := &world.Declaration{}
-	g.open().Declare(d, world.SortGlobal, name, reflect.TypeFor[T]())
-	g.open().Globals = append(g.open().Globals, d)
-	return (*Global[T])(opaque.Hide(d))
+	return (*Global[T])(opaque.Hide(g.open().DeclareGlobal(name, reflect.TypeFor[T]())))
 }
 
-// Get returns the value. Change it only through Set.
+// Was lists the global's former names, so that saves and recordings from before a renaming still have it.
+func (v *Global[T]) Was(names ...string) *Global[T] {
+	v.open().Formerly = names
+	return v
+}
+
+// ServerOnly keeps the global from clients, for which it stays zero. It is still saved.
+func (v *Global[T]) ServerOnly() *Global[T] {
+	v.open().ServerOnly = true
+	return v
+}
+
+// Get returns the value. What the server changes through the pointer is sent within half a second, and by Set at once.
 func (v *Global[T]) Get(w *World) *T { return typed[T](w.open().Globals[v.open().Index]) }
 
 // Set changes the value on the server, which sends it whole. A client does nothing.
@@ -31,7 +40,8 @@ func (v *Global[T]) Set(w *World, value T) {
 	}
 }
 
-// Local is a value of any type that each world has its own of. It is never sent, rewound or saved.
+// Local is a value of any type that each world has its own of. It is never sent, rewound or saved,
+// so it is for caches: state belongs in a component or a global.
 type Local[T any] struct{ index int }
 
 // NewLocal declares a local. It starts as zero.

@@ -28,6 +28,13 @@ func (in *Input[T]) Of(e *Entity) (controls T) {
 	return controls
 }
 
+// SeenBy has a field of the input, such as "Aim" or "Held.X", passed on only to the other players for whom sees is true.
+// The rest predict that player as if the field were zero.
+func (in *Input[T]) SeenBy(field string, sees func(viewer *Player, e *Entity) bool) *Input[T] {
+	in.open().Restrict(field, audience(sees))
+	return in
+}
+
 // Bot sets what the bots of a load test do, some seconds into a script that they start at different times.
 // Delta is the time since the last call.
 func (in *Input[T]) Bot(controls func(seconds, delta float64) T) *Input[T] {

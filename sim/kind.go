@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"fmt"
 	"iter"
 	"reflect"
 
@@ -32,7 +33,7 @@ type Place struct {
 	Asleep bool // it rests until something touches it
 }
 
-// Kind is a kind of entity. D is all about one that never changes, and is sent once.
+// Kind is a kind of entity. D is what one is built from. It is sent once, and changes only with [Kind.Rebuild].
 type Kind[D any] opaque.Of[world.Kind]
 
 func (k *Kind[D]) open() *world.Kind { return opaque.Open((*opaque.Of[world.Kind])(k)) }
@@ -61,6 +62,28 @@ func (k *Kind[D]) Preset(g *Game, name string, data D) *Kind[D] {
 	game := g.changing()
 	game.Presets = append(game.Presets, preset)
 	return k
+}
+
+// SeenBy has an entity of the kind, and all that rides in it, sent only to the players for whom sees is true.
+// The answer may change. A player is always sent their own entity, and the frames around it.
+func (k *Kind[D]) SeenBy(sees func(viewer *Player, e *Entity) bool) *Kind[D] {
+	k.open().Audience = audience(sees)
+	return k
+}
+
+// Was lists the kind's former names, so that saves and recordings from before a renaming still have it.
+func (k *Kind[D]) Was(names ...string) *Kind[D] {
+	k.open().Formerly = names
+	return k
+}
+
+// Rebuild gives a living entity other data, and the parts that are built from that, from any rule. It keeps its id, its place,
+// its joints, its riders and the components that it has. It cannot gain or lose a body, a frame or a script.
+func (k *Kind[D]) Rebuild(e *Entity, data D) error {
+	if k.Data(e) == nil {
+		return fmt.Errorf("entity %d is no %s", e.ID(), k.open().Name)
+	}
+	return e.open().Rebuild(reflect.ValueOf(&data))
 }
 
 // Spawn adds an entity, on the server.

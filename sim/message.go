@@ -59,8 +59,17 @@ func NewEffect[T any](g *Game, name string) *Effect[T] {
 	return (*Effect[T])(opaque.Hide(d))
 }
 
+// SeenBy has the effect fire only for the players for whom sees is true of the entity that it is fired at.
+func (f *Effect[T]) SeenBy(sees func(viewer *Player, at *Entity) bool) *Effect[T] {
+	f.open().Audience = audience(sees)
+	return f
+}
+
 // Fire fires the effect where an entity is, from any rule.
 func (f *Effect[T]) Fire(at *Entity, value T) {
+	if sees, w := f.open().Audience, at.open().World; w.Client && sees != nil && !sees(&w.Scene.Self, at.open()) {
+		return
+	}
 	at.open().World.Side.Fire(f.open(), at.open(), f.open().Codec.Append(nil, reflect.ValueOf(&value)))
 }
 

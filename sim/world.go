@@ -2,7 +2,6 @@ package sim
 
 import (
 	"iter"
-	"time"
 
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/opaque"
@@ -65,13 +64,13 @@ func (w *World) Self() *Player {
 	return hidePlayer(&w.open().Scene.Self)
 }
 
-// After has the server do work once, when some game time has passed. A client does nothing.
-// It is not saved: what must outlast a restart keeps its due tick in a component.
-func (w *World) After(delay time.Duration, work func()) {
-	if w.Server() {
-		w.open().Scheduler.After(delay, work)
-	}
-}
+// Resumed reports whether the server's world goes on from a saved one. The scenario and [Game.OnStart] run in either case,
+// for what they set up beside entities and globals, which the saved ones then replace.
+func (w *World) Resumed() bool { return w.open().Resumed }
+
+// Restart has the server begin the world again when the tick ends. Entities, globals, timers and locals go,
+// the scenario and [Game.OnStart] run again, and each player joins anew. A client does nothing.
+func (w *World) Restart() { w.open().Restarting = w.Server() }
 
 // Sight is how far around a player the server sends things, in metres.
 type Sight struct {

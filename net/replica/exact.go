@@ -25,9 +25,6 @@ type Exact struct {
 	Origin frames.Local
 	physics.Memory
 	Teleports uint8
-	// Guessed says that another player steers it, so that a prediction of it
-	// is expected to be a little off.
-	Guessed bool
 	// Barred is a frame whose edge the server last kept it from crossing, or
 	// zero. The client has no copy of the server's policy, and predicts the same.
 	Barred ID
@@ -50,9 +47,6 @@ func (e *Exact) appendWords(dst []uint64, room int) []uint64 {
 	flags := uint64(e.QuietSteps) | uint64(e.Teleports)<<16 | uint64(e.Barred)<<32
 	if e.Asleep {
 		flags |= 1 << 24
-	}
-	if e.Guessed {
-		flags |= 1 << 25
 	}
 	// Stored recordings have two more words here.
 	dst = append(dst, uint64(e.Frame), flags, 0, 0)
@@ -81,7 +75,7 @@ func ReadExact(body physics.Key, words []uint64) (Exact, error) {
 		return value
 	}
 	flags := words[1]
-	e := Exact{Frame: ID(words[0]), Teleports: uint8(flags >> 16), Guessed: flags>>25&1 != 0, Barred: ID(flags >> 32)}
+	e := Exact{Frame: ID(words[0]), Teleports: uint8(flags >> 16), Barred: ID(flags >> 32)}
 	e.Origin = frames.Local{float(words[4]), float(words[5])}
 	e.Memory = physics.Memory{Body: body, Asleep: flags>>24&1 != 0, QuietSteps: uint16(flags), State: physics.State{
 		Position: mgl64.Vec2{float(words[6]), float(words[7])}, Angle: float(words[8]),

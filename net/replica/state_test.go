@@ -33,7 +33,7 @@ func TestCoarseStatesKeepATenthOfAMillimetreAtAnyDistanceAndSize(t *testing.T) {
 }
 
 func TestExactStatesKeepEveryBitAndRefuseNaN(t *testing.T) {
-	sent := replica.Exact{Frame: 3, Origin: frames.Local{1024, -204800}, Teleports: 9, Guessed: true, Barred: 4, Memory: physics.Memory{
+	sent := replica.Exact{Frame: 3, Origin: frames.Local{1024, -204800}, Teleports: 9, Barred: 4, Memory: physics.Memory{
 		Body: 8, Asleep: true, QuietSteps: 30,
 		State:    physics.State{Position: mgl64.Vec2{0.1, 1.0 / 3}, Angle: math.Pi, Velocity: mgl64.Vec2{1e-300, -7}, Spin: math.E},
 		Impulses: []physics.Impulse{{Other: 1 << 62, Piece: 1 << 31, OtherPiece: 77, Feature: 513, Normal: 0.3, Tangent: -0.1}},

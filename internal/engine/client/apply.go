@@ -27,7 +27,7 @@ func (c *Client) apply(event *journal.Event) error {
 	case event.Altered != nil:
 		c.Altered = *event.Altered
 	case event.Global != nil:
-		return c.setGlobal(*event.Global)
+		return c.World.LoadGlobal(event.Global.Index, event.Global.Data)
 	case event.Message != nil:
 		return c.deliver(*event.Message)
 	case event.Control != nil:
@@ -48,6 +48,8 @@ func (c *Client) apply(event *journal.Event) error {
 		copy(c.predictor.controls, *event.Input)
 	case event.Rewind != nil:
 		c.rewind(event.Rewind)
+	case event.Release != nil:
+		return c.release(*event.Release)
 	case event.Confirm != nil:
 		return c.confirmGuess(event.Confirm)
 	}
@@ -68,7 +70,7 @@ func (c *Client) welcome(welcome *wire.Welcome) error {
 	w.Scene.Self.Name, w.Scene.Self.Pawn = welcome.Name, welcome.Pawn
 	w.SetRate(welcome.Rate)
 	for i, data := range welcome.Globals {
-		if err := c.setGlobal(wire.Value{Index: i, Data: data}); err != nil {
+		if err := w.LoadGlobal(i, data); err != nil {
 			return err
 		}
 	}
@@ -85,18 +87,6 @@ func (c *Client) setPlayers(roster []wire.Player) {
 			w.Players = append(w.Players, &world.Player{World: w, Name: p.Name, Pawn: p.Pawn})
 		}
 	}
-}
-
-func (c *Client) setGlobal(sent wire.Value) error {
-	globals := c.World.Game.Globals
-	if sent.Index < 0 || sent.Index >= len(globals) {
-		return errors.New("a global is out of range")
-	}
-	value, err := globals[sent.Index].Decode(sent.Data)
-	if err == nil {
-		c.World.Globals[sent.Index] = value
-	}
-	return err
 }
 
 func (c *Client) deliver(sent wire.Value) error {

@@ -65,7 +65,7 @@ func (k arrivalKey) String() string {
 
 // waiting is an entity on its way into the world.
 type waiting struct {
-	world.Spawn
+	world.Record
 	added bool // it is in, and its picture is not whole
 }
 
@@ -166,8 +166,7 @@ func (l *link) takeUpdates(updates []world.Update) {
 				now = append(now, u)
 			}
 		case u.Tick > w.Tick:
-			u.Shared = l.World.Game.KeepOnce(u.Shared, w.Shared)
-			w.Update = u
+			l.World.Game.Apply(&w.Record, u)
 			l.queue.Move(entityKey(u.ID), entityKey(u.In), u.State.Point())
 		}
 	}
@@ -202,17 +201,17 @@ func (l *link) remove(id world.ID) {
 }
 
 // confirm reports whether a spawn is of something that the prediction has spawned already.
-func (l *link) confirm(spawn *world.Spawn) bool {
+func (l *link) confirm(spawn *world.Record) bool {
 	g := l.predictor.guesses[spawn.ID]
-	if g == nil || g.confirmed || g.kind.Index != spawn.Kind || g.died == 0 && l.present(spawn.ID) == nil ||
-		!bytes.Equal(g.kind.Codec.Append(nil, g.data), spawn.Data) {
+	if g == nil || g.confirmed || g.record.Kind != spawn.Kind || g.died == 0 && l.present(spawn.ID) == nil ||
+		!bytes.Equal(g.record.Data, spawn.Data) {
 		return false
 	}
 	l.emit(journal.Event{Confirm: new(spawn.Update)})
 	return true
 }
 
-func (l *link) offerEntity(spawn world.Spawn) error {
+func (l *link) offerEntity(spawn world.Record) error {
 	kinds := l.World.Game.Kinds
 	if spawn.ID == 0 || spawn.Kind < 0 || spawn.Kind >= len(kinds) {
 		return errors.New("a spawn is out of range")
@@ -225,7 +224,7 @@ func (l *link) offerEntity(spawn world.Spawn) error {
 	a := &admission{link: l, id: spawn.ID}
 	o := offer{
 		Key: entityKey(spawn.ID), Parent: entityKey(spawn.In), Kind: arrival.Kind(spawn.Kind),
-		Position: spawn.State.Point(), Value: waiting{Spawn: spawn}, Admit: a.slice,
+		Position: spawn.State.Point(), Value: waiting{Record: spawn}, Admit: a.slice,
 	}
 	if kind := &kinds[spawn.Kind].Declaration; kind.Prepares() || l.Bakers[kind] != nil {
 		data := spawn.Data
@@ -259,10 +258,10 @@ func (a *admission) slice(w *waiting) (done bool, err error) {
 }
 
 func (a *admission) first(w *waiting) (done bool, err error) {
-	if a.confirm(&w.Spawn) {
+	if a.confirm(&w.Record) {
 		return true, nil
 	}
-	add := journal.Add{Spawn: w.Spawn, Hidden: a.prepared.picture != nil}
+	add := journal.Add{Record: w.Record, Hidden: a.prepared.picture != nil}
 	a.note(journal.Event{Add: &add})
 	a.entity, err = a.add(&add, a.prepared)
 	w.added = err == nil

@@ -72,11 +72,10 @@ func (l *link) keepMembers(tick uint64, words []uint64) {
 
 func (l *link) keepRecord(tick uint64, record replica.Record) {
 	if s := &l.newest; tick == s.tick {
-		kind, state, body, _ := world.SplitRecord(record.Words) // it has been read once
-		words := l.World.Game.AppendPredicted(make([]uint64, 1, len(record.Words)), state)
-		words = l.World.AppendPluginPredicted(words, state)
-		words[0] = world.Heading(kind, len(words)-1)
-		s.records[world.ID(record.ID)], s.unchecked = append(words, body...), true
+		s.records[world.ID(record.ID)] = world.Rewrite(make([]uint64, 0, len(record.Words)), record.Words, func(dst, sections []uint64) []uint64 {
+			return l.World.AppendPluginPredicted(l.World.Game.AppendSpan(dst, sections, world.Rewound), sections)
+		})
+		s.unchecked = true
 	}
 }
 
@@ -88,9 +87,9 @@ func (l *link) check() {
 		return
 	}
 	s.unchecked = false
-	var mine []world.Record
+	var mine []world.Exact
 	if kept := l.predictor.history.At(s.tick); kept != nil {
-		mine = kept.records
+		mine = slices.DeleteFunc(slices.Clone(kept.records), func(r world.Exact) bool { return !r.Moves() && !l.awaits(r.ID) })
 	}
 	server, whole := l.complete(s, mine)
 	if l.pending != nil || len(mine) == 0 {
@@ -106,49 +105,75 @@ func (l *link) check() {
 		l.countCheck(why, corrected)
 	}
 	l.astray = why != agreed && why != causeLeft && why != causeEntered && !whole
-	if why != agreed {
+	if why == agreed {
+		l.releaseAgreed(s)
+	} else {
 		l.pending = &journal.Rewind{Tick: s.tick, Records: server}
 	}
 }
 
-// complete returns a record for each member that is here: the server's or, if that has yet to take its turn, the prediction's.
-func (l *link) complete(s *snapshot, mine []world.Record) (records []world.Record, whole bool) {
+// awaits reports whether the prediction has written to an entity, and the server has yet to agree.
+func (l *link) awaits(id world.ID) bool { return l.predictor.writes[id] != nil }
+
+// complete returns a record for each member that is here, and for what has been written to:
+// the server's or, if that has yet to take its turn, the prediction's.
+func (l *link) complete(s *snapshot, mine []world.Exact) (records []world.Exact, whole bool) {
 	whole = true
 	for _, m := range s.members {
+		written := m.Role() == world.Written
+		if m.Role() == world.Missing || written && !l.awaits(m.ID()) {
+			continue
+		}
 		words, sent := s.records[m.ID()]
 		if !sent {
 			whole, words = false, find(mine, m.ID())
 		}
-		if record := (world.Record{ID: m.ID(), Words: slices.Clone(words)}); words != nil && l.canRestore(record) {
+		if words == nil {
+			continue
+		}
+		record := world.Exact{ID: m.ID(), Words: slices.Clone(words)}
+		if written {
+			record = record.WithoutMotion()
+		}
+		if l.canRestore(record) {
 			records = append(records, record)
+		}
+	}
+	for _, record := range mine {
+		if _, listed := l.roles[record.ID]; !listed && !record.Moves() {
+			records = append(records, world.Exact{ID: record.ID, Words: slices.Clone(record.Words)})
 		}
 	}
 	return records, whole
 }
 
-func find(records []world.Record, id world.ID) []uint64 {
-	if i := slices.IndexFunc(records, func(r world.Record) bool { return r.ID == id }); i >= 0 {
+func find(records []world.Exact, id world.ID) []uint64 {
+	if i := slices.IndexFunc(records, func(r world.Exact) bool { return r.ID == id }); i >= 0 {
 		return records[i].Words
 	}
 	return nil
 }
 
 // canRestore admits a record's entity and its frame, if they wait, and reports whether they are here.
-func (l *link) canRestore(record world.Record) bool {
+func (l *link) canRestore(record world.Exact) bool {
 	kind, _, _, _ := world.SplitRecord(record.Words)
-	frame := world.FrameIn(record.Words)
-	if !l.require(frame) || l.World.Frame(frame) == nil {
+	if record.Moves() && !l.hasFrame(world.FrameIn(record.Words)) {
 		return false
 	}
 	if l.require(record.ID) && record.ID != 0 {
 		e := l.shown(record.ID)
-		return e.Body != nil && e.Kind.Index == kind
+		return (e.Body != nil || !record.Moves()) && e.Kind.Index == kind
 	}
 	g := l.predictor.guesses[record.ID]
-	return g != nil && g.kind.Index == kind
+	return g != nil && g.record.Kind == kind
 }
 
-func (l *link) compare(mine, server []world.Record) (why cause, corrected bool) {
+// hasFrame admits a frame's entity, if it waits, and reports whether the frame is here, or is one that going back would revive.
+func (l *link) hasFrame(id world.ID) bool {
+	return l.require(id) && l.World.Frame(id) != nil || l.predictor.guesses[id] != nil
+}
+
+func (l *link) compare(mine, server []world.Exact) (why cause, corrected bool) {
 	for _, guess := range mine {
 		if g := l.predictor.guesses[guess.ID]; find(server, guess.ID) != nil {
 			continue
@@ -159,6 +184,10 @@ func (l *link) compare(mine, server []world.Record) (why cause, corrected bool) 
 	}
 	for _, actual := range server {
 		switch guess := find(mine, actual.ID); {
+		case guess == nil && !actual.Moves(): // the first write came later
+			if kept := l.predictor.writes[actual.ID]; kept != nil && !slices.Equal(kept.before, actual.Sections()) {
+				why = max(why, causeState)
+			}
 		case guess == nil && l.predictor.guesses[actual.ID] != nil:
 			why = max(why, causeSpawn)
 		case guess == nil:
@@ -172,6 +201,12 @@ func (l *link) compare(mine, server []world.Record) (why cause, corrected bool) 
 }
 
 func (l *link) difference(id world.ID, guessWords, actualWords []uint64) cause {
+	switch was, is := (world.Exact{Words: guessWords}).Moves(), (world.Exact{Words: actualWords}).Moves(); {
+	case was != is:
+		return causeEntered
+	case !is:
+		return causeState
+	}
 	guess, _ := world.ReadExact(id, guessWords)
 	actual, _ := world.ReadExact(id, actualWords)
 	_, guessState, _, _ := world.SplitRecord(guessWords)
@@ -181,7 +216,7 @@ func (l *link) difference(id world.ID, guessWords, actualWords []uint64) cause {
 		reach = e.Reach
 	}
 	switch {
-	case guess.Guessed || actual.Guessed:
+	case id != l.World.Scene.Self.Pawn && l.steeredByOther(id):
 		return causeSteered
 	case apart(&guess, &actual, reach):
 		return causePosition
@@ -211,7 +246,7 @@ func (l *link) reconcile() {
 		return
 	}
 	l.pending = nil
-	server.Records = slices.DeleteFunc(server.Records, func(record world.Record) bool { return !l.canRestore(record) })
+	server.Records = slices.DeleteFunc(server.Records, func(record world.Exact) bool { return !l.canRestore(record) })
 	if !l.canPredict(server.Records) {
 		server.Records = nil
 	}
@@ -223,10 +258,15 @@ func (l *link) reconcile() {
 
 // canPredict is false while the player's entity, or anything that it stands on, has not
 // arrived. Until then it is drawn as the server has it, and does not fall.
-func (l *link) canPredict(records []world.Record) bool {
+func (l *link) canPredict(records []world.Exact) bool {
 	if len(records) == 0 || records[0].ID != l.World.Scene.Self.Pawn {
 		return false
 	}
 	exact, err := world.ReadExact(records[0].ID, records[0].Words)
 	return err == nil && l.World.Supported(&exact)
+}
+
+func (l *link) steeredByOther(id world.ID) bool {
+	e := l.World.Entity(id)
+	return e != nil && e.Steerer() != 0 && e.Steerer() != l.World.Scene.Self.Pawn
 }

@@ -80,6 +80,7 @@ func New(options Options) (*Client, error) {
 	c := &Client{options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), Bakers: map[*world.Declaration]Baker{}}
 	w, err := world.New(world.Options{
 		Game: options.Game, Side: side{c}, Client: true, Engine: options.Engine, Settings: options.Settings, Stopwatch: options.Stopwatch,
+		Log: c.log,
 	})
 	if err != nil {
 		return nil, err
@@ -87,6 +88,7 @@ func New(options Options) (*Client, error) {
 	c.World, c.plan.First = w, 1
 	w.Scene.Self = world.Player{World: w, Predicts: func(e *world.Entity) bool { return e.Simulated }}
 	c.predictor = predictor{heard: map[*frames.Frame]bool{}, guesses: map[world.ID]*guess{}, controls: make([]uint64, w.Game.Input.Len())}
+	c.predictor.writes = map[world.ID]*write{}
 	w.Frames.OnCrossed(c.holdEntered)
 	c.SetSettings(options.Settings)
 	if err := c.addSystems(); err != nil {
@@ -146,7 +148,7 @@ func (c *Client) observe() {
 
 // simulate runs a plan's ticks, and then lets arrivals in.
 func (c *Client) simulate(plan journal.Plan) {
-	c.predictor.lastRemote = c.plan.Remote
+	c.predictor.lastRemote, c.predictor.lastRender = c.plan.Remote, c.plan.Render
 	c.setPlan(plan)
 	if plan.Resync {
 		c.resync()

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/orrery/orrery/frames"
@@ -21,8 +21,7 @@ type guess struct {
 	confirmed  bool   // the server has sent its spawn
 
 	// These bring it back, drawn as it was.
-	kind    *world.Kind
-	data    reflect.Value
+	record  world.Record
 	replica *world.Replica
 	track   prediction.Track
 }
@@ -39,12 +38,17 @@ func (s side) Spawning(id world.ID) {
 
 func (s side) Spawned(e, _ *world.Entity) {
 	g := s.predictor.guesses[e.ID]
-	if g == nil || g.kind != e.Kind {
+	if g == nil || g.record.Kind != e.Kind.Index {
 		g = &guess{}
 		s.predictor.guesses[e.ID] = g
 	}
-	g.born, g.died, g.kind, g.data = s.World.Step.Tick, 0, e.Kind, e.Data
+	g.born, g.died = s.World.Step.Tick, 0
+	g.record = e.Record(world.AtSpawn)
 	s.putBack(e, g)
+	if !e.Simulated { // it has no body
+		s.keepWrite(e, nil)
+		return
+	}
 	s.startPredicting(e, world.Own)
 	e.Replica.Ahead.Lead = 1
 	s.predictor.hold.Begin(e.In(), e.In().Origin())
@@ -84,11 +88,15 @@ func (s side) Commanded(command world.Command) { s.note(journal.Event{Command: &
 func (c *Client) setAside(e *world.Entity) *guess {
 	g := c.predictor.guesses[e.ID]
 	if g == nil {
-		g = &guess{confirmed: true, kind: e.Kind, data: e.Data}
+		g = &guess{confirmed: true, record: e.Record(world.AtSpawn)}
 		c.predictor.guesses[e.ID] = g
 	}
 	c.noteGuess(e.ID, true)
 	g.replica, g.track = e.Replica, e.Track
+	g.record.Update = e.Update(world.AtSpawn)
+	if e.Frame != nil {
+		c.activateRiders(e.Frame)
+	}
 	c.takeDown(e)
 	c.World.Despawn(e)
 	return g
@@ -98,16 +106,50 @@ func (c *Client) putBack(e *world.Entity, g *guess) {
 	c.noteGuess(e.ID, false)
 	e.Replica, e.Track = g.replica, g.track
 	if e.Replica == nil {
-		e.Replica = newReplica(e.In(), e.Update(world.Interpolated))
+		e.Replica = newReplica(e.In(), e.Update(world.Changing))
 		e.Replica.Arrived, e.Replica.Latest.Tick = c.World.Scene.Now, 0
 	}
 	e.Replica.Active = false
-	if bake := c.Bakers[&e.Kind.Declaration]; bake != nil {
-		e.Replica.Picture = bake(world.Cell{}, e.Data)
-		attach(e.Replica.Picture, cmp.Or(e.Frame, e.In()))
-	}
+	c.bake(e)
 	c.World.Scene.Show(e)
 	c.activate(e)
+}
+
+// bake makes an entity's picture at once, if its kind has one.
+func (c *Client) bake(e *world.Entity) {
+	bake, r := c.Bakers[&e.Kind.Declaration], e.Replica
+	if bake == nil {
+		return
+	}
+	sum := crc32.ChecksumIEEE(e.Kind.Codec.Append(nil, e.Data))
+	if r.Picture != nil && r.Baked == sum {
+		return
+	}
+	if r.Picture != nil {
+		r.Picture.Remove()
+	}
+	r.Picture, r.Baked = bake(world.Cell{}, e.Data), sum
+	attach(r.Picture, cmp.Or(e.Frame, e.In()))
+}
+
+// showReshaped brings the pictures of entities whose structure or data has changed up to date.
+func (c *Client) showReshaped() {
+	scene := &c.World.Scene
+	c.World.Settle()
+	scene.Reshaped = slices.DeleteFunc(scene.Reshaped, func(e *world.Entity) bool {
+		r := e.Replica
+		if e.In() != nil && !r.Shown && !r.Retired { // its first picture is still being hung
+			return false
+		}
+		if e.In() != nil && r.Shown {
+			if r.Rebuilt {
+				c.bake(e)
+			}
+			scene.Refile(e)
+		}
+		r.Reshaped, r.Rebuilt = false, false
+		return true
+	})
 }
 
 func attach(picture world.Picture, frame *frames.Frame) {
@@ -122,18 +164,28 @@ func (c *Client) revive(id world.ID, g *guess) {
 	if c.World.Entity(id) != nil {
 		return
 	}
-	var last world.Update
-	if g.replica != nil {
-		last = g.replica.Latest
-	}
-	e, err := c.World.Spawn(id, g.kind, g.data, world.Birth{In: c.World.Frame(last.In), State: last.State})
-	if err == nil {
-		c.putBack(e, g)
-		err = e.Load(last.Shared, world.Interpolated, world.Predicted)
-	}
+	err := c.respawn(g)
 	if err != nil {
 		c.log.Warn("cannot bring an entity back", "entity", id, "cause", err)
 	}
+}
+
+func (c *Client) respawn(g *guess) error {
+	record := g.record
+	if g.replica != nil {
+		c.World.Game.Apply(&record, g.replica.Latest)
+	}
+	kind := c.World.Game.Kinds[record.Kind]
+	data, err := kind.Decode(record.Data)
+	if err != nil {
+		return err
+	}
+	e, err := c.World.Spawn(record.ID, kind, data, world.Birth{In: c.World.Frame(record.In), State: record.State})
+	if err != nil {
+		return err
+	}
+	c.putBack(e, g)
+	return e.Load(record.Sections, world.AtSpawn)
 }
 
 // reviveIfAlive believes an update from after the tick in which the prediction despawned its entity.
@@ -150,7 +202,7 @@ func (c *Client) confirmGuess(u *world.Update) error {
 	}
 	g.confirmed = true
 	if e := c.present(u.ID); e != nil {
-		return errors.Join(e.Load(u.Shared, world.Once, world.Once), c.update(u))
+		return errors.Join(e.Load(u.Sections, world.Only(world.Once)), c.update(u))
 	}
 	return nil
 }

@@ -44,6 +44,7 @@ func atRest(state frames.State) bool { return state.Velocity == mgl64.Vec2{} && 
 // interpolate moves each entity whose drawn pose has changed, other than those that a journal has placed.
 func (c *Client) interpolate(elapsed time.Duration, placed map[*world.Entity]bool) {
 	p, w := &c.poser, c.World
+	c.showReshaped()
 	p.reader, p.elapsed, p.largestFade = w.Interpolator(c.ticksIn(c.options.Settings.Prediction.MaxExtrapolation)), elapsed, 0
 	w.Scene.Seconds = c.plan.Render * w.Step.Delta
 	p.active = slices.DeleteFunc(p.active, func(e *world.Entity) bool {
@@ -52,7 +53,10 @@ func (c *Client) interpolate(elapsed time.Duration, placed map[*world.Entity]boo
 		}
 		r := e.Replica
 		changing := c.advanceWords(r)
-		r.Active = placed[e] || c.place(e) || changing
+		if r.Written && !changing && c.predictor.writes[e.ID] == nil && !placed[e] {
+			r.Written = false
+		}
+		r.Active = placed[e] || c.place(e) || changing || r.Written
 		p.largestFade = max(p.largestFade, fmath.Len(r.Fade.Offset))
 		w.Scene.Moved(e)
 		if e.Frame != nil {
@@ -137,7 +141,7 @@ func (c *Client) drawnTime(e *world.Entity) float64 {
 		return remote
 	}
 	if c.link != nil {
-		if role, listed := c.link.roles[e.ID]; listed {
+		if role, listed := c.link.roles[e.ID]; listed && role < world.Written {
 			a.Role = role
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"time"
@@ -29,6 +30,7 @@ type link struct {
 	playback *prediction.Playback
 	lapses   uint32 // the server's, as of when the clocks were set
 	receiver replica.Receiver
+	unpacker unpacker
 	header   wire.Header // of the newest snapshot
 
 	pressed []uint64 // the input for the next tick
@@ -57,6 +59,7 @@ func (c *Client) Connect(conn transport.Conn, token, secret string) {
 func (c *Client) connect(conn transport.Conn, h hosted) {
 	l := &link{Client: c, conn: conn, hosted: h, helloAt: c.options.Clock(), pressed: make([]uint64, c.World.Game.Input.Len())}
 	c.link = l
+	l.unpacker.waiting = map[world.ID]earlyRecord{}
 	l.startQueue()
 	c.SetSettings(c.options.Settings)
 	_ = conn.Send(transport.Control, h.hello.Encode()) // as in request
@@ -159,31 +162,6 @@ func (l *link) readNotice(data []byte) error {
 	return nil
 }
 
-func (l *link) readItems(data []byte) (err error) {
-	for len(data) > 0 && l.err == nil {
-		var item wire.Item
-		l.reading++
-		data, err = wire.Items.Take(data, &item)
-		switch {
-		case err != nil:
-		case item.Spawn != nil:
-			err = l.offerEntity(*item.Spawn)
-		case item.Gone != nil:
-			l.gone(*item.Gone)
-		case item.Update != nil:
-			l.takeUpdates([]world.Update{*item.Update})
-		case item.Exact != nil:
-			err = l.readRecords(item.Exact.Tick, []replica.Record{{ID: replica.ID(item.Exact.ID), Exact: true, Words: item.Exact.Words}})
-		case item.Fired != nil:
-			l.heardOf(*item.Fired)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (l *link) readSnapshot(message transport.Message) error {
 	header, body, err := wire.ReadHeader(message.Data)
 	if err != nil || header.Round != l.hello.Round {
@@ -208,30 +186,6 @@ func (l *link) readSnapshot(message transport.Message) error {
 		l.emit(journal.Event{Control: &header.Pawn})
 	}
 	return l.readRecords(header.Tick, records)
-}
-
-func (l *link) readRecords(tick uint64, records []replica.Record) error {
-	l.beginSnapshot(tick)
-	updates := make([]world.Update, 0, len(records))
-	for _, record := range records {
-		if record.ID == wire.MembersRecord {
-			l.keepMembers(tick, record.Words)
-			continue
-		}
-		if len(record.Words) == 0 { // its update is on the spawn stream
-			continue
-		}
-		update, err := world.ReadUpdate(record, tick)
-		if err != nil {
-			return err
-		}
-		updates = append(updates, update)
-		if record.Exact {
-			l.keepRecord(tick, record)
-		}
-	}
-	l.takeUpdates(updates)
-	return nil
 }
 
 // press takes the player's controls. With keep, no tick has seen the last ones, and a tap in them is not to be lost.
@@ -262,7 +216,8 @@ func (l *link) sendInputs() {
 		Round: l.hello.Round, Tick: l.World.Step.Tick, Ack: l.receiver.Ack(), Stamp: wire.StampAt(l.now()), Lapses: l.lapses,
 		Spawns: l.spawnsRead, SpawnLimit: l.spawnsRead + uint32(offers), BlobLimit: l.blobsRead + uint32(loads),
 		Received: l.received, Streamed: l.streamed, RoundTrip: wire.InMicros(l.roundTrip),
-		Delay: uint16(l.World.Scene.Self.Delay * wire.DelaySteps), Astray: l.astray, Changes: l.inputs.Changes,
+		Delay: uint16(l.World.Scene.Self.Delay * wire.DelaySteps), Age: uint16(l.World.Scene.Self.Age * wire.AgeSteps),
+		Astray: l.astray, Changes: l.inputs.Changes, Written: slices.Sorted(maps.Keys(l.predictor.writes)),
 	}
 	l.inputs.Fill(&l.predictor.inputs)
 	l.packet = wire.InputPackets.Append(l.packet[:0], &l.inputs)

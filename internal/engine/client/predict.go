@@ -19,16 +19,32 @@ type predictor struct {
 	heard   map[*frames.Frame]bool // those whose origin is the server's
 	history prediction.History[remembered]
 	guesses map[world.ID]*guess
+	writes  map[world.ID]*write
 
-	controls   []uint64 // the input for this tick
-	inputs     prediction.History[[]uint64]
-	delays     prediction.History[float64]
-	lastRemote float64 // the time of what was not predicted, in the last picture that the player saw
+	controls []uint64 // the input for this tick
+	inputs   prediction.History[[]uint64]
+	delays   prediction.History[lag]
+	// The times of what was not predicted and of what was, in the last picture that the player saw.
+	lastRemote, lastRender float64
+}
+
+// lag is how many ticks before an input's own the player saw the world. World.Player describes the fields.
+type lag struct{ delay, age float64 }
+
+// lagAt returns that of an input for a tick, rounded as it travels.
+func (c *Client) lagAt(tick uint64) (l lag) {
+	const oldest = 100 // ticks; an age in steps must fit its field
+	p := &c.predictor
+	l.delay = math.Round(fmath.Clamp(float64(tick)-p.lastRemote, 0, prediction.HistoryTicks)*wire.DelaySteps) / wire.DelaySteps
+	if c.World.Game.Rewind > 0 || len(c.World.Roster().Plugins) > 0 {
+		l.age = math.Round(fmath.Clamp(float64(tick)-p.lastRender, 0, oldest)*wire.AgeSteps) / wire.AgeSteps
+	}
+	return l
 }
 
 // remembered is the exact state of all that was predicted at the end of a tick.
 type remembered struct {
-	records []world.Record
+	records []world.Exact
 	words   []uint64 // what they point into
 }
 
@@ -71,10 +87,10 @@ func (c *Client) applyInput() {
 		c.onLink((*link).sampleInput)
 		kept := p.inputs.Put(tick)
 		*kept = append((*kept)[:0], p.controls...)
-		*p.delays.Put(tick) = math.Round(fmath.Clamp(float64(tick)-p.lastRemote, 0, prediction.HistoryTicks)*wire.DelaySteps) / wire.DelaySteps
+		*p.delays.Put(tick) = c.lagAt(tick)
 	}
-	if delay := p.delays.At(tick); delay != nil {
-		w.Scene.Self.Delay = *delay
+	if lag := p.delays.At(tick); lag != nil {
+		w.Scene.Self.Delay, w.Scene.Self.Age = lag.delay, lag.age
 	}
 	for _, e := range w.Predicted {
 		switch input := p.inputs.At(tick); {
@@ -91,18 +107,32 @@ func (c *Client) applyInput() {
 
 func (c *Client) remember() {
 	w := c.World
-	kept := c.predictor.history.Put(w.Step.Tick)
-	kept.records, kept.words = kept.records[:0], kept.words[:0]
+	c.keepWrites()
+	c.takeRecords(c.predictor.history.Put(w.Step.Tick))
 	for _, e := range w.Predicted {
-		if e.In() == nil || e.Body == nil {
-			continue
+		if e.In() != nil {
+			c.sample(e)
 		}
-		start := len(kept.words)
-		kept.words = e.AppendExact(kept.words, world.Predicted, e.Guessed)
-		kept.records = append(kept.records, world.Record{ID: e.ID, Words: kept.words[start:]})
-		c.sample(e)
 	}
 	w.KeepPast()
+}
+
+// takeRecords fills in the records of all that is predicted, in memory that it reuses.
+func (c *Client) takeRecords(kept *remembered) {
+	kept.records, kept.words = kept.records[:0], kept.words[:0]
+	keep := func(e *world.Entity, record func([]uint64, world.Span) []uint64) {
+		start := len(kept.words)
+		kept.words = record(kept.words, world.Rewound)
+		kept.records = append(kept.records, world.Exact{ID: e.ID, Words: kept.words[start:]})
+	}
+	for _, e := range c.World.Predicted {
+		if e.In() != nil {
+			keep(e, e.AppendExact)
+		}
+	}
+	for _, e := range c.written() {
+		keep(e, e.AppendWritten)
+	}
 }
 
 // sample adds where a predicted entity is to the ticks that it is drawn from.
@@ -145,28 +175,30 @@ func (c *Client) rewind(to *journal.Rewind) {
 func (c *Client) restore(to *journal.Rewind) bool {
 	w := c.World
 	c.settleGuesses(to)
+	moving := slices.DeleteFunc(slices.Clone(to.Records), func(record world.Exact) bool { return !record.Moves() })
 	for _, e := range w.Predicted {
-		if find(to.Records, e.ID) == nil {
+		if find(moving, e.ID) == nil {
 			c.stopPredicting(e)
 		}
 	}
 	w.Predicted = w.Predicted[:0]
-	for _, record := range to.Records {
+	c.restoreWrites(to)
+	for _, record := range moving {
 		if e := c.shown(record.ID); e != nil && !slices.Contains(w.Predicted, e) {
 			c.startPredicting(e, world.Near)
 		}
 	}
 	var err error
-	if len(w.Predicted) != len(to.Records) {
+	if len(w.Predicted) != len(moving) {
 		err = errors.New("an entity is not in the world")
-	} else if len(to.Records) > 0 {
-		err = w.Restore(to.Tick, to.Records, &c.predictor.hold)
+	} else if len(moving) > 0 {
+		err = w.Restore(to.Tick, moving, &c.predictor.hold)
 	}
 	if err != nil {
 		c.log.Warn("cannot go back to the server's state", "cause", err)
 		return c.restore(&journal.Rewind{Tick: to.Tick})
 	}
-	if len(to.Records) == 0 {
+	if len(moving) == 0 {
 		c.predictor.history.Clear()
 		return false
 	}

@@ -82,9 +82,9 @@ func (c *Client) beginRepeat(frame *journal.Frame) time.Duration {
 	return c.plan.Now
 }
 
-func spawnOf(event *journal.Event) *world.Spawn {
+func spawnOf(event *journal.Event) *world.Record {
 	if event.Add != nil {
-		return &event.Add.Spawn
+		return &event.Add.Record
 	}
 	return event.Guessed
 }
@@ -111,6 +111,12 @@ func (c *Client) endRepeat(frame *journal.Frame, before time.Duration) {
 	if c.Welcome == nil {
 		return
 	}
+	for _, e := range c.tape.written {
+		if err := c.placeStandIn(e); err != nil {
+			c.log.Debug("cannot show an entity's state", "entity", e.ID, "cause", err)
+		}
+	}
+	c.tape.written = c.tape.written[:0]
 	placed := map[*world.Entity]bool{}
 	for i := range frame.Drawn {
 		if e := c.shown(frame.Drawn[i].ID); e != nil && e.In() != nil && c.World.Frame(frame.Drawn[i].In) != nil {
@@ -126,13 +132,17 @@ func (c *Client) placeAsDrawn(e *world.Entity, drawn *journal.Drawn) {
 	in := c.World.Frame(drawn.In)
 	e.Replica.Drawn = world.Drawn{In: in, State: drawn.State, Source: drawn.Source, Fade: drawn.Fade, Cause: drawn.Cause}
 	c.activate(e)
-	if !c.tape.following || drawn.Source != world.FromPrediction {
+	if !c.tape.following || drawn.Source != world.FromPrediction && !drawn.Written {
 		return
 	}
-	if e.Body != nil && e.Script == nil {
-		c.put(e, in, drawn.State.Pose)
+	e.Replica.Written = drawn.Written
+	if drawn.Written {
+		c.tape.written = append(c.tape.written, e)
 	}
-	if err := e.Load(drawn.Shared, world.Predicted, world.Predicted); err != nil {
+	if e.Body != nil && e.Script == nil && drawn.Source == world.FromPrediction {
+		c.put(e, in, drawn.State)
+	}
+	if err := e.Load(drawn.Sections, world.Only(world.Predicted)); err != nil {
 		c.log.Debug("cannot show an entity's state", "entity", e.ID, "cause", err)
 	}
 }
@@ -162,7 +172,7 @@ func (c *Client) repeat(event *journal.Event) error {
 	case event.AddBlob != nil:
 		return c.addWholeBlob(event)
 	case event.Guessed != nil && following:
-		return c.addWhole(&journal.Add{Spawn: *event.Guessed}, c.tape.ready[event])
+		return c.addWhole(&journal.Add{Record: *event.Guessed}, c.tape.ready[event])
 	case event.Confirm != nil && following:
 		c.predictor.guesses[event.Confirm.ID] = &guess{}
 		defer delete(c.predictor.guesses, event.Confirm.ID)
@@ -172,7 +182,7 @@ func (c *Client) repeat(event *journal.Event) error {
 		c.drop(*event.Unguessed)
 	case event.Command != nil && (!following || event.Command.Gravity != nil):
 		return c.World.Carry(*event.Command)
-	case following && (event.Rewind != nil || event.Resume != nil):
+	case following && (event.Rewind != nil || event.Resume != nil || event.Release != nil):
 	case event.Switches != nil:
 		c.tape.switches.Set(c.World, *event.Switches)
 	case event.Resume != nil:
@@ -210,7 +220,7 @@ func (c *Client) resume(from *journal.Resume) error {
 		if frame := w.Frame(state.ID); frame != nil {
 			frame.SetOrigin(state.Origin)
 			p.heard[frame] = state.Heard
-			if err := frame.SetGravity(state.Gravity); err != nil {
+			if err := w.OverrideGravity(frame, state.Gravity); err != nil {
 				return err
 			}
 		}
@@ -218,7 +228,7 @@ func (c *Client) resume(from *journal.Resume) error {
 	// Again, now that the origins are right, so that no body stays rounded by a shift.
 	for e := range w.All() {
 		if last, tracked := e.Track.Last(); tracked && !last.Frame.Gone() && last.Frame.Origin() != (frames.Local{}) {
-			c.put(e, last.Frame, last.Pose)
+			c.put(e, last.Frame, frames.State{Pose: last.Pose})
 		}
 	}
 	c.restore(&from.Rewind)
@@ -227,19 +237,14 @@ func (c *Client) resume(from *journal.Resume) error {
 		if !w.Game.Input.Valid(input.Words) {
 			return errors.New("an input is out of range")
 		}
-		*p.inputs.Put(input.Tick), *p.delays.Put(input.Tick) = slices.Clone(input.Words), input.Delay
+		*p.inputs.Put(input.Tick), *p.delays.Put(input.Tick) = slices.Clone(input.Words), lag{input.Delay, input.Age}
 		copy(p.controls, input.Words)
 	}
 	for _, g := range from.Guesses {
-		if g.Spawn.Kind < 0 || g.Spawn.Kind >= len(w.Game.Kinds) {
+		if g.Record.Kind < 0 || g.Record.Kind >= len(w.Game.Kinds) {
 			return errors.New("a kind is out of range")
 		}
-		kind := w.Game.Kinds[g.Spawn.Kind]
-		data, err := kind.Decode(g.Spawn.Data)
-		if err != nil {
-			return err
-		}
-		p.guesses[g.Spawn.ID] = &guess{born: g.Born, died: g.Died, confirmed: g.Confirmed, kind: kind, data: data}
+		p.guesses[g.Record.ID] = &guess{born: g.Born, died: g.Died, confirmed: g.Confirmed, record: g.Record}
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"errors"
+	"hash/crc32"
 	"reflect"
 	"slices"
 	"sync"
@@ -88,14 +89,16 @@ func (c *Client) add(add *journal.Add, ready prepared) (e *world.Entity, err err
 		return nil, err
 	}
 	e.Replica, e.Teleports = newReplica(frame, add.Update), add.Teleports
-	e.Replica.Picture = ready.picture
+	if ready.picture != nil {
+		e.Replica.Picture, e.Replica.Baked = ready.picture, crc32.ChecksumIEEE(add.Data)
+	}
 	if add.UnderWay {
 		e.Replica.Sighted = add.Tick
 	}
 	if e.Body != nil && e.Script == nil {
 		e.Track.Add(prediction.Sample{Tick: add.Tick, Frame: frame, State: add.State})
 	}
-	if err := e.Load(add.Shared, world.Once, world.Predicted); err != nil {
+	if err := e.Load(add.Sections, world.AtSpawn); err != nil {
 		w.Despawn(e)
 		return nil, err
 	}
@@ -107,7 +110,7 @@ func (c *Client) add(add *journal.Add, ready prepared) (e *world.Entity, err err
 
 func newReplica(in *frames.Frame, latest world.Update) *world.Replica {
 	return &world.Replica{
-		Drawn: world.Drawn{In: in, State: latest.State}, Latest: latest, Words: []world.SharedAt{{Tick: latest.Tick, Words: latest.Shared}},
+		Drawn: world.Drawn{In: in, State: latest.State}, Latest: latest, Words: []world.SectionsAt{{Tick: latest.Tick, Words: latest.Sections}},
 	}
 }
 
@@ -142,20 +145,20 @@ func (c *Client) update(u *world.Update) error {
 		e.Track.Add(prediction.Sample{Tick: u.Tick, Frame: frame, State: u.State, Teleport: u.Teleports != r.Latest.Teleports})
 		c.World.Sample(e)
 	}
-	if !slices.Equal(u.Shared, r.Words[len(r.Words)-1].Words) {
-		r.Words = append(r.Words, world.SharedAt{Tick: u.Tick, Words: u.Shared})
+	if !slices.Equal(u.Sections, r.Words[len(r.Words)-1].Words) {
+		r.Words = append(r.Words, world.SectionsAt{Tick: u.Tick, Words: u.Sections})
 	}
 	r.Latest = *u
 	c.activate(e)
 	if e.Simulated {
-		return e.Load(u.Shared, world.Interpolated, world.Interpolated)
+		return e.Load(u.Sections, world.Only(world.Interpolated))
 	}
 	return c.placeStandIn(e)
 }
 
 // noteCrossing counts from the server's word, which no replay can repeat or undo.
 func (c *Client) noteCrossing(e *world.Entity, u *world.Update) {
-	if pawn := c.World.Scene.Self.Pawn; pawn != 0 && (e.ID == pawn || world.DriverIn(u.Shared) == pawn) {
+	if pawn := c.World.Scene.Self.Pawn; pawn != 0 && (e.ID == pawn || world.DriverIn(u.Sections) == pawn) {
 		c.counters.crossings++
 	}
 	if !e.Simulated {
@@ -170,18 +173,22 @@ func (c *Client) placeStandIn(e *world.Entity) error {
 	}
 	e.Teleports = e.Replica.Latest.Teleports
 	if last, tracked := e.Track.Last(); tracked && !last.Frame.Gone() {
-		c.put(e, last.Frame, last.Pose)
+		c.put(e, last.Frame, frames.State{Pose: last.Pose})
 	}
 	loose := e.Loose()
-	err := e.Load(e.Replica.Latest.Shared, world.Interpolated, world.Predicted)
+	span := world.Changing
+	if c.predictor.writes[e.ID] != nil {
+		span = world.Only(world.Interpolated)
+	}
+	err := e.Load(e.Replica.Latest.Sections, span)
 	if loose != e.Loose() {
 		c.World.Scene.Moved(e)
 	}
 	return err
 }
 
-func (c *Client) put(e *world.Entity, in *frames.Frame, pose frames.Pose) {
-	if err := e.Body.Put(in, frames.State{Pose: pose}); err != nil {
+func (c *Client) put(e *world.Entity, in *frames.Frame, state frames.State) {
+	if err := e.Place(in, state); err != nil {
 		// Two carriers' updates can come in either order, and for a moment say that each is in the other.
 		c.log.Debug("cannot place an entity", "entity", e.ID, "cause", err)
 	}
@@ -204,6 +211,7 @@ func (c *Client) hide(id world.ID) {
 }
 
 func (c *Client) takeDown(e *world.Entity) {
+	delete(c.predictor.writes, e.ID)
 	c.World.Predicted = slices.DeleteFunc(c.World.Predicted, func(other *world.Entity) bool { return other == e })
 	c.World.Scene.Hide(e)
 	if r := e.Replica; r.Picture != nil {

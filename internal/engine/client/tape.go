@@ -27,7 +27,8 @@ type tape struct {
 	frame    journal.Frame     // being recorded
 	wasThere map[world.ID]bool // at the start of this drawn frame, of those that the prediction has since changed
 
-	following bool // the poses come from a journal
+	following bool            // the poses come from a journal
+	written   []*world.Entity // in the last drawn frame that was followed
 	ready     map[*journal.Event]prepared
 	hashes    []uint32
 }
@@ -108,7 +109,7 @@ func (c *Client) recordFrame() {
 	}
 	for _, id := range slices.Sorted(maps.Keys(t.wasThere)) {
 		if e := c.present(id); e != nil && !t.wasThere[id] {
-			spawn := e.Describe()
+			spawn := e.Record(world.AtSpawn)
 			spawn.Tick = e.Replica.Latest.Tick // or the server's word would seem stale
 			c.note(journal.Event{Guessed: &spawn})
 		} else if e == nil && t.wasThere[id] {
@@ -120,12 +121,13 @@ func (c *Client) recordFrame() {
 	frame.Plan, frame.Hashes, frame.Gauges = c.plan, t.hashes, c.gauges
 	for _, e := range c.poser.active {
 		r := e.Replica
-		if !e.Simulated && (r.Ahead == nil || e.Script != nil) && r.Fade == (prediction.Fade{}) {
+		if !e.Simulated && (r.Ahead == nil || e.Script != nil) && r.Fade == (prediction.Fade{}) && !r.Written {
 			continue
 		}
 		drawn := journal.Drawn{ID: e.ID, In: c.World.FrameID(r.In), State: r.State, Source: r.Source, Fade: r.Fade, Cause: r.Cause}
-		if r.Source == world.FromPrediction {
-			drawn.Shared = e.AppendShared(nil, world.Predicted)
+		drawn.Written = r.Written
+		if r.Source == world.FromPrediction || r.Written {
+			drawn.Sections = e.AppendSections(nil, world.Only(world.Predicted))
 		}
 		frame.Drawn = append(frame.Drawn, drawn)
 	}
@@ -137,12 +139,9 @@ func (c *Client) recordFrame() {
 // Resume returns what the rules need, beside the entities and blobs, to go on from the end of this drawn frame.
 func (c *Client) Resume() *journal.Resume {
 	p, w, last := &c.predictor, c.World, c.Tick()
-	resume := &journal.Resume{Rewind: journal.Rewind{Tick: last}}
-	for _, e := range w.Predicted {
-		if e.In() != nil && e.Body != nil {
-			resume.Records = append(resume.Records, world.Record{ID: e.ID, Words: e.AppendExact(nil, world.Predicted, e.Guessed)})
-		}
-	}
+	var now remembered
+	c.takeRecords(&now)
+	resume := &journal.Resume{Rewind: journal.Rewind{Tick: last, Records: now.records}}
 	for _, frame := range w.Frames.AppendFrames(nil) {
 		state := journal.FrameState{ID: w.FrameID(frame), Origin: frame.Origin(), Heard: p.heard[frame], Gravity: frame.Gravity()}
 		resume.Frames = append(resume.Frames, state)
@@ -153,13 +152,12 @@ func (c *Client) Resume() *journal.Resume {
 	}
 	for tick := oldest; tick <= last; tick++ {
 		if input, delay := p.inputs.At(tick), p.delays.At(tick); input != nil && delay != nil {
-			resume.Inputs = append(resume.Inputs, journal.PastInput{Tick: tick, Words: slices.Clone(*input), Delay: *delay})
+			resume.Inputs = append(resume.Inputs, journal.PastInput{Tick: tick, Words: slices.Clone(*input), Delay: delay.delay, Age: delay.age})
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(p.guesses)) {
 		g := p.guesses[id]
-		spawn := world.Spawn{Update: world.Update{ID: id}, Kind: g.kind.Index, Data: g.kind.Codec.Append(nil, g.data)}
-		resume.Guesses = append(resume.Guesses, journal.Guess{Spawn: spawn, Born: g.born, Died: g.died, Confirmed: g.confirmed})
+		resume.Guesses = append(resume.Guesses, journal.Guess{Record: g.record, Born: g.born, Died: g.died, Confirmed: g.confirmed})
 	}
 	return resume
 }

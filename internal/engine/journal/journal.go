@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/engine/codec"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/net/arrival"
@@ -38,12 +37,13 @@ type Frame struct {
 
 // Drawn is where an entity stood in the picture.
 type Drawn struct {
-	ID, In world.ID
-	State  frames.State
-	Source world.PoseSource
-	Fade   prediction.Fade
-	Cause  world.Cause
-	Shared []uint64 // its predicted state, if Source says that it was predicted
+	ID, In   world.ID
+	State    frames.State
+	Source   world.PoseSource
+	Fade     prediction.Fade
+	Cause    world.Cause
+	Sections []uint64 `was:"Shared"` // the predicted ones, if Source says that it was predicted, or it was Written to
+	Written  bool
 }
 
 // Event is one thing that the rules could not have worked out. One field is set, besides Step.
@@ -72,13 +72,14 @@ type Event struct {
 	Fired    *wire.Fired
 
 	// These tell what the prediction has spawned and despawned. Whoever runs the rules passes over them.
-	Guessed   *world.Spawn
+	Guessed   *world.Record
 	Unguessed *world.ID
 
 	// These are for whoever runs the rules.
 	Input    *[]uint64
 	Rewind   *Rewind
 	Confirm  *world.Update // the server has spawned what the prediction did
+	Release  *world.ID     // the server has confirmed what the prediction wrote to it
 	Command  *world.Command
 	Switches *[]string // the engine's and the game's systems that are off
 	Resume   *Resume
@@ -90,14 +91,14 @@ type Event struct {
 
 // Add is an entity's entry into the world.
 type Add struct {
-	world.Spawn
-	Hidden bool // until a Show
+	world.Record `was:"Spawn"`
+	Hidden       bool // until a Show
 }
 
 // Rewind has the client predict some entities, from their state at the end of a tick. With none, it predicts nothing.
 type Rewind struct {
 	Tick    uint64
-	Records []world.Record
+	Records []world.Exact
 }
 
 // Resume is what the rules need, beside the entities and blobs, to go on from the end of a drawn frame.
@@ -118,16 +119,16 @@ type FrameState struct {
 
 // PastInput is the input of a tick that may be replayed.
 type PastInput struct {
-	Tick  uint64
-	Words []uint64
-	Delay float64 // ticks
+	Tick       uint64
+	Words      []uint64
+	Delay, Age float64 // ticks
 }
 
 // Guess is an entity that the prediction has spawned or despawned.
 type Guess struct {
-	Spawn      world.Spawn // of which the id, the kind and the data count
-	Born, Died uint64      // ticks, or zero
-	Confirmed  bool        // the server has sent its spawn
+	Record     world.Record `was:"Spawn"`
+	Born, Died uint64       // ticks, or zero
+	Confirmed  bool         // the server has sent its spawn
 }
 
 // Gauges is how things stand in a drawn frame, for graphs and reports.
@@ -156,11 +157,4 @@ type Gauges struct {
 	Arrivals    arrival.Stats
 	Awaited     int    // entities and blobs still to come in
 	LastFailure string // of an arrival, or empty
-}
-
-// Declared is one of a game's declarations, as a journal's values follow it. Its index is its place among those of its sort.
-type Declared struct {
-	Sort   world.Sort   `json:"sort"`
-	Name   string       `json:"name"`
-	Schema codec.Schema `json:"schema"`
 }

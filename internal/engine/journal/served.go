@@ -34,6 +34,6 @@ type Join struct {
 
 // Input is a player's from now on.
 type Input struct {
-	Words []uint64 // empty if they are as before
-	Delay float64  // ticks
+	Words      []uint64 // empty if they are as before
+	Delay, Age float64  // ticks
 }

@@ -168,7 +168,7 @@ func FuzzRead(f *testing.F) {
 // FuzzBlocks gets behind the checksums and the packing.
 func FuzzBlocks(f *testing.F) {
 	p, start := newPacker(), map[bool][]byte{true: append([]byte(magic), 1)}
-	start[false] = slices.Concat(preamble(), layoutOf(declarations(game)).block(p), Info{Game: game.Name}.block())
+	start[false] = slices.Concat(preamble(), layoutOf(game.Layout()).block(p), Info{Game: game.Name}.block())
 	first, err := os.ReadFile("testdata/format1-tour.zip")
 	if err != nil {
 		f.Fatal(err)

@@ -21,7 +21,7 @@ type Error = textfile.Error
 const (
 	magic = "orrery recording\n"
 	// Version is that of the format that this release writes. It reads every earlier one too.
-	Version = 2
+	Version = 3
 )
 
 // Limits, in bytes unless said.

@@ -61,7 +61,7 @@ func (v *inventory) applyToEntities(e *journal.Event) {
 	case e.Add != nil:
 		v.entities[e.Add.ID] = &holding{add: e.Add}
 	case e.Guessed != nil:
-		v.entities[e.Guessed.ID] = &holding{add: &journal.Add{Spawn: *e.Guessed}}
+		v.entities[e.Guessed.ID] = &holding{add: &journal.Add{Record: *e.Guessed}}
 	case e.Show != nil:
 		v.find(*e.Show).shown = true
 	case e.Hide != nil:
@@ -155,8 +155,7 @@ func (v *inventory) appendAdd(list []journal.Event, id world.ID, listed map[worl
 	}
 	add := *h.add
 	if h.latest.ID != 0 {
-		add.Update = h.latest
-		add.Shared = v.game.KeepOnce(slices.Clip(add.Shared), h.add.Shared)
+		v.game.Apply(&add.Record, h.latest)
 	}
 	add.Hidden, listed[id] = add.Hidden && !h.shown, false
 	list = v.appendAdd(list, add.In, listed)

@@ -18,23 +18,16 @@ var (
 
 // layout names every field that a recording stores, so that it can be read after the engine and the game have changed.
 type layout struct {
-	Frame    codec.Schema       `json:"frame"`
-	Measures codec.Schema       `json:"measures"`
-	Declared []journal.Declared `json:"declared"`
+	Frame    codec.Schema     `json:"frame"`
+	Measures codec.Schema     `json:"measures"`
+	Declared []world.Declared `json:"declared"`
 
 	frames   codec.Typed[journal.Frame]
 	measures codec.Typed[journal.Measures]
 }
 
-func layoutOf(declared []journal.Declared) *layout {
+func layoutOf(declared []world.Declared) *layout {
 	return &layout{frameCodec.Schema, measuresCodec.Schema, declared, frameCodec, measuresCodec}
-}
-
-func declarations(game *world.Game) (list []journal.Declared) {
-	for _, d := range game.Declared {
-		list = append(list, journal.Declared{Sort: d.Sort, Name: d.Name, Schema: d.Codec.Schema})
-	}
-	return list
 }
 
 func (l *layout) block(p packer) []byte {
@@ -55,7 +48,7 @@ func readLayout(data []byte) (*layout, error) {
 
 // fits reports whether a game declares exactly what the recording's did.
 func (l *layout) fits(game *world.Game) bool {
-	return reflect.DeepEqual(l.Declared, declarations(game))
+	return reflect.DeepEqual(l.Declared, game.Layout())
 }
 
 // takeAll reads values until data ends.

@@ -73,7 +73,7 @@ func NewRecorder(options Options) *Recorder {
 	if options.Path != "" {
 		r.file = createFile(options.Path)
 	}
-	r.archive = newArchive(options.Game, layoutOf(declarations(options.Game)), r.file.write)
+	r.archive = newArchive(options.Game, layoutOf(options.Game.Layout()), r.file.write)
 	r.archive.keeps = !options.FileOnly
 	r.archive.setInfo(r.info)
 	go func() {

@@ -3,48 +3,22 @@ package replay
 import (
 	"cmp"
 	"reflect"
-	"slices"
 
-	"github.com/orrery/orrery/internal/engine/codec"
 	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
 )
 
-// translator puts a journal in the terms of a game whose declarations have since changed. Declarations and
-// fields are matched by name: those that have gone are left out, and new fields are zero.
+// translator puts a journal in the terms of a game whose declarations have since changed.
 type translator struct {
-	game    *world.Game
-	matches map[world.Sort][]match // by the index in the journal
-	err     error                  // the first value that could not be read
+	*world.Translator
+	game *world.Game
+	err  error // the first value that could not be read
 }
 
-type match struct {
-	now    *world.Declaration // nil if the game no longer has it
-	stored *codec.Codec
-}
-
-func newTranslator(declared []journal.Declared, game *world.Game) (*translator, error) {
-	t := &translator{game: game, matches: map[world.Sort][]match{}}
-	for _, d := range declared {
-		m := match{now: game.Find(d.Sort, d.Name)}
-		if m.now != nil {
-			var err error
-			m.stored, err = m.now.Codec.Lenient().From(d.Schema)
-			if err != nil {
-				return nil, err
-			}
-		}
-		t.matches[d.Sort] = append(t.matches[d.Sort], m)
-	}
-	return t, nil
-}
-
-func (t *translator) find(sort world.Sort, index int) (m match, found bool) {
-	if list := t.matches[sort]; index >= 0 && index < len(list) {
-		m = list[index]
-	}
-	return m, m.now != nil
+func newTranslator(declared []world.Declared, game *world.Game) (*translator, error) {
+	inner, err := world.NewTranslator(declared, game, true)
+	return &translator{Translator: inner, game: game}, err
 }
 
 // frame changes a frame in place. What only the rules need stays as it was.
@@ -57,7 +31,7 @@ func (t *translator) frame(f *journal.Frame) error {
 	}
 	f.Events = kept
 	for i := range f.Drawn {
-		f.Drawn[i].Shared = t.shared(f.Drawn[i].Shared)
+		f.Drawn[i].Sections = t.sections(f.Drawn[i].Sections)
 	}
 	return t.err
 }
@@ -73,34 +47,30 @@ func (t *translator) event(e *journal.Event) (keep bool) {
 	case e.Fired != nil:
 		return t.value(world.SortEffect, &e.Fired.Index, &e.Fired.Data)
 	case e.Add != nil:
-		return t.spawn(&e.Add.Spawn)
+		return t.spawn(&e.Add.Record)
 	case e.Guessed != nil:
 		return t.spawn(e.Guessed)
 	case e.Confirm != nil:
-		e.Confirm.Shared = t.shared(e.Confirm.Shared)
+		e.Confirm.Sections = t.sections(e.Confirm.Sections)
 	case e.AddBlob != nil:
 		return t.blob(e.AddBlob)
 	case e.DropBlob != nil:
-		m, found := t.find(world.SortBlobs, e.DropBlob.Layer)
+		m, found := t.Find(world.SortBlobs, e.DropBlob.Layer)
 		if found {
-			e.DropBlob.Layer = m.now.Index
+			e.DropBlob.Layer = m.Now.Index
 		}
 		return found
 	}
 	for i := range e.Updates {
-		e.Updates[i].Shared = t.shared(e.Updates[i].Shared)
+		e.Updates[i].Sections = t.sections(e.Updates[i].Sections)
 	}
 	return true
 }
 
 func (t *translator) value(sort world.Sort, index *int, data *[]byte) (keep bool) {
-	m, found := t.find(sort, *index)
-	if found {
-		value := reflect.New(m.stored.Type)
-		t.err = cmp.Or(t.err, m.stored.Read(*data, value))
-		*index, *data = m.now.Index, m.now.Codec.Append(nil, value)
-	}
-	return found
+	keep, err := t.Value(sort, index, data)
+	t.err = cmp.Or(t.err, err)
+	return keep
 }
 
 func (t *translator) welcome(w *wire.Welcome) {
@@ -116,8 +86,8 @@ func (t *translator) welcome(w *wire.Welcome) {
 	}
 }
 
-func (t *translator) spawn(s *world.Spawn) (keep bool) {
-	s.Shared = t.shared(s.Shared)
+func (t *translator) spawn(s *world.Record) (keep bool) {
+	s.Sections = t.sections(s.Sections)
 	return t.value(world.SortKind, &s.Kind, &s.Data)
 }
 
@@ -128,29 +98,8 @@ func (t *translator) blob(b *wire.Blob) (keep bool) {
 	return keep
 }
 
-func (t *translator) shared(stored []uint64) (state []uint64) {
-	for section, words := range world.Sections(stored) {
-		m, found := t.find(world.SortComponent, section-1)
-		switch {
-		case section == 0:
-			words = t.control(words)
-		case section == world.JointSection:
-		case found:
-			value := reflect.New(m.stored.Type)
-			t.err = cmp.Or(t.err, m.stored.ReadWords(words, value))
-			section, words = m.now.Index+1, m.now.Codec.AppendWords(nil, value)
-		default:
-			continue
-		}
-		state = slices.Concat(state, []uint64{world.Heading(section, len(words))}, words)
-	}
-	return state
-}
-
-// control keeps the driver and the next spawn's id, and the input too unless its type has changed.
-func (t *translator) control(words []uint64) []uint64 {
-	if m, found := t.find(world.SortInput, 0); found && reflect.DeepEqual(m.stored.Schema, m.now.Codec.Schema) {
-		return words
-	}
-	return words[:min(len(words), 2)]
+func (t *translator) sections(stored []uint64) []uint64 {
+	run, err := t.Sections(stored)
+	t.err = cmp.Or(t.err, err)
+	return run
 }

@@ -45,13 +45,10 @@ func (s *Server) givePawn(p *player) error {
 		delete(s.lobby.away, p.identity)
 		if (side{s}).Control(&p.Player, s.World.Entity(back.Pawn)) == nil {
 			p.start = back.Start
-			return nil
+			return s.tell("OnReturn", s.World.Game.Return, &p.Player)
 		}
 	}
-	if s.World.Game.Join == nil {
-		return nil
-	}
-	err := s.World.Game.Join(&p.Player)
+	err := s.tell("OnJoin", s.World.Game.Join, &p.Player)
 	if pawn := p.Entity(); pawn != nil {
 		p.start = Place{s.World.FrameID(pawn.In()), pawn.State()}
 	}
@@ -60,8 +57,8 @@ func (s *Server) givePawn(p *player) error {
 
 // leave tells the game that a player has gone, and keeps their entity for a while.
 func (s *Server) leave(who *world.Player, seat Seat, wait time.Duration) {
-	if leave := s.World.Game.Leave; leave != nil && !seat.Left {
-		_ = leave(who) // it has no way to fail
+	if !seat.Left {
+		_ = s.tell("OnLeave", s.World.Game.Leave, who) // it has no way to fail
 	}
 	pawn := who.Entity()
 	if pawn == nil {
@@ -94,4 +91,20 @@ func (s *Server) letGo(e *world.Entity) {
 		e.ResetInput(e.Input)
 		s.World.Touch(e)
 	}
+}
+
+// tell runs one of the game's handlers for a player, if it has that one.
+func (s *Server) tell(name string, handle func(*world.Player) error, who *world.Player) (err error) {
+	if handle != nil {
+		s.World.Run(name, func() { err = handle(who) })
+	}
+	return err
+}
+
+// forgetAbsent stops waiting for every player who is away.
+func (s *Server) forgetAbsent() {
+	for _, away := range s.lobby.away {
+		away.cancel()
+	}
+	clear(s.lobby.away)
 }

@@ -178,12 +178,25 @@ func (b *blobs) support(source *world.Source, frame *frames.Frame, e *world.Enti
 		return
 	}
 	for key := range b.world.BlobsNear(source.Layer, frame, e) {
-		found := b.get(key)
-		if middle := source.Layer.Middle(key.Cell); !found.supported && slices.Contains(source.AppendCells(nil, middle, middle), key.Cell) {
-			b.addColliders(source, key)
-		}
-		found.supported, found.neededAt = true, b.world.Step.Tick
+		b.supportCell(source, key)
 	}
+}
+
+// supportSaved loads the colliders of a blob that had them when the world was saved.
+func (b *blobs) supportSaved(key world.BlobKey) {
+	for i := range b.world.Sources {
+		if source := &b.world.Sources[i]; source.Key(key.Cell) == key && source.Layer.Shapes != nil && b.world.Frame(key.Frame) != nil {
+			b.supportCell(source, key)
+		}
+	}
+}
+
+func (b *blobs) supportCell(source *world.Source, key world.BlobKey) {
+	found := b.get(key)
+	if middle := source.Layer.Middle(key.Cell); !found.supported && slices.Contains(source.AppendCells(nil, middle, middle), key.Cell) {
+		b.addColliders(source, key)
+	}
+	found.supported, found.neededAt = true, b.world.Step.Tick
 }
 
 func (b *blobs) addColliders(source *world.Source, key world.BlobKey) {

@@ -68,10 +68,8 @@ func (s *Server) noteChanges() {
 	}
 }
 
-// isPlain reports whether a coarse record can go in a snapshot. Predictions collide with what is fixed, so that must not be rounded.
-func isPlain(e *world.Entity, words []uint64) bool {
-	return (e.Body == nil || e.Script != nil || e.Movable()) && fits(words, largestCoarse)
-}
+// mayRound reports whether an entity's pose can go in a snapshot. Predictions collide with what is fixed, so that must not be rounded.
+func mayRound(e *world.Entity) bool { return e.Body == nil || e.Script != nil || e.Movable() }
 
 func (s *Server) noteChange(e *world.Entity) {
 	c := &s.changes
@@ -87,7 +85,8 @@ func (s *Server) noteChange(e *world.Entity) {
 	if slices.Equal(c.words, record.Words) {
 		return
 	}
-	record.Words, record.Frame, record.Plain = append(record.Words[:0], c.words...), s.World.FrameID(e.In()), isPlain(e, c.words)
+	record.Words = append(record.Words[:0], c.words...)
+	record.Frame, record.Plain = s.World.FrameID(e.In()), mayRound(e)
 	began := s.tick
 	if last := s.lastChange(e); last != nil {
 		began, last.frame = last.began, nil

@@ -28,8 +28,8 @@ type controls struct {
 }
 
 type timedInput struct {
-	words []uint64
-	delay float64 // ticks
+	words      []uint64
+	delay, age float64 // ticks
 }
 
 func (s *Server) readInputs(p *player, message transport.Message) error {
@@ -50,6 +50,7 @@ func (s *Server) readInputs(p *player, message transport.Message) error {
 		return nil
 	}
 	p.spawnsRead, p.spawnLimit, p.blobLimit, p.astray = in.Spawns, in.SpawnLimit, in.BlobLimit, in.Astray
+	p.written = in.Written[:min(len(in.Written), wire.MostWritten)]
 	p.link.observe(report{message.At, in.Stamp, in.RoundTrip.Duration(), in.Received, in.Streamed})
 	p.header.Echo, p.echoAt = in.Stamp, message.At
 	oldest := max(in.Tick+1-uint64(count), p.newestInput+1)
@@ -65,7 +66,8 @@ func (s *Server) readInputs(p *player, message transport.Message) error {
 			copy(p.input, one)
 		default:
 			kept := p.inputs.Put(tick)
-			kept.words, kept.delay = append(kept.words[:0], one...), float64(in.Delay)/wire.DelaySteps
+			kept.words = append(kept.words[:0], one...)
+			kept.delay, kept.age = float64(in.Delay)/wire.DelaySteps, float64(in.Age)/wire.AgeSteps
 		}
 	}
 	p.newestInput, p.firstInput = in.Tick, cmp.Or(p.firstInput, oldest)
@@ -76,7 +78,7 @@ func (s *Server) readInputs(p *player, message transport.Message) error {
 func (s *Server) takeInput(p *player) {
 	if input := p.inputs.At(s.tick); input != nil {
 		copy(p.input, input.words)
-		p.Delay = input.delay
+		p.Delay, p.Age = input.delay, input.age
 	} else if p.firstInput != 0 && s.tick > p.firstInput {
 		p.header.LateInputs++
 	}

@@ -126,7 +126,7 @@ func (s *Server) look(p *player) {
 	}
 	p.unsent, p.postponed = append(p.unsent, p.postponed...), nil
 	if len(left) > 0 {
-		p.unsent = slices.DeleteFunc(p.unsent, func(e *world.Entity) bool { return !p.wants(e) })
+		p.unsent = slices.DeleteFunc(p.unsent, func(e *world.Entity) bool { return !p.isNear(e) })
 	}
 	for _, body := range entered {
 		if e := s.World.Of(body.Key()); e != nil {
@@ -135,9 +135,19 @@ func (s *Server) look(p *player) {
 	}
 }
 
-// wants reports whether an entity is in a player's interest. One without a
+// wants reports whether a player should have an entity.
+func (p *player) wants(e *world.Entity) bool { return p.isNear(e) && p.Sees(e) }
+
+// inSight reports whether an entity is within the radius of a player's interest now, whatever the last look found.
+func (p *player) inSight(e *world.Entity) bool {
+	return slices.ContainsFunc(p.eyes(), func(eye *world.Entity) bool {
+		return fmath.Len(frames.Convert(e.State(), e.In(), eye.In()).From(eye.State().Pose)) < p.World.Sight.Entities
+	})
+}
+
+// isNear reports whether an entity is in a player's interest. One without a
 // body is, whenever the carriers around it are.
-func (p *player) wants(e *world.Entity) bool {
+func (p *player) isNear(e *world.Entity) bool {
 	for frame := e.In(); e.Body == nil && frame != nil; frame = frame.Parent() {
 		if carrier := frame.Carrier(); carrier != nil {
 			e = p.World.Of(carrier.Key())
@@ -156,6 +166,8 @@ func (p *player) has(id world.ID) bool {
 func (p *player) forget(id world.ID, despawnedAt uint64) {
 	if _, sent := p.known[id]; sent {
 		delete(p.known, id)
+		delete(p.shown, id)
+		p.bulk.Forget(id)
 		if slices.ContainsFunc(p.members, func(m member) bool { return m.ID == id }) {
 			p.pickAt = 0
 		}
@@ -169,10 +181,8 @@ func (s *Server) sendFresh(p *player, e *world.Entity) {
 	if e.In() == nil || p.lookAt == 0 || !p.takesSpawns() && !slices.Contains(p.own, e) {
 		return
 	}
-	for _, eye := range p.eyes() {
-		if e.Body != nil && fmath.Len(frames.Convert(e.State(), e.In(), eye.In()).From(eye.State().Pose)) < s.World.Sight.Entities {
-			p.fresh[e.ID] = true
-		}
+	if e.Body != nil && p.inSight(e) {
+		p.fresh[e.ID] = true
 	}
 	if s.sendSpawn(p, e) {
 		p.early = append(p.early, earlySpawn{e.ID, p.known[e.ID]})
@@ -189,7 +199,7 @@ func (s *Server) sendSpawn(p *player, e *world.Entity) bool {
 	if owner := s.World.Owner(e.In()); !p.wants(e) || owner != nil && !s.sendSpawn(p, owner) {
 		return false
 	}
-	spawn := e.Describe()
+	spawn := p.spawnRecord(e)
 	spawn.UnderWay = !p.fresh[e.ID]
 	p.stream(wire.Item{Spawn: &spawn})
 	p.sender.Add(replica.ID(e.ID))
@@ -269,7 +279,11 @@ func (s *Server) sendUnsent(p *player) bool {
 	}
 	e := p.unsent[0]
 	p.unsent = p.unsent[1:]
-	if p.wants(e) && !s.sendSpawn(p, e) {
+	switch {
+	case !p.isNear(e):
+	case !p.Sees(e):
+		p.concealed[e.ID] = true
+	case !s.sendSpawn(p, e):
 		p.postponed = append(p.postponed, e)
 	}
 	return true

@@ -53,6 +53,7 @@ func (s *Server) enter(p *player) error {
 	p.Player = world.Player{World: w, Name: p.name, Predicts: func(e *world.Entity) bool { return s.saw(p, e) }}
 	p.heard, p.turn, p.input = s.tick, s.lobby.joins, make([]uint64, w.Game.Input.Len())
 	p.known, p.fresh, p.blobs = map[world.ID]uint32{}, map[world.ID]bool{}, map[world.BlobKey]*claim{}
+	p.shown, p.concealed = map[world.ID]world.Secrets{}, map[world.ID]bool{}
 	w.Players = append(w.Players, &p.Player)
 	s.lobby.joins++
 	if err := s.givePawn(p); err != nil {
@@ -78,9 +79,7 @@ func (s *Server) welcome(p *player) *wire.Welcome {
 		Tick: s.tick, Rate: s.options.Settings.Tick.Rate, Name: p.Name, Pawn: p.Pawn,
 		Scenario: s.options.Scenario.Name, Seed: w.Seed, Engine: w.Engine.Name(), Run: s.run,
 	}
-	for _, global := range w.Game.Globals {
-		welcome.Globals = append(welcome.Globals, s.encodeGlobal(global))
-	}
+	welcome.Globals = slices.Clone(s.globals) // as the others have them, so that all get the same changes
 	return welcome
 }
 
@@ -174,4 +173,13 @@ func (s *Server) SetAltered(names []string) {
 		s.lobby.altered = slices.Clone(names)
 		s.broadcast(wire.Notice{Altered: &s.lobby.altered})
 	}
+}
+
+// keepBlock notes the block of an entity that has come from a record, or gives it another if that one has been taken since.
+func (l *lobby) keepBlock(e *world.Entity) {
+	if block := e.NextSpawn.Block(); l.blocks[block] == 0 {
+		l.blocks[block] = e.ID
+		return
+	}
+	e.NextSpawn = 0 // Control takes one
 }

@@ -44,6 +44,11 @@ type member struct {
 }
 
 func (p *player) predicts(e *world.Entity) bool {
+	return slices.ContainsFunc(p.members, func(m member) bool { return m.Entity == e && m.role < world.Written })
+}
+
+// lists reports whether a client's snapshots have an entity's exact record.
+func (p *player) lists(e *world.Entity) bool {
 	return slices.ContainsFunc(p.members, func(m member) bool { return m.Entity == e })
 }
 
@@ -61,9 +66,27 @@ type picker struct {
 // updateMembers lists what a client should predict, the most needed first: its entity, the carriers
 // around it, what it has spawned, and what those may touch. What is no longer needed stays while it is handed over.
 func (s *Server) updateMembers(p *player) {
-	if s.tick < p.pickAt && s.membersHold(p) {
-		return
+	p.members = slices.DeleteFunc(p.members, func(m member) bool {
+		if m.role == world.Written {
+			p.sender.Touch(replica.ID(m.ID), 1)
+		}
+		return m.role == world.Written
+	})
+	if s.tick >= p.pickAt || !s.membersHold(p) {
+		s.pickMembers(p)
 	}
+	p.missing = p.missing[:0]
+	for _, id := range p.written {
+		switch e := s.World.Entity(id); {
+		case e == nil || e.In() == nil:
+			p.missing = append(p.missing, id)
+		case p.has(id) && p.has(s.World.FrameID(e.In())) && !p.lists(e):
+			p.members = append(p.members, member{Entity: e, role: world.Written})
+		}
+	}
+}
+
+func (s *Server) pickMembers(p *player) {
 	// The margins allow for the wait, and each player's turn comes in another tick.
 	p.pickAt = s.tick + world.SnapshotInterval*uint64(1+min(len(s.players)/playersPerWait, mostWaits))
 	k := &s.scratch.picker

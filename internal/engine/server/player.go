@@ -26,6 +26,7 @@ type player struct {
 	visitor
 	controls
 	view
+	tailoring
 	claims
 	snapshots
 	uploads

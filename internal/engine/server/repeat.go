@@ -131,7 +131,7 @@ func (s *Server) repeatServed(served *journal.Served) {
 	case served.Leave:
 		s.drop(p, "")
 	case served.Input != nil:
-		p.Delay = served.Input.Delay
+		p.Delay, p.Age = served.Input.Delay, served.Input.Age
 		copy(p.input, served.Input.Words)
 	case served.Message != nil:
 		_ = s.deliver(p, *served.Message)

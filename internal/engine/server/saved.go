@@ -10,8 +10,9 @@ import (
 
 // Saved is a world and its players, to go on from.
 type Saved struct {
-	World world.Saved
-	Seats []Seat
+	World     world.Saved
+	Seats     []Seat
+	NextBlock int // of ids for predicted spawns
 }
 
 // ErrBadSave matches the error of New for a saved world that this game cannot take.
@@ -24,27 +25,31 @@ func (s *Server) Save() (encode func() *Saved) {
 	for _, identity := range slices.Sorted(maps.Keys(s.lobby.away)) {
 		seats = append(seats, s.lobby.away[identity].Seat)
 	}
-	copied := s.World.Copy()
-	return func() *Saved { return &Saved{copied.Encode(), seats} }
+	finish, nextBlock := s.World.Copy(), s.lobby.nextBlock
+	return func() *Saved { return &Saved{*finish(), seats, nextBlock} }
 }
 
 // Joins counts the players who have come into this world.
 func (s *Server) Joins() uint64 { return s.lobby.joins }
 
 // resume puts a saved world in the place of the scenario's.
-func (s *Server) resume(saved *Saved) error {
+func (s *Server) resume(saved *Saved) (err error) {
 	w := s.World
-	for e := range w.All() {
-		side{s}.Despawn(e)
-	}
-	if err := w.Resume(&saved.World); err != nil {
+	w.Clear()
+	s.Unplaced, err = w.Resume(&saved.World, s.blobs.supportSaved)
+	if err != nil {
 		return err
 	}
-	s.tick, s.news = saved.World.Tick, news{}
-	for e := range w.All() {
-		if e.NextSpawn != 0 {
-			s.lobby.blocks[e.NextSpawn.Block()] = e.ID
+	s.lobby.nextBlock = min(max(saved.NextBlock, 0), world.Blocks-1)
+	if len(saved.World.Blobs) == 0 { // version 1 did not list them
+		for e := range w.All() {
+			s.blobs.supportAround(e)
 		}
+	}
+	s.tick, s.news = saved.World.Tick, news{}
+	if resume := w.Game.Resume; resume != nil {
+		w.Run("OnResume", func() { err = resume(w) })
+		w.ECS.Flush()
 	}
 	for _, seat := range saved.Seats {
 		leave := func() { s.leave(&world.Player{World: w, Name: seat.Name, Pawn: seat.Pawn}, seat, keptAfterRestart) }
@@ -56,5 +61,5 @@ func (s *Server) resume(saved *Saved) error {
 			s.await(seat, keptFor, leave)
 		}
 	}
-	return nil
+	return err
 }

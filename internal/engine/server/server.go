@@ -46,6 +46,8 @@ type Options struct {
 type Server struct {
 	World   *world.World
 	Plugins *world.Plugins
+	// Unplaced names what the saved world held, and the game has no place for.
+	Unplaced []string
 
 	options Options
 	log     *slog.Logger
@@ -56,6 +58,7 @@ type Server struct {
 	blobs   *blobs
 	changes changes
 	news    news
+	globals [][]byte // as clients were last sent them
 	// landmarks are the entities without a body, which no spatial query finds.
 	landmarks []*world.Entity
 
@@ -77,6 +80,7 @@ func New(options Options) (*Server, error) {
 	s := &Server{options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler))}
 	w, err := world.New(world.Options{
 		Game: options.Game, Side: side{s}, Engine: options.Engine, Settings: options.Settings, Stopwatch: options.Stopwatch,
+		Log: s.log,
 	})
 	if err != nil {
 		return nil, err
@@ -94,24 +98,23 @@ func New(options Options) (*Server, error) {
 	if err := s.Plugins.Load(options.Plugins); err != nil {
 		return nil, err
 	}
+	for _, global := range w.Game.Globals {
+		s.globals = append(s.globals, w.EncodeGlobal(global))
+	}
 	return s, nil
 }
 
 func (s *Server) populate() error {
-	for _, fill := range [...]func(*world.World) error{s.options.Scenario.Populate, s.options.Game.Start} {
-		if fill == nil {
-			continue
-		}
-		if err := fill(s.World); err != nil {
-			return err
-		}
-		s.World.ECS.Flush()
+	s.World.Resumed = s.options.Saved != nil
+	if err := s.fill(); err != nil {
+		return err
 	}
 	if saved := s.options.Saved; saved != nil {
 		s.options.Saved = nil
 		if err := s.resume(saved); err != nil {
 			return fmt.Errorf("%w: %w", ErrBadSave, err)
 		}
+		return s.blobs.err
 	}
 	for e := range s.World.All() {
 		s.blobs.supportAround(e)
@@ -126,6 +129,7 @@ func (s *Server) addSystems() error {
 	if err := w.AddRules(s.applyInputs); err != nil {
 		return err
 	}
+	w.Add(systems.PostTick, false, "restart", "begins the world again, if a rule has asked for that", s.restart)
 	w.Add(systems.PostTick, false, "origins", "shifts floating origins that their bodies have strayed from", w.Frames.Recentre)
 	w.Add(systems.Tracking, false, "changes", "notes which entities have changed", s.noteChanges)
 	w.Add(systems.Tracking, false, "colliders", "loads the ground under moving bodies, and unloads what nobody needs", s.supportBodies)

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,8 +16,14 @@ import (
 type news struct {
 	spawned []*world.Entity
 	gone    []*world.Entity
-	fired   []wire.Fired
+	fired   []firing
 	globals []*world.Declaration
+}
+
+// firing is one of an effect, and the players who are to see it.
+type firing struct {
+	wire.Fired
+	audience []*player
 }
 
 // side is the server as its world sees it.
@@ -33,6 +40,9 @@ func (s side) Spawning(id world.ID) {
 func (s side) Spawned(e, by *world.Entity) {
 	if e.Body == nil {
 		s.landmarks = append(s.landmarks, e)
+	}
+	if e.NextSpawn != 0 {
+		s.lobby.keepBlock(e)
 	}
 	if s.tick == 0 {
 		return
@@ -109,11 +119,22 @@ func (s side) Send(m *world.Message, to *world.Player, data []byte) error {
 }
 
 func (s side) Fire(effect *world.Declaration, e *world.Entity, data []byte) {
-	if e.In() != nil && s.tick > 0 {
-		s.news.fired = append(s.news.fired, wire.Fired{
-			Value: wire.Value{Index: effect.Index, Data: data}, Tick: s.tick, Entity: e.ID, In: s.World.FrameID(e.In()), Pose: e.State().Pose,
-		})
+	if e.In() == nil || s.tick == 0 {
+		return
 	}
+	fired := firing{Fired: wire.Fired{
+		Value: wire.Value{Index: effect.Index, Data: data}, Tick: s.tick, Entity: e.ID, In: s.World.FrameID(e.In()), Pose: e.State().Pose,
+	}}
+	// What has only just been spawned may be gone before any client has it, as a shot at close range is.
+	fresh := slices.Contains(s.news.spawned, e)
+	s.eachPlaying(func(p *player) {
+		_, sent := p.known[e.ID]
+		near := sent || e.ID == p.Pawn || fresh && (e.Body == nil || p.inSight(e))
+		if near && p.Sees(e) && (effect.Audience == nil || effect.Audience(&p.Player, e)) {
+			fired.audience = append(fired.audience, p)
+		}
+	})
+	s.news.fired = append(s.news.fired, fired)
 }
 
 func (s side) GlobalSet(global *world.Declaration) {
@@ -133,16 +154,14 @@ func (s side) Commanded(command world.Command) { s.note(journal.Event{Command: &
 func (s *Server) sendNews() {
 	n := &s.news
 	s.noteNews(n)
-	for _, global := range n.globals {
-		s.broadcast(wire.Notice{Global: &wire.Value{Index: global.Index, Data: s.encodeGlobal(global)}})
-	}
+	s.sendGlobals()
 	s.eachPlaying(func(p *player) {
 		for _, e := range n.spawned {
 			s.sendFresh(p, e)
 		}
 		for i := range n.fired {
-			if _, sent := p.known[n.fired[i].Entity]; sent || s.playerOf(s.World.Entity(n.fired[i].Entity)) == p {
-				p.stream(wire.Item{Fired: &n.fired[i]})
+			if slices.Contains(n.fired[i].audience, p) {
+				p.stream(wire.Item{Fired: &n.fired[i].Fired})
 			}
 		}
 		for _, e := range n.gone {
@@ -152,6 +171,17 @@ func (s *Server) sendNews() {
 	*n = news{}
 }
 
-func (s *Server) encodeGlobal(global *world.Declaration) []byte {
-	return global.Codec.Append(nil, s.World.Globals[global.Index])
+// sendGlobals sends those that have been set. Now and then it looks at the rest, which a rule may have changed through a pointer.
+func (s *Server) sendGlobals() {
+	const lookEvery = 15 // ticks
+	w := s.World
+	for i, global := range w.Game.Globals {
+		if global.ServerOnly || s.tick%lookEvery != 0 && !slices.Contains(s.news.globals, global) {
+			continue
+		}
+		if data := w.EncodeGlobal(global); !bytes.Equal(data, s.globals[i]) {
+			s.globals[i] = data
+			s.broadcast(wire.Notice{Global: &wire.Value{Index: i, Data: data}})
+		}
+	}
 }

@@ -2,7 +2,6 @@ package server
 
 import (
 	"cmp"
-	"math/bits"
 	"runtime"
 	"slices"
 	"sync"
@@ -36,7 +35,9 @@ type snapshots struct {
 	pickedIn *world.Entity   // whose frame its entity was then in
 	own      []*world.Entity // what its entity has spawned
 	astray   bool
-	turn     uint64
+	// written is what its rules have changed without simulating it, and missing those of them that the server does not have.
+	written, missing []world.ID
+	turn             uint64
 	// The bytes that its next snapshot may take, and that further datagrams for exact records may.
 	allowance, burst int
 
@@ -94,6 +95,7 @@ func (s *Server) sendSnapshots() {
 		share, spare := s.shares(p)
 		p.allowance, p.burst = min(p.allowance+share, transport.MaxDatagram), min(p.burst+spare, p.mostBurst())
 		if p.allowance >= leastRoom {
+			s.reviewSight(p)
 			s.updateMembers(p)
 			s.exactRecords(p)
 		}
@@ -157,7 +159,7 @@ func (s *Server) writeSnapshot(p *player) {
 		return len(p.datagrams) - start
 	}
 	// While a prediction is right, records can take turns. Otherwise bodies that touch must be set right together.
-	whole := p.astray || slices.ContainsFunc(p.members, func(m member) bool { return m.sentAt == 0 && !m.Body.Asleep() })
+	whole := p.astray || slices.ContainsFunc(p.members, func(m member) bool { return m.sentAt == 0 && (m.Body == nil || !m.Body.Asleep()) })
 	p.allowance -= send(p.allowance)
 	if whole && p.burst >= min(p.mostBurst(), 2*packedSize(records)) {
 		for len(records) > 0 && p.burst > 0 {
@@ -174,6 +176,9 @@ func (s *Server) exactRecords(p *player) {
 	for i, m := range p.members {
 		words, order = append(words, uint64(wire.NewMember(m.ID, m.role))), append(order, &p.members[i])
 	}
+	for _, id := range p.missing {
+		words = append(words, uint64(wire.NewMember(id, world.Missing)))
+	}
 	records = append(records, replica.Record{ID: wire.MembersRecord, Words: words})
 	urgency := func(m *member) uint64 {
 		if m.role == world.Own && m.ID.Block() < 0 || m.ID == p.Pawn {
@@ -184,12 +189,16 @@ func (s *Server) exactRecords(p *player) {
 	slices.SortStableFunc(order[1:], func(a, b *member) int { return cmp.Compare(urgency(a), urgency(b)) })
 	kept := order[:1]
 	for _, m := range order[1:] {
-		start, steerer := len(words), m.Steerer()
-		words = m.AppendExact(words, world.Interpolated, steerer != 0 && steerer != p.Pawn)
+		var ready bool
+		start := len(words)
+		words, ready = p.tailor(m.AppendExact(words, world.Exactly), start, m.ID)
+		if !ready {
+			continue
+		}
 		if record := words[start:]; fits(record, largestExact) {
 			records, kept = append(records, replica.Record{ID: replica.ID(m.ID), Words: record}), append(kept, m)
 		} else if p.streamRoom(transport.Spawns) {
-			p.stream(wire.Item{Exact: &wire.Exact{Tick: s.tick, Record: world.Record{ID: m.ID, Words: record}}})
+			p.stream(wire.Item{Exact: &wire.Exact{Tick: s.tick, Exact: world.Exact{ID: m.ID, Words: record}}})
 			m.sentAt = s.tick
 		}
 	}
@@ -198,20 +207,14 @@ func (s *Server) exactRecords(p *player) {
 
 // fits reports whether a record takes at most some bytes, with nothing to take its difference from.
 func fits(words []uint64, limit int) bool {
-	return len(words)*9 <= limit || len(words) <= largestWords && packedSize([]replica.Record{{Words: words}}) <= limit
+	return len(words)*9 <= limit || len(words) <= largestWords && wire.PackedSize(words) <= limit
 }
 
 func packedSize(records []replica.Record) (bytes int) {
-	size := 0
 	for _, record := range records {
-		for _, word := range record.Words {
-			size++
-			if word != 0 {
-				size += 7 + bits.Len64(min(word, -word))
-			}
-		}
+		bytes += wire.PackedSize(record.Words)
 	}
-	return size / 8
+	return bytes
 }
 
 // viewer is the replica.Source of the player whose snapshot is being written.
@@ -224,9 +227,10 @@ func (v viewer) AppendCoarse(dst []uint64, id replica.ID) ([]uint64, bool) {
 	s, p := v.server, v.player
 	e := s.World.Entity(world.ID(id))
 	// The sender asks only for what has been spawned.
-	if e == nil || p.spawnsRead < p.spawnsSent && !p.has(e.ID) || p.predicts(e) {
+	if e == nil || p.spawnsRead < p.spawnsSent && !p.has(e.ID) || p.lists(e) {
 		return dst, false
 	}
+	start := len(dst)
 	var (
 		frame world.ID
 		plain bool
@@ -235,18 +239,24 @@ func (v viewer) AppendCoarse(dst []uint64, id replica.ID) ([]uint64, bool) {
 		dst, frame, plain = append(dst, record.Words...), record.Frame, record.Plain
 	} else {
 		dst, frame = e.AppendCoarse(dst), s.World.FrameID(e.In())
-		plain = isPlain(e, dst)
+		plain = mayRound(e)
 	}
-	switch {
-	case !p.has(frame):
+	if !p.has(frame) {
 		return dst, false
-	case plain:
+	}
+	dst, ready := p.tailor(dst, start, e.ID)
+	switch {
+	case !ready:
+		return dst, false
+	case plain && fits(dst[start:], largestCoarse):
 		s.follow(p, e)
 		return dst, true
 	case !p.streamRoom(transport.Spawns):
 		return dst, false
 	}
 	s.follow(p, e)
-	p.stream(wire.Item{Update: new(e.Update(world.Interpolated))})
-	return dst[:0], true // an empty record tells the sender that it has gone
+	update := e.Update(world.Nothing)
+	_, update.Sections, _, _ = world.SplitRecord(dst[start:]) // it was written here
+	p.stream(wire.Item{Update: &update})
+	return dst[:start], true // an empty record tells the sender that it has gone
 }

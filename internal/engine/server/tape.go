@@ -54,7 +54,7 @@ func (s *Server) noteSpawn(e *world.Entity) {
 	}
 	s.noteSpawn(s.World.Owner(e.In()))
 	s.tape.told[e.ID] = true
-	s.note(journal.Event{Add: &journal.Add{Spawn: e.Describe()}})
+	s.note(journal.Event{Add: &journal.Add{Record: e.Record(world.AtSpawn)}})
 }
 
 func (s *Server) noteNews(n *news) {
@@ -65,7 +65,7 @@ func (s *Server) noteNews(n *news) {
 		s.noteSpawn(e)
 	}
 	for _, fired := range n.fired {
-		s.note(journal.Event{Fired: &fired})
+		s.note(journal.Event{Fired: &fired.Fired})
 	}
 	for _, e := range n.gone {
 		delete(s.tape.told, e.ID)
@@ -78,13 +78,13 @@ func (s *Server) noteInput(p *player) {
 	if s.tape.record == nil {
 		return
 	}
-	input := journal.Input{Delay: p.Delay}
+	input := journal.Input{Delay: p.Delay, Age: p.Age}
 	if !slices.Equal(p.input, p.noted.Words) {
 		input.Words = slices.Clone(p.input)
 		p.noted.Words = input.Words
 	}
-	if input.Words != nil || input.Delay != p.noted.Delay {
-		p.noted.Delay = input.Delay
+	if input.Words != nil || input.Delay != p.noted.Delay || input.Age != p.noted.Age {
+		p.noted.Delay, p.noted.Age = input.Delay, input.Age
 		s.noteServed(p, journal.Served{Input: &input})
 	}
 }
@@ -127,9 +127,9 @@ func (s *Server) hash() uint32 {
 			t.words = append(t.words, math.Float64bits(number))
 		}
 		body := len(t.words)
-		t.words = e.AppendShared(t.words, world.Predicted)
+		t.words = e.AppendSections(t.words, world.Only(world.Predicted))
 		// Whoever checks the hash runs no plugin, so their components are left out.
-		sum += journal.Mix(journal.Mix(0, t.words[:body]...), w.Game.AppendPredicted(t.words[len(t.words):], t.words[body:])...)
+		sum += journal.Mix(journal.Mix(0, t.words[:body]...), w.Game.AppendSpan(t.words[len(t.words):], t.words[body:], world.Rewound)...)
 	})
 	return uint32(sum)
 }

@@ -51,7 +51,7 @@ func parseAccess(data []byte) (access Access, err error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	var heading struct{ Version int }
 	if json.Unmarshal(data, &heading) == nil && heading.Version > Version {
-		return access, newer(heading.Version)
+		return access, newer(heading.Version, Version)
 	}
 	if err := json.Unmarshal(data, &access); err != nil {
 		return access, fmt.Errorf("it is damaged: %w", err)

@@ -16,7 +16,7 @@ import (
 	"github.com/orrery/orrery/textfile"
 )
 
-// Version is that of both files.
+// Version is that of the access file.
 const Version = 1
 
 // The files of a folder.
@@ -80,6 +80,6 @@ func (f *Folder) read(name string) (data []byte, found bool, err error) {
 	return data, true, nil
 }
 
-func newer(version int) error {
-	return fmt.Errorf("it has version %d, from a newer release, and this one reads version %d", version, Version)
+func newer(version, known int) error {
+	return fmt.Errorf("it has version %d, from a newer release, and this one reads version %d", version, known)
 }

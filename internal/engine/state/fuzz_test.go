@@ -33,7 +33,7 @@ func FuzzWorld(f *testing.F) {
 	f.Fuzz(func(_ *testing.T, body []byte) {
 		_, _, _ = parseWorld(body)
 		_, _ = parseAccess(body)
-		_, saved, err := decodeWorld(slices.Concat(line, []byte("\n"), body))
+		_, saved, err := decodeWorld(worldVersion, slices.Concat(line, []byte("\n"), body))
 		if err != nil {
 			return
 		}

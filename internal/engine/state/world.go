@@ -21,8 +21,9 @@ import (
 // A saved world is the magic, the version and a line feed; then one zstd frame, of a line of JSON and
 // a server.Saved in the layout that this gives; then the SHA-256 of all before it.
 const (
-	magic     = "orrery world "
-	mostBytes = 1 << 30 // inflated
+	magic        = "orrery world "
+	worldVersion = 2
+	mostBytes    = 1 << 30 // inflated
 )
 
 var saves = codec.Of[server.Saved]()
@@ -79,11 +80,11 @@ func (f *Folder) WriteWorld(origin Origin, saved *server.Saved) error {
 	if len(plain) > mostBytes {
 		return fmt.Errorf("it takes %d MiB, and a saved world may take %d", len(plain)>>20, mostBytes>>20)
 	}
-	_, _, err := decodeWorld(plain)
+	_, _, err := decodeWorld(worldVersion, plain)
 	if err != nil {
 		return fmt.Errorf("it would not open again: %w", cmp.Or(errors.Unwrap(err), err))
 	}
-	data := compressor().EncodeAll(plain, fmt.Appendf(nil, "%s%d\n", magic, Version))
+	data := compressor().EncodeAll(plain, fmt.Appendf(nil, "%s%d\n", magic, worldVersion))
 	sum := sha256.Sum256(data)
 	draft, err := disk.NewDraft(f.file(WorldFile), append(data, sum[:]...))
 	if err != nil {
@@ -120,8 +121,8 @@ func parseWorld(data []byte) (Origin, *server.Saved, error) {
 	switch end := len(data) - sha256.Size; {
 	case !ours || err != nil || version < 1:
 		return Origin{}, nil, errors.New("it is damaged, or is not a saved world")
-	case version > Version:
-		return Origin{}, nil, newer(version)
+	case version > worldVersion:
+		return Origin{}, nil, newer(version, worldVersion)
 	case len(rest) < sha256.Size || sha256.Sum256(data[:end]) != [sha256.Size]byte(data[end:]):
 		return Origin{}, nil, errors.New("it is damaged or cut short: its checksum does not match")
 	}
@@ -129,25 +130,34 @@ func parseWorld(data []byte) (Origin, *server.Saved, error) {
 	if err != nil {
 		return Origin{}, nil, fmt.Errorf("it is damaged: %w", err)
 	}
-	return decodeWorld(plain)
+	return decodeWorld(version, plain)
 }
 
-func decodeWorld(plain []byte) (Origin, *server.Saved, error) {
+func decodeWorld(version int, plain []byte) (Origin, *server.Saved, error) {
 	var (
-		h      heading
-		reader *codec.Codec
-		saved  server.Saved
+		h     heading
+		saved *server.Saved
 	)
+	read := readBody
+	if version == 1 {
+		read = readVersion1
+	}
 	line, body, _ := bytes.Cut(plain, []byte("\n"))
 	err := json.Unmarshal(line, &h)
 	if err == nil {
-		reader, err = saves.From(h.Layout)
-	}
-	if err == nil {
-		err = codec.Typed[server.Saved]{Codec: reader}.Read(body, &saved)
+		saved, err = read(h.Layout, body)
 	}
 	if err != nil {
 		return Origin{}, nil, fmt.Errorf("it is damaged: %w", err)
 	}
-	return h.Origin, &saved, nil
+	return h.Origin, saved, nil
+}
+
+func readBody(layout codec.Schema, body []byte) (*server.Saved, error) {
+	reader, err := saves.From(layout)
+	if err != nil {
+		return nil, err
+	}
+	saved := &server.Saved{}
+	return saved, codec.Typed[server.Saved]{Codec: reader}.Read(body, saved)
 }

@@ -27,7 +27,7 @@ var game = opaque.Open((*opaque.Of[world.Game])(rules.Game))
 
 func TestAStateOfVersion1OpensWhole(t *testing.T) {
 	s := Resume(t, game, works, "testdata/state1")
-	Expect(t, s.World, "testdata/state1.seen", 0)
+	Expect(t, s.World, "testdata/state1.seen", 1e-12) // what follows a script is placed as the solver leaves it
 	for range 60 {
 		s.Tick()
 	}

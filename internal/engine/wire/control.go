@@ -15,7 +15,7 @@ import (
 )
 
 // Protocol is the version of these messages.
-const Protocol = 2
+const Protocol = 3
 
 // MaxMessage is the most bytes in a game's message from a client.
 const MaxMessage = 16 << 10

@@ -27,6 +27,10 @@ type Inputs struct {
 	Spawns, SpawnLimit, BlobLimit uint32
 	// Delay is how far before Tick the client last drew what it does not predict, in DelaySteps of a tick.
 	Delay uint16
+	// Age is the same for what it predicts and what follows a script, in AgeSteps. It is zero unless the game compensates for lag.
+	Age uint16
+	// Written lists the entities that its rules have changed, though it does not simulate them.
+	Written []world.ID
 	// Received is the bytes that have arrived since joining, and Streamed is those of the streams among them.
 	Received, Streamed uint32
 	RoundTrip          Micros
@@ -36,8 +40,11 @@ type Inputs struct {
 	Changes []uint64
 }
 
-// DelaySteps is how finely a delay travels.
-const DelaySteps = 16
+// DelaySteps and AgeSteps are how finely those travel.
+const DelaySteps, AgeSteps = 16, 256
+
+// MostWritten is how many entities a client predicts writes to, beside those that it simulates.
+const MostWritten = 32
 
 // Stamp is a client's clock in microseconds. It wraps.
 type Stamp uint32
@@ -47,7 +54,7 @@ func StampAt(now time.Duration) Stamp { return Stamp(now.Microseconds()) }
 
 // Fill sets Changes from the inputs up to Tick, as far back as there are any and they fit in a datagram.
 func (in *Inputs) Fill(history *prediction.History[[]uint64]) {
-	const room = transport.MaxDatagram - 100 // the rest takes less than that
+	const room = transport.MaxDatagram - 100 - 5*MostWritten // the rest takes less than that
 	var zero [world.MostInputWords]uint64
 	newer, size := zero[:], 0
 	in.Changes = in.Changes[:0]
@@ -160,13 +167,13 @@ const MembersRecord = 0
 type Member uint64
 
 // NewMember returns an entity's word in the list.
-func NewMember(id world.ID, role world.Role) Member { return Member(id)<<2 | Member(role) }
+func NewMember(id world.ID, role world.Role) Member { return Member(id)<<3 | Member(role) }
 
 // ID returns the entity's.
-func (m Member) ID() world.ID { return world.ID(m >> 2) }
+func (m Member) ID() world.ID { return world.ID(m >> 3) }
 
 // Role says why it is predicted.
-func (m Member) Role() world.Role { return min(world.Role(m&3), world.Leaving) }
+func (m Member) Role() world.Role { return min(world.Role(m&7), world.Missing) }
 
 // Warp is the most by which a thing's drawn time runs fast or slow, as it passes between being interpolated and predicted.
 const Warp = 0.2

@@ -8,10 +8,11 @@ import (
 
 // Item is one part of a message of the spawn stream, with one field set.
 type Item struct {
-	Spawn  *world.Spawn
+	Spawn  *world.Record
 	Gone   *Gone
 	Update *world.Update // one that is too large for a snapshot, or must not be rounded
 	Exact  *Exact
+	Patch  *Patch
 	Fired  *Fired
 }
 
@@ -24,7 +25,7 @@ type Gone struct {
 // Exact is a record that belongs to the snapshot of a tick, and is too large for it.
 type Exact struct {
 	Tick uint64
-	world.Record
+	world.Exact
 }
 
 // Fired is one firing of an effect.

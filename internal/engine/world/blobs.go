@@ -106,6 +106,7 @@ func (w *World) AddBlob(key BlobKey, shapes []physics.Shape) (blob *Blob, err er
 	if frame == nil {
 		return nil, fmt.Errorf("frame %d is not there", key.Frame)
 	}
+	defer w.as(engine)()
 	w.RemoveBlob(key)
 	blob = &Blob{}
 	if len(shapes) > 0 {
@@ -122,6 +123,7 @@ func (w *World) AddBlob(key BlobKey, shapes []physics.Shape) (blob *Blob, err er
 
 // RemoveBlob takes a blob out, if it is there.
 func (w *World) RemoveBlob(key BlobKey) {
+	defer w.as(engine)()
 	if blob := w.blobs[key]; blob != nil && blob.Body != nil {
 		blob.Body.Despawn()
 	}

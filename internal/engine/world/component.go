@@ -7,34 +7,27 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/orrery/orrery/internal/engine/codec"
 	"github.com/orrery/orrery/systems/ecs"
 )
 
-// Sharing says how a component reaches clients.
-type Sharing uint8
-
-// The ways of sharing.
-const (
-	Private Sharing = iota
-	Once
-	Interpolated
-	Predicted
-)
-
-// Component is a type of data that entities can have.
+// Component is a section that a game has declared.
 type Component struct {
-	Declaration
-	Sharing Sharing
-	OnLoad  func(*Entity) // after the engine has written it
+	Section
+	OnLoad func(*Entity) // after the engine has written it
+	Builds bool          // its holders' shapes, mass and bounds follow from it, and are not in their records
 
+	game     *Game
+	fixed    bool  // it may be set only as its entity is spawned
 	floats   []int // the words to blend between snapshots
 	register func(w *World, name string) column
 }
 
 // DeclareComponent adds a component to a game.
 func DeclareComponent[T any](g *Game, name string) *Component {
-	c := &Component{register: func(w *World, name string) column { return typed[T]{ecs.Register[T](w.ECS, name)} }}
+	c := &Component{game: g, register: func(w *World, name string) column { return typed[T]{ecs.Register[T](w.ECS, name)} }}
 	g.Declare(&c.Declaration, SortComponent, name, reflect.TypeFor[T]())
+	c.Number, c.store = c.Index+1, componentStore{c}
 	leaves, _ := c.Codec.Leaves()
 	for i, leaf := range leaves {
 		if leaf.Kind() == reflect.Float32 || leaf.Kind() == reflect.Float64 {
@@ -45,13 +38,74 @@ func DeclareComponent[T any](g *Game, name string) *Component {
 	return c
 }
 
+// seal settles what follows from the way that the component was declared.
+func (c *Component) seal() {
+	c.fixed = c.Sharing == Once
+	if c.secret != 0 { // its audience may change, so it must be able to come and go
+		c.Sharing = max(c.Sharing, Interpolated)
+	}
+	if !c.Builds {
+		return
+	}
+	c.game.builders = append(c.game.builders, c)
+	if c.secret != 0 || c.Sharing == Private {
+		c.game.Refuse("%s builds its entity, so every client must be sent it", c)
+	}
+}
+
+// Fixed reports whether the component may be set only as its entity is spawned.
+func (c *Component) Fixed() bool { return c.fixed }
+
+// Kept reports whether an entity is being rebuilt, and so keeps the value that it has.
+func (e *Entity) Kept() bool { return e.World.rebuilding == e }
+
+type componentStore struct{ *Component }
+
+func (c componentStore) append(dst []uint64, e *Entity) ([]uint64, bool) {
+	value := c.Value(e)
+	if !value.IsValid() {
+		return dst, false
+	}
+	return c.Codec.AppendWords(dst, value), true
+}
+
+func (c componentStore) load(e *Entity, words []uint64, reader *codec.Codec) error {
+	if value := c.Value(e); value.IsValid() {
+		return reader.ReadWords(words, value)
+	}
+	value := reflect.New(c.Codec.Type)
+	if err := reader.ReadWords(words, value); err != nil {
+		return err
+	}
+	e.World.columns[c.Index].add(e.Handle, value)
+	e.World.columnsChanged = true
+	return nil
+}
+
+func (c componentStore) clear(e *Entity) error {
+	if c.Value(e).IsValid() {
+		e.World.columns[c.Index].Remove(e.Handle)
+		e.World.columnsChanged = true
+	}
+	return nil
+}
+
+// runOnLoad makes all follow that does from an entity's components of a span.
+func (e *Entity) runOnLoad(span Span) {
+	defer e.World.as(loader)()
+	for _, c := range e.World.Game.Components {
+		if c.OnLoad != nil && span.holds(c.Sharing) && c.Value(e).IsValid() {
+			c.OnLoad(e)
+		}
+	}
+}
+
 // column is a component's values in one world, without their type.
 type column interface {
 	pointer(ecs.ID) reflect.Value // not valid if the entity lacks it
 	add(ecs.ID, reflect.Value)
 	Remove(ecs.ID)
 	appendHolders(dst []*Entity, w *World) []*Entity
-	copy(*World, *Component) copiedColumn
 }
 
 type typed[T any] struct{ *ecs.Component[T] }
@@ -130,19 +184,19 @@ func ByID(a, b *Entity) int { return cmp.Compare(a.ID, b.ID) }
 // ReadDrawn fills in the component as it is drawn, and reports whether the entity then had it.
 func (c *Component) ReadDrawn(e *Entity, pointer reflect.Value) bool {
 	r := e.Replica
-	if r == nil || c.Sharing < Interpolated || c.Sharing == Predicted && r.Source == FromPrediction {
+	if r == nil || c.Sharing < Interpolated || c.Sharing == Predicted && (r.Source == FromPrediction || r.Written) {
 		live := c.Value(e)
 		if live.IsValid() {
 			pointer.Elem().Set(live.Elem())
 		}
 		return live.IsValid()
 	}
-	words, found := findSection(r.Words[0].Words, c.section())
+	words, found := findSection(r.Words[0].Words, c.Number)
 	if !found {
 		return false
 	}
 	if r.Share > 0 && len(c.floats) > 0 {
-		next, _ := findSection(r.Words[1].Words, c.section())
+		next, _ := findSection(r.Words[1].Words, c.Number)
 		words = c.blend(words, next, r.Share)
 	}
 	return c.Codec.ReadWords(words, pointer) == nil

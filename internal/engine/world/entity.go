@@ -3,9 +3,6 @@ package world
 import (
 	"reflect"
 
-	"github.com/go-gl/mathgl/mgl64"
-
-	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/prediction"
@@ -32,8 +29,6 @@ type Entity struct {
 	// Simulated says that the rules move it here: always on the server, and on a
 	// client while it is predicted. Otherwise its body is a static stand-in.
 	Simulated bool
-	// Guessed says that a client predicts it without knowing the input that steers it.
-	Guessed bool
 	// Teleports counts, modulo 256, the moves that must not be drawn as motion.
 	Teleports uint8
 	// Barred is the frame whose edge the server's policy last kept it from crossing, or zero.
@@ -55,7 +50,15 @@ type Entity struct {
 	home     *frames.Frame // where it is, if it has neither a body nor a frame
 	rest     *frames.State // its state, if it has neither a body nor a script
 	gone     bool
-	mix      uint64 // a bit for each of the plugins' components that it has, or will when the phase ends
+	born     uint64 // the tick of its spawn here
+	lent     bool   // it is among the world's loans
+
+	// Each of these is nil for most entities.
+	structure *structure
+	rebuilt   *rebuilt
+	driving   *driving
+
+	mix uint64 // a bit for each of the plugins' components that it has, or will when the phase ends
 
 	movedAt          uint64 // the last tick in which it did, if hasPast
 	hasPast          bool   // casts look for it in its Track
@@ -68,7 +71,7 @@ type Published struct {
 	ChangedAt uint64 // and in which they differed
 	Index     int    // in that tick's list of changes
 	Frame     ID
-	Plain     bool // a snapshot can carry it
+	Plain     bool // its pose may be rounded
 	Words     []uint64
 	Room      [11]uint64 // for the words of a bare body, so that they lie beside the rest
 	Footing   Footing
@@ -117,17 +120,6 @@ func (e *Entity) State() frames.State {
 	return *e.rest
 }
 
-// Motion returns a body's pose and velocity as its frame's base places them.
-func (e *Entity) Motion() physics.State {
-	state := e.Body.SimState()
-	state.Position = mgl64.Vec2(e.Body.Placed())
-	if turn := e.Body.Frame().Base().Angle; turn != 0 {
-		state.Angle += turn
-		state.Velocity = fmath.Rotate(state.Velocity, turn)
-	}
-	return state
-}
-
 // Movable reports whether the entity has a body that the rules, and no script, can move.
 func (e *Entity) Movable() bool {
 	return e.Body != nil && e.Script == nil && e.bodyKind != physics.Static
@@ -147,6 +139,9 @@ func (e *Entity) Steerer() ID {
 
 // Teleport sets a body down somewhere, in a move that is not drawn as motion.
 func (e *Entity) Teleport(in *frames.Frame, state frames.State) error {
+	if e.Body == nil || e.Script != nil {
+		return e.World.refuse(e, "Entity.Teleport", "it has no body, or follows a script")
+	}
 	if !e.Simulated {
 		return nil
 	}
@@ -162,14 +157,22 @@ func (e *Entity) Teleport(in *frames.Frame, state frames.State) error {
 
 // SetSimulated says whether a client's rules move an entity.
 func (e *Entity) SetSimulated(simulated bool) error {
+	defer e.World.as(engine)()
 	e.Simulated = simulated
 	if e.Body == nil {
 		return nil
 	}
 	if !simulated {
+		e.driving = nil
 		e.seatJoints()
 	}
 	return e.Body.SetKind(e.presentKind())
+}
+
+// Place puts the body of an entity that a client does not simulate where the server has it.
+func (e *Entity) Place(in *frames.Frame, state frames.State) error {
+	defer e.World.as(engine)()
+	return e.Body.Put(in, state)
 }
 
 func (e *Entity) presentKind() physics.Kind {
@@ -189,7 +192,9 @@ type Player struct {
 	Pawn  ID // the entity that their input goes to, or zero
 
 	// Delay is the ticks by which the player's picture lags, for all but the entities that they predict.
-	Delay    float64
+	Delay float64
+	// Age is the same for what follows a script, which is drawn with what they predict.
+	Age      float64
 	Predicts func(*Entity) bool
 }
 

@@ -25,6 +25,7 @@ type Sort string
 const (
 	SortKind      Sort = "kind"
 	SortComponent Sort = "component"
+	SortSection   Sort = "section" // one of the engine's
 	SortInput     Sort = "input"
 	SortMessage   Sort = "message"
 	SortEffect    Sort = "effect"
@@ -38,6 +39,10 @@ type Declaration struct {
 	Name  string
 	Index int
 	Codec *codec.Codec
+
+	Formerly   []string // names under which it may have been stored
+	ServerOnly bool     // of a global: it is saved, and not sent
+	Audience   Audience // of a kind or an effect; nil is everyone
 }
 
 func (d *Declaration) String() string { return fmt.Sprintf("%s %q", d.Sort, d.Name) }
@@ -110,7 +115,8 @@ type Game struct {
 
 	Kinds      []*Kind
 	Components []*Component
-	Input      *Input // nil if players have none
+	Sections   []*Section // filled in by Seal: the engine's, and then the components
+	Input      *Input     // nil if players have none
 	Messages   []*Message
 	Effects    []*Declaration
 	Globals    []*Declaration
@@ -118,13 +124,14 @@ type Game struct {
 	Locals     []reflect.Type
 	Presets    []Preset
 	Rules      []Rule
-	ForPlugins ForPlugins // filled in by Seal
+	Timers     []func(*World) // each fires what is due of one timer
+	ForPlugins ForPlugins     // filled in by Seal
 
-	Start       func(*World) error
-	Join, Leave func(*Player) error
-	Crossing    func(e *Entity, from, to *frames.Frame) frames.Verdict
-	Displace    func(e *Entity) // before a plugin sets it down elsewhere
-	Rewind      time.Duration   // how far back a cast may look; zero keeps no past
+	Start, Resume       func(*World) error
+	Join, Leave, Return func(*Player) error
+	Crossing            func(e *Entity, from, to *frames.Frame) frames.Verdict
+	Displace            func(e *Entity) // before a plugin sets it down elsewhere
+	Rewind              time.Duration   // how far back a cast may look; zero keeps no past
 
 	// SpawnPoints names the places to which Bring takes a player. Both are nil if the game lists none.
 	SpawnPoints func(*World) []string
@@ -134,7 +141,12 @@ type Game struct {
 	// Load finds a scenario by its name or file, and the usual one for "". It is nil if the game has none.
 	Load func(nameOrFile string) (*Scenario, error)
 
-	Declared []*Declaration // in order
+	Declared    []*Declaration // in order
+	rootGravity *Declaration
+	builders    []*Component
+	secrets     []secret
+	hidesKinds  bool
+
 	problems []error
 	sealing  sync.Once
 	sealed   atomic.Bool
@@ -210,9 +222,20 @@ func (g *Game) AddRule(rule Rule) {
 	g.Rules = append(g.Rules, rule)
 }
 
+// complete adds the engine's declarations to the game's.
+func (g *Game) complete() {
+	g.declareForPlugins()
+	g.declareRoot()
+	for _, c := range g.Components {
+		c.seal()
+	}
+	g.declareSections()
+	g.hidesKinds = slices.ContainsFunc(g.Kinds, func(k *Kind) bool { return k.Audience != nil })
+}
+
 // Seal ends the declaring, and reports every misuse. Any goroutine may call it, any number of times.
 func (g *Game) Seal() error {
-	g.sealing.Do(g.declareForPlugins)
+	g.sealing.Do(g.complete)
 	g.sealed.Store(true)
 	problems := slices.Clone(g.problems)
 	if !validName.MatchString(g.Name) {
@@ -243,7 +266,7 @@ type Clause struct {
 
 // Signature lists all on which a client and its server must agree.
 func (g *Game) Signature() []Clause {
-	g.sealing.Do(g.declareForPlugins)
+	g.sealing.Do(g.complete)
 	clause := func(what string, details ...any) Clause {
 		return Clause{what, crc32.ChecksumIEEE(fmt.Appendln(nil, details...))}
 	}

@@ -1,8 +1,6 @@
 package world
 
-import (
-	"reflect"
-)
+import "reflect"
 
 const (
 	// MostInputWords keeps a tick's input, at its longest, well within a datagram.
@@ -20,12 +18,13 @@ type Input struct {
 	// Bot gives the controls of a player that has no world to look at, or is nil.
 	Bot func(seconds, delta float64) reflect.Value
 
+	game    *Game
 	presses []bool // for each word
 }
 
 // DeclareInput gives a game its input. Fields of the type press are presses.
 func DeclareInput(g *Game, t, press reflect.Type) *Input {
-	in := &Input{}
+	in := &Input{game: g}
 	g.Declare(&in.Declaration, SortInput, "input", t)
 	in.Codec = in.Codec.Finite()
 	leaves, fixed := in.Codec.Leaves()

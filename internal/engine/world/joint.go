@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	// JointSection is that of an entity's joints, in its shared state.
-	JointSection = pluginSection - 1
 	// MostJoints is how many one entity has. Any number of others may be joined to it.
 	MostJoints = 8
 )
@@ -36,7 +34,7 @@ func (e *Entity) Join(def physics.JointDef) error {
 	def.B = physics.Key(e.ID)
 	other := e.World.Of(def.A)
 	switch {
-	case !e.Simulated:
+	case !e.Simulated && (e.World.runningRule() == nil || other == nil): // the server's word will come
 		return nil
 	case def.Key < 1 || def.Key > MostJoints:
 		return fmt.Errorf("a joint of a %s needs a key from 1 to %d, not %d", e.Kind.Name, MostJoints, def.Key)
@@ -46,13 +44,15 @@ func (e *Entity) Join(def physics.JointDef) error {
 	if err := e.inWorld(def).Validate(); err != nil {
 		return err
 	}
-	if err := e.seat(def); err != nil {
-		return err
+	if e.Simulated {
+		if err := e.seat(def); err != nil {
+			return err
+		}
 	}
 	if !slices.Contains(e.Joints, def) {
+		e.willChange()
 		e.Joints = append(e.jointsBut(def.Key), def)
 		slices.SortFunc(e.Joints, func(a, b physics.JointDef) int { return int(a.Key) - int(b.Key) })
-		e.World.Touch(e)
 	}
 	return nil
 }
@@ -63,6 +63,7 @@ func (e *Entity) jointsBut(key physics.Key) []physics.JointDef {
 }
 
 func (e *Entity) seat(def physics.JointDef) (err error) {
+	defer e.World.as(engine)()
 	old := e.Joint(def.Key)
 	if old != nil && old.Def().Kind == def.Kind && old.Def().A == def.A {
 		return old.Set(e.inWorld(def))
@@ -82,14 +83,15 @@ func (e *Entity) seat(def physics.JointDef) (err error) {
 
 // Unjoin removes one of the entity's joints, if it has it.
 func (e *Entity) Unjoin(key physics.Key) {
-	if !e.Simulated || !slices.ContainsFunc(e.Joints, func(def physics.JointDef) bool { return def.Key == key }) {
+	if !e.Simulated && e.World.runningRule() == nil || !slices.ContainsFunc(e.Joints, func(def physics.JointDef) bool { return def.Key == key }) {
 		return
 	}
+	e.willChange()
+	defer e.World.as(engine)()
 	e.Joints = e.jointsBut(key)
 	if joint := e.Joint(key); joint != nil {
 		joint.Remove()
 	}
-	e.World.Touch(e)
 }
 
 // seatJoints makes the joints that are solved those that have been loaded. A client solves only those of what it predicts.
@@ -97,6 +99,7 @@ func (e *Entity) seatJoints() {
 	if e.Body == nil || e.In() == nil {
 		return
 	}
+	defer e.World.as(engine)()
 	for _, joint := range e.Body.AppendJoints(nil) {
 		def := joint.Def()
 		listed := slices.ContainsFunc(e.Joints, func(own physics.JointDef) bool { return e.inWorld(own).Key == def.Key })
@@ -111,13 +114,23 @@ func (e *Entity) seatJoints() {
 	}
 }
 
-func (e *Entity) loadJoints(state []uint64) error {
-	words, found := findSection(state, JointSection)
-	e.Joints = nil
-	if !found {
-		return nil
+// jointStore is the section of an entity's joints. They are solved from the next seatJoints on.
+type jointStore struct{}
+
+func (jointStore) append(dst []uint64, e *Entity) ([]uint64, bool) {
+	if len(e.Joints) == 0 {
+		return dst, false
 	}
-	return jointLists.ReadWords(words, reflect.ValueOf(&e.Joints))
+	return jointLists.AppendWords(dst, reflect.ValueOf(&e.Joints)), true
+}
+
+func (jointStore) load(e *Entity, words []uint64, reader *codec.Codec) error {
+	return reader.ReadWords(words, reflect.ValueOf(&e.Joints))
+}
+
+func (jointStore) clear(e *Entity) error {
+	e.Joints = nil
+	return nil
 }
 
 func (w *World) dropBrokenJoints() {

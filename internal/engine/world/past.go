@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -21,11 +22,36 @@ const mostPast = 1024
 
 // past is what lag compensation keeps beside the entities' tracks.
 type past struct {
-	moved []*Entity     // those that have, while that is in reach
-	scene physics.Scene // holds one body at a time, to cast against
+	moved  []*Entity                // those that have, while that is in reach
+	scene  physics.Scene            // holds one body at a time, to cast against
+	shapes map[*Entity][]pastShapes // the oldest first
 	// forPlugins stays set, or a track would miss the moves between one plugin and the next.
 	forPlugins bool
 }
+
+// pastShapes is what a body was made of before a tick.
+type pastShapes struct {
+	until  uint64
+	shapes []physics.Shape
+}
+
+// keepShapes comes before a change to an entity's shapes.
+func (e *Entity) keepShapes() {
+	w := e.World
+	if w.rewind() == 0 || w.Client && (e.Simulated || e.Replica == nil) {
+		return
+	}
+	tick := w.Step.Tick
+	if w.Client {
+		tick = e.Replica.Latest.Tick
+	}
+	if kept := w.past.shapes[e]; len(kept) == 0 || kept[len(kept)-1].until < tick {
+		w.past.shapes[e] = append(kept, pastShapes{tick, e.Body.Structure().Shapes})
+	}
+}
+
+// Compensates reports whether a cast may look into the past.
+func (w *World) Compensates() bool { return w.rewind() > 0 }
 
 // rewind returns how far back a cast may look. A game that does not compensate pays for it only once it has had a plugin.
 func (w *World) rewind() time.Duration {
@@ -77,6 +103,13 @@ func (w *World) KeepPast() {
 	if w.Step.Tick%SnapshotInterval != 0 {
 		return
 	}
+	for e, kept := range w.past.shapes {
+		kept = slices.DeleteFunc(kept, func(p pastShapes) bool { return w.Time(w.Step.Tick)-w.Time(p.until) > w.rewind().Seconds() })
+		w.past.shapes[e] = kept
+		if len(kept) == 0 || e.In() == nil {
+			delete(w.past.shapes, e)
+		}
+	}
 	w.past.moved = slices.DeleteFunc(w.past.moved, func(e *Entity) bool {
 		e.hasPast = e.In() != nil && w.Time(w.Step.Tick)-w.Time(e.movedAt) <= w.rewind().Seconds()
 		if e.hasPast && !w.Client {
@@ -104,7 +137,27 @@ type sight struct {
 	tick   float64
 }
 
+// shapes returns what a body was seen to be made of.
+func (s sight) shapes(body *frames.Body) []physics.Shape {
+	e := s.Of(body.Key())
+	if kept := s.past.shapes[e]; len(kept) > 0 && s.player != nil && !s.player.Predicts(e) {
+		if i := slices.IndexFunc(kept, func(p pastShapes) bool { return float64(p.until) > s.tick }); i >= 0 {
+			return kept[i].shapes
+		}
+	}
+	return body.Structure().Shapes
+}
+
+// wasOtherwise reports whether an entity may have been seen where, or as, it is not now.
+func (s sight) wasOtherwise(e *Entity) bool {
+	return e != nil && (e.hasPast || e.Script != nil || len(s.past.shapes[e]) > 0)
+}
+
 func (s sight) place(e *Entity) (*frames.Frame, frames.Pose) {
+	if e.Script != nil && s.player != nil && s.player.Age > 0 {
+		age := min(s.player.Age*s.Step.Delta, s.rewind().Seconds())
+		return e.In(), e.Script(s.Time(s.Step.Tick) - age).Pose
+	}
 	if e.hasPast && s.player != nil && !s.player.Predicts(e) {
 		if in, state := s.reader.At(&e.Track, s.tick); in != nil && !in.Gone() {
 			return in, state.Pose
@@ -138,7 +191,7 @@ func (w *World) CastAsSeen(by *Entity, from, to frames.Local, mask physics.Categ
 	}
 	var key physics.Key
 	try := func(body *frames.Body, pose frames.Pose, a, z frames.Pose) {
-		hit, ok := w.castBody(body, pose.Relative(a).Point(), pose.Relative(z).Point(), mask)
+		hit, ok := w.castShapes(s.shapes(body), pose.Relative(a).Point(), pose.Relative(z).Point(), mask)
 		if ok && body != by.Body && (!found || cmp.Or(cmp.Compare(hit.Fraction, first.Fraction), cmp.Compare(body.Key(), key)) < 0) {
 			point := fmath.AddScaled(from, fmath.Sub(to, from), hit.Fraction)
 			first = Hit{w.Of(body.Key()), hit.Shape, point, fmath.Rotate(hit.Normal, pose.Angle-a.Angle), hit.Fraction}
@@ -152,17 +205,18 @@ func (w *World) CastAsSeen(by *Entity, from, to frames.Local, mask physics.Categ
 		p, q := a.Point(), z.Point()
 		low, high := frames.Local{min(p[0], q[0]), min(p[1], q[1])}, frames.Local{max(p[0], q[0]), max(p[1], q[1])}
 		for _, body := range frame.AppendInBox(nil, low, high, mask) {
-			if e := w.Of(body.Key()); e == nil || !e.hasPast {
+			if !s.wasOtherwise(w.Of(body.Key())) {
 				try(body, body.State().Pose, a, z)
 			}
 		}
 	}
-	for _, e := range w.past.moved {
+	reshaped := slices.SortedFunc(maps.Keys(w.past.shapes), ByID)
+	for _, e := range slices.Concat(w.past.moved, w.scripted, reshaped) {
 		if e.In() == nil {
 			continue
 		}
 		in, pose := s.place(e)
-		if ray := rays[in]; passes(ray[0].From(pose), ray[1].From(pose), e.Reach) {
+		if ray := rays[in]; len(w.past.shapes[e]) > 0 || passes(ray[0].From(pose), ray[1].From(pose), e.Reach) {
 			try(e.Body, pose, ray[0], ray[1])
 		}
 	}
@@ -176,13 +230,13 @@ func passes(a, z mgl64.Vec2, reach float64) bool {
 	return fmath.Len(fmath.AddScaled(a, way, share)) <= reach
 }
 
-// castBody casts between two points of a body's own coordinates.
-func (w *World) castBody(body *frames.Body, from, to frames.Local, mask physics.Category) (physics.Hit, bool) {
+// castShapes casts between two points of a body's own coordinates.
+func (w *World) castShapes(shapes []physics.Shape, from, to frames.Local, mask physics.Category) (physics.Hit, bool) {
 	if w.past.scene == nil {
 		w.past.scene = w.Engine.NewScene()
 	}
 	scene := w.past.scene
-	id, err := scene.Add(physics.BodyDef{Key: 1, Kind: physics.Static, Shapes: body.AppendShapes(nil)})
+	id, err := scene.Add(physics.BodyDef{Key: 1, Kind: physics.Static, Shapes: shapes})
 	must(err)
 	defer scene.Remove(id)
 	return scene.Raycast(mgl64.Vec2(from), mgl64.Vec2(to), mask)

@@ -119,7 +119,7 @@ func (g gameColumn) Write(entity ecs.ID, edit func([]byte)) error {
 		return err
 	case !g.Value(e).IsValid():
 		return errNotRemovable
-	case g.Sharing == Once:
+	case g.fixed:
 		return fmt.Errorf("the %s is sent once, and does not change", g)
 	case e.World.Client && (g.Sharing == Interpolated || !e.Simulated):
 		return nil
@@ -130,7 +130,7 @@ func (g gameColumn) Write(entity ecs.ID, edit func([]byte)) error {
 	if bytes.Equal(memoryOf(edited), g.Memory(entity)) {
 		return nil
 	}
-	return e.World.command(Command{Entity: e.ID, Write: &Written{g.Name, g.Codec.Append(nil, edited)}})
+	return e.World.command(Command{Entity: e.ID, Write: &Write{g.Name, g.Codec.Append(nil, edited)}})
 }
 
 // poseColumn is "orrery:pose", straight from the bodies.

@@ -19,15 +19,15 @@ type Command struct {
 	Entity   ID
 	Velocity *mgl64.Vec2 // its body's new one
 	Pose     *Pose       // likewise
-	Write    *Written    // to one of the game's components
+	Write    *Write      // to one of the game's components
 	Create   *Creation   // on its behalf, or with no entity the server's
 	Despawn  bool
 	Gravity  *physics.Gravity // its frame's new field
 	Verdict  frames.Verdict   // on its crossing, unless that was allowed
 }
 
-// Written is the new value of one of the game's components.
-type Written struct {
+// Write is the new value of one of the game's components.
+type Write struct {
 	Component string
 	Data      []byte
 }
@@ -64,7 +64,7 @@ func (w *World) Carry(c Command) (err error) {
 	case c.Despawn:
 		w.Doom(e)
 	case c.Gravity != nil && e.Frame != nil:
-		return e.Frame.SetGravity(*c.Gravity)
+		return w.OverrideGravity(e.Frame, *c.Gravity)
 	}
 	return err
 }
@@ -98,7 +98,7 @@ func (e *Entity) setPose(pose Pose) error {
 	return e.Teleport(in, stateOf(pose.motion()))
 }
 
-func (written *Written) carry(e *Entity) error {
+func (written *Write) carry(e *Entity) error {
 	g := e.World.Game
 	d := g.Find(SortComponent, written.Component)
 	if d == nil || !g.Components[d.Index].Value(e).IsValid() {
@@ -107,7 +107,7 @@ func (written *Written) carry(e *Entity) error {
 	c := g.Components[d.Index]
 	err := c.Codec.Read(written.Data, c.Value(e))
 	if c.OnLoad != nil {
-		c.OnLoad(e)
+		e.Derive(func() { c.OnLoad(e) })
 	}
 	return err
 }

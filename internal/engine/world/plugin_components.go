@@ -15,9 +15,6 @@ import (
 )
 
 const (
-	// pluginSection holds any component that a plugin has declared: its key, and then a word for each field.
-	pluginSection = 1<<16 - 1
-
 	mostPluginComponents = 64
 	// mostMixes bounds the different sets of those that entities have had, since each set takes storage of its own.
 	mostMixes = 1024
@@ -79,7 +76,7 @@ func (w *World) addPluginComponent(d *PluginComponent, layout ecs.Layout, at int
 			if e.Replica == nil { // it is being added, and is loaded next
 				continue
 			}
-			if words, sent := d.find(e.Replica.Latest.Shared); sent {
+			if words, sent := d.find(e.Replica.Latest.Sections); sent {
 				d.load(e, words)
 			}
 		}
@@ -188,7 +185,7 @@ func (e *Entity) appendPluginShared(dst []uint64, least Sharing) []uint64 {
 		if memory == nil {
 			continue
 		}
-		dst = append(dst, Heading(pluginSection, 1+len(d.fields)), d.key)
+		dst = append(dst, Heading(PluginSection, 1+len(d.fields)), d.key)
 		for _, field := range d.fields {
 			var word [8]byte
 			copy(word[:], field.Of(memory))
@@ -201,7 +198,7 @@ func (e *Entity) appendPluginShared(dst []uint64, least Sharing) []uint64 {
 // find returns the component's words in a shared state.
 func (d *PluginComponent) find(state []uint64) ([]uint64, bool) {
 	for section, words := range Sections(state) {
-		if section == pluginSection && len(words) == 1+len(d.fields) && words[0] == d.key {
+		if section == PluginSection && len(words) == 1+len(d.fields) && words[0] == d.key {
 			return words[1:], true
 		}
 	}
@@ -239,7 +236,7 @@ func (e *Entity) loadPluginShared(state []uint64, least, most Sharing) (reshaped
 func (w *World) AppendPluginPredicted(dst, state []uint64) []uint64 {
 	for _, d := range w.declared {
 		if words, found := d.find(state); found && d.Sharing == Predicted {
-			dst = append(append(dst, Heading(pluginSection, 1+len(words)), d.key), words...)
+			dst = append(append(dst, Heading(PluginSection, 1+len(words)), d.key), words...)
 		}
 	}
 	return dst
@@ -247,9 +244,5 @@ func (w *World) AppendPluginPredicted(dst, state []uint64) []uint64 {
 
 // AppendWithoutPlugins appends a predicted record as it would be on a client that runs no plugin.
 func (g *Game) AppendWithoutPlugins(dst, record []uint64) []uint64 {
-	kind, state, body, _ := SplitRecord(record)
-	start := len(dst)
-	dst = g.AppendPredicted(append(dst, 0), state)
-	dst[start] = Heading(kind, len(dst)-start-1)
-	return append(dst, body...)
+	return Rewrite(dst, record, func(dst, sections []uint64) []uint64 { return g.AppendSpan(dst, sections, Rewound) })
 }

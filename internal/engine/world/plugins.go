@@ -24,7 +24,7 @@ type Pose struct {
 // Place marks an entity that has a frame of its own. Built plugins have its layout compiled in.
 type Place struct {
 	Frame   uint64
-	Gravity plugin.Gravity // as it was built
+	Gravity plugin.Gravity // as the rules have set it
 }
 
 func (w *World) showToPlugins(e *Entity) {
@@ -32,8 +32,19 @@ func (w *World) showToPlugins(e *Entity) {
 		w.poses.Set(e.Handle, w.poseOf(e.Body))
 	}
 	if e.Frame != nil {
-		g := e.Frame.Gravity()
-		w.places.Set(e.Handle, Place{uint64(e.ID), plugin.Gravity{Uniform: g.Uniform, Surface: g.Surface, Radius: g.Radius}})
+		w.places.Set(e.Handle, w.placeOf(e))
+	}
+}
+
+func (w *World) placeOf(e *Entity) Place {
+	g := w.ruledGravity(e.Frame)
+	return Place{uint64(e.ID), plugin.Gravity{Uniform: g.Uniform, Surface: g.Surface, Radius: g.Radius}}
+}
+
+// showPlace brings an entity's place component up to date with its frame.
+func (w *World) showPlace(e *Entity) {
+	if place := w.places.Get(e.Handle); place != nil {
+		*place = w.placeOf(e)
 	}
 }
 

@@ -1,49 +1,46 @@
 package world
 
 import (
+	"cmp"
 	"encoding/json"
-	"fmt"
+	"iter"
+	"maps"
 	"reflect"
 	"slices"
+	"sync"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/codec"
 	"github.com/orrery/orrery/physics"
 )
 
-// Saved is a world as it is stored. Fields are matched by name on reading, here and in a game's types, so do not rename one.
+// Saved is entities as they are stored: a whole world, or one that has been lifted out with all that rides in it.
+// Fields are matched by name on reading, here and in a game's types.
 type Saved struct {
-	Tick     uint64
-	LastID   ID
-	Layouts  []Layout
-	Entities []SavedEntity // in the order of ids
-	Globals  []SavedValue
-	Origins  []SavedOrigin
-	Doomed   []ID
+	Layouts []Layout
+	Records []Record // in the order of ids
+	Origins []SavedOrigin
+
+	// These are a whole world's.
+	Tick    uint64
+	LastID  ID
+	Globals []SavedGlobal
+	Blobs   []BlobKey // those whose colliders were loaded
+	Doomed  []ID
 }
 
-// Layout is one of the game's declarations as it then was.
+// Layout is a Declared that can be stored as bytes, which a schema cannot, since it holds its own type.
 type Layout struct {
 	Sort   Sort
 	Name   string
 	Schema string // JSON
 }
 
-// SavedValue is the bytes of a value, and the index of their Layout.
-type SavedValue struct {
-	Layout int
-	Data   []byte
-}
-
-// SavedEntity is one entity of a saved world.
-type SavedEntity struct {
-	ID, In            ID
-	Kind              SavedValue
-	State             frames.State
-	Asleep            bool
-	Driver, NextSpawn ID
-	Components        []SavedValue
-	Joints            []physics.JointDef
+// SavedGlobal is the bytes of a global, and its index among the layouts of globals.
+type SavedGlobal struct {
+	Index int
+	Data  []byte
 }
 
 // SavedOrigin is a frame's floating origin.
@@ -52,162 +49,178 @@ type SavedOrigin struct {
 	Origin frames.Local
 }
 
-// resumer reads a saved world into one whose game may have changed since.
-type resumer struct {
-	*World
-	saved   *Saved
-	now     []*Declaration // for each layout; nil if the game no longer has it
-	readers []*codec.Codec
-	begun   map[ID]bool
+// Copy copies a server's world between two ticks. It leaves what never changes to finish, which any goroutine may call.
+func (w *World) Copy() (finish func() *Saved) {
+	saved := &Saved{Tick: w.Step.Tick, LastID: w.lastID, Blobs: slices.Collect(maps.Keys(w.blobs))}
+	for i, global := range w.Game.Globals {
+		saved.Globals = append(saved.Globals, SavedGlobal{i, global.Codec.Append(nil, w.Globals[i])})
+	}
+	for _, e := range w.doomed {
+		saved.Doomed = append(saved.Doomed, e.ID)
+	}
+	saved.Origins = []SavedOrigin{{0, w.Frames.Root().Origin()}}
+	return w.copyRecords(saved, w.byID.all)
 }
 
-// Resume fills a server's empty world from a saved one. A component or global that the game no longer has is left out.
-func (w *World) Resume(saved *Saved) error {
-	r := resumer{World: w, saved: saved, begun: map[ID]bool{}}
-	if err := r.bindLayouts(); err != nil {
-		return err
-	}
-	w.ECS.Flush()
-	w.lastID = saved.LastID
-	w.Seek(saved.Tick)
-	r.setOrigin(0)
-	for _, global := range saved.Globals {
-		if d := r.declaration(global, SortGlobal); d != nil {
-			if err := r.read(global, w.Globals[d.Index]); err != nil {
-				return err
-			}
-		}
-	}
-	for i := range saved.Entities {
-		if err := r.spawn(&saved.Entities[i]); err != nil {
-			return err
-		}
-	}
-	w.ECS.Flush()
-	for e := range w.All() {
-		e.seatJoints()
-	}
-	for _, c := range w.Game.Components {
-		for e := range c.Holders(w, false) {
-			if c.OnLoad != nil {
-				c.OnLoad(e)
-			}
-		}
-	}
-	for _, id := range saved.Doomed {
-		if e := w.Entity(id); e != nil {
-			w.Doom(e)
-		}
-	}
-	return nil
-}
-
-func (r *resumer) bindLayouts() error {
-	for _, layout := range r.saved.Layouts {
-		d := r.Game.Find(layout.Sort, layout.Name)
-		r.now, r.readers = append(r.now, d), append(r.readers, nil)
-		if d == nil {
-			continue
-		}
-		var schema codec.Schema
-		err := json.Unmarshal([]byte(layout.Schema), &schema)
-		if err == nil {
-			r.readers[len(r.readers)-1], err = d.Codec.From(schema)
-		}
-		if err != nil {
-			return fmt.Errorf("the layout of the %s: %w", d, err)
-		}
-	}
-	return nil
-}
-
-// declaration returns what a value is one of, or nil if the game has no such thing.
-func (r *resumer) declaration(v SavedValue, sort Sort) *Declaration {
-	if v.Layout < 0 || v.Layout >= len(r.now) || r.saved.Layouts[v.Layout].Sort != sort {
-		return nil
-	}
-	return r.now[v.Layout]
-}
-
-func (r *resumer) read(v SavedValue, pointer reflect.Value) error {
-	err := r.readers[v.Layout].Read(v.Data, pointer)
-	if d := r.now[v.Layout]; err == nil && d.Sort != SortComponent {
-		err = Prepare(pointer)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", r.now[v.Layout], err)
-	}
-	return nil
-}
-
-// spawn adds an entity after the frames around it.
-func (r *resumer) spawn(saved *SavedEntity) error {
-	if r.begun[saved.ID] {
-		return nil
-	}
-	r.begun[saved.ID] = true
-	if owner := r.saved.find(saved.In); owner != nil {
-		if err := r.spawn(owner); err != nil {
-			return err
-		}
-	}
-	kind, in := r.declaration(saved.Kind, SortKind), r.Frame(saved.In)
-	switch layout := saved.Kind.Layout; {
-	case kind == nil && layout >= 0 && layout < len(r.saved.Layouts):
-		return fmt.Errorf("it holds a %q, and the game no longer has that kind", r.saved.Layouts[layout].Name)
-	case kind == nil || in == nil || saved.NextSpawn != 0 && saved.NextSpawn.Block() < 0:
-		return fmt.Errorf("entity %d has no kind or no frame", saved.ID)
-	}
-	data := reflect.New(kind.Codec.Type)
-	if err := r.read(saved.Kind, data); err != nil {
-		return err
-	}
-	e, err := r.Spawn(saved.ID, r.Game.Kinds[kind.Index], data, Birth{In: in, State: saved.State, Asleep: saved.Asleep})
-	if err != nil {
-		return err
-	}
-	e.Driver, e.NextSpawn, e.Joints = saved.Driver, saved.NextSpawn, saved.Joints
-	if e.NextSpawn != 0 {
-		e.ResetInput(make([]uint64, r.Game.Input.Len()))
-	}
+// Lift returns the records of an entity and of all that rides in it, and takes them out of a server's world.
+// SetDown puts them back, in this world or another. Joints that others have to them are cut.
+func (w *World) Lift(e *Entity) *Saved {
+	lifted := []*Entity{e}
 	if e.Frame != nil {
-		r.setOrigin(e.ID)
-	}
-	r.Side.Spawned(e, nil)
-	return r.fill(e, saved.Components)
-}
-
-func (r *resumer) setOrigin(frame ID) {
-	if i := slices.IndexFunc(r.saved.Origins, func(o SavedOrigin) bool { return o.Frame == frame }); i >= 0 {
-		r.Frame(frame).SetOrigin(r.saved.Origins[i].Origin)
-	}
-}
-
-// fill sets an entity's components. One that is new to the game, or a new field of one, stays as the entity was built.
-func (r *resumer) fill(e *Entity, values []SavedValue) error {
-	for layout := range r.now {
-		d := r.declaration(SavedValue{Layout: layout}, SortComponent)
-		if d == nil {
-			continue
-		}
-		column := r.columns[d.Index]
-		value, at := column.pointer(e.Handle), slices.IndexFunc(values, func(v SavedValue) bool { return v.Layout == layout })
-		had := value.IsValid()
-		if at < 0 {
-			if had {
-				column.Remove(e.Handle)
+		for rider := range w.All() {
+			if e.Frame.Contains(rider.In()) {
+				lifted = append(lifted, rider)
 			}
+		}
+	}
+	saved := w.copyRecords(&Saved{}, slices.Values(lifted))()
+	w.despawnAll(lifted)
+	return saved
+}
+
+func (w *World) despawnAll(entities []*Entity) {
+	// The deepest go first, so that none is moved out of a frame that is going.
+	slices.SortStableFunc(entities, func(a, b *Entity) int { return b.In().Depth() - a.In().Depth() })
+	for _, e := range entities {
+		if !e.gone {
+			w.Side.Despawn(e)
+		}
+	}
+}
+
+func (w *World) copyRecords(saved *Saved, entities iter.Seq[*Entity]) (finish func() *Saved) {
+	var (
+		data  []reflect.Value
+		words []uint64
+	)
+	for e := range entities {
+		if e.In() == nil {
 			continue
 		}
-		if !had {
-			value = reflect.New(d.Codec.Type)
+		const block, room = 1 << 16, 1 << 8 // words; one block serves many entities
+		if cap(words)-len(words) < room {
+			words = make([]uint64, 0, block)
 		}
-		if err := r.read(values[at], value); err != nil {
-			return err
+		start := len(words)
+		words = e.AppendSections(words, Everything)
+		update := Update{ID: e.ID, In: w.FrameID(e.In()), State: e.State(), Teleports: e.Teleports, Sections: slices.Clip(words[start:])}
+		saved.Records = append(saved.Records, Record{Update: update, Kind: e.Kind.Index})
+		data = append(data, e.Data)
+		if e.Frame != nil {
+			saved.Origins = append(saved.Origins, SavedOrigin{e.ID, e.Frame.Origin()})
 		}
-		if !had {
-			column.add(e.Handle, value)
+	}
+	g := w.Game
+	return sync.OnceValue(func() *Saved {
+		for _, d := range g.Layout() {
+			schema, _ := json.Marshal(&d.Schema) // nothing in it can fail
+			saved.Layouts = append(saved.Layouts, Layout{d.Sort, d.Name, string(schema)})
 		}
+		for i := range saved.Records {
+			r := &saved.Records[i]
+			r.Data = g.Kinds[r.Kind].Codec.Append(nil, data[i])
+		}
+		slices.SortFunc(saved.Records, func(a, b Record) int { return cmp.Compare(a.ID, b.ID) })
+		slices.SortFunc(saved.Origins, func(a, b SavedOrigin) int { return cmp.Compare(a.Frame, b.Frame) })
+		slices.SortFunc(saved.Blobs, BlobKey.Compare)
+		return saved
+	})
+}
+
+// Find returns the record with an id, or nil.
+func (s *Saved) Find(id ID) *Record {
+	at, found := slices.BinarySearchFunc(s.Records, id, func(r Record, id ID) int { return cmp.Compare(r.ID, id) })
+	if !found {
+		return nil
+	}
+	return &s.Records[at]
+}
+
+// memory is the section of what a body carries from step to step, beside its pose and velocity.
+type memory struct {
+	Origin frames.Local // of the scene that Body is in terms of
+	Body   physics.Memory
+	Barred ID
+}
+
+var memories = codec.Of[memory]()
+
+// recollection is a memory that waits until all that it names is in the world.
+type recollection struct {
+	entity *Entity
+	memory memory
+}
+
+type memoryStore struct{}
+
+func (memoryStore) append(dst []uint64, e *Entity) ([]uint64, bool) {
+	if e.Body == nil || e.Script != nil {
+		return dst, false
+	}
+	defer e.Body.Focus()()
+	m := &e.World.memory
+	m.Origin, m.Barred = e.In().Origin(), e.Barred
+	e.remember(&m.Body)
+	return memories.AppendWords(dst, reflect.ValueOf(m)), true
+}
+
+func (memoryStore) load(e *Entity, words []uint64, reader *codec.Codec) error {
+	r := recollection{entity: e}
+	if err := reader.ReadWords(words, reflect.ValueOf(&r.memory)); err != nil {
+		return err
+	}
+	if e.Body != nil && e.Script == nil {
+		e.World.recollections = append(e.World.recollections, r)
 	}
 	return nil
+}
+
+func (memoryStore) clear(*Entity) error { return nil }
+
+// fits reports whether the memory is of where the body is now. It is not once the record has been moved, or the origin has.
+func (r *recollection) fits() bool {
+	e := r.entity
+	const tolerance = 1e-6 // m
+	return e.In().Origin() == r.memory.Origin && fmath.Len(fmath.Sub(e.Body.SimState().Position, r.memory.Body.Position)) < tolerance
+}
+
+// place gives a body that no step moves the bits that it had.
+func (r *recollection) place() error {
+	body := r.entity.Body
+	defer body.Focus()()
+	if body.Kind() == physics.Dynamic || !r.fits() || body.SimState() == r.memory.Body.State {
+		return nil
+	}
+	return body.SetSimState(r.memory.Body.State)
+}
+
+// recall gives a dynamic body its memory. It comes last, since all else wakes what it touches.
+func (r *recollection) recall() error {
+	e, m := r.entity, r.memory.Body
+	e.Barred = r.memory.Barred
+	if e.Body.Kind() != physics.Dynamic {
+		return nil
+	}
+	defer e.Body.Focus()()
+	if !r.fits() {
+		m.State, m.Impulses = e.Body.SimState(), nil
+	}
+	m.Body = e.Body.Key()
+	return e.In().Recall([]physics.Memory{m})
+}
+
+// FirstSections returns the engine's sections for an entity of a version 1 save, which had these as fields.
+func FirstSections(driver, nextSpawn ID, joints []physics.JointDef, asleep bool) (run []uint64) {
+	if driver != 0 || nextSpawn != 0 {
+		run = AppendSection(run, controlSection, []uint64{uint64(driver), uint64(nextSpawn)})
+	}
+	if len(joints) > 0 {
+		run = AppendSection(run, jointSection, jointLists.AppendWords(nil, reflect.ValueOf(&joints)))
+	}
+	if asleep {
+		// No floating origin is at half a metre, so only the sleep is taken from it.
+		sleep := memory{Origin: frames.Local{0.5, 0.5}, Body: physics.Memory{Asleep: true}}
+		run = AppendSection(run, memorySection, memories.AppendWords(nil, reflect.ValueOf(&sleep)))
+	}
+	return run
 }

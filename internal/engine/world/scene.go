@@ -54,8 +54,8 @@ type Drawn struct {
 	Cause  Cause           // of the last jump that went into Fade
 }
 
-// SharedAt is an entity's shared state from a tick on.
-type SharedAt struct {
+// SectionsAt is an entity's sections from a tick on.
+type SectionsAt struct {
 	Tick  uint64
 	Words []uint64
 }
@@ -68,14 +68,19 @@ type Replica struct {
 	Arrived time.Duration // when it was first shown, on the Scene's clock
 	Picture Picture
 
-	// Words has the shared state that is drawn, and then those still to come. Share is the way to the second.
-	Words []SharedAt
+	// Words has the sections that are drawn, and then those still to come. Share is the way to the second.
+	Words []SectionsAt
 	Share float64
 
 	Sighted uint64 // the tick of its first sample, if it was under way before that
 	Latest  Update // the server's last word
 	Active  bool   // its drawn pose may change without news
 
+	// Written says that the rules have changed its predicted sections, and the picture has yet to reach the server's word on that.
+	Written bool
+	// Reshaped says that its structure has changed since it was last drawn, and Rebuilt that its data has.
+	Reshaped, Rebuilt bool
+	Baked             uint32 // the checksum of the data that its Picture shows
 	// Ahead is nil unless it is predicted, or has lately been.
 	Ahead *Ahead
 	// At is the time, in ticks, that it was last drawn at. News is why the pose for that time may have changed since.
@@ -97,6 +102,8 @@ const (
 	Near    Role = iota // it may touch what the player controls
 	Own                 // it is that, or carries it, or was spawned by it
 	Leaving             // it is on its way back to being interpolated
+	Written             // the client's rules have changed its sections, and do not move it
+	Missing             // the client says that it has written to it, and the server has no such entity
 )
 
 // Ahead is the part of a Replica that only a predicted entity has.
@@ -122,13 +129,14 @@ type Firing struct {
 type Scene struct {
 	// Self is the player. Focus is the content anchor: their entity, or that of a player
 	// whom they watch. It is nil until that has arrived.
-	Self    Player
-	Focus   *Entity
-	Now     time.Duration // the client's clock
-	Seconds float64       // the game time being shown
-	Firings []Firing      // the oldest first
-	Fresh   int           // how many of those are new in this drawn frame
-	Len     int           // entities
+	Self     Player
+	Focus    *Entity
+	Now      time.Duration // the client's clock
+	Seconds  float64       // the game time being shown
+	Firings  []Firing      // the oldest first
+	Fresh    int           // how many of those are new in this drawn frame
+	Len      int           // entities
+	Reshaped []*Entity     // those whose replicas say so
 
 	notables []*Entity
 	grids    map[*frames.Frame]*grid
@@ -161,6 +169,12 @@ func (s *Scene) Hide(e *Entity) {
 	if s.Focus == e {
 		s.Focus = nil
 	}
+}
+
+// Refile has whatever is drawn from an entity's square drawn afresh.
+func (s *Scene) Refile(e *Entity) {
+	e.Replica.leaveCell()
+	s.Moved(e)
 }
 
 // Moved files an entity where it is now drawn.

@@ -45,6 +45,23 @@ type Parts struct {
 	Inertial bool
 }
 
+// reach returns the radius about an entity's origin that holds its parts, in metres.
+func (p Parts) reach() (radius float64) {
+	switch {
+	case p.Reach != 0:
+		return p.Reach
+	case p.Body != nil:
+		for _, shape := range p.Body.Shapes {
+			for _, point := range shape.Points {
+				radius = max(radius, fmath.Len(point)+shape.Radius)
+			}
+		}
+	case p.Frame != nil:
+		radius = p.Frame.Bounds.Reach()
+	}
+	return radius
+}
+
 // Birth is where and how an entity starts.
 type Birth struct {
 	In     *frames.Frame // nil is the root
@@ -117,7 +134,8 @@ func (w *World) Spawn(id ID, kind *Kind, data reflect.Value, birth Birth) (*Enti
 	if id == 0 || w.byID.get(id) != nil || birth.In.Gone() {
 		return nil, fmt.Errorf("cannot spawn a %s: the id %d is in use, or its frame has gone", kind, id)
 	}
-	e := &Entity{World: w, ID: id, Kind: kind, Data: data, Simulated: !w.Client || birth.Predicted}
+	defer w.as(engine)()
+	e := &Entity{World: w, ID: id, Kind: kind, Data: data, Simulated: !w.Client || birth.Predicted, born: w.Step.Tick}
 	var (
 		parts Parts
 		err   error
@@ -153,7 +171,11 @@ func (w *World) Spawn(id ID, kind *Kind, data reflect.Value, birth Birth) (*Enti
 }
 
 func (w *World) assemble(e *Entity, parts Parts, birth Birth) (err error) {
-	e.Name, e.Script, e.Reach = parts.Name, parts.Script, parts.Reach
+	e.Name, e.Script = parts.Name, parts.Script
+	e.Reach = parts.reach()
+	if parts.Body == nil && e.World.Client {
+		e.Simulated = false
+	}
 	if e.Script != nil {
 		birth.State = e.Script(w.Time(w.Step.Tick))
 	}
@@ -173,7 +195,6 @@ func (w *World) assemble(e *Entity, parts Parts, birth Birth) (err error) {
 	def := *parts.Frame
 	def.Name, def.Pose, def.Script = cmp.Or(e.Name, e.Kind.Name), birth.State.Pose, e.Script
 	if e.Body == nil {
-		e.Reach = cmp.Or(e.Reach, def.Bounds.Reach())
 		e.Frame, err = birth.In.NewFrame(def)
 		return err
 	}
@@ -184,13 +205,8 @@ func (w *World) assemble(e *Entity, parts Parts, birth Birth) (err error) {
 	return err
 }
 
-func (w *World) addBody(e *Entity, def physics.BodyDef, birth Birth) (err error) {
-	e.bodyKind = def.Kind
-	def.Key, def.Kind = physics.Key(e.ID), e.presentKind()
-	def.State = physics.State{Position: mgl64.Vec2(birth.State.Point()), Angle: birth.State.Angle}
-	if def.Kind != physics.Static {
-		def.Velocity, def.Spin, def.Asleep = birth.State.Velocity, birth.State.Spin, birth.Asleep
-	}
+// bodyDef settles the mass of a body that a kind has built.
+func (e *Entity) bodyDef(def physics.BodyDef) physics.BodyDef {
 	if e.Script != nil { // which turns it about its origin
 		def.Mass, def.Centre = max(def.Mass, 1), mgl64.Vec2{}
 	}
@@ -198,16 +214,20 @@ func (w *World) addBody(e *Entity, def physics.BodyDef, birth Birth) (err error)
 		// Or it would depend on how the shapes stood when the body last crossed, or began to be predicted.
 		def.Inertia = def.Moment()
 	}
+	return def
+}
+
+func (w *World) addBody(e *Entity, def physics.BodyDef, birth Birth) (err error) {
+	def = e.bodyDef(def)
+	e.bodyKind = def.Kind
+	def.Key, def.Kind = physics.Key(e.ID), e.presentKind()
+	def.State = physics.State{Position: mgl64.Vec2(birth.State.Point()), Angle: birth.State.Angle}
+	if def.Kind != physics.Static {
+		def.Velocity, def.Spin, def.Asleep = birth.State.Velocity, birth.State.Spin, birth.Asleep
+	}
 	e.Body, err = birth.In.Spawn(def)
 	if err != nil {
 		return err
-	}
-	if e.Reach == 0 {
-		for _, shape := range def.Shapes {
-			for _, point := range shape.Points {
-				e.Reach = max(e.Reach, fmath.Len(point)+shape.Radius)
-			}
-		}
 	}
 	if birth.State.Fine != (mgl64.Vec2{}) && !birth.Asleep { // the definition holds one float64 a coordinate
 		err = e.Body.SetState(frames.State{Pose: birth.State.Pose, Velocity: def.Velocity, Spin: def.Spin})
@@ -247,6 +267,7 @@ func (w *World) remove(e *Entity, removeFrame func(*frames.Frame)) {
 	if e.gone {
 		return
 	}
+	defer w.as(engine)()
 	if e.Body != nil && e.In() != nil {
 		w.unjoinOthers(e)
 	}

@@ -6,9 +6,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/systems"
-	"github.com/orrery/orrery/systems/ecs"
 )
 
 // Stopwatch tells real time, for budgets and timings.
@@ -22,8 +20,11 @@ func (w *World) Add(phase systems.Phase, predicted bool, name, description strin
 func (w *World) add(system systems.System, rule int, run func()) error {
 	system.Run = func(step systems.Step) {
 		w.Side.BeforeSystem()
+		// A client's reconciling runs other systems within its own.
+		outer := w.rule
 		w.Step, w.rule = step, rule
-		run()
+		w.Run(system.Name, run)
+		w.rule = outer
 	}
 	_, err := w.Registry.Add(system)
 	return err
@@ -31,7 +32,14 @@ func (w *World) add(system systems.System, rule int, run func()) error {
 
 // AddTimers registers the system that runs the Scheduler.
 func (w *World) AddTimers() {
-	w.Add(systems.PreTick, false, "timers", "runs due timers", func() { w.Scheduler.Run(w.Step) })
+	w.Add(systems.PreTick, false, "timers", "runs due timers", func() {
+		w.Scheduler.Run(w.Step)
+		for _, fire := range w.Game.Timers {
+			if !w.Client {
+				fire(w)
+			}
+		}
+	})
 }
 
 // AddRules registers what both sides run from the input on, and the game's rules among it.
@@ -41,7 +49,7 @@ func (w *World) AddRules(giveInputs func()) error {
 		w.refreshPoses()
 		giveInputs()
 	})
-	w.Add(systems.Tick, true, "gravity", "gives each frame the gravity that it was built with", w.setGravity)
+	w.Add(systems.Tick, true, "gravity", "gives each frame back the gravity that the rules have set", w.endOverrides)
 	w.Add(systems.PostTick, true, "crossings", "moves each body to the deepest frame that holds it", w.cross)
 	w.Add(systems.PostTick, false, "poses", "copies what moved into the pose component", w.copyPoses)
 	for i, rule := range w.Game.Rules {
@@ -54,14 +62,20 @@ func (w *World) AddRules(giveInputs func()) error {
 		}
 	}
 	w.Add(systems.Tick, true, "physics", "steps every frame's scene, outermost first", func() {
+		defer w.as(engine)()
+		w.applyDrives(false)
 		w.Frames.Step(w.Time(w.Step.Tick), w.Step.Delta)
 		w.dropBrokenJoints()
 	})
-	w.Add(systems.PostTick, true, "despawns", "removes what was despawned", w.despawnDoomed)
+	w.Add(systems.PostTick, true, "despawns", "removes what was despawned", func() {
+		w.applyDrives(true)
+		w.despawnDoomed()
+	})
 	return nil
 }
 
 func (w *World) cross() {
+	defer w.as(engine)()
 	w.Frames.Cross()
 	// A replay leaves out the system that does this, and a plugin must read what it read the first time.
 	if w.Step.Replaying && w.plugins.Loaded() {
@@ -102,18 +116,6 @@ func (w *World) EachMoved(visit func(*Entity)) {
 		for _, body := range w.bodyList {
 			if e := w.Of(body.Key()); e != nil {
 				visit(e)
-			}
-		}
-	}
-}
-
-func (w *World) setGravity() {
-	for batch := range ecs.Query2(w.entities, w.places) {
-		for i, e := range batch.A {
-			g := batch.B[i].Gravity
-			gravity := physics.Gravity{Uniform: g.Uniform, Centre: e.Frame.Gravity().Centre, Surface: g.Surface, Radius: g.Radius}
-			if !e.Frame.Gone() && e.Frame.Gravity() != gravity {
-				must(e.Frame.SetGravity(gravity))
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"log/slog"
 	"reflect"
 
 	"github.com/orrery/orrery/frames"
@@ -39,6 +40,7 @@ type Options struct {
 	Engine    physics.Engine // nil is the built-in solver
 	Settings  settings.Settings
 	Stopwatch Stopwatch
+	Log       *slog.Logger // nil is silent
 }
 
 // Sight is how far around a player the server sends things, in metres.
@@ -62,7 +64,11 @@ type World struct {
 	Sight   Sight
 	Players []*Player
 	// Before is where the one player was when this world took the place of an earlier version of its scenario.
-	Before  *Whereabouts
+	Before *Whereabouts
+	// Resumed says that it goes on from a saved one, and Restarting that a rule has asked for a new start.
+	Resumed, Restarting bool
+	Mistakes            []Mistake // each once, in the order found
+
 	Globals []reflect.Value // pointers, as are the next
 	Locals  []reflect.Value
 	Sources []Source // the server's, in a fixed order
@@ -85,8 +91,16 @@ type World struct {
 	scripted []*Entity         // those with a body
 	doomed   []*Entity
 	blobs    map[BlobKey]*Blob
-	rule     int // the index of the game's rule that is running, plus one
+	log      *slog.Logger
+	actor    actor
+	running  string // the name of the system or the handler that is, or empty
+	rule     int    // the index of the game's rule that is running, plus one
 	past     past
+
+	changes
+	overridden    map[*frames.Frame]physics.Gravity // what the rules had, where a plugin has set another
+	recollections []recollection
+	rebuilding    *Entity
 
 	plugins                *Plugins
 	stalePoses             bool
@@ -95,6 +109,7 @@ type World struct {
 
 	edited    []byte
 	exact     replica.Exact
+	memory    memory
 	visiting  []*Entity
 	frameList []*frames.Frame
 	bodyList  []*frames.Body
@@ -111,6 +126,10 @@ func New(options Options) (*World, error) {
 		Sight: Sight{Entities: 300, Carriers: 2000, Blobs: 200},
 		byID:  table{others: map[ID]*Entity{}}, owners: map[*frames.Frame]*Entity{}, blobs: map[BlobKey]*Blob{}, mixes: map[uint64]bool{},
 	}
+	w.log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+	w.overridden = map[*frames.Frame]physics.Gravity{}
+	w.isWatched = map[watchKey]bool{}
+	w.past.shapes = map[*Entity][]pastShapes{}
 	if w.Engine == nil {
 		w.Engine = physics.Builtin{}
 	}
@@ -123,6 +142,7 @@ func New(options Options) (*World, error) {
 	w.Registry.OnReplayPhaseEnd(flush)
 	w.SetRate(options.Settings.Tick.Rate)
 	w.Frames.SetPolicy(w.judgeCrossing)
+	w.Frames.SetGuard(w.guard)
 	w.forwardEvents()
 	return w, w.register()
 }
@@ -141,12 +161,7 @@ func (w *World) register() error {
 	for _, kind := range w.Game.Kinds {
 		w.kinds = append(w.kinds, typed[struct{}]{ecs.Register[struct{}](w.ECS, w.Game.Name+":kind."+kind.Name)})
 	}
-	for _, global := range w.Game.Globals {
-		w.Globals = append(w.Globals, reflect.New(global.Codec.Type))
-	}
-	for _, local := range w.Game.Locals {
-		w.Locals = append(w.Locals, reflect.New(local))
-	}
+	w.zeroValues()
 	return nil
 }
 

@@ -22,7 +22,7 @@ func describe(to *bytes.Buffer, w *world.World) {
 		fmt.Fprintf(to, "%s %x %x %x %d %d\n", f.Name(), f.State(), f.Shown(), f.Origin(), f.Stance(), f.Moves())
 		for _, b := range slices.SortedFunc(slices.Values(f.AppendBodies(nil)), func(a, b *frames.Body) int { return cmp.Compare(a.Key(), b.Key()) }) {
 			if e := w.Of(b.Key()); e != nil {
-				fmt.Fprintln(to, e.ID, e.AppendExact(nil, world.Once, false))
+				fmt.Fprintln(to, e.ID, e.AppendExact(nil, world.AtSpawn))
 			}
 		}
 	}

@@ -48,7 +48,7 @@ type entity struct {
 
 func (e *entity) update() world.Update {
 	s := &e.latest
-	return world.Update{ID: e.id, Tick: s.tick, In: s.in, State: s.state, Teleports: s.teleports, Shared: shared(e.kind, s.extra)}
+	return world.Update{ID: e.id, Tick: s.tick, In: s.in, State: s.state, Teleports: s.teleports, Sections: shared(e.kind, s.extra)}
 }
 
 func (r *Reader) readSpawns(c *cursor) {
@@ -122,7 +122,7 @@ func (r *Reader) admit(id world.ID) bool {
 	r.entities[id] = e
 	if e.admitted {
 		r.gauges.Arrivals.Admitted++
-		r.emit(journal.Event{Add: &journal.Add{Spawn: world.Spawn{Update: e.update(), Kind: int(e.kind), Data: e.data}}})
+		r.emit(journal.Event{Add: &journal.Add{Record: world.Record{Update: e.update(), Kind: int(e.kind), Data: e.data}}})
 	}
 	return e.admitted
 }

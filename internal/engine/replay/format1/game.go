@@ -13,7 +13,6 @@ import (
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/codec"
-	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/world"
 )
 
@@ -116,10 +115,10 @@ const (
 )
 
 // Declarations returns those that a Reader's journal follows.
-func Declarations() (list []journal.Declared) {
+func Declarations() (list []world.Declared) {
 	add := func(sort world.Sort, c *codec.Codec, names ...string) {
 		for _, name := range names {
-			list = append(list, journal.Declared{Sort: sort, Name: name, Schema: c.Schema})
+			list = append(list, world.Declared{Sort: sort, Name: name, Schema: c.Schema})
 		}
 	}
 	add(world.SortKind, sceneries.Codec, "place", "planet", "star", "marker")

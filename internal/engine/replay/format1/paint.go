@@ -100,7 +100,7 @@ func (r *Reader) draw(e *entity, frame *journal.Frame, predicted bool, elapsed t
 		e.samples = e.samples[1:]
 	}
 	s := e.at(at, delta)
-	drawn := journal.Drawn{ID: e.id, In: s.in, State: s.state, Source: source, Fade: e.last.Fade, Shared: shared(e.kind, s.extra)}
+	drawn := journal.Drawn{ID: e.id, In: s.in, State: s.state, Source: source, Fade: e.last.Fade, Sections: shared(e.kind, s.extra)}
 	if e.station != nil {
 		drawn.State = e.station.at(plan.Render * delta)
 		return drawn

@@ -10,29 +10,59 @@ import (
 	"github.com/orrery/orrery/prediction"
 )
 
-// Record is the exact state of an entity that a client predicts.
-type Record struct {
+// Exact is the snapshot's record of an entity that a client predicts, to the bit. One that it has only written to has no motion.
+type Exact struct {
 	ID    ID
 	Words []uint64
 }
 
-// AppendExact appends an entity's record to the bit, with the components that are shared at least so well.
-func (e *Entity) AppendExact(dst []uint64, least Sharing, guessed bool) []uint64 {
+// Moves reports whether the record has motion.
+func (x Exact) Moves() bool {
+	_, _, motion, _ := SplitRecord(x.Words)
+	return len(motion) > 0
+}
+
+// WithoutMotion returns the record as a client keeps it of an entity that it has only written to.
+func (x Exact) WithoutMotion() Exact {
+	return Exact{x.ID, x.Words[:1+len(x.Sections())]}
+}
+
+// Sections returns the record's.
+func (x Exact) Sections() []uint64 {
+	_, sections, _, _ := SplitRecord(x.Words)
+	return sections
+}
+
+// AppendWritten appends an entity's record without its motion.
+func (e *Entity) AppendWritten(dst []uint64, span Span) []uint64 {
+	return e.appendRecordStart(dst, span)
+}
+
+// AppendExact appends an entity's record to the bit, with the sections of a span.
+func (e *Entity) AppendExact(dst []uint64, span Span) []uint64 {
 	w, exact := e.World, &e.World.exact
-	if !w.Client {
+	if !w.Client && e.Body != nil {
 		defer e.Body.Focus()()
 	}
 	exact.Frame, exact.Origin = replica.ID(w.FrameID(e.In())), e.In().Origin()
-	exact.Teleports, exact.Guessed, exact.Barred = e.Teleports, guessed, replica.ID(e.Barred)
+	exact.Teleports, exact.Barred = e.Teleports, replica.ID(e.Barred)
+	e.remember(&exact.Memory)
+	return exact.AppendWords(e.appendRecordStart(dst, span))
+}
+
+func (e *Entity) remember(memory *physics.Memory) {
 	switch {
 	case e.Script != nil: // its motion follows from the tick
-		exact.Memory = physics.Memory{Impulses: exact.Impulses[:0]}
+		*memory = physics.Memory{Impulses: memory.Impulses[:0]}
+	case e.Body == nil:
+		pose := e.State().Pose
+		state := physics.State{Position: pose.From(frames.Pose{Position: e.In().Origin()}), Angle: pose.Angle}
+		*memory = physics.Memory{State: state, Impulses: memory.Impulses[:0]}
 	case e.Body.Kind() == physics.Dynamic:
-		e.Body.Remember(&exact.Memory)
+		e.Body.Remember(memory)
 	default:
-		exact.Memory = physics.Memory{State: e.Body.SimState(), Impulses: exact.Impulses[:0]}
+		*memory = physics.Memory{State: e.Body.SimState(), Impulses: memory.Impulses[:0]}
 	}
-	return exact.AppendWords(e.appendRecordStart(dst, least))
 }
 
 // ReadExact returns the body's part of an exact record.
@@ -56,7 +86,11 @@ func (w *World) Supported(exact *replica.Exact) bool {
 }
 
 // Restore makes a client simulate some entities, from exactly where they were at the end of a tick.
-func (w *World) Restore(tick uint64, records []Record, hold *prediction.Hold) error {
+func (w *World) Restore(tick uint64, records []Exact, hold *prediction.Hold) error {
+	defer w.as(engine)()
+	if err := w.loadRoot(); err != nil {
+		return err
+	}
 	var order []*frames.Frame
 	memories := map[*frames.Frame][]physics.Memory{}
 	for _, record := range records {
@@ -99,13 +133,12 @@ func (w *World) Restore(tick uint64, records []Record, hold *prediction.Hold) er
 	return nil
 }
 
-func (e *Entity) restore(record Record, exact *replica.Exact, frame *frames.Frame) error {
-	e.Guessed, e.Teleports, e.Barred = exact.Guessed, exact.Teleports, ID(exact.Barred)
+func (e *Entity) restore(record Exact, exact *replica.Exact, frame *frames.Frame) error {
+	e.Teleports, e.Barred = exact.Teleports, ID(exact.Barred)
 	if err := e.SetSimulated(true); err != nil {
 		return err
 	}
-	_, state, _, _ := SplitRecord(record.Words) // it has been read once
-	if err := e.Load(state, Predicted, Predicted); err != nil || e.Script != nil {
+	if err := e.Load(record.Sections(), Rewound); err != nil || e.Script != nil {
 		return err
 	}
 	if e.In() != frame {
