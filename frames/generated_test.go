@@ -196,12 +196,14 @@ type accounts struct {
 	driven []float64
 	// excused says that it has been in a ship's cabin, which is a still place however it moves, and so keeps no energy.
 	excused []bool
+	wound   map[physics.Key]float64 // J in each spring after the last step
 	memory  physics.Memory
 }
 
 func newAccounts(s *scenario, b *bench, site *frames.Frame) *accounts {
 	count := len(s.bodies)
 	a := &accounts{scenario: s, b: b, site: site, driven: make([]float64, count), excused: make([]bool, count)}
+	a.wound = map[physics.Key]float64{}
 	a.given, _ = a.energies()
 	for i := range count {
 		a.group = append(a.group, i)
@@ -241,14 +243,46 @@ func (a *accounts) potential(point vec) float64 {
 	return field.Surface * field.Radius * (1 - field.Radius/r)
 }
 
+// stored returns the energy of a joint's spring.
+func (a *accounts) stored(def physics.JointDef) float64 {
+	state := a.b.Joint(def.Key).State()
+	if state.Broken || def.Stiffness == 0 {
+		return 0
+	}
+	stretch := state.Position - def.Length
+	if !a.isRigid(def) {
+		return def.Stiffness * stretch * stretch / 2
+	}
+	// It is out of place by as much as any joint may be, so its load says more than its length.
+	load := state.Force.Len()
+	if def.Kind == physics.Hinge {
+		load = math.Abs(state.Torque)
+	}
+	return min(def.Stiffness*stretch*stretch, load*load/def.Stiffness) / 2
+}
+
+// isRigid reports whether a spring would swing one of its bodies through a radian within a step.
+func (a *accounts) isRigid(def physics.JointDef) bool {
+	for key, anchor := range map[physics.Key]vec{def.A: def.AnchorA, def.B: def.AnchorB} {
+		if body := a.b.Body(key); body.Kind() == physics.Dynamic {
+			mass := body.MassData()
+			yield := 1/mass.Mass + anchor.LenSqr()/mass.Inertia
+			if def.Kind == physics.Hinge {
+				yield = 1 / mass.Inertia
+			}
+			if def.Stiffness*yield*dt*dt > 1 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // energies returns each body's, with that of the springs of which it is B, and the part that is not gravity's.
 func (a *accounts) energies() (total, lively []float64) {
 	total, lively = make([]float64, len(a.bodies)), make([]float64, len(a.bodies))
 	for _, def := range a.joints {
-		if state := a.b.Joint(def.Key).State(); !state.Broken {
-			stretch := state.Position - def.Length
-			lively[def.B-1] += def.Stiffness * stretch * stretch / 2
-		}
+		lively[def.B-1] += a.stored(def)
 	}
 	for i, def := range a.bodies {
 		if def.Kind != physics.Dynamic {
@@ -269,6 +303,15 @@ func (a *accounts) energies() (total, lively []float64) {
 func (a *accounts) note() {
 	for _, def := range a.joints {
 		a.given[def.B-1] += def.MotorForce * math.Abs(def.MotorSpeed) * dt
+		// Nothing stops a platform, so it may wind up any spring.
+		stored := a.stored(def)
+		for body, speed := range a.driven {
+			if speed > 0 && a.root(body) == a.root(int(def.B-1)) {
+				a.given[def.B-1] += max(stored-a.wound[def.Key], 0)
+				break
+			}
+		}
+		a.wound[def.Key] = stored
 	}
 	for i, def := range a.bodies {
 		if def.Kind != physics.Dynamic {

@@ -165,7 +165,7 @@ func (s *sensors) addInZone(z *zone) {
 		}
 	}
 	from, carrier := z.sensors, z.frame.carrier
-	if carrier != nil && z == &z.frame.home && carrier.hasSensor() {
+	if carrier != nil && z == &z.frame.home {
 		for _, b := range z.moving {
 			s.add(b, carrier)
 		}
@@ -234,7 +234,7 @@ func (s *sensors) follow(p pair) {
 	}
 	a, b := s.pathOf(p.a, p.b, host), s.pathOf(p.b, p.a, host)
 	s.found = s.found[:0]
-	if p.canPush() && p.a.levelFor(p.b) == p.b.levelFor(p.a) {
+	if p.canSense() && p.a.levelFor(p.b) == p.b.levelFor(p.a) {
 		s.found = s.sensing.AppendChanges(s.found, &a, &b, host.frame.world.dt, had)
 	} else {
 		for _, overlap := range had {
@@ -245,6 +245,14 @@ func (s *sensors) follow(p pair) {
 		s.changes = append(s.changes, p.change(change))
 		p.a.setOverlap(change.Overlap, change.Began)
 	}
+}
+
+// canSense reports whether one of the pair is dynamic, and the other is no fixture that it carries.
+func (p pair) canSense() bool {
+	senses := func(b, other *Body) bool {
+		return b.kind == physics.Dynamic && (other.kind != physics.Static || !b.carries(other.frame))
+	}
+	return senses(p.a, p.b) || senses(p.b, p.a)
 }
 
 // levelFor returns the level on which another body meets this one.

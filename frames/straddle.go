@@ -161,11 +161,9 @@ func (b *Body) findPairs() {
 }
 
 // isActive reports whether one of the pair can be pushed, and they have moved against each other.
-func (p pair) isActive() bool { return p.canPush() && p.hasMoved() }
-
-func (p pair) canPush() bool {
+func (p pair) isActive() bool {
 	pushed := func(b, by *Body) bool { return b.kind == physics.Dynamic && !b.carries(by.frame) }
-	return pushed(p.a, p.b) || pushed(p.b, p.a)
+	return (pushed(p.a, p.b) || pushed(p.b, p.a)) && p.hasMoved()
 }
 
 func (p pair) hasMoved() bool {

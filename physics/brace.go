@@ -76,7 +76,7 @@ func (l *link) strain(m *mechanism) (sway float64) {
 	a, b := &m.motions[l.ia], &m.motions[l.ib]
 	switch {
 	case l.spans():
-		sway = load / geom.Greater(l.rows[2].position, snug)
+		sway = load / geom.Greater(l.rows[2].position, sweepTolerance)
 	case l.Kind == Slider && a.invInertia > 0:
 		// Sliding lengthens the load's lever on the rail, and turning the rail tips the load along it.
 		gyration := math.Sqrt((a.invMass + b.invMass) / a.invInertia)

@@ -55,15 +55,16 @@ type slot struct {
 
 // workspace is the memory that steps and queries reuse. It carries no state.
 type workspace struct {
-	*worker // the pool's first, for all that is done on one thread
-	pool    pool
-	members []member // by body.listed
-	probe   geom.Hull
-	jolted  []*body
-	stops   []stop
-	sensing Sensing
-	sensed  []sensedPair
-	changes []OverlapChange
+	*worker   // the pool's first, for all that is done on one thread
+	pool      pool
+	members   []member   // by body.listed
+	obstacles []obstacle // of a cast
+	probe     geom.Hull
+	jolted    []*body
+	stops     []stop
+	sensing   Sensing
+	sensed    []sensedPair
+	changes   []OverlapChange
 }
 
 func (s *scene) workspace() *workspace {

@@ -148,6 +148,8 @@ func (w *worker) addContact(t *touch, owner *body) {
 	e := edge{a: c.a, b: c.b, joins: c.joins, frees: t.frees}
 	if c.joins {
 		e.substeps = substepsToStop(t.a.invMass, t.b.invMass, geom.Greater(p, q))
+	} else if c.touching {
+		w.scene.work.members[owner.listed].supports.add(supports{first: t.a, driven: t.a.moves()})
 	}
 	w.keepContact(e)
 }

@@ -2,6 +2,7 @@ package physics
 
 import (
 	"math"
+	"slices"
 
 	"github.com/orrery/orrery/physics/internal/geom"
 	"github.com/orrery/orrery/physics/internal/sparse"
@@ -9,8 +10,8 @@ import (
 
 const (
 	// Equations change their states all at once for eagerRounds, which is quick and may go in circles.
-	// Then only one is freed in a round, and from lastRound on none is, so that the search ends.
-	eagerRounds, lastRound = 8, 40
+	// Then only one changes in a round, and from lastRound on none is, so that the search ends.
+	eagerRounds, lastRound = 6, 60
 	// speedNoise, in m/s or rad/s, is too small a miss to free an equation for.
 	speedNoise = 1e-9
 )
@@ -44,6 +45,7 @@ type equation struct {
 	justBound bool          // its state changed after the last round
 	ofA, ofB  sparse.Triple // the speed from each body's velocity and spin
 	speed     float64       // as the solve began
+	allowed   float64       // the last impulse that was within bounds, along with all the others
 	reached   float64       // the speed as solved
 }
 
@@ -56,6 +58,12 @@ func (e *equation) aim(slowest, fastest, weight float64) {
 // fix makes the equation give one impulse whatever the speed.
 func (e *equation) fix(impulse float64) {
 	e.least, e.most, e.state = impulse, impulse, atLeast
+}
+
+// confine keeps the impulse between zero and some other.
+func (e *equation) confine(impulse float64) {
+	low, high := geom.Lesser(impulse, 0), geom.Greater(impulse, 0)
+	e.least, e.most = min(max(e.least, low), high), min(max(e.most, low), high)
 }
 
 // limit bounds the impulse to either side.
@@ -158,13 +166,26 @@ func (m *mechanism) solve(motions []motion) {
 	}
 	for round := 0; ; round++ {
 		m.solveFree()
-		changed := m.bindEquations()
+		changed := m.bindEquations(round < eagerRounds || round >= lastRound)
 		if round < eagerRounds || !changed {
 			changed = m.releaseEquations(round) || changed
 		}
 		if !changed && (round >= lastRound || !m.followLoads()) {
-			return
+			break
 		}
+	}
+	if slices.ContainsFunc(m.parts, func(p part) bool { return math.IsNaN(p.change.Dot(&sparse.Triple{})) }) {
+		m.giveUp()
+	}
+}
+
+// giveUp drops a result that has overflowed, as only masses and speeds of absurd sizes make one.
+func (m *mechanism) giveUp() {
+	for i := range m.parts {
+		m.parts[i].change = sparse.Triple{}
+	}
+	for i := range m.equations {
+		m.equations[i].impulse = m.equations[i].applied
 	}
 }
 
@@ -218,17 +239,39 @@ func (m *mechanism) solveFree() {
 	}
 }
 
-// bindEquations holds the free equations that have passed their bounds, and reports whether there were any.
-func (m *mechanism) bindEquations() (changed bool) {
+// bindEquations holds free equations that have passed their bounds, and reports whether there were any.
+// Unless it is eager, it holds only the first to pass on the way from the last impulses that were within
+// all bounds. Each round then lowers the energy, so no states come round again.
+func (m *mechanism) bindEquations(eager bool) (changed bool) {
+	first := 1.0
+	for i := range m.equations {
+		if e := &m.equations[i]; !eager && e.isFree() && e.bound() != e.state {
+			first = min(first, e.wayToBound())
+		}
+	}
 	for i := range m.equations {
 		e := &m.equations[i]
-		e.justBound = false
-		if e.isFree() && e.bound() != e.state {
-			e.state = e.bound()
-			e.justBound, changed = true, true
+		e.justBound = e.isFree() && e.bound() != e.state && (eager || e.wayToBound() <= first)
+		if e.justBound {
+			e.state, changed = e.bound(), true
+		}
+		if e.isFree() {
+			e.allowed += float64(first * (e.impulse - e.allowed))
+		} else {
+			e.allowed = e.held()
 		}
 	}
 	return changed
+}
+
+// wayToBound returns the share of the way from the allowed impulse to the solved one at which it passes a bound.
+func (e *equation) wayToBound() float64 {
+	bounded := equation{least: e.least, most: e.most, state: e.bound()}
+	share := (bounded.held() - e.allowed) / (e.impulse - e.allowed)
+	if !(share > 0) {
+		return 0
+	}
+	return min(share, 1)
 }
 
 // releaseEquations frees held equations that ask for it, and reports whether it changed any.
@@ -245,8 +288,8 @@ func (m *mechanism) releaseEquations(round int) (changed bool) {
 		case round < eagerRounds:
 			e.state, changed = state, true
 		case round >= lastRound:
-			// Friction that pushes the wrong way would do work.
-			if e.held() != 0 && e.slowest == e.fastest && float64(e.held()*(e.reached-e.slowest)) > 0 {
+			// An impulse that is held too high would do work.
+			if e.held() != 0 {
 				e.state, changed = idle, true
 			}
 		case need > most:

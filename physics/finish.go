@@ -15,7 +15,8 @@ func (v *solver) uphold(m *member) {
 		moved = round == 0
 		for i := range contacts {
 			c := &contacts[i]
-			if c.joins || c.fixed == (round == 0) || c.strike != 0 && !m.worker.strikes[c.strike-1].pushed() {
+			// A mechanism has weighed a crusher against the ground already.
+			if c.joins || c.fixed == (round == 0) || !c.fixed && c.batch == gripped || c.strike != 0 && !m.worker.strikes[c.strike-1].pushed() {
 				continue
 			}
 			a, b := v.constraint(c).ends(v.motions)
@@ -72,6 +73,10 @@ func (w *worker) finish() {
 			b.load = load{}
 		}
 		stray := taxicab(solved.move.Sub(b.move)) + float64(math.Abs(solved.turn-b.turn)*b.reach)
+		if math.IsNaN(0 * (stray + taxicab(solved.velocity) + solved.spin)) {
+			// What has overflowed stays in place, or it would spoil the tree. Its speed tells of it.
+			*solved = motion{velocity: geom.Vec{X: largest}}
+		}
 		m.jolted = stray > geom.Lesser(b.depth/2, deepest) || m.touching && math.Abs(solved.turn) > wildTurn
 		b.move, b.turn, m.velocity, m.spin = solved.move, solved.turn, solved.velocity, solved.spin
 	}
@@ -90,8 +95,8 @@ func (w *worker) keepImpulses(m *member) (borne float64) {
 		held = held || !c.joins
 		if c.strike != 0 {
 			// A near miss has a say in the substeps, so where those were raised the bodies are one island.
-			// It has one in how joints are solved, too.
-			c.touching = c.touching || m.worker.strikes[c.strike-1].pushed() || c.joins && (v.level > 0 || w.scene.work.members[m.parent].hasJoints)
+			// It has one in how a mechanism is solved, too.
+			c.touching = c.touching || m.worker.strikes[c.strike-1].pushed() || c.joins && (v.level > 0 || w.scene.work.members[m.parent].isDelicate())
 			if !c.touching {
 				continue
 			}
@@ -129,6 +134,10 @@ func (w *worker) keepJoint(l *link) {
 		l.jointMemory = jointMemory{broken: true}
 		w.broken = append(w.broken, l.Key)
 		return
+	}
+	l.slip = 0
+	if l.stiff {
+		w.springs = append(w.springs, woundSpring{l.joint, l.stretch})
 	}
 	other := l.other(l.owner.body)
 	l.owner.carried = l.owner.carried || other.kind == Kinematic && other.listed != 0 || l.MotorForce > 0 && l.MotorSpeed != 0

@@ -2,6 +2,7 @@ package physics
 
 import (
 	"math"
+	"slices"
 
 	"github.com/orrery/orrery/physics/internal/geom"
 )
@@ -113,7 +114,6 @@ func (g *grip) aimAtGaps(m *mechanism, motions []motion) {
 	for i := range pushes {
 		e := &pushes[i]
 		gap, speed := g.gap(i, motions)
-		m.mended = m.mended && gap > -snug
 		e.aim(geom.Lesser(-(gap+gripSlop)/m.h, mendSpeed)-speed, math.Inf(1), weight)
 		e.least, e.impulse = 0, 0
 		switch {
@@ -138,5 +138,37 @@ func (g *grip) keep(m *mechanism) {
 	g.lane.setImpulses(impulses)
 	if g.roll != absentEquation {
 		g.twist = m.equations[g.roll].impulse * m.substeps
+	}
+}
+
+func (g *grip) bounces() bool { return g.strike != nil && g.strike.bounces() }
+
+// bounce is [solver.bounce] for the strikes of a mechanism, which feel all of it.
+func (m *mechanism) bounce(motions []motion) {
+	if !slices.ContainsFunc(m.grips, func(g grip) bool { return g.bounces() }) {
+		return
+	}
+	for i := range m.grips {
+		if g := &m.grips[i]; g.bounces() {
+			g.friction, m.equations[g.drag].applied = 0, 0
+		}
+	}
+	m.aimAtSpeeds(motions, true)
+	for i := range m.grips {
+		g := &m.grips[i]
+		for point := 0; point < int(g.count) && g.bounces(); point++ {
+			e, total := &g.pushes(m)[point], g.strike.total[point]
+			e.aim(g.strike.rebounds[point], math.Inf(1), e.weight)
+			// A lever could make any speed cost any energy, so it also gives back no more than it took.
+			e.least, e.most = 0, float64(total*(1+g.strike.restitution()))
+			e.applied, e.impulse = total, total
+		}
+	}
+	m.solveAndBreak(motions)
+	m.apply(motions)
+	for i := range m.grips {
+		if g := &m.grips[i]; g.bounces() {
+			g.keep(m)
+		}
 	}
 }

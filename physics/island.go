@@ -79,6 +79,8 @@ type member struct {
 	dealtTo     uint16 // for a root: its worker, and which of that one's groups
 	group       int32
 
+	supports supports // its own, and then for a root its island's
+
 	velocity geom.Vec // as solved, once it is
 	spin     float64
 	struck   float64 // the fraction of the step at which it first hit something, or zero
@@ -95,9 +97,30 @@ type member struct {
 }
 
 // isMechanism reports whether a root's whole island is solved at once.
-func (m *member) isMechanism() bool { return m.hasJoints && m.touches <= mostTouches }
+// So is one that may be crushed, since springs would store the crusher's work without bound, and let it go at once.
+func (m *member) isMechanism() bool { return m.touches <= mostTouches && m.isDelicate() }
+
+// isDelicate reports whether a root's island would be a mechanism if it were small enough.
+func (m *member) isDelicate() bool { return m.hasJoints || m.supports.crush() }
 
 func (m *member) contacts() []contact { return m.worker.contacts[m.first:m.last] }
+
+// supports tells of the bodies that are not dynamic and that a body or an island touches.
+type supports struct {
+	first   *body
+	several bool
+	driven  bool // one of them moves
+}
+
+func (s *supports) add(other supports) {
+	if s.first == nil {
+		s.first = other.first
+	}
+	s.several = s.several || other.several || other.first != nil && other.first != s.first
+	s.driven = s.driven || other.driven
+}
+
+func (s *supports) crush() bool { return s.several && s.driven }
 
 // edge is a contact or a joint between two members, of which b is dynamic.
 type edge struct {
@@ -183,6 +206,7 @@ func (w *workspace) groupIslands(workers []*worker) {
 		if root := &members[m.parent]; root != m {
 			root.constraints, root.substeps = root.constraints+m.constraints, max(root.substeps, m.substeps)
 			root.touches, root.hasJoints = root.touches+m.touches, root.hasJoints || m.hasJoints
+			root.supports.add(m.supports)
 		}
 	}
 	var dealt int64

@@ -12,7 +12,7 @@ import (
 const (
 	featureHeld   = 4 + iota // the two forces that hold it together
 	featureDriven            // those of its stops and its motor
-	featureSprung            // that of its spring
+	featureSprung            // that of its spring, and its slip
 	featureBroken
 	// featureLoaded is no joint's. It holds the body's load, as Normal and Tangent.
 	featureLoaded
@@ -28,7 +28,10 @@ type joint struct {
 // jointMemory is what a joint carries from step to step.
 type jointMemory struct {
 	jointLoads // N or N m
-	broken     bool
+	// slip, in m or rad, is the part of a stiff spring's stretch that no force has made, but the solver's own errors.
+	// It is mended as a rod's error is. As a stretch it would be any amount of energy from nowhere.
+	slip   float64
+	broken bool
 }
 
 // jointLoads are what a joint's parts push with. The last three act on its position.
@@ -42,6 +45,26 @@ func (l *jointLoads) along() float64 { return l.stop + l.motor + l.spring }
 func (l *jointLoads) times(factor float64) jointLoads {
 	scale := func(load float64) float64 { return shorten(float64(load * factor)) }
 	return jointLoads{[2]float64{scale(l.held[0]), scale(l.held[1])}, scale(l.stop), scale(l.motor), scale(l.spring)}
+}
+
+// stretch returns that of the spring at a position.
+func (j *joint) stretch(position float64) float64 {
+	if j.spans() {
+		return position - j.Length
+	}
+	return position
+}
+
+// woundSpring is a stiff spring, with the stretch that its forces have given it by the end of a step.
+type woundSpring struct {
+	*joint
+	wound float64
+}
+
+// findSlip compares that with where its bodies have ended up.
+func (s woundSpring) findSlip() {
+	rows, _ := s.rows(&motion{}, &motion{})
+	s.slip = shorten(s.stretch(rows[2].position) - s.wound)
 }
 
 func (j *joint) other(b *body) *body {
@@ -174,14 +197,15 @@ func (b *body) appendJoints(dst []Impulse) []Impulse {
 		}
 		// Even an idle joint has an entry, which shows that its bodies are one island.
 		other, driven := j.other(b).key, j.stop != 0 || j.motor != 0
-		if j.held != [2]float64{} || !driven && j.spring == 0 {
+		sprung := j.spring != 0 || j.slip != 0
+		if j.held != [2]float64{} || !driven && !sprung {
 			add(other, featureHeld, j.held[0], j.held[1])
 		}
 		if driven {
 			add(other, featureDriven, j.stop, j.motor)
 		}
-		if j.spring != 0 {
-			add(other, featureSprung, j.spring, 0)
+		if sprung {
+			add(other, featureSprung, j.spring, j.slip)
 		}
 	}
 	return dst
@@ -205,7 +229,7 @@ func (s *scene) recallJoints(b *body, entries []Impulse) {
 		case featureDriven:
 			j.stop, j.motor = e.Normal, e.Tangent
 		case featureSprung:
-			j.spring = e.Normal
+			j.spring, j.slip = e.Normal, e.Tangent
 		case featureBroken:
 			j.broken = true
 		}

@@ -18,7 +18,11 @@ type link struct {
 	impulse jointLoads // in the last substep
 	rows    [3]jointRow
 	arms    [2]float64 // m from each body's centre to its anchor
+	// stretch is that of its spring, less the slip, in m or rad. Only a stiff spring has any slip.
+	stretch float64
+	stiff   bool
 	breaks  bool
+	parting [5]float64 // the most impulse that each equation gives in the substep in which it breaks
 
 	// Its equations are those from first up to end. Unless it spans, the first two hold it together.
 	first, end                int32
@@ -52,6 +56,7 @@ func (l *link) list(m *mechanism, blank equation, motions []motion) {
 		}
 	}
 	l.measure(m, motions)
+	l.stretch = l.joint.stretch(l.rows[2].position) - l.slip
 }
 
 // measure brings the equations up to date with the bodies' poses.
@@ -107,14 +112,12 @@ func (l *link) aimAtSpeeds(m *mechanism, motions []motion, moved bool) (driven f
 		e := &m.equations[i]
 		e.aim(0, 0, m.firmWeight(e, motions))
 		switch {
-		case l.breaks || i == l.spring && moved:
+		case i == l.spring && moved:
 			e.fix(e.applied)
-			continue
 		case i == l.stop:
 			if low, high := l.stops(); low < high {
 				e.slowest, e.fastest = geom.Lesser(low-e.position, 0)/m.h, geom.Greater(high-e.position, 0)/m.h
 			}
-			continue
 		case i == l.motor:
 			e.slowest, e.fastest = l.MotorSpeed, l.MotorSpeed
 			e.limit(l.MotorForce * m.h)
@@ -125,6 +128,9 @@ func (l *link) aimAtSpeeds(m *mechanism, motions []motion, moved bool) (driven f
 		case i == l.spring:
 			driven += l.aimSpring(e, m.h, motions)
 		}
+		if l.breaks {
+			e.confine(l.parting[i-l.first])
+		}
 	}
 	if l.Kind == Hinge {
 		return driven / math.Sqrt(m.inertia/m.mass)
@@ -134,15 +140,16 @@ func (l *link) aimAtSpeeds(m *mechanism, motions []motion, moved bool) (driven f
 
 // aimSpring sets the equation of a spring and its damper, and returns the size of the spring's impulse.
 func (l *link) aimSpring(e *equation, h float64, motions []motion) float64 {
-	stretch := e.position
-	if l.spans() {
-		stretch -= l.Length
-	}
 	// Only what swings by more than a tenth of a radian in a substep is taken implicitly, since that costs energy.
 	const explicit = 0.1 * 0.1
-	stiffness, yield := float64(l.Stiffness*h), e.yield(&motions[l.ia], &motions[l.ib])
-	pull := -float64(stiffness * stretch)
-	drag := float64(l.Damping*h) + max(float64(stiffness*h)-explicit/yield, 0)
+	stiffness := float64(l.Stiffness * h)
+	implicit := float64(stiffness*h) - explicit/e.yield(&motions[l.ia], &motions[l.ib])
+	l.stiff = implicit > 0
+	if !l.stiff {
+		l.stretch = l.joint.stretch(e.position)
+	}
+	pull := -float64(stiffness * l.stretch)
+	drag := float64(l.Damping*h) + max(implicit, 0)
 	if drag > 1e-9*math.Abs(pull) {
 		e.aim(pull/drag, pull/drag, drag)
 	} else {
@@ -172,18 +179,22 @@ func (l *link) aimAtGaps(m *mechanism, motions []motion) {
 	ahead, _ := l.joint.rows(&ends[0], &ends[1])
 	for i := l.first; i < l.end; i++ {
 		e := &m.equations[i]
-		if l.breaks || i == l.motor || i == l.spring {
+		if l.breaks || i == l.motor || i == l.spring && !l.stiff {
 			e.fix(0)
-			e.impulse = 0
 			continue
 		}
-		var low, high float64
-		if i == l.stop {
+		// The position belongs from low to high, and that range moves on by travel.
+		var low, high, travel float64
+		switch i {
+		case l.stop:
 			low, high = l.stops()
+		case l.spring:
+			low = e.position - l.joint.stretch(e.position) + l.stretch
+			high, travel = low, float64(e.jointRow.speed(&motions[l.ia], &motions[l.ib])*m.h)
+			l.stretch += travel
 		}
 		// What the substep itself opens is closed at once, and an older error at a bounded speed.
 		old := e.position - min(max(e.position, low), high)
-		m.mended = m.mended && math.Abs(old) < snug
 		left := old - min(max(old, -mendSpeed*m.h), mendSpeed*m.h)
 		if low == high {
 			low += left
@@ -191,7 +202,7 @@ func (l *link) aimAtGaps(m *mechanism, motions []motion) {
 		} else {
 			low, high = low+min(left, 0), high+max(left, 0)
 		}
-		position := ahead[l.rowOf(i)].position
+		position := ahead[l.rowOf(i)].position - travel
 		// Where a joint and a contact cannot both be met, the joint gives.
 		e.aim((low-position)/m.h, (high-position)/m.h, m.firmWeight(e, motions)/100)
 	}
@@ -213,13 +224,13 @@ func (l *link) overload(m *mechanism) (times float64) {
 	return times
 }
 
-// giveWay breaks the joint. It gives just its strength in this substep, and nothing afterwards.
+// giveWay breaks the joint. It gives at most its strength in this substep, and nothing afterwards.
 func (l *link) giveWay(m *mechanism, overload float64) {
 	l.breaks = true
 	for i := l.first; i < l.end; i++ {
 		e := &m.equations[i]
-		e.impulse /= overload
-		e.fix(e.impulse)
+		l.parting[i-l.first] = e.impulse / overload
+		e.confine(l.parting[i-l.first])
 	}
 	m.aimBraces(m.motions)
 }

@@ -29,8 +29,6 @@ const (
 	mostNeighbours = 8
 	// mendSpeed, in m/s, is how fast an old gap or overlap is undone, and mostMendTurn, in radians, how far that turns a body in a substep.
 	mendSpeed, mostMendTurn = 3, 0.25
-	// snug, in metres or radians, is an error of the size that one substep leaves.
-	snug = 0.001
 )
 
 // mechanism is some dynamic bodies, with joints and contacts that are solved at once.
@@ -49,7 +47,7 @@ type mechanism struct {
 	substeps      float64
 	pressure      float64 // m/s that forces give it in a substep
 	shared        bool    // other mechanisms have some of its bodies
-	mended        bool    // mend has closed only what this substep opens
+	mended        float64 // the share of mend's solve that has moved the bodies in this substep
 	mending       bool    // the solve under way is mend's
 	// followed counts how often this solve has followed its loads.
 	followed int
@@ -81,7 +79,7 @@ func (m *motion) isDriven() bool { return m.invMass == 0 && m.speeds() != sparse
 // assemble sorts the group's links and the contacts that go with them into mechanisms.
 func (v *solver) assemble() {
 	v.mechanisms = v.mechanisms[:0]
-	if len(v.links) == 0 {
+	if len(v.links)+len(v.grips) == 0 {
 		return
 	}
 	v.loose = v.loose[:0]
@@ -353,6 +351,7 @@ func (m *mechanism) begin(motions []motion) {
 		m.equations[i].applied = 0
 	}
 	for _, l := range m.links {
+		l.parting = [5]float64{}
 		if m.shared {
 			l.warmStart(m, motions)
 		}
@@ -379,7 +378,7 @@ func (m *mechanism) holdAgain(motions []motion) {
 // mend moves the bodies so that, once they have drifted, the joints are whole and the contacts do not overlap.
 func (m *mechanism) mend(motions []motion) {
 	m.held = append(m.held[:0], m.equations...)
-	m.mended = true
+	m.mended = 0
 	var worst float64 // m/s or rad/s
 	for _, l := range m.links {
 		l.aimAtGaps(m, motions)
@@ -398,8 +397,6 @@ func (m *mechanism) mend(motions []motion) {
 	}
 	if worst > 100*speedNoise {
 		m.displace(motions, worst)
-	} else {
-		m.mended = false
 	}
 	m.equations, m.held = m.held, m.equations
 }
@@ -417,7 +414,7 @@ func (m *mechanism) displace(motions []motion, asked float64) {
 		speed := geom.Vec{X: p.change[0], Y: p.change[1]}.Len()
 		share = min(share, (float64(leverage*asked)+mendSpeed)/speed, mostMendTurn/m.h/math.Abs(p.change[2]))
 	}
-	m.mended = m.mended && share == 1
+	m.mended = share
 	for i := range m.parts {
 		p, b := &m.parts[i], &motions[m.parts[i].motion]
 		p.mend.AddScaled(&p.change, share)
@@ -449,7 +446,7 @@ func (m *mechanism) settle(motions []motion) {
 	for i := range m.parts {
 		m.parts[i].before = motions[m.parts[i].motion].speeds()
 	}
-	if m.mended && !m.shared {
+	if m.mended > 0 && !m.shared {
 		m.settleMended(motions)
 	} else {
 		m.aimAtSpeeds(motions, true)
@@ -468,12 +465,12 @@ func (m *mechanism) settle(motions []motion) {
 }
 
 // settleMended counts the displacement as velocity, as it is for what swings round a joint. Without
-// it, all that turns would slow down. It takes only as much of it as leaves the energy no greater.
+// it, all that turns would slow down, and what is held back would gather speed. It takes only as much of it as leaves the energy no greater.
 func (m *mechanism) settleMended(motions []motion) {
 	m.aimAtSpeeds(motions, true)
 	for i := range m.equations {
 		e, mending := &m.equations[i], &m.held[i]
-		pushed := mending.impulse
+		pushed := float64(mending.impulse * m.mended)
 		*mending = *e
 		if !e.braces && e.least < e.most {
 			e.applied += pushed

@@ -247,10 +247,29 @@ func TestRestoreRepeatsTheRun(t *testing.T) {
 // TestPinnedHash runs on every processor in CI. The hash changes with any change
 // to the solver's arithmetic, and so do recordings.
 func TestPinnedHash(t *testing.T) {
-	const want = "c57ec7bd693672941f4ad513"
-	if got := film(yard(t, 3, 40), 900); got != want {
-		t.Errorf("the run hashes to %s, want %s", got, want)
+	const want = "dea533c42a6250eac2413423 458df229c0a01d7cee6b7cc4"
+	if got := film(yard(t, 3, 40), 900) + " " + film(workshop(t), 400); got != want {
+		t.Errorf("the runs hash to %s, want %s", got, want)
 	}
+}
+
+// workshop is a yard with a sensor, and joints of every kind and fitting.
+func workshop(t fataler) *stage {
+	s := yard(t, 4, 14)
+	s.must(s.AddShape(s.ids[0], sensor(slab(-4, 0, 4, 2))))
+	for i := range 12 {
+		a, b := s.defs[1+i-i%3/2], s.defs[fixtures+i]
+		def := physics.JointDef{Kind: physics.JointKind(i % 6), A: a.Key, B: b.Key, AnchorA: vec{1, 0.5}, Axis: vec{1, 2}, Length: 2}
+		if def.Kind != physics.Rod && def.Kind != physics.Weld && i < 6 {
+			def.Limited, def.Max, def.MotorSpeed, def.MotorForce = true, 3, -1, 200
+		}
+		if def.Kind == physics.Spring || def.Kind < physics.Rod && i >= 6 {
+			def.Stiffness, def.Damping = float64(100*i*i*i*i), 20
+		}
+		def.BreakForce = float64(i%4) * 1e5
+		s.join(def)
+	}
+	return s
 }
 
 func TestAnyNumberOfThreadsGivesTheSameBits(t *testing.T) {

@@ -102,6 +102,7 @@ type Scene interface {
 	// CastShape finds the first solid shape in one of the mask's categories
 	// that a shape meets on the way between two points. One that it overlaps
 	// from the start is hit at once if the way leads deeper, and else passed over.
+	// As in a step, it slides along what it rests on, and over flush seams.
 	// The shape is a circle, a capsule or a polygon, of which only the outline
 	// counts. It is turned by angle and then moved.
 	CastShape(shape Shape, from, to mgl64.Vec2, angle float64, mask Category) (Hit, bool, error)

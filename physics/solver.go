@@ -106,7 +106,7 @@ func (v *solver) begin(s *scene, g group) {
 				strike = &m.worker.strikes[c.strike-1]
 				v.addStrike(strike, c)
 			}
-			if island.hasJoints && (island.isMechanism() || !c.joins && m.body.isJoined()) {
+			if island.isMechanism() || island.hasJoints && !c.joins && m.body.isJoined() {
 				v.addGrip(grip{contact: c, strike: strike, ia: ia, ib: ib})
 			} else {
 				v.add(c, ia, ib)

@@ -109,6 +109,7 @@ func (w *worker) collideShare(index int) {
 // solveShare changes only the bodies of the worker's own islands.
 func (w *worker) solveShare(int) {
 	w.events, w.impacts, w.broken = w.events[:0], w.impacts[:0], w.broken[:0]
+	w.springs = w.springs[:0]
 	for _, g := range w.groups {
 		if g.first != 0 {
 			w.solver.begin(w.scene, g)
@@ -132,6 +133,11 @@ func (s *scene) advance(dt float64) {
 		}
 		b.travel(m.velocity, m.spin)
 		s.follow(b)
+	}
+	for _, worker := range s.work.pool.workers[:s.work.pool.busy] {
+		for _, spring := range worker.springs {
+			spring.findSlip()
+		}
 	}
 	if drowsy {
 		s.sleepIslands()

@@ -31,6 +31,7 @@ type strike struct {
 	// The pieces miss each other if they meet after less or more sliding than this, in metres.
 	leastSlide, mostSlide float64
 	speeds                [2]float64 // m/s of closing, as the step began
+	rebounds              [2]float64 // m/s at which it is to part
 }
 
 // support is a resting contact near a strike, which is solved along with it so
@@ -108,6 +109,8 @@ func (s *strike) pushed() bool { return s.total[0]+s.total[1] > 0 }
 func (s *strike) restitution() float64 {
 	return s.touch.pieceA.restitution * s.touch.pieceB.restitution
 }
+
+func (s *strike) bounces() bool { return s.restitution() > 0 && s.pushed() }
 
 // misses reports whether something has turned the bodies aside since the strike was foreseen.
 func (s *strike) misses(motions []motion) bool {
@@ -240,8 +243,7 @@ func (v *solver) measureGains() {
 // bounce gives back the speed that restitution keeps. It may take back what a
 // point pushed with earlier, or a hit at several points would gain energy.
 func (v *solver) bounce() {
-	bounces := func(s *strike) bool { return s.restitution() > 0 && s.pushed() }
-	if !slices.ContainsFunc(v.strikes, bounces) {
+	if !slices.ContainsFunc(v.strikes, (*strike).bounces) {
 		return
 	}
 	for _, s := range v.strikes {
@@ -261,13 +263,15 @@ func (v *solver) bounce() {
 			if s.total[i] == 0 {
 				speed = -largest
 			}
+			s.rebounds[i] = speed
 			// To the spring below, an overlap of so many metres asks for as many m/s.
 			p.gap[s.lane], p.push[s.lane] = -speed-parted, s.total[i]
 		}
 	}
+	v.eachMechanism((*mechanism).bounce)
 	for range strikePasses {
 		for _, s := range v.strikes {
-			if bounces(s) {
+			if s.bounces() && s.contact.batch != gripped {
 				s.solve(v.motions, &spring{perSecond: 1, pushRate: 1, maxSpeed: math.Inf(1)})
 			}
 		}

@@ -15,8 +15,10 @@ const (
 	wildTurn = 0.25
 	// wedged is the fraction of a step within which a stop shows that contacts do not free a body.
 	wedged = 0.01
+	// alike is the ratio of masses up to which a stop holds both bodies.
+	alike = 4
 	// stopRounds bounds how often one stop may cause another. Then what is static has the last word.
-	stopRounds = 4
+	stopRounds = 24
 )
 
 // stop says that a body must go no farther through another than it is at a fraction of the step.
@@ -117,6 +119,10 @@ func (w *workspace) findStop(jolted, other *body) {
 	if first > 1 {
 		return
 	}
+	if !p.a.asleep && !p.b.asleep && p.a.invMass < alike*p.b.invMass && p.b.invMass < alike*p.a.invMass {
+		w.stopBoth(p.a, p.b, first)
+		return
+	}
 	// The lighter one gives way, and rides with the other for the rest of the step.
 	held, obstacle := p.b, p.a
 	if held.asleep || !obstacle.asleep && obstacle.invMass > held.invMass {
@@ -131,4 +137,22 @@ func (w *workspace) findStop(jolted, other *body) {
 	}
 	move := geom.NewRot(rest).Apply(arm).Sub(offset).Add(obstacle.move)
 	w.stops = append(w.stops, stop{held, obstacle, first, move, turn})
+}
+
+// stopBoth holds two bodies as they are at a fraction of the step, and moves them on together. If one rode
+// on the other, a turning box would swing its neighbour, and that the next, ever farther through a heap.
+func (w *workspace) stopBoth(a, b *body, fraction float64) {
+	share := a.invMass / (a.invMass + b.invMass)
+	onward := a.move.AddScaled(b.move.Sub(a.move), share).Scale(1 - fraction)
+	w.stops = append(w.stops,
+		stop{a, b, fraction, onward.AddScaled(a.move, fraction), a.turnUntil(fraction)},
+		stop{b, a, fraction, onward.AddScaled(b.move, fraction), b.turnUntil(fraction)})
+}
+
+// turnUntil returns the body's turn up to a fraction of the step, or all of it if nothing can stop that.
+func (b *body) turnUntil(fraction float64) float64 {
+	if b.invInertia == 0 {
+		return b.turn
+	}
+	return float64(b.turn * fraction)
 }

@@ -38,6 +38,7 @@ type worker struct {
 	before, after []Overlap
 	events        []Contact
 	impacts       []Impact
+	springs       []woundSpring
 	broken        []Key
 }
 

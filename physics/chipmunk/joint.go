@@ -110,8 +110,20 @@ func (s *scene) assemble(j *joint) {
 		if !j.Collide {
 			p.c.collideBodies = 0
 		}
+		// A joint gives no more than its strength in the step in which it breaks.
+		if strength := j.strength(p); strength > 0 {
+			p.c.maxForce = min(p.c.maxForce, C.double(strength))
+		}
 		C.cpSpaceAddConstraint(s.c.space, p.c)
 	}
+}
+
+// strength returns the load that breaks a part, or zero.
+func (j *joint) strength(p part) float64 {
+	if p.direction == nil {
+		return j.BreakTorque
+	}
+	return j.BreakForce
 }
 
 func (j *joint) holdPlace() {
@@ -206,7 +218,8 @@ func (s *scene) strainJoints(dt float64) {
 				j.force = j.force.Add(vec(*p.direction).Mul(size))
 			}
 		}
-		if j.BreakForce > 0 && j.force.Len() > j.BreakForce || j.BreakTorque > 0 && math.Abs(j.torque) > j.BreakTorque {
+		const reached = 1 - 1e-9 // of its strength, at which Chipmunk has cut the impulse off
+		if j.BreakForce > 0 && j.force.Len() > reached*j.BreakForce || j.BreakTorque > 0 && math.Abs(j.torque) > reached*j.BreakTorque {
 			s.dismantle(j)
 			j.force, j.torque, j.broken = mgl64.Vec2{}, 0, true
 			s.broken = append(s.broken, j.Key)
