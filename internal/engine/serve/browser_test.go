@@ -8,21 +8,15 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/replay"
 	"github.com/orrery/orrery/internal/engine/server"
-	"github.com/orrery/orrery/internal/engine/wire"
-	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/tools/build"
 	"github.com/orrery/orrery/net/transport"
@@ -63,8 +57,12 @@ func TestABrowserPlays(t *testing.T) {
 		{"a finger and a gamepad walk and jump", touchAndGamepad},
 		{"the server's plugin runs in the tab, and its shot hits", blasterPlays},
 		{"a hidden tab lets go of its keys, and joins again if it was dropped", hiddenTab},
-		{"a reload keeps the pawn, and a second tab has its own", reloadAndSecondTab},
+		{"each tab keeps its pawn, through reloads, a new name and the end of the browser", tabsKeepTheirPawns},
+		{"a tap on Chat raises the keyboard and sends, and a cancelled touch stops the pawn", chatByTouch},
+		{"at any zoom the canvas has the display's pixels", zoomIsSharp},
+		{"a slow client that is kicked is told, and stays out, twenty times", twentyKicks},
 		{"the bug key takes a note, and its bundle verifies on this processor", reportBug},
+		{"a lost WebGL context is explained", lostContext},
 		{"the console shows the player and their report as text, and acts only with its secret", hostsConsole},
 	} {
 		t.Log(chapter.name)
@@ -170,6 +168,7 @@ func blasterPlays(r *rig, tab chromium) {
 func hiddenTab(r *rig, tab chromium) {
 	r.until("the other player to go", func() bool { return r.clients() == 1 })
 	pawn := r.pawn(visitor).id
+	tab.text(`{ const send = WebSocket.prototype.send; WebSocket.prototype.send = function (data) { globalThis.socket = this; send.call(this, data); } } ""`)
 	tab.key("KeyA", input.DispatchKeyEventTypeKeyDown)
 	r.until("the held key", func() bool { return r.pawn(visitor).Held.X < 0 })
 	show := hide(r, tab)
@@ -182,38 +181,14 @@ func hiddenTab(r *rig, tab chromium) {
 	walk(r, tab, "KeyD", +1)
 
 	show = hide(r, tab)
-	// Joining with the secret of a player ends that player's connection.
-	r.secret = tab.text(`orrery.secret`)
-	if same := r.join(visitor, r.overQUIC()); same.World.Scene.Self.Pawn != world.ID(pawn) {
-		r.t.Fatalf("the tab's secret led to another pawn, as %s", same.Welcome.Name)
-	}
-	r.leave()
+	// The server would drop it for its silence in two minutes. It does so at once for a datagram that is no input.
+	tab.text(`socket.send(new Uint8Array([0, 255])), ""`)
 	r.until("an empty server", func() bool { return r.clients() == 0 })
 	show()
 	walk(r, tab, "KeyA", -1)
 	if got := r.pawn(visitor).id; got != pawn {
 		r.t.Errorf("the browser had pawn %d, and now has %d", pawn, got)
 	}
-}
-
-func reloadAndSecondTab(r *rig, tab chromium) {
-	pawn := r.pawn(visitor).id
-	const control = 2
-	if !tab.press(input.DispatchKeyEventParams{Key: "F5", Code: "F5"}) || tab.press(input.DispatchKeyEventParams{Key: "r", Code: "KeyR", Modifiers: control}) {
-		r.t.Error("F5 must be the game's, and Ctrl+R the browser's")
-	}
-	tab.do(chromedp.Reload())
-	enter(tab)
-	walk(r, tab, "KeyD", +1)
-	second := tab.another()
-	second.open(r.Link)
-	enter(second)
-	if got, other := r.pawn(visitor).id, r.pawn(visitor+" 2").id; got != pawn || other == 0 || r.clients() != 2 {
-		r.t.Errorf("the first tab had pawn %d and has %d, and the second has %d", pawn, got, other)
-	}
-	second.do(chromedp.Navigate("about:blank"))
-	tab.must(chromedp.Call(tab.ctx, page.BringToFront, cdp.Empty{}))
-	walk(r, tab, "KeyA", -1)
 }
 
 func reportBug(r *rig, tab chromium) {
@@ -253,42 +228,6 @@ func reportBug(r *rig, tab chromium) {
 	}
 }
 
-func hostsConsole(r *rig, tab chromium) {
-	const markup = "<img src=x>"
-	r.secret = ""
-	guest := r.join(markup, r.overQUIC())
-	guest.Say("<b>hello</b>")
-	console := tab.another()
-	shows := func(selector, words string) {
-		r.t.Helper()
-		r.until(selector+" to show "+words, func() bool {
-			return strings.Contains(console.text(`document.querySelector("`+selector+`").innerText`), words)
-		})
-	}
-	page, _, _ := strings.Cut(r.Console, "#")
-	console.open(page + "#" + r.Invite.Token.String())
-	shows("#trouble", "needs the console's secret")
-
-	console.open(r.Console)
-	for selector, words := range map[string]string{"#players": markup, "#log": "<b>hello</b>", "#reports": "揺れ pasted", "#systems": "orrery:", "#facts": "2 players"} {
-		shows(selector, words)
-	}
-	r.until("the screenshot", func() bool {
-		return console.text(`String(document.querySelector("#reports img").naturalWidth > 0)`) == "true"
-	})
-	if got := console.text(`String(document.querySelectorAll("#players img, #log img, #log b").length)`); got != "0" {
-		r.t.Errorf("players' text made %s elements", got)
-	}
-	const colours = `String(new Set(new Uint32Array(map.getContext("2d").getImageData(0, 0, map.width, map.height).data.buffer)).has(0xff739e00))`
-	if console.text(colours) != "true" {
-		r.t.Error("the map shows no ground")
-	}
-	console.do(chromedp.SendKeys("#message", "Back in five\r"))
-	r.until("the host's message", func() bool { return slices.Contains(guest.TakeChat(), wire.Chat{Text: "Back in five"}) })
-	console.text(`document.querySelector("#players tr:last-child .kick").click(), ""`)
-	r.until("the kick", func() bool { return guest.Err() != nil })
-}
-
 // walk holds a key until the server has the pawn a metre further that way.
 func walk(r *rig, tab chromium, key string, direction float64) {
 	r.t.Helper()
@@ -308,8 +247,14 @@ func hide(r *rig, tab chromium) (show func()) {
 	r.t.Helper()
 	show = tab.hide()
 	r.until("the tab to be hidden", func() bool { return tab.text("document.visibilityState") == "hidden" })
-	gameTime := func(s *server.Server) time.Duration { return s.Due(s.Ticks()) }
-	since := ask(r, gameTime)
-	r.until("time to pass", func() bool { return ask(r, gameTime) > since+2*time.Second })
+	r.letTimePass(2)
 	return show
+}
+
+// letTimePass waits for some seconds of the server's ticks.
+func (r *rig) letTimePass(seconds float64) {
+	r.t.Helper()
+	gameTime := func(s *server.Server) float64 { return s.Due(s.Ticks()).Seconds() }
+	since := ask(r, gameTime)
+	r.until("time to pass", func() bool { return ask(r, gameTime) > since+seconds })
 }

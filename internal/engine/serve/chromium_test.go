@@ -55,6 +55,9 @@ func openChromium(t *testing.T, path string) chromium {
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
+	if _, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: instrument}); err != nil {
+		t.Fatal(err)
+	}
 	return chromium{t, ctx}
 }
 
@@ -147,7 +150,7 @@ func (c chromium) touch(event input.DispatchTouchEventType, x, y float64) {
 	var width, height float64
 	_, err := fmt.Sscan(c.text("`${innerWidth} ${innerHeight}`"), &width, &height)
 	params := input.DispatchTouchEventParams{Type: event, TouchPoints: []*input.TouchPoint{{X: x * width, Y: y * height}}}
-	if event == input.DispatchTouchEventTypeTouchEnd {
+	if event == input.DispatchTouchEventTypeTouchEnd || event == input.DispatchTouchEventTypeTouchCancel {
 		params.TouchPoints = []*input.TouchPoint{}
 	}
 	c.must(cdp.Empty{}, err)
@@ -162,11 +165,39 @@ func (c chromium) must(_ cdp.Empty, err error) {
 	}
 }
 
+// await returns the text that a promise gives.
+func (c chromium) await(promise string) string {
+	c.t.Helper()
+	text, err := chromedp.Run(c.ctx, chromedp.Evaluate[string](promise, chromedp.EvalAwaitPromise))
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	return text
+}
+
 // draw waits for two drawn frames.
 func (c chromium) draw() {
 	c.t.Helper()
-	const twoFrames = `new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))`
-	if _, err := chromedp.Run(c.ctx, chromedp.Evaluate[bool](twoFrames, chromedp.EvalAwaitPromise)); err != nil {
-		c.t.Fatal(err)
-	}
+	c.await(`new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(""))))`)
+}
+
+// instrument runs before each page's own scripts. It lets a test hold the client's drawn frames back, and see where it takes text.
+const instrument = `{
+	const request = requestAnimationFrame;
+	globalThis.heldFrames = null;
+	globalThis.requestAnimationFrame = (draw) => request((time) => (heldFrames ? heldFrames.push(draw) : draw(time)));
+	let page;
+	Object.defineProperty(globalThis, "orrery", { get: () => page, set(offered) {
+		page = { ...offered, adoptCanvas(ratio) {
+			const canvas = offered.adoptCanvas(ratio);
+			return { ...canvas, setKeyboardSpots: (spots) => canvas.setKeyboardSpots(globalThis.keyboardSpots = spots) };
+		} };
+	} });
+}`
+
+// holdFrames lets no frame be drawn, while the page still takes its events.
+func (c chromium) holdFrames() (release func()) {
+	c.t.Helper()
+	c.text(`heldFrames = [], ""`)
+	return func() { c.text(`heldFrames.forEach((draw) => requestAnimationFrame(draw)), heldFrames = null, ""`) }
 }

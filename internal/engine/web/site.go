@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -52,11 +53,22 @@ func assets() []asset {
 	}
 }
 
+var importPattern = regexp.MustCompile(`(?m)^import .* from "\./(\w+\.js)";`)
+
+// modules returns the scripts that the page's own imports.
+func modules(folder string) (scripts []asset) {
+	page, _ := os.ReadFile(filepath.Join(folder, "page.js")) // Open reports a failure as it reads that again
+	for _, match := range importPattern.FindAllStringSubmatch(string(page), -1) {
+		scripts = append(scripts, asset{route: "/" + match[1], file: match[1], kind: "text/javascript; charset=utf-8"})
+	}
+	return scripts
+}
+
 // Open reads a browser build, and returns the routes that serve it. Nothing else
 // in the folder can be fetched. Its errors are a *textfile.Error.
 func Open(folder string) (*http.ServeMux, error) {
 	routes := http.NewServeMux()
-	for _, a := range assets() {
+	for _, a := range append(assets(), modules(folder)...) {
 		if err := a.read(filepath.Join(folder, a.file)); err != nil {
 			return nil, &textfile.Error{File: folder, Cause: fmt.Errorf(
 				"not a whole browser build, such as the web folder of a release or of `go run ./cmd/dist`: %w", err)}

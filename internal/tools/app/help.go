@@ -9,7 +9,7 @@ func (a *App) drawHelp() {
 			if p.Button("Menu", "") {
 				a.Open((&menu{}).draw)
 			}
-			if a.canChat() && p.Button("Chat", "") {
+			if a.canChat() && p.TypingButton("Chat") {
 				a.chat.open(a)
 			}
 		})

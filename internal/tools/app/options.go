@@ -34,6 +34,8 @@ type Options struct {
 	Drive func(*App) error
 	// Join turns what a player pastes in the menu into a Dialer. Without it the menu does not offer to join.
 	Join func(invite string) (session.Dialer, error)
+	// Density returns the device pixels to one of the system's, where that is not what Ebitengine says. It may be nil.
+	Density func() float64
 	// Secret returns what leads a player of a name back to their entity on a remote server. It may be nil.
 	Secret func(name string) (string, error)
 	// Store keeps the player's changes to settings. Without it they last for this run.

@@ -89,7 +89,7 @@ func (w *window) Update() error {
 	}
 	a.Elapsed = w.pace.wait(w.ctx, a.options.FPS)
 	a.Kit.TextSize = a.settings.Window.UIScale
-	a.Kit.Begin(w.width, w.height, ebiten.Monitor().DeviceScaleFactor())
+	a.Kit.Begin(w.width, w.height, w.density())
 	a.Kit.Sample(a.Elapsed)
 	w.err = a.update()
 	if w.err != nil || w.ctx.Err() != nil || ebiten.IsWindowBeingClosed() {
@@ -97,6 +97,13 @@ func (w *window) Update() error {
 	}
 	w.followFullscreen()
 	return nil
+}
+
+func (w *window) density() float64 {
+	if density := w.app.options.Density; density != nil {
+		return density()
+	}
+	return ebiten.Monitor().DeviceScaleFactor()
 }
 
 // followFullscreen keeps the window and its setting in step. The system can change the window too, and a browser may refuse.

@@ -7,8 +7,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"image"
 	"syscall/js"
 	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/orrery/orrery/internal/tools/app"
 	"github.com/orrery/orrery/internal/tools/display"
@@ -27,11 +30,14 @@ const (
 
 // tab is the client's side of the page.
 type tab struct {
-	page    js.Value // what page.js offers
-	playing bool     // a server has let the player in
-	drawnAt time.Time
-	backAt  time.Time
-	warning error // shown once there is a game
+	page      js.Value          // what page.js offers
+	canvas    js.Value          // what its adoptCanvas gives
+	spots     []image.Rectangle // as the page has them
+	playing   bool              // a server has let the player in
+	drawnAt   time.Time
+	backAt    time.Time
+	announced string // why the player is out, as the page has it
+	warning   error  // shown once there is a game
 }
 
 // Run joins the server that the page came from, and plays until the page is closed. With an error, it only shows that.
@@ -47,7 +53,9 @@ func Run(game *display.Game, err error) {
 
 func (t *tab) run(game *display.Game) error {
 	options := app.Options{Game: game, NoQuit: true, Store: t, Save: t.download, Touch: t.page.Get("touch").Bool(), Text: func(k *ui.Kit) { k.InputMethod = t }}
-	options.Tools = []app.Tool{lab.Tool(nil), bugkey.Tool(bugkey.Options{Save: t.download, Hidden: watchVisibility()}), {Drawn: t.drawn}}
+	options.Tools = []app.Tool{lab.Tool(nil), bugkey.Tool(bugkey.Options{Save: t.download, Hidden: watchVisibility()}), {Drawn: t.drawn}, {Drawn: t.tendCanvas}}
+	t.canvas = t.page.Call("adoptCanvas", ebiten.Monitor().DeviceScaleFactor())
+	options.Density = func() float64 { return js.Global().Get("devicePixelRatio").Float() }
 	options.Session.Dial, options.Session.Secret = t.dial, t.page.Get("secret").String()
 	options.Session.Settings, t.warning = t.loadSettings()
 	if err := options.Session.Settings.Set("player.name=" + t.page.Get("name").String()); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/tools/app"
 	"github.com/orrery/orrery/internal/tools/ui"
 )
@@ -23,15 +24,27 @@ func (t *tab) drawn(a *app.App, _ *ebiten.Image) {
 	case failure != nil && !t.playing:
 		t.page.Call("fail", failure.Error())
 		a.Quit()
-	case failure != nil && now.Sub(t.backAt) < rejoinWithin:
+	case failure != nil && now.Sub(t.backAt) < rejoinWithin && !wire.EndedWith(failure, wire.Kicked, wire.Banned, wire.Replaced):
 		t.backAt = time.Time{}
-		a.Reconnect()
+		a.Resume()
 	case !t.playing && a.Client != nil && a.Client.Welcome != nil:
 		t.playing = true
 		t.page.Call("uncover")
 		if t.warning != nil {
 			a.Warn(ui.Sentence("left out of "+t.warning.Error()) + " The menu's Settings can reset them.")
 		}
+	}
+	t.announce(a.Failure())
+}
+
+func (t *tab) announce(failure error) {
+	var text string
+	if failure != nil {
+		text = ui.Sentence(failure.Error())
+	}
+	if text != t.announced {
+		t.announced = text
+		t.page.Call("announce", text)
 	}
 }
 

@@ -27,7 +27,7 @@ func (t *tab) Update(assignments ...string) error {
 			return fmt.Errorf("settings not saved: %w", err)
 		}
 		if name, ok := strings.CutPrefix(assignment, "player.name="); ok {
-			t.page.Call("keep", "name", name)
+			t.page.Call("rename", name)
 		}
 	}
 	return t.Replace(stored)

@@ -57,6 +57,7 @@ func (p *Panel) field(f *Field, row render.Rect, focused bool) (entered bool) {
 	box := render.Rect{X: row.X, Y: row.Y + 2, W: row.W, H: row.H - 4}
 	k.Overlay.Panel(box, 4, render.RGB(Paper))
 	p.outline(box, focused)
+	p.raiseKeyboardAt(row)
 	f.keys.open = f.keys.open && focused && in.OnPad
 	if focused {
 		f.edit(k, p.itemStyle())

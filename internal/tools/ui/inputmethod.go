@@ -1,6 +1,10 @@
 package ui
 
-import "image"
+import (
+	"image"
+
+	"github.com/orrery/orrery/render"
+)
 
 // InputMethod takes text through the system's input method, which composes the characters that no key has.
 type InputMethod interface {
@@ -23,8 +27,7 @@ func (k *Kit) compose() {
 		k.InputMethod.Stop()
 		return
 	}
-	c, s := k.caret, k.scale
-	typed, composing, usedKeys := k.InputMethod.Type(image.Rect(int(c.X*s), int(c.Y*s), int((c.X+c.W)*s)+1, int((c.Y+c.H)*s)))
+	typed, composing, usedKeys := k.InputMethod.Type(k.devicePixels(k.caret))
 	k.composing = composing
 	if usedKeys {
 		in.Struck, in.Down = in.Struck[:0], in.Down[:0]
@@ -32,4 +35,28 @@ func (k *Kit) compose() {
 	if typed != "" || usedKeys { // or else it would come twice
 		in.Typed = []rune(typed)
 	}
+}
+
+func (k *Kit) devicePixels(box render.Rect) image.Rectangle {
+	s := k.scale
+	return image.Rect(int(box.X*s), int(box.Y*s), int((box.X+box.W)*s)+1, int((box.Y+box.H)*s))
+}
+
+// KeyboardSpots returns where, in device pixels, a tap on this drawn frame leads to typing. An iPhone
+// raises its keyboard only during the tap, which is over by the time that a field has the focus.
+func (k *Kit) KeyboardSpots() []image.Rectangle { return k.keyboardSpots }
+
+func (p *Panel) raiseKeyboardAt(box render.Rect) {
+	if box.Overlaps(p.window()) {
+		p.Kit.keyboardSpots = append(p.Kit.keyboardSpots, p.Kit.devicePixels(intersection(box, p.window())))
+	}
+}
+
+// TypingButton is a Button that opens a field.
+func (p *Panel) TypingButton(label string) bool {
+	box := p.Row(0)
+	chosen := p.Button(label, "")
+	box.H = p.Row(0).Y - box.Y
+	p.raiseKeyboardAt(box)
+	return chosen
 }

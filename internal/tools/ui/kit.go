@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cmp"
+	"image"
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -41,6 +42,7 @@ type Kit struct {
 	field             *Field         // that has had the focus in this drawn frame
 	caret             render.Rect
 	composing         string
+	keyboardSpots     []image.Rectangle
 }
 
 // NewKit returns a kit whose widgets answer to an input.
@@ -54,6 +56,7 @@ func (k *Kit) Begin(width, height, density float64) {
 	k.chooseScale(width, height, density)
 	k.Overlay.Begin(render.Rect{W: width / k.scale, H: height / k.scale}, k.scale)
 	k.last, k.slots = k.slots, k.last[:0]
+	k.keyboardSpots = k.keyboardSpots[:0]
 	if menu := k.menu(); menu != nil {
 		k.focuses[menu.id] = menu.focus
 	} else {

@@ -48,6 +48,13 @@ func readFingers(scale float64) (down []finger) {
 	return down
 }
 
+// Cancel keeps a finger that the system has taken over from counting as a tap when it goes.
+func (t *Touch) Cancel(id ebiten.TouchID) {
+	if i := slices.IndexFunc(t.fingers, func(f finger) bool { return f.id == id }); i >= 0 {
+		t.fingers[i].strayed = true
+	}
+}
+
 func (t *Touch) holds(action string) bool {
 	return slices.ContainsFunc(t.fingers, func(f finger) bool { return f.button == action })
 }

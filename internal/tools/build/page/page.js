@@ -1,29 +1,14 @@
 // Loads the client, asks for a name, and says in plain words what went wrong.
 // The client reaches the page through globalThis.orrery.
+import { adoptCanvas } from "./canvas.js";
+import { browser, rename, tab, takeSecret } from "./storage.js";
+import { routeKeys, stopTyping, type } from "./typing.js";
 
-const [cover, card, entry, nameField, problem, button, progress, status, typing] =
-  ["cover", "card", "entry", "name", "problem", "join", "progress", "status", "typing"].map((id) => document.getElementById(id));
+const [cover, card, entry, nameField, problem, button, progress, status] =
+  ["cover", "card", "entry", "name", "problem", "join", "progress", "status"].map((id) => document.getElementById(id));
 
 let stopped = false;
 let lastPanic = "";
-
-// Storage throws where the user has turned it off. The game is playable without it.
-function recall(key) {
-  try {
-    return localStorage.getItem(`orrery.${key}`) ?? "";
-  } catch {
-    return "";
-  }
-}
-
-function keep(key, value) {
-  try {
-    localStorage.setItem(`orrery.${key}`, value);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 // Only the first cause is shown. The client starts once in a page, so trying again loads the page anew.
 function stop(message, canRetry = true) {
@@ -73,73 +58,19 @@ async function download() {
 
 const canvas = () => document.querySelector("canvas");
 
-// While the game has a text field, a real one takes the keys, so that pasting, input methods and a phone's keyboard work.
-const typist = {
-  composing: false,
-  type(x, y) {
-    if (document.activeElement !== typing) {
-      Object.assign(typing.style, { left: `${x / devicePixelRatio}px`, top: `${y / devicePixelRatio}px` });
-      typing.focus({ preventScroll: true });
-    }
-    if (typist.composing) return { typed: "", composing: typing.value };
-    const typed = typing.value;
-    if (typed) typing.value = "";
-    return { typed, composing: "" };
-  },
-  stopTyping() {
-    if (document.activeElement === typing) canvas().focus();
-  },
-};
-
-function routeKeys() {
-  typing.addEventListener("compositionstart", () => (typist.composing = true));
-  typing.addEventListener("compositionend", () => (typist.composing = false));
-  for (const type of ["keydown", "keyup"]) {
-    typing.addEventListener(type, (event) => {
-      const { key, code, repeat } = event;
-      if (event.isComposing || type === "keydown" && !/^(Enter|Escape|Tab|Backspace|Delete|Arrow.*|F\d+)$/.test(key)) return;
-      if (key === "Backspace" && typing.value) return;
-      event.preventDefault();
-      // The canvas takes the focus with each key, and lets go of its keys when it loses that.
-      canvas().dispatchEvent(new KeyboardEvent(type, { key, code, repeat }));
-      typing.focus({ preventScroll: true });
-      if (repeat) for (const again of ["keyup", "keydown"]) canvas().dispatchEvent(new KeyboardEvent(again, { key, code }));
-    });
-  }
-  // The canvas swallows every key. These stay the browser's: reload, the address bar, zoom and the developer tools.
-  addEventListener("keydown", (event) => {
-    const command = event.ctrlKey && !event.altKey || event.metaKey;
-    if (event.key === "F12" || command && (/^([rlij0=+-]|F5)$/i.test(event.key) || event.code === "KeyR")) event.stopPropagation();
-  }, { capture: true });
-}
-
-// A secret leads a player back to their place. A tab takes one of its name's out of the store, and puts it back
-// when it goes. So a reload or a later visit is the same player, and a second tab is another.
-function takeSecret(name) {
-  const key = `secrets.${name}`;
-  const stored = () => recall(key).split(" ").filter((other) => other && other !== secret);
-  const fresh = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-  // A tab that the browser discards gets no chance to put its secret back.
-  const secret = document.wasDiscarded && history.state || recall(key).split(" ")[0] || fresh();
-  const take = () => keep(key, stored().join(" "));
-  take();
-  history.replaceState(secret, "");
-  addEventListener("pagehide", () => keep(key, [secret, ...stored()].join(" ")));
-  addEventListener("pageshow", take);
-  return secret;
-}
-
-function host(name) {
+function host(name, secret) {
   return {
     name,
-    secret: takeSecret(name),
+    secret,
     token: location.hash.slice(1),
     socket: new URL("play", location.href).href.replace(/^http/, "ws"),
     touch: matchMedia("(pointer: coarse)").matches,
-    type: typist.type,
-    stopTyping: typist.stopTyping,
-    recall,
-    keep,
+    adoptCanvas,
+    type,
+    stopTyping,
+    recall: browser.recall,
+    keep: browser.keep,
+    rename,
     startPlugin: (...details) => import("./plugin.js").then((sandbox) => sandbox.startPlugin(...details)),
     offer(fileName, bytes) {
       const link = Object.assign(document.createElement("a"), { download: fileName, href: URL.createObjectURL(new Blob([bytes])) });
@@ -150,16 +81,18 @@ function host(name) {
       cover.hidden = true;
       canvas().focus();
     },
+    announce: (cause) => (document.getElementById("disconnected").textContent = cause),
     fail: (cause) => stop(sentence(cause)),
   };
 }
 
 async function play(program, name) {
   nameField.disabled = button.disabled = true;
-  const compiled = await program;
+  problem.hidden = true;
+  const [compiled, secret] = await Promise.all([program, takeSecret(name)]);
   if (!compiled) return;
   status.textContent = "Joining";
-  globalThis.orrery = host(name);
+  globalThis.orrery = host(name, secret);
   routeKeys();
   // The whole page fills the screen, or the field for text could not have the focus. The client notices a refusal.
   HTMLCanvasElement.prototype.requestFullscreen = () => document.documentElement.requestFullscreen?.().catch(() => {});
@@ -178,6 +111,16 @@ async function play(program, name) {
   stop(`The game has stopped${lastPanic ? `: ${lastPanic.split("\n")[0]}` : "."}`);
 }
 
+// Ebitengine loads the page anew when its WebGL context is lost. The new page says why the game has gone.
+function explainLostGraphics() {
+  addEventListener("webglcontextlost", () => tab.keep("lost-graphics", "yes"), { capture: true });
+  if (!tab.recall("lost-graphics")) return;
+  tab.keep("lost-graphics", "");
+  problem.hidden = false;
+  problem.textContent = "The browser took the game's graphics away (WebGL context lost). It does that when memory is short, " +
+    "or the graphics driver restarts. Join again to go on where you were. Closing other tabs may help.";
+}
+
 function start() {
   // A new link to the same server differs only after the #, which loads nothing by itself.
   addEventListener("hashchange", () => location.reload());
@@ -188,10 +131,10 @@ function start() {
   card.addEventListener("submit", (event) => {
     event.preventDefault();
     if (stopped) return location.reload();
-    keep("name", nameField.value.trim());
     play(program, nameField.value.trim());
   });
-  nameField.value = recall("name");
+  nameField.value = tab.recall("name") || browser.recall("name");
+  explainLostGraphics();
 }
 
 start();
