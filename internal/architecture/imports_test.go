@@ -24,8 +24,10 @@ const (
 func arrows() graph {
 	return graph{
 		"cmd":              {"internal/game"},
-		"examples":         {"play"},
-		"internal/game":    {"play"},
+		"examples":         {"play", "hull", "tiled"},
+		"tiled":            {},
+		"internal/game":    {"play", "hull"},
+		"hull":             {"sim"},
 		"play":             {"host", "internal/tools"},
 		"host":             {"sim"},
 		"sim":              {"internal/engine"},
@@ -56,7 +58,9 @@ func isLeaf(layer string) bool {
 	return layer == "fmath" || layer == "internal/suggest" || layer == "internal/version" || layer == "internal/engine/codec"
 }
 
-func isGame(layer string) bool { return layer == "examples" || layer == "internal/game" }
+func isGame(layer string) bool {
+	return layer == "examples" || layer == "hull" || layer == "internal/game"
+}
 
 // graph maps a package or a layer to what it imports.
 type graph map[string][]string

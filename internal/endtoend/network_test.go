@@ -221,7 +221,7 @@ func BenchmarkVisibleError(b *testing.B) {
 				bed := start(b, "rider")
 				rider, pilot := bed.Play("rider", link), bed.Play("pilot", link)
 				ship := shipOf(bed, "Kestrel")
-				bed.Check(pilot.OnServer().Teleport(ship.Frame, frames.State{Pose: frames.Pose{Position: *rules.ShipKind.Data(face(ship)).Hull.Seat}}))
+				bed.Check(pilot.OnServer().Teleport(ship.Frame, frames.State{Pose: frames.Pose{Position: *rules.HullOf(face(ship)).Seat}}))
 				keys(pilot).Use = true
 				bed.Until("the pilot sits", 2, func() bool { return rules.Piloted(face(pilot.OnServer())) != nil })
 				rider.OnFrame = func() { *keys(rider) = rules.Wander(bed.Clock.Now().Seconds(), 1/rider.FPS) }

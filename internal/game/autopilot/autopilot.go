@@ -23,6 +23,7 @@ type Autopilot struct {
 	seconds float64 // in this step
 	blocked float64 // seconds for which something has been in the way
 	quiet   float64 // seconds for which the step's goal has held
+	goal    int     // that the tool is used for, counted from one
 	pressed bool    // its key, in this step
 
 	sight Sight
@@ -79,6 +80,8 @@ func (a *Autopilot) play(step scenario.Step, pawn *sim.Entity) (input rules.Inpu
 		return rules.Input{Use: first}, a.seconds >= pause
 	case scenario.Grab:
 		return a.grab(pawn), a.held(a.pressed, pause)
+	case scenario.Labour:
+		return a.work(pawn)
 	case scenario.Travel:
 		return rules.Input{Travel: first}, a.sight.Teleports != a.began.Teleports
 	case scenario.Settle:

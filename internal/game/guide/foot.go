@@ -66,7 +66,7 @@ type doorway struct {
 }
 
 func doorOf(ship *sim.Entity) (door doorway, found bool) {
-	for i, d := range rules.ShipKind.Data(ship).Hull.Doors {
+	for i, d := range rules.HullOf(ship).Doors {
 		if !found || math.Abs(d.Foot[0]) > math.Abs(door.middle[0]) {
 			middle := mgl64.Vec2{d.Foot[0], d.Foot[1] + d.Height/2}
 			door, found = doorway{middle, math.Copysign(1, d.Foot[0]), rules.Ships.Get(ship).Opening>>i&1 != 0}, true
@@ -140,7 +140,7 @@ func (g *Guide) jetToDoor(ship *sim.Entity, door doorway, pawn frames.State) str
 }
 
 func (g *Guide) sit() Advice {
-	mark := g.markSpot("Seat", g.ship.Frame(), mgl64.Vec2(*rules.ShipKind.Data(g.ship).Hull.Seat))
+	mark := g.markSpot("Seat", g.ship.Frame(), mgl64.Vec2(*rules.HullOf(g.ship).Seat))
 	switch pilot := g.world.Entity(rules.Ships.Get(g.ship).Pilot); {
 	case pilot != nil && pilot != g.pawn && g.ship.Driver() != 0:
 		return Advice{Goal: pilot.Name() + " is flying " + g.ship.Name(), Now: "Walk about with {left} {right} and jump with {jump}"}

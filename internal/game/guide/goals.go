@@ -20,10 +20,14 @@ func (g *Guide) pursue(goal *rules.Goal) Advice {
 	switch {
 	case goal.Prop != 0:
 		return g.deliver(goal)
+	case goal.Do.Worked():
+		return g.work(goal)
 	case goal.Ship == 0:
 		return g.hinted(func() Advice { return g.goToArea(&goal.At) })
-	case g.ship.ID() != goal.Ship:
+	case !present(g.world.Entity(goal.Ship)):
 		return Advice{Now: "The ship is out of sight"}
+	case goal.Do != scenario.Leave && !flyable(g.ship):
+		return Advice{Now: "It has no seat: dock a ship to it"}
 	case goal.Do == scenario.Leave && g.seated():
 		return Advice{Now: "Press {use} to stand up"}
 	case goal.Do == scenario.Leave:
@@ -102,6 +106,8 @@ func (g *Guide) fly(goal *rules.Goal) Advice {
 		return Advice{Now: "Hold {boost} {up}"}
 	case goal.Do == scenario.Spin:
 		return Advice{Now: "Tap {roll_left}"}
+	case goal.Do == scenario.Dock:
+		return g.mate(goal)
 	case goal.Do == scenario.Reach:
 		return g.cruise(&goal.At)
 	}

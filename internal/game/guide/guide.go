@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/sim"
@@ -17,7 +18,8 @@ type Advice struct {
 	Goal  string
 	Now   string // what to press at this moment; it may be empty
 	Marks []Mark
-	For   *rules.Goal // nil if the scenario has none open
+	Spots []frames.Local // where the goal needs the tool, in the frame of its zone
+	For   *rules.Goal    // nil if the scenario has none open
 }
 
 // Guide advises one player. It remembers only enough to keep its advice from flickering. The zero value is ready.
@@ -31,6 +33,7 @@ type Guide struct {
 	leg       int     // of the goal's way in: zero until the ship is lined up
 	bump      float64 // the hard landing that the ship has last lifted off from
 	braking   bool
+	working   bool    // the goal's next spot is within the tool's reach
 	pressing  [2]bool // the last advice had a key for this axis
 	blockedAt float64 // game seconds since which the pawn has walked without headway
 }
@@ -88,7 +91,7 @@ func (g *Guide) distanceTo(goal *rules.Goal) float64 {
 
 func flyable(e *sim.Entity) bool {
 	design := rules.ShipKind.Data(e)
-	return design != nil && design.Station == nil && design.Hull.Seat != nil && present(e)
+	return design != nil && design.Station == nil && rules.HullOf(e).Seat != nil && present(e)
 }
 
 func (g *Guide) findShip(brief *rules.Briefing, goal int) {
@@ -97,7 +100,7 @@ func (g *Guide) findShip(brief *rules.Briefing, goal int) {
 	}
 	g.ship = g.world.Entity(g.boarded)
 	if goal >= 0 && brief.Goals[goal].Ship != 0 {
-		g.ship = g.world.Entity(brief.Goals[goal].Ship)
+		g.ship = cmp.Or(g.helmFor(&brief.Goals[goal]), g.world.Entity(brief.Goals[goal].Ship))
 	}
 	if !present(g.ship) {
 		g.ship = g.nearest(flyable)

@@ -19,6 +19,7 @@ type Briefing struct {
 	Goals   []Goal
 	Zones   []Zone
 	Buttons []Button
+	Tool    []scenario.Work
 }
 
 // The running scenario's briefing, and the pictures of its props.
@@ -29,7 +30,7 @@ var (
 
 // brief puts ids in the place of a scenario's names, once all its things are there.
 func (p *populator) brief(s *scenario.Scenario) Briefing {
-	b := Briefing{Spawns: s.Spawns, Route: s.Route, Camera: s.Camera, Mission: s.Mission}
+	b := Briefing{Spawns: s.Spawns, Route: s.Route, Camera: s.Camera, Mission: s.Mission, Tool: s.Tool}
 	owner := func(frame string) sim.ID { return p.world.Owner(p.named[frame]).ID() }
 	zones := map[string]Area{}
 	area := func(name string) Area {
@@ -67,7 +68,7 @@ func (p *populator) brief(s *scenario.Scenario) Briefing {
 	}
 	for _, g := range s.Goals {
 		goal := Goal{
-			Do: g.Do, Text: g.Text, At: area(g.At), Ship: owner(g.Ship), Prop: p.props[g.Prop],
+			Do: g.Do, Text: g.Text, At: area(g.At), Ship: owner(g.Ship), To: owner(g.To), Prop: p.props[g.Prop],
 			Speed: g.Speed, Seconds: g.Seconds, Zoom: g.Zoom, Shortcut: g.Shortcut,
 		}
 		for _, name := range g.Via {

@@ -1,10 +1,13 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/hull"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/sim"
 )
@@ -26,27 +29,36 @@ const (
 func flyShips(w *sim.World) {
 	for e, ship := range Ships.Each(w) {
 		if design := ShipKind.Data(e); design.Station == nil {
-			e.SetMotion(fly(e, design, ship))
+			fly(e, design, ship)
 		}
 	}
 }
 
-func fly(e *sim.Entity, design *Design, ship *Ship) physics.State {
-	w, state, gravity := e.World(), e.Motion(), e.In().Gravity().At(mgl64.Vec2(centreOf(e, design)))
-	var thrust mgl64.Vec2
-	spin, lifts := state.Spin, false
-	centre := state // the engines act on the centre of mass
-	centre.Velocity = fmath.Add(state.Velocity, design.Hull.swing(state.Angle, spin))
+// fly fires a ship's engines. They move all that is docked to it, about the centre of mass of the whole.
+func fly(e *sim.Entity, design *Design, ship *Ship) {
+	w, state := e.World(), e.Motion()
 	ship.Matched = RingKind.Data(w.Owner(e.In())) != nil && (ship.Matched || ship.Controls.Brake || fmath.Len(state.Velocity) < 1)
+	ship.Thrust = [2]int8{}
+	if ship.Pilot == 0 && design.Manoeuvre == 0 && ship.Opening == 0 {
+		return
+	}
+	group := Docked(e)
+	if helm(group) != e {
+		return
+	}
+	centre := hull.Centre(group, e.In())
+	whole := physics.State{Angle: state.Angle, Velocity: centre.Velocity, Spin: centre.Spin}
+	var thrust mgl64.Vec2
+	spin, lifts := whole.Spin, false
 	switch {
 	case ship.Pilot != 0:
 		ship.Flying = ship.Flying || ship.Controls.Y > 0 || ship.Controls.Brake && fmath.Len(state.Velocity) > 1
-		thrust, spin = steer(ship.Controls, centre, restOf(e, state, Weight(w, e.In(), centreOf(e, design))), w.Delta())
+		thrust, spin = steer(ship.Controls, whole, restOf(e, whole, centre.Point()), w.Delta())
 		lifts = ship.Flying
 	case design.Manoeuvre > 0:
 		thrust, spin = weave(e.ID(), design.Manoeuvre, w.Time(w.Tick()))
 		lifts = true
-	case ship.Opening != 0:
+	default:
 		most := float64(RollThrust * w.Delta())
 		spin += fmath.Clamp(fmath.Clamp(spin, -openRoll, openRoll)-spin, -most, most)
 	}
@@ -54,26 +66,36 @@ func fly(e *sim.Entity, design *Design, ship *Ship) physics.State {
 	for i := range shown {
 		ship.Thrust[i] = int8(fmath.Clamp(shown[i]/(ShipThrust*ShipBoost), -1, 1) * Full)
 	}
-	state.Velocity = fmath.Sub(fmath.AddScaled(state.Velocity, thrust, w.Delta()), design.Hull.swing(state.Angle, spin-state.Spin))
-	state.Spin = spin
-	if lifts {
-		return cancel(w, state, gravity)
+	hull.Accelerate(group, e.In(), fmath.Scale(thrust, w.Delta()), spin-whole.Spin)
+	if !lifts {
+		return
 	}
-	return state
+	for _, member := range group {
+		at := hull.Centre([]*sim.Entity{member}, member.In()).Point()
+		member.SetMotion(cancel(w, member.Motion(), member.In().Gravity().At(mgl64.Vec2(at))))
+	}
 }
 
-func centreOf(e *sim.Entity, design *Design) frames.Local {
-	return e.State().Compose(frames.Pose{Position: frames.Local(design.Hull.Centre)}).Point()
+// helm returns the one of some docked ships that steers them all: the first with a pilot, or else the first.
+// It is nil if they are held by something that nothing moves.
+func helm(group []*sim.Entity) *sim.Entity {
+	if slices.ContainsFunc(group, func(e *sim.Entity) bool { return e.Body().Kind() != physics.Dynamic }) {
+		return nil
+	}
+	return group[max(slices.IndexFunc(group, func(e *sim.Entity) bool { return Ships.Get(e).Pilot != 0 }), 0)]
 }
 
-// restOf returns the motion that a ship's brake aims for: turning with a station
-// that is near, so that it can dock, or else still and level in its frame.
-func restOf(e *sim.Entity, state physics.State, gravity mgl64.Vec2) physics.State {
+// restOf returns the motion that a ship's brake aims for, given its centre of mass: in line with a port that it is
+// close to, or turning with a station that is near, so that it can dock, or else still and level in its frame.
+func restOf(e *sim.Entity, state physics.State, point frames.Local) physics.State {
+	if rest, near := lineUp(e, point); near {
+		return rest
+	}
+	w, nearest := e.World(), StationRange
 	rest := physics.State{Angle: state.Angle}
-	if fmath.Len(gravity) > 0.05 {
+	if gravity := Weight(w, e.In(), point); fmath.Len(gravity) > 0.05 {
 		rest.Angle = UpAngle(gravity)
 	}
-	w, point, nearest := e.World(), centreOf(e, ShipKind.Data(e)), StationRange
 	for _, design := range shipsIn(w, e.In()) {
 		if design.Station == nil {
 			continue

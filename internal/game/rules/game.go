@@ -6,6 +6,7 @@ import (
 
 	"github.com/orrery/orrery/assets"
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/hull"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/sim"
 	"github.com/orrery/orrery/systems"
@@ -26,6 +27,8 @@ const (
 func init() {
 	Game.Predicted(systems.PreTick, "intent", "turns inputs into jumps, uses and a ship's controls", readIntent)
 	Game.Predicted(systems.PreTick, "views", "brings the components that plugins read up to date", refreshViews)
+	Game.Predicted(systems.PreTick, "tools", "builds, cuts, digs and fills where pawns point", useTools)
+	Game.Predicted(systems.Tick, "docking", "joins ships whose ports meet, and draws them together", dockShips)
 	Game.Predicted(systems.Tick, "doors", "slides doors open and shut", slideDoors)
 	Game.Predicted(systems.Tick, "lifts", "moves the platforms that buttons and zones work", moveLifts)
 	Game.Predicted(systems.Tick, "pawns", "walks, jumps and jets pawns", movePawns)
@@ -52,8 +55,11 @@ func init() {
 
 // judgeCrossing keeps what is over a ship's roof, though within the box around its rooms, outside.
 func judgeCrossing(e *sim.Entity, from, to *frames.Frame) frames.Verdict {
-	ship := ShipKind.Data(e.World().Owner(to))
-	if ship != nil && to.Parent() == from && ship.Hull.outdoors(frames.Convert(e.State(), from, to).Point()) {
+	ship := HullOf(e.World().Owner(to))
+	if ship == nil || to.Parent() != from {
+		return frames.Allow
+	}
+	if point := frames.Convert(e.State(), from, to).Point(); to.Bounds().Clamp(point) == point && ship.At(ship.CellAt(point)) == hull.Empty {
 		return frames.Defer
 	}
 	return frames.Allow

@@ -20,6 +20,7 @@ type Goal struct {
 	Shortcut             bool
 	Via                  []Area
 	Hints                []Hint
+	To                   sim.ID // the ship that Ship docks to
 }
 
 // Hint is a designer's advice, for a player who is in an area.
@@ -162,6 +163,10 @@ func (g *Goal) met(w *sim.World, pawns []*sim.Entity) bool {
 		return math.Abs(ship.State().Spin) >= g.Speed
 	case scenario.Stop:
 		return g.At.Holds(ship) && fmath.Len(frames.Convert(ship.State(), ship.In(), g.At.Frame(w)).Velocity) < g.Speed
+	case scenario.Dock:
+		return slices.ContainsFunc(Docked(ship), func(e *sim.Entity) bool { return e.ID() == g.To })
+	case scenario.DigOut, scenario.FillIn, scenario.CutAway, scenario.Patch:
+		return g.At.Frame(w) != nil && len(g.Spots(w)) == 0
 	case scenario.Land:
 		speed, landed := touchdown(ship)
 		return landed && speed < g.Speed && g.At.Holds(ship)

@@ -1,8 +1,10 @@
 package rules
 
 import (
+	"cmp"
 	"math"
 	"runtime"
+	"slices"
 	"sync"
 	"weak"
 
@@ -10,6 +12,7 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/hull"
 	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/physics"
 )
@@ -21,27 +24,34 @@ const (
 	doorStub  = 0.1 // m of an open door that still shows under its lintel
 )
 
-// Hull is a ship's tiles laid out in its own coordinates. Ships of the same
-// tiles share one, and nothing changes it.
-type Hull struct {
-	Grid   scenario.Grid
-	Corner mgl64.Vec2    // of the bottom left tile
-	Bounds frames.Bounds // the box around its rooms
-	Reach  float64       // radius that holds every tile
-	Seat   *frames.Local // where a seated pawn's centre is; nil without a seat
-	Doors  []Door
-	Crates []frames.Local // middles of the floors of the crate tiles
+// style makes each of a scenario's characters a tile. A slope, whose side a scenario leaves to its neighbours,
+// becomes the tile with the number of its form. So it keeps that side whatever is built beside it.
+var style = func() *hull.Style {
+	s := &hull.Style{Surface: hullShape(physics.Shape{})}
+	for _, tile := range [...]scenario.Tile{scenario.Hull, scenario.Scrap, scenario.Window, scenario.Engine, scenario.Leg} {
+		s.Parts[tile] = hull.Part{Form: hull.Full, Mass: tileMass}
+	}
+	for _, form := range [...]hull.Form{hull.LowLeft, hull.LowRight, hull.HighRight, hull.HighLeft} {
+		s.Parts[form] = hull.Part{Form: form, Mass: tileMass / 2}
+	}
+	for _, tile := range [...]scenario.Tile{scenario.Room, scenario.Seat, scenario.CrateSpot, scenario.Lamp, scenario.Port} {
+		s.Parts[tile] = hull.Part{Room: true}
+	}
+	return s
+}()
 
-	Centre  mgl64.Vec2 // of its tiles' mass
-	mass    float64
-	inertia float64         // with the doors shut, so that they do not change it
-	shapes  []physics.Shape // doors first
+// Hull is a ship's tiles, with the fittings that they make. Nothing changes one.
+type Hull struct {
+	*hull.Grid
+	Seat  *frames.Local // where a seated pawn's centre is; nil without a seat
+	Doors []Door        // from the left
 }
 
 // Door is a column of door tiles, which slides up to open.
 type Door struct {
-	Foot   frames.Local // middle of its sill
-	Height float64
+	Foot    frames.Local // middle of its sill
+	Height  float64
+	Outward float64 // of a port, the sign of x that leads out; zero for any other door
 }
 
 // Box returns the door's corners when it is open by a fraction from 0 to 1.
@@ -50,164 +60,136 @@ func (d Door) Box(open float64) (low, high mgl64.Vec2) {
 		mgl64.Vec2{d.Foot[0] + doorWidth/2, d.Foot[1] + d.Height}
 }
 
-// hulls maps tiles to a weak pointer to their Hull.
-var hulls sync.Map
+// drawn maps a scenario's tiles to a weak pointer to their Hull.
+var drawn sync.Map
 
-// HullOf returns the hull of a ship's tiles. It may run on any goroutine.
-func HullOf(tiles string) *Hull {
-	if kept, found := hulls.Load(tiles); found {
+// parseHull returns the hull of a scenario's tiles, which ships of the same tiles share. It may run on any goroutine.
+func parseHull(tiles string) (*Hull, error) {
+	if kept, found := drawn.Load(tiles); found {
 		if h := kept.(weak.Pointer[Hull]).Value(); h != nil {
-			return h
+			return h, nil
 		}
 	}
-	h := newHull(tiles)
+	grid, err := hull.NewGrid(style, planOf(scenario.Ship{Tiles: tiles}.Grid()))
+	if err != nil {
+		return nil, err
+	}
+	h := newHull(grid)
 	kept := weak.Make(h)
-	hulls.Store(tiles, kept)
-	runtime.AddCleanup(h, func(tiles string) { hulls.CompareAndDelete(tiles, kept) }, tiles)
-	return h
+	drawn.Store(tiles, kept)
+	runtime.AddCleanup(h, func(tiles string) { drawn.CompareAndDelete(tiles, kept) }, tiles)
+	return h, nil
 }
 
-func newHull(tiles string) *Hull {
-	grid := scenario.Ship{Tiles: tiles}.Grid()
-	h := &Hull{Grid: grid, Corner: mgl64.Vec2{-float64(grid.Width) / 2, -float64(grid.Height) / 2}}
-	h.Reach = fmath.Len(h.Corner)
-	h.findFittings()
-	for _, door := range h.Doors {
-		h.shapes = append(h.shapes, doorShape(door, 0))
-	}
-	h.addWalls()
-	if h.mass > 0 {
-		h.Centre = mgl64.Vec2{h.Centre[0] / h.mass, h.Centre[1] / h.mass}
-		h.inertia = physics.BodyDef{Mass: h.mass, Centre: h.Centre, Shapes: h.shapes}.Moment()
-	}
-	return h
-}
-
-// TileCorner returns the bottom left corner of a tile.
-func (h *Hull) TileCorner(x, y int) mgl64.Vec2 {
-	return fmath.Add(h.Corner, mgl64.Vec2{float64(x), float64(y)})
-}
-
-// Solid reports whether a tile fills its square.
-func Solid(tile scenario.Tile) bool {
-	return tile == scenario.Hull || tile == scenario.Window || tile == scenario.Engine || tile == scenario.Leg
-}
-
-func indoors(tile scenario.Tile) bool {
-	return tile == scenario.Room || tile == scenario.Seat || tile == scenario.CrateSpot || tile == scenario.Lamp || tile == scenario.Door
-}
-
-// Slope returns the solid half of a slope tile, counter-clockwise, and nil for any other.
-func (h *Hull) Slope(x, y int) []mgl64.Vec2 {
-	weight := func(dx, dy int) int {
-		if Solid(h.Grid.At(x+dx, y+dy)) {
-			return 1
-		}
-		return 0
-	}
-	low := h.TileCorner(x, y)
-	right, high, up := h.TileCorner(x+1, y), h.TileCorner(x+1, y+1), h.TileCorner(x, y+1)
-	switch h.Grid.At(x, y) {
-	case scenario.Rising:
-		if weight(-1, 0)+weight(0, 1) > weight(1, 0)+weight(0, -1) {
-			return []mgl64.Vec2{low, high, up}
-		}
-		return []mgl64.Vec2{low, right, high}
-	case scenario.Falling:
-		if weight(1, 0)+weight(0, 1) > weight(-1, 0)+weight(0, -1) {
-			return []mgl64.Vec2{right, high, up}
-		}
-		return []mgl64.Vec2{low, right, up}
-	}
-	return nil
-}
-
-// outdoors reports whether a point within the bounds is on no tile of the ship.
-func (h *Hull) outdoors(point frames.Local) bool {
-	tile := fmath.Sub(point, h.Corner)
-	return h.Bounds.Clamp(point) == point && h.Grid.At(int(math.Floor(tile[0])), int(math.Floor(tile[1]))) == scenario.Outside
-}
-
-func (h *Hull) findFittings() {
-	low, high := mgl64.Vec2{math.Inf(1), math.Inf(1)}, mgl64.Vec2{math.Inf(-1), math.Inf(-1)}
-	for x := range h.Grid.Width {
-		for y := range h.Grid.Height {
-			tile, corner := h.Grid.At(x, y), h.TileCorner(x, y)
-			if !indoors(tile) {
-				continue
+func planOf(text scenario.Grid) hull.Plan {
+	plan := hull.Plan{Box: hull.Box{High: hull.Cell{X: text.Width, Y: text.Height}}}
+	for c := range plan.Box.Cells {
+		solid := func(dx, dy int) int {
+			if style.Parts[text.At(c.X+dx, c.Y+dy)].Form == hull.Full {
+				return 1
 			}
-			floor, inset := frames.Local{corner[0] + 0.5, corner[1]}, 0.0
-			switch tile {
-			case scenario.Seat:
-				h.Seat = &frames.Local{floor[0], floor[1] + PawnHeight/2}
-			case scenario.CrateSpot:
-				h.Crates = append(h.Crates, floor)
-			case scenario.Door:
-				inset = 0.5 // the frame ends in the middle of an outer door
-				if h.Grid.At(x, y-1) == scenario.Door {
-					h.Doors[len(h.Doors)-1].Height++
-				} else {
-					h.Doors = append(h.Doors, Door{floor, 1})
-				}
+			return 0
+		}
+		tile := hull.Tile(text.At(c.X, c.Y))
+		switch scenario.Tile(tile) {
+		case scenario.Outside:
+			tile = hull.Empty
+		case scenario.Rising:
+			tile = hull.Tile(hull.LowRight)
+			if solid(-1, 0)+solid(0, 1) > solid(1, 0)+solid(0, -1) {
+				tile = hull.Tile(hull.HighLeft)
 			}
-			low = mgl64.Vec2{min(low[0], corner[0]+inset), min(low[1], corner[1])}
-			high = mgl64.Vec2{max(high[0], corner[0]+1-inset), max(high[1], corner[1]+1)}
+		case scenario.Falling:
+			tile = hull.Tile(hull.LowLeft)
+			if solid(1, 0)+solid(0, 1) > solid(-1, 0)+solid(0, -1) {
+				tile = hull.Tile(hull.HighRight)
+			}
+		default:
+		}
+		plan.Tiles = append(plan.Tiles, tile)
+	}
+	return plan
+}
+
+func newHull(grid *hull.Grid) *Hull {
+	h := &Hull{Grid: grid}
+	for c := range grid.Find(hull.Tile(scenario.Seat)) {
+		h.Seat = new(fmath.Add(h.floor(c), mgl64.Vec2{0, PawnHeight / 2}))
+	}
+	for _, kind := range [...]scenario.Tile{scenario.Door, scenario.Port} {
+		for c := range grid.Find(hull.Tile(kind)) {
+			if h.Tile(c.Add(hull.Cell{Y: -1})) != kind {
+				h.Doors = append(h.Doors, h.doorAt(c))
+			}
 		}
 	}
+	slices.SortFunc(h.Doors, func(a, b Door) int {
+		return cmp.Or(cmp.Compare(a.Foot[0], b.Foot[0]), cmp.Compare(a.Foot[1], b.Foot[1]))
+	})
 	h.Doors = h.Doors[:min(len(h.Doors), scenario.MaxDoors)]
-	if low[0] <= high[0] {
-		h.Bounds = frames.Bounds{Centre: frames.Local(fmath.Scale(fmath.Add(low, high), 0.5)), HalfSize: fmath.Scale(fmath.Sub(high, low), 0.5)}
+	return h
+}
+
+// doorAt returns the door whose lowest tile is in a cell. A port that has been built over is a plain door.
+func (h *Hull) doorAt(foot hull.Cell) Door {
+	door := Door{Foot: h.floor(foot)}
+	for c := foot; h.At(c) == h.At(foot); c.Y++ {
+		door.Height++
+	}
+	left, right := h.At(foot.Add(hull.Cell{X: -1})) == hull.Empty, h.At(foot.Add(hull.Cell{X: 1})) == hull.Empty
+	switch {
+	case h.Tile(foot) != scenario.Port || left == right:
+	case left:
+		door.Outward = -1
+	default:
+		door.Outward = 1
+	}
+	return door
+}
+
+// Tile returns a cell's tile as a scenario writes it.
+func (h *Hull) Tile(c hull.Cell) scenario.Tile {
+	switch tile := h.At(c); tile {
+	case hull.Empty:
+		return scenario.Outside
+	case hull.Tile(hull.LowRight), hull.Tile(hull.HighLeft):
+		return scenario.Rising
+	case hull.Tile(hull.LowLeft), hull.Tile(hull.HighRight):
+		return scenario.Falling
+	default:
+		return scenario.Tile(tile)
 	}
 }
 
-// addWalls covers the solid tiles with few boxes, as wide and then as tall as they can be.
-func (h *Hull) addWalls() {
-	covered := make([]bool, h.Grid.Width*h.Grid.Height)
-	free := func(from, to, y int) bool {
-		for x := from; x < to; x++ {
-			if !Solid(h.Grid.At(x, y)) || covered[y*h.Grid.Width+x] {
-				return false
-			}
-		}
-		return true
-	}
-	for y := range h.Grid.Height {
-		for x := range h.Grid.Width {
-			if corners := h.Slope(x, y); corners != nil {
-				middle := fmath.Add(fmath.Add(corners[0], corners[1]), corners[2])
-				h.addWall(physics.Shape{Geometry: physics.Polygon, Points: corners}, mgl64.Vec2{middle[0] / 3, middle[1] / 3}, 0.5)
-			}
-			right, top := x, y
-			for free(right, right+1, y) {
-				right++
-			}
-			if right == x {
-				continue
-			}
-			for ; free(x, right, top); top++ {
-				for i := x; i < right; i++ {
-					covered[top*h.Grid.Width+i] = true
-				}
-			}
-			low, high := h.TileCorner(x, y), h.TileCorner(right, top)
-			h.addWall(physics.NewBox(low, high), fmath.Scale(fmath.Add(low, high), 0.5), float64((right-x)*(top-y)))
-		}
-	}
+// floor returns the middle of a cell's lower side.
+func (h *Hull) floor(c hull.Cell) frames.Local {
+	return frames.Local(fmath.Add(h.Corner(c), mgl64.Vec2{0.5, 0}))
 }
 
-// addWall sums moments in Centre.
-func (h *Hull) addWall(shape physics.Shape, middle mgl64.Vec2, tiles float64) {
-	mass := float64(tiles * tileMass)
-	h.shapes, h.mass, h.Centre = append(h.shapes, hullShape(shape)), h.mass+mass, fmath.AddScaled(h.Centre, middle, mass)
+// bounds returns the box around the rooms. It ends in the middle of an outer door, and takes in the whole of
+// a port, so that there is no gap between two ships that have docked.
+func (h *Hull) bounds() frames.Bounds {
+	low, high := mgl64.Vec2{math.Inf(1), math.Inf(1)}, mgl64.Vec2{math.Inf(-1), math.Inf(-1)}
+	if rooms := h.Bounds(); !rooms.IsZero() {
+		low, high = mgl64.Vec2(fmath.Sub(rooms.Centre, rooms.HalfSize)), mgl64.Vec2(fmath.Add(rooms.Centre, rooms.HalfSize))
+	}
+	for _, door := range h.Doors {
+		low = mgl64.Vec2{min(low[0], door.Foot[0]), min(low[1], door.Foot[1])}
+		high = mgl64.Vec2{max(high[0], door.Foot[0]), max(high[1], door.Foot[1]+door.Height)}
+	}
+	if low[0] > high[0] {
+		return frames.Bounds{}
+	}
+	return frames.Bounds{Centre: frames.Local(fmath.Scale(fmath.Add(low, high), 0.5)), HalfSize: fmath.Scale(fmath.Sub(high, low), 0.5)}
 }
 
 // swing returns the velocity of the centre of mass, less that of the origin.
 func (h *Hull) swing(angle, spin float64) mgl64.Vec2 {
-	return fmath.Scale(fmath.Perp(fmath.Rotate(h.Centre, angle)), spin)
+	return fmath.Scale(fmath.Perp(fmath.Rotate(h.Mass().Centre, angle)), spin)
 }
 
 func doorShape(door Door, ticks uint8) physics.Shape {
-	return hullShape(physics.NewBox(door.Box(float64(ticks) / doorTicks)))
+	return hullShape(physics.NewBox(door.Box(float64(min(ticks, doorTicks)) / doorTicks)))
 }
 
 func hullShape(shape physics.Shape) physics.Shape {

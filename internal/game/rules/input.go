@@ -22,6 +22,9 @@ type Input struct {
 	Held
 	Jump, Use, Travel, Grab, Throw, Restart sim.Press
 	Aim                                     int16 // of a throw, from the pawn's right; 1<<15 is half a turn
+
+	Cut, Build bool     // the tool's two triggers, which also dig and fill
+	Point      [2]int16 // where the tool is aimed: from the pawn's middle and in its axes, in steps of PointStep
 }
 
 // Controls is the game's input.

@@ -29,6 +29,9 @@ func join(p *sim.Player) error {
 		return err
 	}
 	*joins.Of(w)++
+	if len(Brief.Get(w).Tool) > 0 {
+		Tools.Set(pawn, Tool{})
+	}
 	return p.Control(pawn)
 }
 

@@ -84,7 +84,7 @@ func movePawns(w *sim.World) {
 		pawn.Jet, pawn.Leap = [2]int8{}, max(pawn.Leap, 1)-1
 		if ship := Piloted(e); ship != nil {
 			pawn.FacesLeft, pawn.Grounded = false, true
-			e.SetMotion(physics.State{Position: mgl64.Vec2(e.In().ToSim(*ShipKind.Data(ship).Hull.Seat))})
+			e.SetMotion(physics.State{Position: mgl64.Vec2(e.In().ToSim(*HullOf(ship).Seat))})
 			continue
 		}
 		if pawn.Held.X != 0 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/hull"
 	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/internal/game/terrain"
 	"github.com/orrery/orrery/physics"
@@ -145,8 +146,12 @@ func (p *populator) note(e *sim.Entity) {
 func start(motion scenario.Motion) sim.Place { return sim.Place{State: Script{Motion: motion}.At(0)} }
 
 func (p *populator) addShips(ship scenario.Ship, seed int64) {
-	hull := HullOf(ship.Tiles)
-	for i, position := range ship.Positions(ship.Position, 2*hull.Reach, seed) {
+	h, err := parseHull(ship.Tiles)
+	if err != nil {
+		p.err = fmt.Errorf("the ship %q: %w", ship.Name, err)
+		return
+	}
+	for i, position := range ship.Positions(ship.Position, 2*h.Reach(), seed) {
 		design := Design{Name: ship.Name, Tiles: ship.Tiles, Gravity: ship.Gravity, Manoeuvre: ship.Manoeuvre}
 		if i > 0 {
 			design.Name = fmt.Sprintf("%s %d", ship.Name, i+1)
@@ -157,9 +162,10 @@ func (p *populator) addShips(ship scenario.Ship, seed int64) {
 			design.Station = &Script{Motion: motion, Path: ship.Path}
 		}
 		at := start(motion) // whose velocity is that of the centre of mass
-		at.Velocity = fmath.Sub(at.Velocity, hull.swing(at.Angle, at.Spin))
+		at.Velocity = fmath.Sub(at.Velocity, h.swing(at.Angle, at.Spin))
 		add(p, ship.Parent, ShipKind, design, at)
-		for _, floor := range hull.Crates {
+		for c := range h.Find(hull.Tile(scenario.CrateSpot)) {
+			floor := h.floor(c)
 			at := start(scenario.Motion{Position: mgl64.Vec2{floor[0], floor[1] + usualSize/2}})
 			add(p, design.Name, PropKind, Prop{Kind: scenario.Crate, Size: usualSize}, at)
 		}

@@ -45,7 +45,7 @@ func sense(e *sim.Entity, ship *Ship, contact physics.Contact) {
 	} else if contact.A != key {
 		return
 	}
-	door := shape - len(ShipKind.Data(e).Hull.shapes)
+	door := shape - (len(e.Body().Structure().Shapes) - len(HullOf(e).Doors))
 	switch {
 	case door < 0:
 	case contact.Began:

@@ -43,7 +43,12 @@ func (a *Area) Holds(e *sim.Entity) bool {
 	if a.Name == "" || a.Whole || frame == nil {
 		return a.Name == "" || e.In() == frame
 	}
-	at := fmath.Rotate(frames.Convert(e.State(), e.In(), frame).From(a.Pose), -a.Pose.Angle)
+	return a.covers(frames.Convert(e.State(), e.In(), frame).Pose)
+}
+
+// covers reports whether a place of the area's frame is in its zone.
+func (a *Area) covers(place frames.Pose) bool {
+	at := fmath.Rotate(place.From(a.Pose), -a.Pose.Angle)
 	return fmath.Len(at) < a.Radius || math.Abs(at[0]) < a.Half[0] && math.Abs(at[1]) < a.Half[1]
 }
 
@@ -135,7 +140,7 @@ func (b *Button) press(pawn *sim.Entity) {
 		if lift := Lifts.Get(e); lift != nil {
 			lift.Sent = !lift.Sent
 		} else if ship := Ships.Get(e); ship != nil {
-			ship.Opening ^= b.Doors & (1<<len(ShipKind.Data(e).Hull.Doors) - 1)
+			ship.Opening ^= b.Doors & (1<<len(HullOf(e).Doors) - 1)
 		}
 	}
 }
@@ -159,7 +164,7 @@ func occupied(w *sim.World, worked *sim.Entity, door int) (zoned, held bool) {
 
 // workDoors has each door that zones work stand open for as long as one of them is occupied.
 func workDoors(e *sim.Entity, ship *Ship) {
-	for door := range ShipKind.Data(e).Hull.Doors {
+	for door := range HullOf(e).Doors {
 		if zoned, held := occupied(e.World(), e, door); held {
 			ship.Opening |= 1 << door
 		} else if zoned {

@@ -23,6 +23,7 @@ const (
 	CloseDoor
 	PressButton
 	Unclip
+	Undock
 )
 
 // Use is what pressing use would do now, and to what.
@@ -54,7 +55,7 @@ func Usable(e *sim.Entity) Use {
 		best.Verb = Unclip
 	}
 	if design := ShipKind.Data(aboard); design != nil && aboard.Simulated() {
-		seat := design.Hull.Seat
+		seat := HullOf(aboard).Seat
 		if seat != nil && design.Station == nil && aboard.Driver() == 0 && fmath.Len(fmath.Sub(e.State().Point(), *seat)) < seatReach {
 			return Use{Verb: TakeSeat, Ship: aboard}
 		}
@@ -71,12 +72,15 @@ func Usable(e *sim.Entity) Use {
 // nearerDoor returns the use of a ship's nearest door that a pawn can see, if that is nearer than the best so far.
 func nearerDoor(pawn, ship *sim.Entity, best Use, nearest float64) (Use, float64) {
 	at := frames.Convert(pawn.State(), pawn.In(), ship.Frame()).Point()
-	for i, door := range ShipKind.Data(ship).Hull.Doors {
+	for i, door := range HullOf(ship).Doors {
 		closest := frames.Local{door.Foot[0], fmath.Clamp(at[1], door.Foot[1]+0.5, door.Foot[1]+door.Height-0.5)}
 		if distance := fmath.Len(fmath.Sub(at, closest)); distance < nearest && seesDoor(ship, at, closest, i) {
 			best, nearest = Use{Verb: OpenDoor, Ship: ship, Door: i}, distance
 			if Ships.Get(ship).Opening>>i&1 != 0 {
 				best.Verb = CloseDoor
+			}
+			if DockedAt(ship, door) != nil {
+				best.Verb = Undock
 			}
 		}
 	}
@@ -95,7 +99,7 @@ func Piloted(e *sim.Entity) *sim.Entity {
 		return nil
 	}
 	owner := e.World().Owner(e.In())
-	if ship := Ships.Get(owner); ship != nil && ship.Pilot == e.ID() && ShipKind.Data(owner).Hull.Seat != nil {
+	if ship := Ships.Get(owner); ship != nil && ship.Pilot == e.ID() && HullOf(owner).Seat != nil {
 		return owner
 	}
 	return nil
@@ -115,6 +119,9 @@ func readIntent(w *sim.World) {
 		}
 		if ship := Piloted(e); ship != nil {
 			Ships.Get(ship).Controls = input.Held
+			if input.Jump {
+				castOff(ship)
+			}
 			if ship.Driver() == 0 && input.Held != (Held{}) { // its player is back
 				ship.SetDriver(e)
 			}
@@ -135,6 +142,8 @@ func use(e *sim.Entity, pawn *Pawn) {
 		use.Button.press(e)
 	case Unclip:
 		e.Unjoin(tetherKey)
+	case Undock:
+		undock(use.Ship, DockedAt(use.Ship, HullOf(use.Ship).Doors[use.Door]))
 	case Nothing:
 	}
 }

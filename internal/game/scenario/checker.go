@@ -21,8 +21,9 @@ type checker struct {
 	spawns  map[string]table
 	totals  map[string]int
 	names
-	folder   string // of the file
-	pictures []Picture
+	folder    string // of the file
+	pictures  []Picture
+	toolWorks []Work // of the tool
 }
 
 func (c *checker) failf(at table, format string, args ...any) {

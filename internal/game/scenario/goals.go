@@ -32,12 +32,22 @@ const (
 	Spin  Task = "spin"  // Ship turns at Speed rad/s
 	Stop  Task = "stop"  // Ship is At a place, at under Speed
 	Land  Task = "land"  // Ship touches down At a place, at under Speed
+
+	DigOut       = Task(Dig)   // no ground is left At a zone
+	FillIn       = Task(Fill)  // a zone is full of ground
+	CutAway      = Task(Cut)   // no tile is left At a zone of a ship
+	Patch        = Task(Build) // a zone of a ship is all solid
+	Dock    Task = "dock"      // Ship is docked To another, directly or through others
 )
+
+// Worked reports whether a task is done with the tool.
+func (t Task) Worked() bool { return t == DigOut || t == FillIn || t == CutAway || t == Patch }
 
 // taskKeys gives the keys that each task needs, and those that it may have besides.
 var taskKeys = map[Task]struct{ needs, may string }{
 	Reach: {"at", "ship"}, Carry: {"at prop", ""}, Bring: {"at prop", ""}, Sit: {"ship", ""}, Leave: {"ship", ""},
 	Speed: {"ship speed", ""}, Spin: {"ship speed", ""}, Stop: {"ship at", "speed via"}, Land: {"ship at", "speed via"},
+	DigOut: {"at", ""}, FillIn: {"at", ""}, CutAway: {"at", ""}, Patch: {"at", ""}, Dock: {"ship to", ""},
 }
 
 // Goal is one thing for the players to do together.
@@ -46,6 +56,7 @@ type Goal struct {
 	Text     string   `toml:"text" json:"text"`
 	At       string   `toml:"at" json:"at"` // a zone or a frame
 	Ship     string   `toml:"ship" json:"ship"`
+	To       string   `toml:"to" json:"to,omitempty"` // the ship that Ship docks to
 	Prop     string   `toml:"prop" json:"prop"`
 	Speed    float64  `toml:"speed" json:"speed"`
 	Via      []string `toml:"via" json:"via,omitempty"`   // zones through which the hints lead the ship
@@ -64,7 +75,7 @@ type Hint struct {
 
 // Keys returns the actions that a hint can name in braces.
 func Keys() []string {
-	return strings.Fields("left right up down jump boost brake use roll_left roll_right travel grab throw restart " +
+	return strings.Fields("left right up down jump boost brake use roll_left roll_right travel grab throw cut build restart " +
 		"zoom_in zoom_out zoom_reset help menu watch arrivals budget net_graph systems")
 }
 
@@ -100,7 +111,7 @@ func (c *checker) goal(g *Goal, t table) {
 	c.need(t, "do")
 	c.need(t, "text")
 	oneOf(c, t, "do", &g.Do, slices.Sorted(maps.Keys(taskKeys)))
-	for _, key := range [...]string{"at", "ship", "prop", "speed", "via"} {
+	for _, key := range [...]string{"at", "ship", "to", "prop", "speed", "via"} {
 		switch keys := taskKeys[g.Do]; {
 		case strings.Contains(keys.needs, key):
 			c.need(t, key)
@@ -112,8 +123,17 @@ func (c *checker) goal(g *Goal, t table) {
 	c.area(t, "at", &g.At)
 	known(c, t, "ship", &g.Ship, "ship", c.ships)
 	known(c, t, "prop", &g.Prop, "prop", c.props)
-	if ship := c.ships[g.Ship]; ship != nil && g.Do != Leave && (ship.Station || !strings.ContainsRune(ship.Tiles, rune(Seat))) {
-		c.failf(t.At("ship"), "nobody can fly %s: it must have a seat (%c), and be no station", textfile.Quote(g.Ship), Seat)
+	if ship := c.ships[g.Ship]; ship != nil && g.Do != Leave {
+		towed := g.Do != Sit && ship.has(Port)
+		if ship.Station || !ship.has(Seat) && !towed {
+			c.failf(t.At("ship"), "nobody can fly %s: it must have a seat (%c), and be no station", textfile.Quote(g.Ship), Seat)
+		}
+	}
+	if g.Do == Dock {
+		c.dockGoal(g, t)
+	}
+	if g.Do.Worked() {
+		c.workGoal(g, t)
 	}
 	if g.Do == Stop || g.Do == Land {
 		orDefault(t, "speed", &g.Speed, map[Task]float64{Stop: 0.5, Land: 3}[g.Do])

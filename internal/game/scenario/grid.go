@@ -10,7 +10,7 @@ import (
 )
 
 const knownTiles = string(Outside) + string(Room) + string(Hull) + string(Window) + string(Engine) + string(Leg) +
-	string(Rising) + string(Falling) + string(Door) + string(Seat) + string(CrateSpot) + string(Lamp)
+	string(Rising) + string(Falling) + string(Door) + string(Seat) + string(CrateSpot) + string(Lamp) + string(Port) + string(Scrap)
 
 // Grid is a ship's tiles, with x to the right and y up from the bottom left tile.
 type Grid struct {
@@ -23,6 +23,8 @@ type Grid struct {
 // Grid lays out the ship's tiles, without the blank lines around them or their
 // common indentation. Parse has already refused characters that are no tile.
 func (s Ship) Grid() Grid { return newGrid(s.Tiles) }
+
+func (s Ship) has(tile Tile) bool { return strings.IndexByte(s.Tiles, byte(tile)) >= 0 }
 
 func newGrid(text string) Grid {
 	body := strings.TrimRightFunc(text, unicode.IsSpace)
@@ -90,9 +92,11 @@ func (c *checker) tiles(text table) Grid {
 				if seats++; seats == 2 {
 					c.failf(at, "a ship has at most one seat (%c)", Seat)
 				}
-			case Tile(r) == Door && g.At(x, g.Height-i) != Door:
+			case Tile(r) == Port && (g.At(x-1, g.Height-1-i) == Outside) == (g.At(x+1, g.Height-1-i) == Outside):
+				c.failf(at, "the port (%c) in column %d of the grid needs the outside on its left or its right, and the ship on the other side", Port, x+1)
+			case (Tile(r) == Door || Tile(r) == Port) && g.At(x, g.Height-i) != Tile(r):
 				if doors++; doors == MaxDoors+1 {
-					c.failf(at, "a ship has at most %d doors (columns of %c)", MaxDoors, Door)
+					c.failf(at, "a ship has at most %d doors (columns of %c or %c)", MaxDoors, Door, Port)
 				}
 			}
 		}
@@ -100,7 +104,7 @@ func (c *checker) tiles(text table) Grid {
 	if max(g.Width, g.Height) > MaxShipSide {
 		c.failf(text, "the ship is larger than the limit of %d by %d tiles", MaxShipSide, MaxShipSide)
 	}
-	solid := string([]Tile{Hull, Window, Engine, Leg, Rising, Falling})
+	solid := string([]Tile{Hull, Scrap, Window, Engine, Leg, Rising, Falling})
 	if !slices.ContainsFunc(g.rows, func(row string) bool { return strings.ContainsAny(row, solid) }) {
 		c.failf(text, "the ship has no solid tile, such as %c", Hull)
 	}

@@ -33,6 +33,9 @@ const (
 	minPlanet, maxPlanet     = 10, 1e9     // radius
 	minAsteroid, maxAsteroid = 0.1, 1e4    // radius
 	minProp, maxProp         = 0.01, 1000  // size
+	minCave, maxCave         = 1, 30       // radius
+	maxCaveLength            = 1000
+	maxWorkZone              = 64 // side
 	maxInterest              = 1e5
 	maxGroundInterest        = 2e4
 	maxAcceleration          = 1e4 // m/s²

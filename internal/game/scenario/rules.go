@@ -8,7 +8,7 @@ import (
 
 // Actions returns everything that a route step can do.
 func Actions() []Action {
-	return []Action{Walk, Jump, Use, Wait, Wander, Jet, Climb, Roll, Fly, Skim, Travel, Settle, Grab, Throw, Touch, Await}
+	return []Action{Walk, Jump, Use, Wait, Wander, Jet, Climb, Roll, Fly, Skim, Travel, Settle, Grab, Throw, Touch, Labour, Await}
 }
 
 func propKinds() []PropKind { return []PropKind{Crate, Ball, Rock, Plank} }
@@ -26,6 +26,7 @@ func check(s *Scenario, root table, folder string) error {
 		folder:  folder,
 	}
 	c.label(root, &s.Name)
+	c.tool(s, root)
 	c.between(root.At("interest"), "radius", s.Interest.Radius, 1, maxInterest)
 	c.between(root.At("interest"), "ground", s.Interest.Ground, 1, maxGroundInterest)
 
@@ -41,6 +42,7 @@ func check(s *Scenario, root table, folder string) error {
 	each(c, root, "marker", s.Markers, c.marker)
 	each(c, root, "star", s.Stars, c.star)
 	each(c, root, "asteroid", s.Asteroids, c.asteroid)
+	each(c, root, "cave", s.Caves, c.cave)
 	each(c, root, "prop", s.Props, c.prop)
 	each(c, root, "spawn", s.Spawns, c.spawn)
 	each(c, root, "route", s.Route, c.step)

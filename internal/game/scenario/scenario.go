@@ -13,6 +13,7 @@ type Scenario struct {
 	Version   int        `toml:"version" json:"version"`
 	Name      string     `toml:"name" json:"name"`
 	Seed      int64      `toml:"seed" json:"seed"`
+	Tool      []Work     `toml:"tool" json:"tool,omitempty"` // what pawns' tools do; without any, they have none
 	Interest  Interest   `toml:"interest" json:"interest"`
 	Camera    *Camera    `toml:"camera" json:"camera,omitempty"`
 	Frames    []Frame    `toml:"frame" json:"frame,omitempty"`
@@ -26,6 +27,7 @@ type Scenario struct {
 	Route     []Step     `toml:"route" json:"route,omitempty"`
 
 	Rings     []Ring     `toml:"ring" json:"ring,omitempty"`
+	Caves     []Cave     `toml:"cave" json:"cave,omitempty"`
 	Platforms []Platform `toml:"platform" json:"platform,omitempty"`
 	Buttons   []Button   `toml:"button" json:"button,omitempty"`
 	Zones     []Zone     `toml:"zone" json:"zone,omitempty"`
@@ -139,6 +141,8 @@ const (
 	Rising    Tile = '/'
 	Falling   Tile = '\\'
 	Door      Tile = 'D' // a column of these is one door, and a ship has at most MaxDoors
+	Port      Tile = 'P' // a door with the outside on one side, at which ships dock
+	Scrap     Tile = '%' // solid, and scorched
 	Seat      Tile = 'S' // at most one
 	CrateSpot Tile = 'c' // room with a loose crate in it
 	Lamp      Tile = '*' // room with a lamp in it
@@ -202,6 +206,7 @@ const (
 	Grab   Action = "grab"   // pick up the prop within reach, or put it down
 	Throw  Action = "throw"  // what is carried, towards Position in Frame
 	Touch  Action = "land"   // sink at Speed until the ship touches down
+	Labour Action = "work"   // with the tool, until the next goal is done
 	Await  Action = "await"  // wait until the pawn is within a metre of Position in Frame
 )
 

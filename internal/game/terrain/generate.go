@@ -11,10 +11,7 @@ import (
 // Generate returns a chunk's voxels. Each depends only on its place in the frame,
 // so neighbours agree on those that they share.
 func (f *Field) Generate(key Key) *Chunk {
-	c := &Chunk{Key: key}
-	for i := range c.density {
-		c.density[i] = -maxAltitude * densityPerMetre
-	}
+	c := Sky(key)
 	f.index.visit(span{key, key}, func(b *body) { b.stamp(c) })
 	return c
 }
@@ -61,7 +58,7 @@ func (b *body) stamp(c *Chunk) {
 				boulder = float64(bump * wild)
 			}
 			i := row*side + column
-			density := int16(math.Floor(float64(fmath.Clamp(depth, -maxAltitude, MaxDepth)*densityPerMetre) + 0.5))
+			density := densityOf(depth)
 			if density <= c.density[i] {
 				continue
 			}

@@ -10,6 +10,8 @@ type Packed struct {
 	Materials []byte
 	// Chunk is there once Prepare has run.
 	Chunk *Chunk `sim:"-"`
+	// Untouched is the chunk as it was generated, if Chunk has been edited since.
+	Untouched *Chunk `sim:"-"`
 }
 
 // Pack returns a chunk ready to travel.

@@ -25,6 +25,8 @@ func actions() []play.Action {
 		{Name: "travel", Keys: keys(ebiten.KeyT), Pad: play.PadY},
 		{Name: "grab", Keys: keys(ebiten.KeyG), Pad: play.PadB},
 		{Name: "throw", Keys: keys(ebiten.KeyV), Pad: play.PadRB, Click: true},
+		{Name: "cut", Keys: keys(ebiten.KeyC), Pad: play.PadRB, Click: true},
+		{Name: "build", Keys: keys(ebiten.KeyR), Pad: play.PadLB, RightClick: true},
 		{Name: "restart", Keys: keys(ebiten.KeyN), Pad: play.PadLB},
 	}...)
 }
@@ -45,7 +47,7 @@ func (s *side) read(c *play.Client) rules.Input {
 	s.scene.aim = s.controls.aim(c)
 	// On a gamepad one button does both, and a pilot who has won is more likely to be rolling.
 	rolls := c.Pressed("roll_left") && rules.Piloted(c.World().Self().Entity()) != nil && !rules.Progress.Get(c.World()).Late
-	return rules.Input{
+	input := rules.Input{
 		Held: rules.Held{
 			X: rules.Axis(move[0]), Y: rules.Axis(move[1]), Roll: rules.Axis(c.Axis("roll_right", "roll_left")),
 			Boost: c.Held("boost"), Brake: c.Held("brake"),
@@ -53,6 +55,10 @@ func (s *side) read(c *play.Client) rules.Input {
 		Jump: pressed("jump"), Use: pressed("use"), Travel: pressed("travel"),
 		Grab: pressed("grab"), Throw: pressed("throw"), Restart: pressed("restart") && sim.Press(!rolls), Aim: s.scene.aim,
 	}
+	s.aimTool(c, &input)
+	// It is the same with the tool, unless it points at nothing.
+	input.Restart = input.Restart && sim.Press(!input.Build || s.scene.target.Job == rules.Idle)
+	return input
 }
 
 // aim points at the mouse, or without one forwards and up. It is zero with empty hands, so that it costs no traffic.
@@ -86,6 +92,9 @@ func drawHelp(c *play.Client, p *play.Panel) {
 		p.Keys("Roll", "roll_left", "roll_right")
 		p.Keys("Stop and level", "brake")
 		p.Keys("Stand up", "use")
+		if ship := rules.Ships.Get(rules.Piloted(w.Self().Entity())); ship != nil && ship.Docked != 0 {
+			p.Keys("Undock", "jump")
+		}
 	default:
 		p.Title("On foot")
 		p.Keys("Walk", "left", "right")
@@ -97,6 +106,9 @@ func drawHelp(c *play.Client, p *play.Panel) {
 		p.Keys("Pick up, put down", "grab")
 		if pawn.Carrying != 0 {
 			p.Keys("Throw, or click", "throw")
+		} else if rules.Armed(w.Self().Entity()) {
+			p.Keys("Cut or dig, or click", "cut")
+			p.Keys("Build or fill, or right-click", "build")
 		}
 	}
 	if len(rules.Brief.Get(w).Spawns) > 1 {

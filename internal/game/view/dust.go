@@ -30,6 +30,8 @@ type puff struct {
 	carried    mgl64.Vec2 // m/s of the hull that it was raised from
 	travel     mgl64.Vec2 // m
 	born, size float64
+	color      render.Color
+	chip       bool // it is a solid bit, and no smoke
 }
 
 // kick raises dust at a pawn's feet.
@@ -38,9 +40,16 @@ func (d *dust) kick(t *thing, now float64) {
 	carried := t.state.Velocity.Mul(weight(fmath.Len(t.state.Velocity) > 20))
 	for i := range puffsPerKick {
 		travel := mgl64.Vec2{float64(2*(i%2)-1) * d.dice.Between(0.2, 1), d.dice.Between(0.05, 0.35)}
-		d.puffs[d.next] = puff{t.in, feet, carried, fmath.Rotate(travel, feet.Angle), now, d.dice.Between(0.35, 0.65)}
-		d.next = (d.next + 1) % len(d.puffs)
+		d.add(puff{
+			frame: t.in, pose: feet, carried: carried, travel: fmath.Rotate(travel, feet.Angle),
+			born: now, size: d.dice.Between(0.35, 0.65), color: render.RGB(art.Cream),
+		})
 	}
+}
+
+func (d *dust) add(p puff) {
+	d.puffs[d.next] = p
+	d.next = (d.next + 1) % len(d.puffs)
 }
 
 func (p *pane) drawDust() {
@@ -53,7 +62,11 @@ func (p *pane) drawDust() {
 		}
 		left := 1 - age/puffLife
 		pose, size := puff.pose.Moved(puff.travel.Mul(1-left*left*left).Add(puff.carried.Mul(age))), puff.size*(1.3-0.9*left)
-		p.view.In(puff.frame, layerDust).Sprite(s.art.Puff.At(pose, size, size, render.RGB(art.Cream).Fade(0.65*left)))
+		sprite := s.art.Puff.At(pose, size, size, puff.color.Fade(0.65*left))
+		if puff.chip {
+			sprite = s.art.Stones[i/2%len(s.art.Stones)].At(pose, 0.4*puff.size*left, 0.4*puff.size*left, puff.color)
+		}
+		p.view.In(puff.frame, layerDust).Sprite(sprite)
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 func (w *hullBuilder) furnish(t tile, kind scenario.Tile, taken map[tile]bool) {
-	to, floor := &w.slice(t).fittings, w.origin(t).Add(mgl64.Vec2{0.5, 0})
+	to, floor := &w.slice.fittings, w.origin(t).Add(mgl64.Vec2{0.5, 0})
 	switch {
 	case kind == scenario.Seat:
 		to.stamp(&w.art.Seat, floor, 0, 1, 1, render.White())
@@ -20,9 +20,9 @@ func (w *hullBuilder) furnish(t tile, kind scenario.Tile, taken map[tile]bool) {
 		top := floor.Add(mgl64.Vec2{0, 1})
 		to.stamp(&w.art.Glow, top.Sub(mgl64.Vec2{0, 0.5}), 0, 5, 3.2, render.RGB(art.Amber).Fade(0.5).Glow())
 		to.stamp(&w.art.Lamp, top, 0, 1, 1, render.White())
-	case t.x%6 == 4 && w.clearFloor(t, taken):
+	case wrap(t.x, 6) == 4 && w.clearFloor(t, taken):
 		dice := art.DiceAt(3, int64(t.x), int64(t.y))
-		to.stamp(&w.art.Fittings[(t.x/6+t.y+dice.Pick(2))%len(w.art.Fittings)], floor, 0, 1, 1, w.lit(t))
+		to.stamp(&w.art.Fittings[wrap(t.x/6+t.y+dice.Pick(2), len(w.art.Fittings))], floor, 0, 1, 1, w.lit(t))
 	}
 	if w.room(t) {
 		w.forceField(t)
@@ -49,7 +49,7 @@ func (w *hullBuilder) forceField(t tile) {
 		middle, half := w.origin(t).Add(mgl64.Vec2{0.5, 0.5}).Add(step.vec().Mul(0.5)), fmath.Perp(step.vec()).Mul(0.5)
 		for _, width := range [...]float64{2.5, 0.3} {
 			from, to := section{middle.Sub(half), step.vec().Mul(width), -0.01}, section{middle.Add(half), step.vec().Mul(width), 0.01}
-			w.slice(t).fittings.strip(&w.art.Glow, from, to, -0.5, 0.5, render.RGB(art.Cyan).Fade(1-width/4).Glow())
+			w.slice.fittings.strip(&w.art.Glow, from, to, -0.5, 0.5, render.RGB(art.Cyan).Fade(1-width/4).Glow())
 		}
 	}
 }

@@ -17,7 +17,7 @@ func init() {
 	bakers = append(bakers, func(s *scene) {
 		play.BakeBlobs(s.client, rules.Ground, func(cell sim.Cell, packed *terrain.Packed) play.Picture {
 			ground := terrain.Build(packed.Chunk)
-			return s.bakeGround(cell, &ground)
+			return s.bakeGround(cell, &ground, packed.Untouched)
 		})
 	})
 }
@@ -39,25 +39,36 @@ type groundPicture struct {
 	scene         *scene
 	key           groundKey
 	body, coarse  *render.Mesh
+	hollow        *render.Mesh // the far wall of what has been dug out
 	green, barren surface
 	asteroid      bool
-	stills        [4]render.StillID
+	stills        [5]render.StillID
 	attached      float64 // s on the scene's clock
 }
 
-// bakeGround builds a chunk's picture, on any goroutine.
-func (s *scene) bakeGround(key terrain.Key, ground *terrain.Ground) *groundPicture {
+// bakeGround builds a chunk's picture, on any goroutine. Untouched is how it was before it was edited, or nil.
+func (s *scene) bakeGround(key terrain.Key, ground *terrain.Ground, untouched *terrain.Chunk) *groundPicture {
 	c := &groundPicture{scene: s, key: groundKey{Key: key}, body: groundBody(s.art, key, ground.Mesh)}
 	c.coarse = coarseBody(ground.Mesh)
-	c.asteroid = slices.ContainsFunc(ground.Mesh.Vertices, func(v terrain.Vertex) bool { return v.Material == terrain.Regolith })
-	if c.barren = s.newSurface(key, ground, false); !c.asteroid {
-		c.green = s.newSurface(key, ground, true)
+	whole := ground.Mesh
+	if untouched != nil {
+		whole = terrain.Build(untouched).Mesh
+		c.hollow = groundBody(s.art, key, whole)
+	}
+	c.asteroid = slices.ContainsFunc(whole.Vertices, func(v terrain.Vertex) bool { return v.Material == terrain.Regolith })
+	c.barren = s.newSurface(key, ground, untouched, false)
+	if !c.asteroid {
+		c.green = s.newSurface(key, ground, untouched, true)
 	}
 	return c
 }
 
 func (c *groundPicture) Attach(frame *frames.Frame) bool {
 	c.key.frame, c.attached = frame, c.scene.now
+	fade := fadeIn
+	if old := c.scene.grounds[c.key]; old != nil { // it has been edited
+		c.attached, fade = old.attached, 0
+	}
 	c.scene.grounds[c.key] = c
 	// An asteroid is brighter than the same rock underground, to stand out from space.
 	top, zoom, tint := c.barren, coarseZoom, render.Color{R: 1.5, G: 1.45, B: 1.3, A: 1}
@@ -69,15 +80,18 @@ func (c *groundPicture) Attach(frame *frames.Frame) bool {
 	}
 	for i, still := range [...]render.Still{
 		{Mesh: c.coarse, Layer: layerFarGround, MaxZoom: zoom},
+		{Mesh: c.hollow, Layer: layerFarGround, MinZoom: zoom},
 		{Mesh: c.body, Layer: layerGround, MinZoom: zoom},
 		{Mesh: top.flora, Layer: layerFlora, MinZoom: zoom},
 		{Mesh: top.fringe, Layer: layerFringe, MinZoom: zoom},
 	} {
 		if still.Mesh != nil {
-			still.Frame, still.Pose, still.FadeIn = c.key.frame, poseAt(c.key.Corner(), 0), fadeIn
+			still.Frame, still.Pose, still.FadeIn = c.key.frame, poseAt(c.key.Corner(), 0), fade
 			c.stills[i] = c.scene.scenery.Add(still)
 			if still.Mesh == c.coarse || still.Mesh == c.body {
 				c.scene.scenery.SetTint(c.stills[i], tint)
+			} else if still.Mesh == c.hollow {
+				c.scene.scenery.SetTint(c.stills[i], render.RGB(0x8480a0))
 			}
 		}
 	}

@@ -114,11 +114,13 @@ func drawResult(w *sim.World, h *play.HUD) (drawn bool) {
 func drawPrompts(pawn *sim.Entity, h *play.HUD) (drawn bool) {
 	switch use := rules.Usable(pawn); use.Verb {
 	case rules.TakeSeat:
-		drawn = h.Prompt(use.Ship.Frame(), fmath.Add(*rules.ShipKind.Data(use.Ship).Hull.Seat, mgl64.Vec2{0, 1.3}), "use", "Take the seat")
-	case rules.OpenDoor, rules.CloseDoor:
-		door, text := rules.ShipKind.Data(use.Ship).Hull.Doors[use.Door], "Open"
+		drawn = h.Prompt(use.Ship.Frame(), fmath.Add(*rules.HullOf(use.Ship).Seat, mgl64.Vec2{0, 1.3}), "use", "Take the seat")
+	case rules.OpenDoor, rules.CloseDoor, rules.Undock:
+		door, text := rules.HullOf(use.Ship).Doors[use.Door], "Open"
 		if use.Verb == rules.CloseDoor {
 			text = "Close"
+		} else if use.Verb == rules.Undock {
+			text = "Undock"
 		}
 		drawn = h.Prompt(use.Ship.Frame(), fmath.Add(door.Foot, mgl64.Vec2{0, door.Height + 0.3}), "use", text)
 	case rules.PressButton:

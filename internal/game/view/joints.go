@@ -7,6 +7,7 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/game/view/art"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/render"
@@ -15,7 +16,7 @@ import (
 func (p *pane) drawJoints(t *thing) {
 	for _, def := range t.Joints() {
 		other := t.World().Of(def.A)
-		if other == nil || p.zoom < 1 {
+		if other == nil || p.zoom < 1 || def.Kind == physics.Weld && rules.HullOf(other) != nil && rules.HullOf(t.Entity) != nil {
 			continue
 		}
 		in, state := other.Drawn()

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/hull"
 	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/render"
 )
@@ -18,25 +19,24 @@ type jet struct {
 }
 
 func (w *hullBuilder) buildMachinery() {
-	for t, kind := range w.tiles {
-		switch kind {
-		case scenario.Engine:
-			w.engine(t)
-		case scenario.Leg:
-			w.slice(t).plates.stamp(&w.art.Leg, w.origin(t), 0, 1, 1, render.White())
-		}
+	for c := range w.Find(hull.Tile(scenario.Engine)) {
+		w.engine(tileOf(c))
 	}
-	if w.Seat == nil && w.Reach > hangarReach {
+	for c := range w.Find(hull.Tile(scenario.Leg)) {
+		w.slice.plates.stamp(&w.art.Leg, w.Corner(c), 0, 1, 1, render.White())
+	}
+	if w.Seat == nil && (w.design.First.Reach() > hangarReach || w.design.Piece != nil) {
 		return // nobody flies it
 	}
-	width, height := w.Grid.Width, w.Grid.Height
+	box := w.design.First.Box()
+	low, width, height := tileOf(box.Low), box.High.X-box.Low.X, box.High.Y-box.Low.Y
 	for _, x := range [...]int{width * 3 / 10, width * 13 / 20} {
-		w.vernier(tile{x, 0}, tile{0, -1})
-		w.vernier(tile{x, height - 1}, tile{0, 1})
+		w.vernier(low.plus(tile{x, 0}), tile{0, -1})
+		w.vernier(low.plus(tile{x, height - 1}), tile{0, 1})
 	}
-	w.vernier(tile{width - 1, height / 4}, tile{1, 0})
+	w.vernier(low.plus(tile{width - 1, height / 4}), tile{1, 0})
 	if !slices.ContainsFunc(w.jets, func(j jet) bool { return j.blows[0] < 0 }) {
-		w.vernier(tile{0, height * 3 / 4}, tile{-1, 0})
+		w.vernier(low.plus(tile{0, height * 3 / 4}), tile{-1, 0})
 	}
 }
 
@@ -64,7 +64,7 @@ func (w *hullBuilder) engine(t tile) {
 	_, fromNozzle := past(blows)
 	middle, half := w.origin(t).Add(mgl64.Vec2{0.5, 0.5}), blows.vec().Mul(0.5)
 	shows, out := float64(min(fromNozzle, 2)), fmath.Perp(blows.vec()).Mul(-1)
-	w.slice(t).plates.strip(&w.art.Engine, section{middle.Add(half), out, shows}, section{middle.Sub(half), out, shows + 1}, -0.5, 0.5, render.White())
+	w.slice.plates.strip(&w.art.Engine, section{middle.Add(half), out, shows}, section{middle.Sub(half), out, shows + 1}, -0.5, 0.5, render.White())
 	if fromNozzle == 0 && best > 0 {
 		w.jets = append(w.jets, jet{middle.Add(half.Mul(0.8)), blows.vec(), true})
 	}
@@ -72,11 +72,10 @@ func (w *hullBuilder) engine(t tile) {
 
 // vernier fixes a small jet to the first thing met on the way in from a tile, if that is plain hull.
 func (w *hullBuilder) vernier(from, blows tile) {
-	for n := range max(w.Grid.Width, w.Grid.Height) {
-		t := from.plus(blows.times(-n))
-		if kind := w.at(t); kind == scenario.Hull {
+	for t := from; w.design.First.Box().Holds(t.cell()); t = t.plus(blows.times(-1)) {
+		if kind := w.Tile(t.cell()); kind == scenario.Hull && w.at(t.plus(blows)) == scenario.Outside {
 			at := w.origin(t).Add(mgl64.Vec2{0.5, 0.5}).Add(blows.vec().Mul(0.5))
-			w.slice(t).plates.stamp(&w.art.Vernier, at, math.Atan2(float64(blows.y), float64(blows.x)), 1, 1, render.White())
+			w.slice.plates.stamp(&w.art.Vernier, at, math.Atan2(float64(blows.y), float64(blows.x)), 1, 1, render.White())
 			w.jets = append(w.jets, jet{at.Add(blows.vec().Mul(0.2)), blows.vec(), false})
 			return
 		} else if kind != scenario.Outside {

@@ -25,6 +25,7 @@ type gait struct {
 	walking, aloft, sitting float64
 	jet                     mgl64.Vec2
 	carrying                float64
+	working, pointing       float64 // with the tool, at an angle forwards from straight down
 	airtime                 float64 // s
 }
 
@@ -53,7 +54,13 @@ func (s *scene) animatePawn(t *thing, seconds float64) {
 		speed = fmath.Clamp(fmath.Len(t.state.Velocity), 1.5, 1.6*rules.WalkSpeed)
 	}
 	g.updated, g.phase = s.updates, math.Mod(g.phase+2*math.Pi*speed*seconds/strideLength, 2*math.Pi)
-	g.facing = eased(g.facing, 1-2*weight(pawn.FacesLeft), 30, seconds)
+	tool, _ := rules.Tools.Drawn(t.Entity)
+	left := pawn.FacesLeft
+	if beam := rules.Offset(tool.Beam); beam != (mgl64.Vec2{}) {
+		left, g.pointing = beam[0] < 0, math.Atan2(math.Abs(beam[0]), 0.15-beam[1])
+	}
+	g.working = eased(g.working, weight(tool.Beam != [2]int16{}), 30, seconds)
+	g.facing = eased(g.facing, 1-2*weight(left), 30, seconds)
 	g.walking = eased(g.walking, weight(speed > 0), 16, seconds)
 	if g.walking < 0.01 { // each walk starts on the same foot, so a replay finds the stride again
 		g.phase = 0
@@ -104,6 +111,7 @@ func (g *gait) limbs(side, now float64) mgl64.Vec4 {
 	sitting := mgl64.Vec4{1.5 - 0.06*side, -1.15, 0.7 - 0.15*side, 0.85}
 	blend := func(from, to mgl64.Vec4, by float64) mgl64.Vec4 { return from.Add(to.Sub(from).Mul(by)) }
 	pose := blend(blend(blend(standing, walking, g.walking), aloft, g.aloft), sitting, g.sitting)
+	pose = blend(pose, mgl64.Vec4{pose[0], pose[1], g.pointing - 0.15, 0.3}, g.working)
 	return blend(pose, mgl64.Vec4{pose[0], pose[1], 1.15 - 0.2*side, 0.6}, g.carrying)
 }
 
@@ -139,7 +147,10 @@ func (p *pane) drawPawn(t *thing, _ *rules.Figure) {
 	pen.Sprites(f.sprites)
 	p.sprites = f.sprites
 
+	hand := chest(-0.04, 0.36).Add(fmath.Rotate(mgl64.Vec2{0, -0.3}, g.pointing))
+	p.drawBeam(t, mgl64.Vec2{hand[0] * g.facing, hand[1]})
 	if t.Entity == t.World().Self().Entity() {
+		p.drawAim(t)
 		p.drawThrow(t)
 	} else {
 		color := suit.Mix(white, 0.45).Fade(art.Smoothstep(4, 8, p.zoom))

@@ -26,9 +26,13 @@ func (w *hullBuilder) outline(t tile) []tile {
 	if kind := w.at(t); kind == scenario.Hull || kind == scenario.Window {
 		return []tile{t, {t.x + 1, t.y}, {t.x + 1, t.y + 1}, {t.x, t.y + 1}}
 	}
+	if _, slope := w.lean(t); !slope {
+		return nil
+	}
 	var corners []tile
-	for _, at := range w.Slope(t.x, t.y) {
-		corners = append(corners, tile{int(at[0] - w.Corner[0]), int(at[1] - w.Corner[1])})
+	for _, at := range w.Outline(t.cell()) {
+		at = at.Sub(w.origin(t))
+		corners = append(corners, t.plus(tile{int(at[0]), int(at[1])}))
 	}
 	return corners
 }
@@ -40,12 +44,14 @@ func (w *hullBuilder) buildPlates() {
 	}
 	var sides []side
 	glassSides := map[edge]bool{} // of every plate and pane
-	for t := range w.tiles {
+	for t := range w.tiles(2) {   // a trim's mitre depends on the sides beyond it
 		corners := w.outline(t)
 		if corners == nil {
 			continue
 		}
-		w.plate(t, corners)
+		if w.box.Holds(t.cell()) {
+			w.plate(t, corners)
+		}
 		for i, from := range corners {
 			e := edge{from, corners[(i+1)%len(corners)]}
 			if w.at(t) != scenario.Hull || w.at(across(t, e)) != scenario.Hull {
@@ -63,6 +69,9 @@ func (w *hullBuilder) buildPlates() {
 			}
 		}
 		for _, s := range open {
+			if !w.box.Holds(s.of.cell()) {
+				continue
+			}
 			from := section{w.origin(s.from), mitre(reaching[s.from], s.along()), 0}
 			to := section{w.origin(s.to), mitre(s.along(), leaving[s.to]), 1}
 			w.trim(s.of, s.edge, from, to)
@@ -84,16 +93,18 @@ func (w *hullBuilder) plate(t tile, corners []tile) {
 		picture = &w.art.Glass
 	}
 	size := picture.Size()
-	repeat := tile{t.x - t.x%int(size[0]), t.y - t.y%int(size[1])}
+	repeat := tile{t.x - wrap(t.x, int(size[0])), t.y - wrap(t.y, int(size[1]))}
+	first := w.design.First.Box()
 	vertices := make([]render.Vertex, len(corners))
 	for i, c := range corners {
-		tint := render.RGB(0xbcc2da).Mix(render.White(), 1.5*float64(c.y)/float64(w.Grid.Height))
+		tint := render.RGB(0xbcc2da).Mix(render.White(), 1.5*float64(c.y-first.Low.Y)/float64(first.High.Y-first.Low.Y))
 		if w.buried(c) {
 			tint = render.RGB(0x9aa5c6)
 		}
+		tint = tint.Mix(soot(c), w.scorched(c))
 		vertices[i] = corner(picture, w.origin(c), c.vec().Sub(repeat.vec()), tint)
 	}
-	w.slice(t).plates.polygon(picture, vertices...)
+	w.slice.plates.polygon(picture, vertices...)
 }
 
 // buried reports whether a tile corner is well inside, where the plates are bare bulkhead.
@@ -109,7 +120,7 @@ func (w *hullBuilder) buried(c tile) bool {
 func (w *hullBuilder) trim(t tile, e edge, from, to section) {
 	picture, faces := &w.art.Skin, across(t, e)
 	low, high := picture.Low[1], picture.High[1]
-	tint := render.White()
+	tint := render.White().Mix(soot(t), (w.scorched(e.from)+w.scorched(e.to))/2)
 	switch {
 	case w.glazed(t) && w.canopy(faces):
 		low, high, tint = -0.11, -0.05, tint.Fade(0.45)
@@ -122,5 +133,5 @@ func (w *hullBuilder) trim(t tile, e edge, from, to section) {
 		picture = &w.art.Lining
 		low, high = picture.Low[1], picture.High[1]
 	}
-	w.slice(t).trim.strip(picture, from, to, low, high, tint)
+	w.slice.trim.strip(picture, from, to, low, high, tint)
 }

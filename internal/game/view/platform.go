@@ -7,6 +7,7 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/internal/game/rules"
+	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/internal/game/view/art"
 	"github.com/orrery/orrery/render"
 	"github.com/orrery/orrery/sim"
@@ -128,6 +129,14 @@ func (p *pane) drawGoal() {
 		return
 	}
 	pen, color := p.view.In(in, layerDoors), render.RGB(art.Amber).Fade(0.75+0.2*math.Sin(3*p.scene.now))
+	switch goal.Do {
+	case scenario.CutAway, scenario.Patch:
+		p.drawSpots(goal, in)
+		return
+	case scenario.DigOut, scenario.FillIn:
+		pen = pen.On(layerProps) // over the ground
+	default:
+	}
 	if zone.Radius > 0 {
 		pen.Circle(zone.Pose, zone.Radius, 2, color)
 		return

@@ -36,7 +36,7 @@ func newRingLook(k *kit, ring *rules.Ring) *look {
 				}
 			}
 			if i%sliceTiles == sliceTiles-1 || i == count-1 {
-				made.add(&slice, layerRooms)
+				made.add(tile{}, &slice, layerRooms)
 			}
 		}
 	}

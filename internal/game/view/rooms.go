@@ -16,15 +16,17 @@ const (
 )
 
 func (w *hullBuilder) buildRooms() {
-	w.light = make([]float64, (w.Grid.Width+1)*(w.Grid.Height+1))
-	for t, kind := range w.tiles {
+	w.lamps = w.lamps[:0]
+	for t, kind := range w.tiles(lampReach) {
 		if kind == scenario.Lamp {
-			w.shine(t)
+			w.lamps = append(w.lamps, t)
 		}
 	}
 	taken := map[tile]bool{} // by portholes
-	for t, kind := range w.tiles {
+	for t := range w.tiles(sliceMargin) {
 		w.fitPorthole(t, taken)
+	}
+	for t, kind := range w.tiles(0) {
 		switch {
 		case kind == scenario.Door:
 			w.doorway(t)
@@ -35,34 +37,32 @@ func (w *hullBuilder) buildRooms() {
 			if level > 0 {
 				level = 2 - level%2
 			}
-			w.wallTile(&w.slice(t).walls, &w.art.Wall, t, mgl64.Vec2{float64(t.x % 2), float64(level)}, 1)
+			w.wallTile(&w.slice.walls, &w.art.Wall, t, mgl64.Vec2{float64(t.x % 2), float64(level)}, 1)
 		}
 		if w.room(t) && w.ceiling(t.plus(tile{0, 1})) {
-			up, along := mgl64.Vec2{0, 1}, float64(t.x%3)
+			up, along := mgl64.Vec2{0, 1}, float64(wrap(t.x, 3))
 			from, to := section{w.origin(t), up, along}, section{w.origin(t.plus(tile{1, 0})), up, along + 1}
-			w.slice(t).fittings.strip(&w.art.Pipes, from, to, w.art.Pipes.Low[1], 1, w.lit(t))
+			w.slice.fittings.strip(&w.art.Pipes, from, to, w.art.Pipes.Low[1], 1, w.lit(t))
 		}
 	}
-	for t, kind := range w.tiles {
+	for t, kind := range w.tiles(0) {
 		w.furnish(t, kind, taken)
-	}
-}
-
-func (w *hullBuilder) shine(lamp tile) {
-	for y := max(lamp.y-lampReach, 0); y <= min(lamp.y+lampReach, w.Grid.Height); y++ {
-		for x := max(lamp.x-lampReach, 0); x <= min(lamp.x+lampReach, w.Grid.Width); x++ {
-			w.light[y*(w.Grid.Width+1)+x] += art.Smoothstep(lampReach, 0, math.Hypot(float64(x-lamp.x)-0.5, float64(y-lamp.y)-0.5))
-		}
 	}
 }
 
 // lit returns the light at a tile's bottom left corner.
 func (w *hullBuilder) lit(t tile) render.Color {
 	dim, bright := render.RGB(0x99a0c4), render.RGB(0xfff4e4)
-	if w.Reach > hangarReach { // another hue, against which a docked ship stands out
+	if w.design.First.Reach() > hangarReach { // another hue, against which a docked ship stands out
 		dim, bright = render.RGB(0x5f94a0), render.RGB(0xd0f0d8)
 	}
-	return dim.Mix(bright, w.light[t.y*(w.Grid.Width+1)+t.x])
+	light := 0.0
+	for _, lamp := range w.lamps {
+		if way := t.vec().Sub(lamp.vec()).Sub(mgl64.Vec2{0.5, 0.5}); way.Dot(way) < lampReach*lampReach {
+			light += art.Smoothstep(lampReach, 0, math.Sqrt(way.Dot(way)))
+		}
+	}
+	return dim.Mix(bright, light).Mix(soot(t), 0.8*w.scorched(t))
 }
 
 // level returns how many tiles of room lie under one, down to the floor.
@@ -99,10 +99,10 @@ func (w *hullBuilder) glaze(t tile) {
 		corners[i] = corner(&w.art.Glass, w.origin(c), c.vec().Sub(tile{t.x &^ 3, t.y &^ 3}.vec()), render.White().Fade(0.6))
 		if e := (edge{c, square[(i+1)%4]}); w.room(across(t, e)) && !w.canopy(across(t, e)) {
 			out := outward(e.along())
-			w.slice(t).fittings.strip(&w.art.Lining, section{w.origin(e.from), out, 0}, section{w.origin(e.to), out, 1}, w.art.Lining.Low[1], 0.05, render.White())
+			w.slice.fittings.strip(&w.art.Lining, section{w.origin(e.from), out, 0}, section{w.origin(e.to), out, 1}, w.art.Lining.Low[1], 0.05, render.White())
 		}
 	}
-	w.slice(t).walls.polygon(&w.art.Glass, corners[:]...)
+	w.slice.walls.polygon(&w.art.Glass, corners[:]...)
 }
 
 // ceiling reports whether a tile is part of a run of hull, along which a pipe can go.
@@ -117,11 +117,11 @@ func (w *hullBuilder) doorway(t tile) {
 		at[0], width = at[0]+1, -1
 	}
 	if w.at(t.plus(tile{-int(width), 0})) != scenario.Outside {
-		w.wallTile(&w.slice(t).walls, &w.art.Wall, t, mgl64.Vec2{0, 1}, 1)
+		w.wallTile(&w.slice.walls, &w.art.Wall, t, mgl64.Vec2{0, 1}, 1)
 	} else {
-		w.wallTile(&w.slice(t).walls, &w.art.Jamb, t, mgl64.Vec2{0.4, 0.1}, 0.01)
+		w.wallTile(&w.slice.walls, &w.art.Jamb, t, mgl64.Vec2{0.4, 0.1}, 0.01)
 	}
-	w.slice(t).fittings.stamp(&w.art.Jamb, at, 0, width, 1, render.White())
+	w.slice.fittings.stamp(&w.art.Jamb, at, 0, width, 1, render.White())
 }
 
 // fitPorthole cuts a window from a tile up and to the right, if one belongs there. A hall gets larger ones.
@@ -137,15 +137,17 @@ func (w *hullBuilder) fitPorthole(t tile, taken map[tile]bool) {
 	}
 	scale := 0
 	switch {
-	case t.x%12 == 6 && w.room(t) && w.level(t)%8 == 5 && free(tile{9, 7}):
+	case wrap(t.x, 12) == 6 && w.room(t) && w.level(t)%8 == 5 && free(tile{9, 7}):
 		scale = 3
-	case t.x%6 == 0 && w.room(t) && w.level(t) == 1 && free(tile{3, 2}):
+	case wrap(t.x, 6) == 0 && w.room(t) && w.level(t) == 1 && free(tile{3, 2}):
 		scale = 1
 	}
 	for i := range 6 * scale * scale {
 		step := tile{i % (3 * scale), i / (3 * scale)}
 		at, side := t.plus(step), 1/float64(scale)
 		taken[at] = true
-		w.wallTile(&w.slice(at).walls, &w.art.Porthole, at, step.vec().Mul(side), side)
+		if w.box.Holds(at.cell()) {
+			w.wallTile(&w.slice.walls, &w.art.Porthole, at, step.vec().Mul(side), side)
+		}
 	}
 }

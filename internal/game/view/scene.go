@@ -72,6 +72,8 @@ type scene struct {
 	focus  *thing  // nil until it has arrived
 	advice guide.Advice
 	aim    int16
+	tool   toolAim
+	target rules.Target // of the player's tool
 
 	baked     map[*frames.Frame]*framePicture
 	fading    []*framePicture
@@ -104,7 +106,7 @@ func drawAs[D any](kind *sim.Kind[D], draw func(*pane, *thing, *D)) {
 // bakeAs says how a worker builds the meshes that stand in the frame of each entity of a kind.
 func bakeAs[D any](kind *sim.Kind[D], build func(*kit, *D) *look) {
 	bakers = append(bakers, func(s *scene) {
-		play.Bake(s.client, kind, func(data *D) play.Picture { return &framePicture{scene: s, look: build(s.kit, data)} })
+		play.Bake(s.client, kind, func(data *D) play.Picture { return &framePicture{hung: hung{scene: s, look: build(s.kit, data)}} })
 	})
 }
 
@@ -145,6 +147,7 @@ func (s *scene) update() {
 		if rules.PawnKind.Data(t.Entity) != nil {
 			s.animatePawn(t, seconds)
 		} else if ship := rules.ShipKind.Data(t.Entity); ship != nil && s.baked[t.Frame()] != nil {
+			s.baked[t.Frame()].follow(ship, rules.HullOf(t.Entity))
 			s.baked[t.Frame()].burn(t, ship, seconds)
 		}
 	}
@@ -156,6 +159,7 @@ func (s *scene) update() {
 			}
 		}
 	}
+	s.updateTools()
 	s.addPictures()
 	s.slip.advance(s.focus, seconds)
 }

@@ -16,7 +16,12 @@ import (
 func init() {
 	drawAs(rules.ShipKind, (*pane).drawShip)
 	bakeAs(rules.ShipKind, func(k *kit, ship *rules.Design) *look {
-		build, _ := k.hullLooks.LoadOrStore(ship.Tiles, sync.OnceValue(func() *look { return newHullLook(k.art, ship.Hull) }))
+		if ship.Piece != nil {
+			piece := newHullLook(k.art, ship, ship.First, nil)
+			piece.abrupt = true
+			return piece
+		}
+		build, _ := k.hullLooks.LoadOrStore(ship.Tiles, sync.OnceValue(func() *look { return newHullLook(k.art, ship, ship.First, nil) }))
 		return build.(func() *look)()
 	})
 }
@@ -39,14 +44,14 @@ func (c *framePicture) burn(t *thing, design *rules.Design, seconds float64) {
 	c.roll, c.ship = eased(c.roll, roll, 12, seconds), ship
 }
 
-func (p *pane) drawShip(t *thing, design *rules.Design) {
+func (p *pane) drawShip(t *thing, _ *rules.Design) {
 	const longestFlame = 12 // m
 	if !p.view.Sees(t.in, t.state.Pose, t.Reach()+longestFlame+8/p.zoom) {
 		return
 	}
 	if c := p.scene.baked[t.Frame()]; c != nil && t.Reach()*p.zoom > 2 {
 		p.drawJets(t, c)
-		p.drawDoors(t, design.Hull, c)
+		p.drawDoors(t, rules.HullOf(t.Entity), c)
 	}
 	p.labelCarrier(t)
 }
@@ -93,6 +98,10 @@ func (p *pane) drawDoors(t *thing, hull *rules.Hull, c *framePicture) {
 		low, high := door.Box(open)
 		for y := low[1]; y < high[1]; y += set.Door.Size()[1] {
 			pen.Sprite(set.Door.At(poseAt(mgl64.Vec2{door.Foot[0], y}, 0), 1, 1, render.White().Fade(opacity)))
+		}
+		if door.Outward != 0 {
+			p.drawPort(t, door, c.ship.Docked>>i&1 != 0, opacity)
+			continue
 		}
 		signal, color := poseAt(mgl64.Vec2{door.Foot[0], high[1] + 0.4}, 0), render.RGB(art.Coral).Mix(render.RGB(art.Mint), open).Fade(opacity)
 		over := pen.On(layerProps)

@@ -29,6 +29,7 @@ type heard struct {
 	updated  uint64
 	foot     int // which half of its stride it is in
 	carrying bool
+	docked   uint8
 	doors    [scenario.MaxDoors]float64
 }
 
@@ -40,12 +41,14 @@ func (h *hearing) update(s *scene) {
 	c.Muffle(hullMuffle)
 	play.PlayEffect(c, rules.Jumped, func(struct{}) sound.Sound { return sounds.Jump })
 	play.PlayEffect(c, rules.Knocked, knockSound)
+	play.PlayEffect(c, rules.Worked, workSound)
 	for i := range s.things {
 		t := &s.things[i]
 		if g := s.gaits[t.ID()]; g != nil {
 			h.hearPawn(s, t, g)
-		} else if design := rules.ShipKind.Data(t.Entity); design != nil && s.baked[t.Frame()] != nil {
-			h.hearShip(s, t, design, s.baked[t.Frame()])
+			hearTool(c, t)
+		} else if rules.ShipKind.Data(t.Entity) != nil && s.baked[t.Frame()] != nil {
+			h.hearShip(s, t, s.baked[t.Frame()])
 		}
 	}
 	maps.DeleteFunc(h.last, func(_ sim.ID, last *heard) bool { return last.updated != s.updates })
@@ -89,7 +92,7 @@ func (h *hearing) hearPawn(s *scene, t *thing, g *gait) {
 	}
 }
 
-func (h *hearing) hearShip(s *scene, t *thing, design *rules.Design, picture *framePicture) {
+func (h *hearing) hearShip(s *scene, t *thing, picture *framePicture) {
 	c := s.client
 	// The square root is the flames' too: a boost is eight times the usual thrust, and both must be heard.
 	if power := math.Sqrt(min(fmath.Len(picture.thrust), 1)); power > 0.04 {
@@ -103,7 +106,11 @@ func (h *hearing) hearShip(s *scene, t *thing, design *rules.Design, picture *fr
 	}
 
 	last, known := h.recall(s, t)
-	for i, door := range design.Hull.Doors {
+	if known && picture.ship.Docked != last.docked {
+		c.PlayOn(t.Entity, sounds.Metal.Volume(0.6))
+	}
+	last.docked = picture.ship.Docked
+	for i, door := range rules.HullOf(t.Entity).Doors {
 		open, was := picture.ship.DoorOpen(i), last.doors[i]
 		last.doors[i] = open
 		if !known || open == was {

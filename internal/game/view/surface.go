@@ -19,18 +19,19 @@ type surface struct{ flora, fringe *render.Mesh }
 type surfaceBuilder struct {
 	art           *art.Set
 	key           terrain.Key
-	dice          art.Dice
+	untouched     *terrain.Chunk // nil unless it has been edited
 	green         bool
 	trees, plants builder
 	fringe        builder
 }
 
-func (s *scene) newSurface(key terrain.Key, ground *terrain.Ground, green bool) surface {
+func (s *scene) newSurface(key terrain.Key, ground *terrain.Ground, untouched *terrain.Chunk, green bool) surface {
 	g, _ := s.surfaceBuilders.Get().(*surfaceBuilder)
 	if g == nil {
 		g = &surfaceBuilder{art: s.art}
 	}
-	g.key, g.dice, g.green = key, art.DiceAt(7, key.X, key.Y), green
+	g.key, g.green = key, green
+	g.untouched = untouched
 	g.bury(ground.Mesh)
 	for _, chain := range ground.Shapes {
 		g.edge(chain.Points)
@@ -38,6 +39,12 @@ func (s *scene) newSurface(key terrain.Key, ground *terrain.Ground, green bool) 
 	made := surface{g.trees.mesh(&g.plants), g.fringe.mesh()}
 	s.surfaceBuilders.Put(g)
 	return made
+}
+
+// diceAt returns dice that follow from a place alone, so that an edit moves nothing that it does not touch.
+func (g *surfaceBuilder) diceAt(at mgl64.Vec2) art.Dice {
+	const steps = 16 // in a metre
+	return art.DiceAt(7, g.key.X*terrain.ChunkSize*steps+int64(at[0]*steps), g.key.Y*terrain.ChunkSize*steps+int64(at[1]*steps))
 }
 
 // edge lays a whole number of copies of a strip along a chain, so that it meets
@@ -52,13 +59,19 @@ func (g *surfaceBuilder) edge(chain []mgl64.Vec2) {
 		length += fmath.Len(chain[i+1].Sub(chain[i]))
 	}
 	stretch := max(math.Round(length/width), 1) * width / length
-	along, nextPlant := 0.0, g.dice.Between(0, 1)
+	along := 0.0
 	for i := 1; i < len(chain)-2; i++ {
 		a, b := chain[i], chain[i+1]
 		side := b.Sub(a)
 		outA, outB, span := mitre(a.Sub(chain[i-1]), side), mitre(side, chain[i+2].Sub(b)), fmath.Len(side)
 		cut := func(t, along float64) section {
 			return section{a.Add(side.Mul(t)), outA.Add(outB.Sub(outA).Mul(t)), along}
+		}
+		// Nothing has grown or weathered where the ground has been dug or filled.
+		fresh := g.untouched != nil && math.Abs(g.untouched.DepthAt(a.Add(b).Mul(0.5))) > 0.25
+		if fresh {
+			g.fringe.strip(&g.art.Crust, cut(0, 0.3), cut(1, 0.3+min(span, 1.5)), g.art.Crust.Low[1]/2, g.art.Crust.High[1], render.RGB(0xc9bfd6))
+			continue
 		}
 		for t := 0.0; t < 1; {
 			end := min(1, t+(width-along)/(span*stretch))
@@ -68,15 +81,15 @@ func (g *surfaceBuilder) edge(chain []mgl64.Vec2) {
 				along = 0
 			}
 		}
-		for ; nextPlant < span; nextPlant += g.dice.Between(0.5, 2.2) {
-			g.plant(a.Add(side.Mul(nextPlant/span)), outward(side))
+		const spacing = 1.35 // m between plants, in the mean
+		dice := g.diceAt(a)
+		for next := dice.Between(0, spacing); next < span; next += dice.Between(0.5, 2*spacing-0.5) {
+			g.plant(&dice, a.Add(side.Mul(next/span)), outward(side))
 		}
-		nextPlant -= span
 	}
 }
 
-func (g *surfaceBuilder) plant(at, normal mgl64.Vec2) {
-	d := &g.dice
+func (g *surfaceBuilder) plant(d *art.Dice, at, normal mgl64.Vec2) {
 	size, mirror, slope := d.Between(0.7, 1.15), float64(2*d.Pick(2)-1), rules.UpAngle(normal.Mul(-1))
 	switch roll := d.Roll(); {
 	case roll < 0.12 || !g.green && roll < 0.35:
@@ -110,7 +123,7 @@ func (g *surfaceBuilder) bury(mesh terrain.Mesh) {
 		if v.Depth < 1.3 || v.X == terrain.ChunkSize || v.Y == terrain.ChunkSize {
 			continue
 		}
-		d := &g.dice
+		d := g.diceAt(mgl64.Vec2{float64(v.X), float64(v.Y)})
 		at, size := mgl64.Vec2{float64(v.X) + d.Between(-0.4, 0.4), float64(v.Y) + d.Between(-0.4, 0.4)}, d.Between(0.6, 1.3)
 		stone, tint := &g.art.Stones[d.Pick(len(g.art.Stones))], shaded(groundColor(terrain.Rock, float64(v.Depth)), 1.45)
 		switch roll := d.Roll(); {
