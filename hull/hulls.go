@@ -50,7 +50,7 @@ func (e edit) cell() Cell { return Cell{int(e.X), int(e.Y)} }
 // Declare adds to a game the predicted component, of a name, that holds the changes to hulls.
 func Declare(g *sim.Game, name string) *Hulls {
 	h := &Hulls{}
-	h.edits = sim.NewComponent[edits](g, name).Predicted().OnLoad(h.load)
+	h.edits = sim.NewComponent[edits](g, name).Predicted().Builds(h.load)
 	return h
 }
 
@@ -94,9 +94,11 @@ func (h *Hulls) Refit(e *sim.Entity) {
 		structure = body.Structure()
 		structure.Shapes = shapes
 	}
-	if err := errors.Join(e.Body().SetStructure(structure), e.Frame().SetBounds(bounds)); err != nil {
-		panic(fmt.Errorf("hull: fitting %q: %w", e.Name(), err))
-	}
+	e.Derive(func() {
+		if err := errors.Join(e.Body().SetStructure(structure), e.Frame().SetBounds(bounds)); err != nil {
+			panic(fmt.Errorf("hull: fitting %q: %w", e.Name(), err))
+		}
+	})
 }
 
 // load brings the grid and the body up to the edits, from whatever they were before.

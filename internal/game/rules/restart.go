@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/sim"
@@ -15,7 +17,13 @@ type origin struct {
 var origins = sim.NewComponent[origin](Game, "origin")
 
 // restart puts all that has moved back where it began, and sets the goals afresh. Scripts go on.
+// Where ships can be cut or docked, or the ground dug, the whole world begins again.
 func restart(w *sim.World) {
+	brief := Brief.Get(w)
+	if len(brief.Tool) > 0 || slices.ContainsFunc(brief.Goals, func(g Goal) bool { return g.Do == scenario.Dock }) {
+		w.Restart()
+		return
+	}
 	nth := 0
 	for pawn, last := range visits.Each(w) {
 		last.Spawn = 0
