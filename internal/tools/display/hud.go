@@ -111,7 +111,12 @@ func (h *HUD) Prompt(in *frames.Frame, at frames.Local, action, text string) (dr
 	}
 	k, key := h.Kit, h.Kit.Input.Label(action)
 	point := h.display.Canvas.View.ToScreen(in, frames.Pose{Position: at})
-	width := k.KeycapWidth(key) + k.TextWidth(ui.Body(ui.Ink), text) + 18
+	width := k.KeycapWidth(key) + 10
+	if text == key { // as the caption of a touch button may be
+		text = ""
+	} else {
+		width += k.TextWidth(ui.Body(ui.Ink), text) + 8
+	}
 	box := render.Rect{X: point[0] - width/2, Y: point[1] - 26, W: width, H: 26}
 	if !k.Screen().Contains(point) {
 		return false

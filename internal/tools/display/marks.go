@@ -24,9 +24,9 @@ type Mark struct {
 // Mark rings a place that is in view, and points from the edge at one that is not.
 func (h *HUD) Mark(mark Mark) {
 	k := h.Kit
-	area := h.Kit.Free().Inset(16)
+	area := h.Kit.Screen().Inset(24)
 	color := render.RGB(ui.Sky)
-	if !h.Guides || !h.Aligned || mark.In.Gone() || area.W < 60 || area.H < 60 {
+	if !h.Guides || !h.Aligned || mark.In.Gone() {
 		return
 	}
 	if mark.Goal {
@@ -45,9 +45,16 @@ func (h *HUD) Mark(mark Mark) {
 		k.Circle(render.Point(point), 11, 4, render.RGB(ui.Paper).Fade(0.6))
 		k.Circle(render.Point(point), 11, 2, color)
 	} else {
-		point, inward = toEdge(area, mgl64.Vec2(k.Screen().Centre()), point)
-		for k.Covers(around(point)) && area.Contains(render.Point(point.Add(inward.Mul(4)))) { // by the touch controls
-			point = point.Add(inward.Mul(4))
+		from := mgl64.Vec2(k.Screen().Centre())
+		if k.Covers(around(from)) {
+			from = mgl64.Vec2(k.Free().Centre())
+		}
+		point, inward = toEdge(area, from, point)
+		for _, box := range k.AppendCovered(nil) {
+			point = stopBefore(box.Inset(-24), from, point)
+		}
+		if k.Covers(around(point)) {
+			return // panels fill the screen
 		}
 		arrow := func(size float64, color render.Color) {
 			along, across := inward.Mul(size), mgl64.Vec2{-inward[1], inward[0]}.Mul(size*0.7)
@@ -78,6 +85,20 @@ func toEdge(box render.Rect, from, to mgl64.Vec2) (at, inward mgl64.Vec2) {
 	return from.Add(way.Mul(reach)), way.Mul(-1)
 }
 
+// stopBefore returns where the line from one point to another enters a box, or else its end.
+func stopBefore(box render.Rect, from, to mgl64.Vec2) mgl64.Vec2 {
+	way := to.Sub(from)
+	enters, leaves := 0.0, 1.0 // shares of the way
+	for i, sides := range [2][2]float64{{box.X, box.X + box.W}, {box.Y, box.Y + box.H}} {
+		first, second := (sides[0]-from[i])/way[i], (sides[1]-from[i])/way[i] // infinite along the sides
+		enters, leaves = max(enters, min(first, second)), min(leaves, max(first, second))
+	}
+	if enters > 0 && enters < leaves {
+		return from.Add(way.Mul(enters))
+	}
+	return to
+}
+
 func (h *HUD) labelMark(k *ui.Kit, mark Mark, point, side mgl64.Vec2, color render.Color) {
 	name, detail := ui.Aligned(ui.Heading(12), render.Centre), ui.Distance(mark.Distance)
 	name.Color = color
@@ -88,13 +109,16 @@ func (h *HUD) labelMark(k *ui.Kit, mark Mark, point, side mgl64.Vec2, color rend
 	case mark.Closing <= -0.5:
 		detail += ", parting at " + ui.Speed(-mark.Closing)
 	}
-	free, small := k.Free(), ui.Aligned(ui.Small(ui.Ink), render.Centre)
+	free, small := k.Screen().Inset(8), ui.Aligned(ui.Small(ui.Ink), render.Centre)
 	box := render.Rect{W: min(max(k.TextWidth(name, mark.Name), k.TextWidth(small, detail))+14, free.W), H: 36}
 	away := min((box.W/2+16)/math.Abs(side[0]), (box.H/2+16)/math.Abs(side[1]))
 	box.X = max(min(point[0]+side[0]*away-box.W/2, free.X+free.W-box.W), free.X)
 	box.Y = max(min(point[1]+side[1]*away-box.H/2, free.Y+free.H-box.H), free.Y)
 	h.taken = append(h.taken, around(point))
-	box, found := h.findRoom(box, render.Point{0, math.Copysign(8, free.Centre()[1]-box.Y)}, 16)
+	box, found := h.findRoom(box, render.Point{0, math.Copysign(4, free.Centre()[1]-box.Y)}, 24)
+	if !found {
+		box, found = h.findRoom(box, render.Point{math.Copysign(4, free.Centre()[0]-box.X), 0}, 32)
+	}
 	if !found {
 		return
 	}

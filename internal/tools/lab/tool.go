@@ -151,8 +151,8 @@ func (t *tool) paint(a *app.App, screen *ebiten.Image) bool {
 		return false
 	}
 	// Behind a menu the other panels go, and the panes stay as they were.
-	if free := a.Kit.Free(); t.area.W == 0 || free.W < a.Kit.Screen().W-panelWidth/2 {
-		t.area = free
+	if t.area.W == 0 || a.Kit.Showing("lab") {
+		t.area = a.Kit.Free()
 	}
 	t.lab.Draw(screen, Shot{
 		Screen: a.Kit.Screen(), Area: t.area, Scale: a.Kit.Scale(),
@@ -165,7 +165,11 @@ func (t *tool) panels(a *app.App) {
 	if t.lab == nil {
 		return
 	}
-	a.Kit.Panel("lab", ui.Right, panelWidth, t.lab.pages.fillPanel)
+	side, width := ui.Right, float64(panelWidth)
+	if screen := a.Kit.Screen(); screen.W < 2*panelWidth { // beside it the panes would be slivers
+		side, width = ui.Foot, screen.W
+	}
+	a.Kit.Panel("lab", side, width, t.lab.pages.fillPanel)
 	if t.lab.explains() {
 		a.Kit.Panel("verdict", ui.Top, 640, t.lab.pages.verdictPanel)
 	}

@@ -24,6 +24,9 @@ const (
 // leastGap is the narrowest space between the columns that Top and Foot panels go into.
 const leastGap = 300
 
+// leastBand is the narrowest space between the stick and the buttons that Foot panels go into.
+const leastBand = 200
+
 // slot is what is remembered of a panel from one drawn frame to the next.
 type slot struct {
 	id            string
@@ -72,7 +75,7 @@ func arrange(screen render.Rect, slots []*slot, stick, buttons render.Rect) (fre
 	between := render.Rect{X: stick.X + stick.W + margin, W: buttons.X - stick.X - stick.W - 2*margin, H: screen.H}
 	if stick.W == 0 {
 		between = screen
-	} else if between.W < leastGap*0.8 {
+	} else if between.W < leastBand {
 		free, between = above(free, stick, buttons), screen
 	}
 	room := free.W + margin
@@ -164,4 +167,17 @@ func stack(free *render.Rect, slots column, upwards bool, screen render.Rect) {
 		}
 		free.H -= height + margin
 	}
+}
+
+// AppendCovered appends the boxes of the panels and the touch controls that show.
+func (k *Kit) AppendCovered(dst []render.Rect) []render.Rect {
+	if k.controls.stick.W > 0 {
+		dst = append(dst, k.controls.stick, k.controls.buttons)
+	}
+	for _, s := range k.last {
+		if s.box.H > 0 {
+			dst = append(dst, s.box)
+		}
+	}
+	return dst
 }
