@@ -40,7 +40,7 @@ func exampleCode(t *testing.T, source fs.FS) string {
 func TestTheGuidesShowOnlyCodeThatRuns(t *testing.T) {
 	source := os.DirFS("../..")
 	examples := exampleCode(t, source)
-	for _, guide := range []string{"docs/play.md", "docs/sim.md"} {
+	for _, guide := range []string{"docs/play.md", "docs/screens.md", "docs/sim.md"} {
 		page, err := fs.ReadFile(source, guide)
 		if err != nil {
 			t.Fatal(err)
