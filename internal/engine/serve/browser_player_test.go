@@ -155,7 +155,8 @@ func twentyKicks(r *rig, tab chromium) {
 		}
 		tab.tap("Enter") // Try again
 		r.until("the player to choose to come back", func() bool { return r.clients() == 1 })
-		if number++; connections()[0] != number {
+		number++
+		if connections()[0] != number {
 			r.t.Fatalf("after kick %d the client tried to join by itself", kick+1)
 		}
 	}

@@ -67,6 +67,9 @@ func newCapacity() capacity {
 // refill gives a tick's credit. Little is saved up, since a burst is a queue too.
 func (c *capacity) refill(seconds float64) { c.credit = min(c.credit+c.rate*seconds, 2*c.rate*seconds) }
 
+// holdTo keeps within what the transport lets out. It finds a bottleneck that drops packets and adds no delay.
+func (c *capacity) holdTo(limit float64) { c.rate = min(c.rate, max(limit, leastCapacity)) }
+
 func (c *capacity) spend(bytes int, stream bool) {
 	c.credit = max(c.credit-float64(bytes), -2*c.rate)
 	if stream {

@@ -41,6 +41,7 @@ func (s *Server) read(p *player) error {
 			return err
 		}
 	}
+	p.link.holdTo(transport.Capacity(p.conn))
 	switch silence := s.tick - p.heard; {
 	case !p.invited && silence > s.ticksIn(helloTime):
 		return errors.New("the client did not say hello in time")

@@ -48,6 +48,7 @@ func init() {
 		leaveHelm(p.Entity())
 		Drop(p.Entity())
 	})
+	Game.OnReturn(func(p *sim.Player) { retakeHelm(p.Entity()) })
 	Game.OnDisplace(setFree)
 	Game.SpawnPoints(spawnNames, bring)
 	Game.Scenarios(loadScenario, assets.ScenarioNames()...)

@@ -117,14 +117,8 @@ func readIntent(w *sim.World) {
 		if input.Use {
 			use(e, pawn)
 		}
-		if ship := Piloted(e); ship != nil {
-			Ships.Get(ship).Controls = input.Held
-			if input.Jump {
-				castOff(ship)
-			}
-			if ship.Driver() == 0 && input.Held != (Held{}) { // its player is back
-				ship.SetDriver(e)
-			}
+		if pawn.Seated {
+			Ships.Get(Piloted(e)).Controls = input.Held
 		}
 	}
 }
@@ -154,6 +148,13 @@ func leaveHelm(e *sim.Entity) {
 	if piloted := Piloted(e); piloted != nil {
 		Ships.Get(piloted).Controls = Held{}
 		piloted.SetDriver(nil)
+	}
+}
+
+// retakeHelm is for a pawn whose player is back.
+func retakeHelm(e *sim.Entity) {
+	if piloted := Piloted(e); piloted != nil {
+		piloted.SetDriver(e)
 	}
 }
 

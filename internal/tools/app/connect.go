@@ -9,6 +9,7 @@ import (
 	"github.com/orrery/orrery/internal/engine/client"
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/session"
+	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/tools/ui"
 )
@@ -180,6 +181,8 @@ func (a *App) adopt(try *attempt) error {
 	case try.reload:
 		a.log.Info("reloaded the scenario", "file", try.options.Scenario.File)
 		a.tellOfWorld("Reloaded "+try.options.Scenario.File, false)
+	case wire.EndedWith(a.failure, wire.Kicked) && !try.options.Resuming: // perhaps by an Enter that was meant for the chat
+		a.tellOfWorld("The host had removed you from the game, and you have joined again.", true)
 	default:
 		a.tellOfWorld("", false)
 	}
