@@ -117,8 +117,11 @@ func readIntent(w *sim.World) {
 		if input.Use {
 			use(e, pawn)
 		}
-		if pawn.Seated {
-			Ships.Get(Piloted(e)).Controls = input.Held
+		if ship := Piloted(e); ship != nil {
+			Ships.Get(ship).Controls = input.Held
+			if input.Jump {
+				castOff(ship)
+			}
 		}
 	}
 }

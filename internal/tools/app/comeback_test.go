@@ -58,8 +58,7 @@ func TestEnterJustAfterADropLosesNeitherTheReturnNorTheLine(t *testing.T) {
 		if err := a.update(); err != nil {
 			t.Fatal(err)
 		}
-		a.compose(nil)
-		a.present(nil, nil)
+		a.paintHeadless()
 	}
 	until := func(what string, so func() bool) {
 		t.Helper()
