@@ -12,6 +12,9 @@ type Start struct {
 	Text     []byte // of the file, for a machine that does not have it
 	Settings []string
 	Saved    []byte // the world that it went on from; empty for a new one
+	// Unbroken says that the server ran on as it was saved, with its players, as when a recording goes on in a new file.
+	Unbroken bool
+	Lasting  bool // it keeps absent players' entities
 }
 
 // Served is what a player did to a server's world. Beside Player, one field is set.
@@ -30,6 +33,7 @@ type Served struct {
 type Join struct {
 	Name, Typed string
 	Identity    string // a hash, which lets nobody in
+	Bot         bool
 }
 
 // Input is a player's from now on.

@@ -55,7 +55,7 @@ func (e *engine) compile(ctx context.Context, wasm []byte) (wazero.CompiledModul
 	}
 	wasm, err := makeStoppable(wasm)
 	if err != nil {
-		return nil, fmt.Errorf("the file cannot be run: %w", err)
+		return nil, fmt.Errorf("the file is not whole, valid WebAssembly, as Go builds it: %w", err)
 	}
 	// Half the processors stay free for the game.
 	compiled, err := e.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, max(1, runtime.GOMAXPROCS(0)/2)), wasm)

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
+
+	"github.com/orrery/orrery/internal/engine/disk"
 )
 
 // maxUnwritten is the bytes that may wait for a slow disk.
@@ -35,7 +35,7 @@ func createFile(path string) *file {
 	f := &file{path: path, done: make(chan struct{})}
 	f.changed.L = &f.mutex
 	if err := f.open(); err != nil {
-		f.err = fmt.Errorf("cannot record to %s: %w", path, cause(err))
+		f.err = fmt.Errorf("cannot record to %s: %w", path, disk.Cause(err))
 		close(f.done)
 		return f
 	}
@@ -54,7 +54,7 @@ func (f *file) open() error {
 			return err
 		}
 		old.Close()
-		if f.aside = FreeName(f.path + ".previous"); os.Rename(f.path, f.aside) != nil {
+		if f.aside = disk.FreeName(f.path + ".previous"); os.Rename(f.path, f.aside) != nil {
 			return errors.New("the file that is there cannot be set aside")
 		}
 	}
@@ -62,25 +62,6 @@ func (f *file) open() error {
 	out, err := os.OpenFile(f.path, os.O_RDWR|os.O_CREATE, 0o666)
 	if f.out = out; err != nil && f.aside != "" {
 		_ = os.Rename(f.aside, f.path) // at worst it stays aside
-	}
-	return err
-}
-
-// FreeName returns a path or, if a file has it, one with the first free number before its extension.
-func FreeName(name string) string {
-	free, extension := name, filepath.Ext(name)
-	for n := 2; ; n++ {
-		if _, err := os.Lstat(free); err != nil {
-			return free
-		}
-		free = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, extension), n, extension)
-	}
-}
-
-// cause leaves out the operation and the path, which messages here give their own way.
-func cause(err error) error {
-	if inner := (*fs.PathError)(nil); errors.As(err, &inner) {
-		return inner.Err
 	}
 	return err
 }
@@ -103,6 +84,16 @@ func (f *file) write(data []byte) {
 	}
 }
 
+// size returns the bytes that have been handed to it.
+func (f *file) size() int64 {
+	if f == nil {
+		return 0
+	}
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return f.total
+}
+
 func (f *file) stop(why error) {
 	if f != nil {
 		f.mutex.Lock()
@@ -113,7 +104,7 @@ func (f *file) stop(why error) {
 
 func (f *file) fail(why error) {
 	if f.err == nil {
-		f.err = fmt.Errorf("recording to %s has stopped: %w", f.path, cause(why))
+		f.err = fmt.Errorf("recording to %s has stopped: %w", f.path, disk.Cause(why))
 		f.changed.Signal()
 	}
 }
@@ -136,6 +127,9 @@ func (f *file) run() {
 			f.fail(err)
 		}
 	}
+	if synced, ok := f.out.(*os.File); ok && f.aside != "" {
+		_ = synced.Sync() // before the earlier file goes; a write that failed has been seen, or Close tells
+	}
 	if err := f.out.Close(); err != nil {
 		f.fail(err)
 	}
@@ -145,7 +139,7 @@ func (f *file) run() {
 
 // settle lets the earlier file go, or after a failure gives it its name back.
 func (f *file) settle() {
-	switch partial := FreeName(f.path + ".partial"); {
+	switch partial := disk.FreeName(f.path + ".partial"); {
 	case f.aside == "":
 	case f.err == nil:
 		_ = os.Remove(f.aside) // a file too many harms nothing

@@ -38,12 +38,13 @@ const (
 type blockKind byte
 
 const (
-	layoutBlock   blockKind = 'L' // packed JSON; since format 2
-	infoBlock     blockKind = 'I' // JSON; a later one replaces it
-	startBlock    blockKind = 'S' // a keyframe that stands alone
-	keyframeBlock blockKind = 'K' // one whose inventory is the changes since the last
-	framesBlock   blockKind = 'F'
-	endBlock      blockKind = 'E' // the recorder was closed
+	layoutBlock     blockKind = 'L' // packed JSON; since format 2
+	infoBlock       blockKind = 'I' // JSON; a later one replaces it
+	startBlock      blockKind = 'S' // a keyframe that stands alone
+	keyframeBlock   blockKind = 'K' // one whose inventory is the changes since the last
+	framesBlock     blockKind = 'F'
+	checkpointBlock blockKind = 'W' // a server's whole world; since format 3
+	endBlock        blockKind = 'E' // the recorder was closed
 )
 
 // A block starts with its kind, its payload's size and checksum, and a checksum

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/client"
@@ -60,6 +61,9 @@ type Recorder struct {
 	batchStart time.Time
 	keyframeAt time.Duration
 	frames     int // since the last keyframe
+
+	checkpointAt   time.Duration
+	nextCheckpoint atomic.Int64 // the file's size from which one is due
 }
 
 // NewRecorder starts a recorder. If the file cannot be written, Err says so,

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/codec"
+	"github.com/orrery/orrery/internal/engine/disk"
 	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/replay/format1"
 	"github.com/orrery/orrery/textfile"
@@ -29,12 +30,13 @@ type Recording struct {
 	CutShort bool
 	Bundle   *Bundle // nil for a bare recording
 
-	source    io.ReaderAt
-	closer    io.Closer
-	packer    packer
-	layout    *layout // nil in format 1
-	batches   []block
-	keyframes []block
+	source      io.ReaderAt
+	closer      io.Closer
+	packer      packer
+	layout      *layout // nil in format 1
+	batches     []block
+	keyframes   []block
+	checkpoints []block
 }
 
 // ErrForeign matches the error for a file of another sort altogether.
@@ -63,7 +65,7 @@ func Open(path string) (*Recording, error) {
 		file, err = os.Open(path)
 	}
 	if err != nil {
-		return nil, textfile.Errorf(path, 0, "%v", cause(err))
+		return nil, textfile.Errorf(path, 0, "%v", disk.Cause(err))
 	}
 	r, err := Read(path, file, info.Size())
 	if err != nil {
@@ -158,7 +160,7 @@ func (r *Recording) scan(size int64) error {
 func (r *Recording) readHeader(offset int64) (block, error) {
 	var header [blockHeader]byte
 	if n, err := r.source.ReadAt(header[:], offset); n < blockHeader {
-		return block{}, cause(err)
+		return block{}, disk.Cause(err)
 	}
 	word := func(at int) uint32 { return binary.LittleEndian.Uint32(header[at:]) }
 	switch {
@@ -173,7 +175,7 @@ func (r *Recording) readHeader(offset int64) (block, error) {
 func (r *Recording) payload(b block) ([]byte, error) {
 	data := make([]byte, b.size)
 	if n, err := r.source.ReadAt(data, b.offset); n < len(data) {
-		return nil, cause(err)
+		return nil, disk.Cause(err)
 	}
 	if crc32.ChecksumIEEE(data) != b.sum {
 		return nil, errors.New("a block fails its checksum")
@@ -196,10 +198,12 @@ func (r *Recording) index(b block) error {
 		return errors.New("it does not start with a keyframe")
 	case r.Version > 1 && r.layout == nil:
 		return errors.New("it has no layout")
-	case len(r.keyframes) > maxFrames:
+	case len(r.keyframes)+len(r.checkpoints) > maxFrames:
 		return fmt.Errorf("it has over %d keyframes", maxFrames)
 	case b.kind == startBlock || b.kind == keyframeBlock:
 		r.keyframes = append(r.keyframes, b)
+	case b.kind == checkpointBlock && r.Version > 2:
+		r.checkpoints = append(r.checkpoints, b)
 	case b.kind == framesBlock:
 		r.batches = append(r.batches, b)
 		return r.addFrames(payload)

@@ -44,6 +44,8 @@ func (t *translator) event(e *journal.Event) (keep bool) {
 		return t.value(world.SortGlobal, &e.Global.Index, &e.Global.Data)
 	case e.Message != nil:
 		return t.value(world.SortMessage, &e.Message.Index, &e.Message.Data)
+	case e.Served != nil && e.Served.Message != nil:
+		return t.value(world.SortMessage, &e.Served.Message.Index, &e.Served.Message.Data)
 	case e.Fired != nil:
 		return t.value(world.SortEffect, &e.Fired.Index, &e.Fired.Data)
 	case e.Add != nil:

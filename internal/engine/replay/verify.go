@@ -40,13 +40,21 @@ type verifier struct {
 func (v *verifier) serve(frame *journal.Frame, engine physics.Engine) {
 	if len(frame.Events) > 0 && frame.Events[0].Start != nil {
 		v.endWorld()
-		v.world, v.failure = server.NewRepeater(v.options.Game, engine, frame.Events[0].Start)
+		v.world, v.failure = v.begin(frame.Events[0].Start, engine)
 	}
 	if v.world == nil {
 		v.failure = fmt.Errorf("cannot build the server's world again: %w", cmp.Or(v.failure, errors.New("its start is missing")))
 		return
 	}
 	v.compare(frame, v.world.Tick(frame))
+}
+
+func (v *verifier) begin(start *journal.Start, engine physics.Engine) (*server.Repeater, error) {
+	scenario, err := server.ScenarioOf(v.options.Game, start)
+	if err != nil {
+		return nil, err
+	}
+	return server.NewRepeater(v.options.Game, engine, start, scenario)
 }
 
 func (v *verifier) endWorld() {

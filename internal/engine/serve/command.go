@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,7 +24,8 @@ import (
 
 // Flags is the command line of a server.
 type Flags struct {
-	Scenario   string   `placeholder:"NAME|FILE" help:"One of the game's scenarios, or a file."`
+	Scenario   string   `placeholder:"NAME|FILE" xor:"world" help:"One of the game's scenarios, or a file."`
+	From       From     `embed:""`
 	Listen     string   `default:"127.0.0.1:0" placeholder:"ADDR" help:"The UDP address to serve on, such as :7460; port 0 picks one. Only this machine can reach the default."`
 	PublicHost string   `placeholder:"HOST" help:"The name or address by which players reach this machine, for the invite and the link."`
 	InviteFile string   `output:"invite" placeholder:"FILE" help:"Also write the invite here."`
@@ -110,13 +112,27 @@ func (f *Flags) Serve(ctx context.Context, game *world.Game, client string) (err
 	if options.Server.Engine, err = cli.Engine(f.Physics); err != nil {
 		return err
 	}
-	if options.Server.Scenario, err = game.Scenario(f.Scenario); err != nil {
-		return cli.Usage(err)
-	}
-	if options.Server.Settings, err = settings.Resolve(f.Config, f.Set); err != nil {
+	ctx, child := rebuild.Join(ctx)
+	moment, err := f.From.Moment(game, options.Server.Engine, os.Stderr)
+	if err != nil {
 		return err
 	}
-	ctx, child := rebuild.Join(ctx)
+	assignments := f.Set
+	if moment == nil {
+		options.Server.Scenario, err = game.Scenario(f.Scenario)
+	} else {
+		options.Server.Scenario = moment.Scenario
+		assignments = slices.Concat(moment.Settings, f.Set)
+	}
+	if err != nil {
+		return cli.Usage(err)
+	}
+	if options.Server.Settings, err = settings.Resolve(f.Config, assignments); err != nil {
+		return err
+	}
+	if child == nil || !child.Later {
+		options.Moment = moment
+	}
 	switch {
 	case child != nil:
 		options.State = cmp.Or(f.State, child.State())

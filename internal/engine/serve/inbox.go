@@ -111,7 +111,7 @@ func (in *inbox) keep(report server.Report) error {
 	}
 	// The name owes nothing to the player.
 	now := time.Now()
-	path := replay.FreeName(filepath.Join(in.folder, now.Format("bug-20060102-150405.zip")))
+	path := disk.FreeName(filepath.Join(in.folder, now.Format("bug-20060102-150405.zip")))
 	if err := errors.Join(os.MkdirAll(in.folder, 0o700), disk.Replace(path, report.Bundle, disk.Private)); err != nil {
 		in.log.Error("cannot keep a bug report", "cause", err)
 		return errors.New("the host's disk did not take it")

@@ -28,9 +28,10 @@ type keeper struct {
 	log    *slog.Logger
 
 	// As of the last copy.
-	world *stage
-	tick  uint64
-	joins uint64
+	world    *stage
+	tick     uint64
+	joins    uint64
+	unplaced int // how many of the world's are in a save that is kept
 
 	writing sync.WaitGroup
 	busy    atomic.Bool
@@ -66,6 +67,15 @@ func (k *keeper) tend(world *stage) {
 		return
 	}
 	if world != k.world {
+		k.unplaced = 0
+	}
+	// There are more when a player comes back with what an earlier build stowed.
+	if len(world.Unplaced) > k.unplaced {
+		k.writing.Wait()
+		k.unplaced = len(world.Unplaced)
+		k.keepStored.Store(true)
+	}
+	if world != k.world {
 		k.writing.Wait()
 		k.save(world)
 		return
@@ -88,7 +98,7 @@ func (k *keeper) save(world *stage) {
 	k.busy.Store(true)
 	k.writing.Go(func() {
 		defer k.busy.Store(false)
-		err := k.write(world.origin, encode())
+		err := k.write(world, encode())
 		if err != nil {
 			k.fail(err)
 			return
@@ -100,7 +110,11 @@ func (k *keeper) save(world *stage) {
 	})
 }
 
-func (k *keeper) write(origin state.Origin, saved *server.Saved) error {
+func (k *keeper) write(world *stage, saved *server.Saved) error {
+	err := saved.World.Check(world.World.Game)
+	if err != nil {
+		return fmt.Errorf("it would not open again: %w", err)
+	}
 	if k.keepStored.Load() {
 		path, err := k.folder.KeepForGood()
 		if err != nil {
@@ -111,7 +125,7 @@ func (k *keeper) write(origin state.Origin, saved *server.Saved) error {
 			k.log.Info("kept the save as it was, for good", "file", path)
 		}
 	}
-	return k.folder.WriteWorld(origin, saved)
+	return k.folder.WriteWorld(world.origin, saved)
 }
 
 func (k *keeper) fail(err error) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/orrery/orrery/internal/engine/disk"
 	"github.com/orrery/orrery/internal/engine/replay"
 )
 
@@ -15,7 +16,7 @@ func (s *Service) openRecorder() error {
 	}
 	// A server that is started again after a crash must not replace the evidence.
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		earlier := replay.FreeName(path)
+		earlier := disk.FreeName(path)
 		if err := os.Rename(path, earlier); err != nil {
 			return fmt.Errorf("cannot set the earlier recording aside: %w", err)
 		}
@@ -32,18 +33,45 @@ func (s *Service) openRecorder() error {
 // record comes before a world's first tick.
 func (s *Service) record() {
 	if s.recorder != nil {
+		s.world.run = rand.Text()
 		s.recorder.Begin()
-		s.world.Record(rand.Text(), s.world.start, s.recorder.Record)
+		s.world.Record(s.world.run, s.world.start, s.recorder.Record)
 		s.world.start.Saved = nil
 	}
 }
 
+// tendRecorder runs after each tick.
 func (s *Service) tendRecorder() {
-	const every = 60 // ticks
-	if s.recorder != nil && s.world.Ticks()%every == 1 {
-		s.recorder.NotePlugins(s.world.Plugins.AppendStatus(nil))
-		s.warnUnrecorded(s.recorder.Err())
+	const every = 20 // ticks
+	if s.recorder == nil || s.world.Ticks()%every != 1 {
+		return
 	}
+	s.recorder.NotePlugins(s.world.Plugins.AppendStatus(nil))
+	s.warnUnrecorded(s.recorder.Err())
+	switch {
+	case s.unrecorded:
+	case s.recorder.NearlyFull(s.options.RecordLimit):
+		s.recordInNewFile()
+	case s.recorder.WantsCheckpoint():
+		finish := s.world.Save()
+		s.recorder.Checkpoint(func() []byte { return finish().Encode() })
+	}
+}
+
+// recordInNewFile closes the recording, which gets a number, and goes on in one that stands alone.
+func (s *Service) recordInNewFile() {
+	s.log.Info("the recording has reached its limit, and goes on in a new file")
+	s.closeRecorder()
+	s.recorder = nil
+	s.warnUnrecorded(s.openRecorder())
+	if s.recorder == nil {
+		s.world.StopRecording()
+		return
+	}
+	start := s.world.start
+	start.Saved, start.Unbroken = s.world.Save()().Encode(), true
+	s.recorder.Begin()
+	s.world.Record(s.world.run, start, s.recorder.Record)
 }
 
 func (s *Service) warnUnrecorded(err error) {

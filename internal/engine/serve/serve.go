@@ -29,21 +29,23 @@ const spareConnections = 8
 
 // Options says what to serve, and where.
 type Options struct {
-	Server     server.Options // its game, scenario, settings, engine and plugins
-	Source     string         // the name or file that the scenario was loaded by
-	Listen     string
-	PublicHost string // what the invite and the link name, in place of the address listened on
-	Web        Web
-	Console    string // the TCP address of the host's page; empty for none
-	State      string // the folder that outlasts the server; empty for none
-	Reports    string // the folder for players' bug reports; empty refuses them
-	Record     string
-	Arguments  []string // for the recording
-	InviteFile string
-	Client     string        // the program that players join with
-	Limit      time.Duration // game time after which to stop; zero is never
-	Out        io.Writer     // gets the invite and the links
-	Log        io.Writer     // nil is silent
+	Server      server.Options // its game, scenario, settings, engine and plugins
+	Source      string         // the name or file that the scenario was loaded by
+	Moment      *replay.Moment // to play on from, in the place of a new world of that scenario; may be nil
+	Listen      string
+	PublicHost  string // what the invite and the link name, in place of the address listened on
+	Web         Web
+	Console     string // the TCP address of the host's page; empty for none
+	State       string // the folder that outlasts the server; empty for none
+	Reports     string // the folder for players' bug reports; empty refuses them
+	Record      string
+	RecordLimit int64    // bytes after which the recording goes on in a new file; zero is the format's limit
+	Arguments   []string // for the recording
+	InviteFile  string
+	Client      string        // the program that players join with
+	Limit       time.Duration // game time after which to stop; zero is never
+	Out         io.Writer     // gets the invite and the links
+	Log         io.Writer     // nil is silent
 }
 
 // Service is one world after another, behind one invite.

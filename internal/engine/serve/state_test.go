@@ -118,7 +118,7 @@ func TestAStateThatDoesNotFitIsRefusedAndKept(t *testing.T) {
 		{state.WorldFile, "", "checksum", func(data []byte) []byte { return data[:len(data)/2] }},
 		{state.WorldFile, "", "checksum", func(data []byte) []byte { data[100]++; return data }},
 		{state.WorldFile, "", "damaged", func([]byte) []byte { return nil }},
-		{state.WorldFile, "", "newer release", replace("world 2", "world 3")},
+		{state.WorldFile, "", "newer release", replace("world 1", "world 3")},
 		{state.AccessFile, "", "newer release", replace(`"version": 1`, `"version": 2`)},
 		{state.AccessFile, "", "damaged", replace("BEGIN", "BEGUN")},
 	} {

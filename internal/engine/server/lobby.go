@@ -15,7 +15,9 @@ import (
 // lobby is who may come in, and who may come back.
 type lobby struct {
 	signature []world.Clause
-	away      map[Identity]*absence
+	away      map[Identity]*Seat
+	nextDue   uint64 // no entity stops waiting for its player before this tick
+	following map[world.ID]follower
 	blocks    map[int]world.ID // of ids for predicted spawns, and whose each is
 	nextBlock int
 	joins     uint64
@@ -48,17 +50,26 @@ func (s *Server) join(p *player, hello wire.Hello) error {
 
 // enter puts a player who has been admitted and named in the game.
 func (s *Server) enter(p *player) error {
+	s.noteServed(p, journal.Served{Join: &journal.Join{Name: p.name, Typed: p.typed, Identity: string(p.identity), Bot: p.bot}})
+	s.addPlayer(p)
+	if err := s.givePawn(p); err != nil {
+		return err
+	}
+	s.greet(p)
+	return nil
+}
+
+func (s *Server) addPlayer(p *player) {
 	w := s.World
-	s.noteServed(p, journal.Served{Join: &journal.Join{Name: p.name, Typed: p.typed, Identity: string(p.identity)}})
 	p.Player = world.Player{World: w, Name: p.name, Predicts: func(e *world.Entity) bool { return s.saw(p, e) }}
 	p.heard, p.turn, p.input = s.tick, s.lobby.joins, make([]uint64, w.Game.Input.Len())
 	p.known, p.fresh, p.blobs = map[world.ID]uint32{}, map[world.ID]bool{}, map[world.BlobKey]*claim{}
 	p.shown, p.concealed = map[world.ID]world.Secrets{}, map[world.ID]bool{}
 	w.Players = append(w.Players, &p.Player)
 	s.lobby.joins++
-	if err := s.givePawn(p); err != nil {
-		return err
-	}
+}
+
+func (s *Server) greet(p *player) {
 	p.welcomed, p.invited = true, true
 	p.notify(wire.Notice{Welcome: s.welcome(p)})
 	p.notify(wire.Notice{Offer: &wire.Offer{Lasting: s.options.Lasting, Reports: s.options.TakeReport != nil}})
@@ -70,7 +81,6 @@ func (s *Server) enter(p *player) error {
 	}
 	p.held, s.lobby.changed = nil, true
 	s.log.Info("joined", "player", p.Name)
-	return nil
 }
 
 func (s *Server) welcome(p *player) *wire.Welcome {
@@ -121,10 +131,11 @@ func (s *Server) uniqueName(p *player) string {
 		taken[other.name] = taken[other.name] || other != p && !other.dropped
 	}
 	name := cmp.Or(p.name, p.typed)
-	for identity, away := range s.lobby.away {
-		if identity != p.identity {
+	own := s.lobby.seatFor(p)
+	for _, away := range s.lobby.away {
+		if away != own {
 			taken[away.Name] = true
-		} else if away.Typed == p.typed {
+		} else if away.Typed == p.typed || away.Open {
 			name = away.Name
 		}
 	}

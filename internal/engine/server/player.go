@@ -15,6 +15,7 @@ type player struct {
 	link      capacity
 	typed     string // the name that it asked for
 	start     Place
+	given     []world.ID // what else was spawned for them as they joined
 	watching  world.ID
 	heard     uint64 // the tick of its last message
 	bytesSent int

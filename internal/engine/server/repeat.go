@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/orrery/orrery/internal/engine/codec"
 	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/engine/world"
@@ -20,9 +19,9 @@ import (
 func StartOf(options Options, source string) (start journal.Start, err error) {
 	shared := options.Settings
 	shared.Player, shared.Keys = settings.Player{}, nil
-	start = journal.Start{Source: source, Settings: shared.Changes(settings.Default())}
+	start = journal.Start{Source: source, Settings: shared.Changes(settings.Default()), Lasting: options.Lasting}
 	if options.Saved != nil {
-		start.Saved = codec.Of[Saved]().Append(nil, options.Saved)
+		start.Saved = options.Saved.Encode()
 	}
 	if file := options.Scenario.File; file != "" {
 		start.Text, err = os.ReadFile(file)
@@ -37,17 +36,13 @@ func StartOf(options Options, source string) (start journal.Start, err error) {
 type Repeater struct{ s *Server }
 
 // NewRepeater builds the world that a journal began with. Close it when done.
-func NewRepeater(game *world.Game, engine physics.Engine, start *journal.Start) (*Repeater, error) {
+func NewRepeater(game *world.Game, engine physics.Engine, start *journal.Start, scenario *world.Scenario) (*Repeater, error) {
 	stopped := func() time.Duration { return 0 }
-	options := Options{Game: game, Engine: engine, Clock: stopped, Stopwatch: stopped}
+	options := Options{Game: game, Engine: engine, Scenario: scenario, Clock: stopped, Stopwatch: stopped, Lasting: start.Lasting, unbroken: start.Unbroken}
 	var err error
 	options.Settings, err = settings.Resolve("", start.Settings)
-	if err == nil {
-		options.Scenario, err = scenarioOf(game, start)
-	}
 	if err == nil && len(start.Saved) > 0 {
-		options.Saved = &Saved{}
-		err = codec.Of[Saved]().Read(start.Saved, options.Saved)
+		options.Saved, err = DecodeSaved(start.Saved)
 	}
 	if err != nil {
 		return nil, err
@@ -60,7 +55,8 @@ func NewRepeater(game *world.Game, engine physics.Engine, start *journal.Start) 
 	return &Repeater{s}, nil
 }
 
-func scenarioOf(game *world.Game, start *journal.Start) (*world.Scenario, error) {
+// ScenarioOf returns the very scenario that a world began with, though its file may have changed or gone.
+func ScenarioOf(game *world.Game, start *journal.Start) (*world.Scenario, error) {
 	load := func(source string) (*world.Scenario, error) {
 		scenario, err := game.Scenario(source)
 		if err != nil {
@@ -85,7 +81,11 @@ func scenarioOf(game *world.Game, start *journal.Start) (*world.Scenario, error)
 	if err := os.WriteFile(file, start.Text, 0o600); err != nil {
 		return nil, err
 	}
-	return load(file)
+	scenario, err = load(file)
+	if err == nil {
+		scenario.File = ""
+	}
+	return scenario, err
 }
 
 // Tick runs a frame's tick, if it has one, and returns its hash.
@@ -96,6 +96,21 @@ func (r *Repeater) Tick(frame *journal.Frame) []uint32 {
 	r.s.tape.Left, r.s.repeated = frame.Events, frame.Events
 	r.s.Tick()
 	return []uint32{r.s.hash()}
+}
+
+// HandOn returns the world as it is now, with each player's seat open to whoever joins under their name, and
+// those names. The players who were there come first.
+func (r *Repeater) HandOn() (saved *Saved, names []string) {
+	saved = r.s.Save()()
+	for i := range saved.Seats {
+		seat := &saved.Seats[i]
+		seat.Open, seat.Identity = true, Identity("seat of "+seat.Name)
+		if !seat.Left {
+			seat.Due = 0
+		}
+		names = append(names, seat.Name)
+	}
+	return saved, names
 }
 
 // Close stops the world's workers.
@@ -115,13 +130,33 @@ func (s *Server) catchUp() {
 	}
 }
 
+// standIn adds a player whom the journal speaks for.
+func (s *Server) standIn(number int, join journal.Join) *player {
+	conn, _ := transport.Pair(s.options.Clock)
+	conn.Close("nobody is there")
+	p := &player{conn: conn, typed: join.Typed}
+	p.visitor = visitor{number: number, name: join.Name, identity: Identity(join.Identity), bot: join.Bot, invited: true}
+	s.players = append(s.players, p)
+	return p
+}
+
+// seatAgain puts a player back exactly as a save found them. To the rules they have been there all along.
+func (s *Server) seatAgain(seat Seat, playing *Playing) {
+	p := s.standIn(playing.Number, journal.Join{Name: seat.Name, Typed: seat.Typed, Identity: string(seat.Identity), Bot: seat.Bot})
+	s.addPlayer(p)
+	p.Pawn = seat.Pawn
+	p.start, p.given = seat.Start, seat.Given
+	p.Delay, p.Age = playing.Input.Delay, playing.Input.Age
+	p.welcomed, p.announced = true, true
+	copy(p.input, playing.Input.Words)
+	if pawn := p.Entity(); pawn != nil {
+		pawn.ResetInput(p.input)
+	}
+}
+
 func (s *Server) repeatServed(served *journal.Served) {
 	if join := served.Join; join != nil {
-		conn, _ := transport.Pair(s.options.Clock)
-		conn.Close("nobody is there")
-		p := &player{conn: conn, typed: join.Typed}
-		p.visitor = visitor{number: served.Player, name: join.Name, identity: Identity(join.Identity), invited: true}
-		s.players = append(s.players, p)
+		p := s.standIn(served.Player, *join)
 		_ = s.enter(p) // a failure is followed by a Leave
 		return
 	}

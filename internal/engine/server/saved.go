@@ -1,10 +1,15 @@
 package server
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
-	"maps"
+	"reflect"
 	"slices"
+	"sync"
 
+	"github.com/orrery/orrery/internal/engine/codec"
+	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/world"
 )
 
@@ -12,21 +17,90 @@ import (
 type Saved struct {
 	World     world.Saved
 	Seats     []Seat
-	NextBlock int // of ids for predicted spawns
+	Layouts   [][]world.Layout // of what is stowed, some of which earlier builds wrote
+	NextBlock int              // of ids for predicted spawns
+}
+
+// Playing is what a journal that goes on from a save needs of a player who was there.
+type Playing struct {
+	Number int // of the connection
+	Input  journal.Input
 }
 
 // ErrBadSave matches the error of New for a saved world that this game cannot take.
 var ErrBadSave = errors.New("the saved world does not fit")
 
+var saves = codec.Of[Saved]()
+
+// Encode returns the save as a journal holds it: a line of JSON with its layout, and then its bytes.
+func (s *Saved) Encode() []byte {
+	layout, _ := json.Marshal(&saves.Schema) // nothing in it can fail
+	return saves.Append(append(layout, '\n'), s)
+}
+
+// DecodeSaved undoes Encode, whichever build did that.
+func DecodeSaved(data []byte) (*Saved, error) {
+	line, body, _ := bytes.Cut(data, []byte("\n"))
+	var layout codec.Schema
+	if json.Unmarshal(line, &layout) != nil {
+		return nil, errors.New("it went on from a saved world, which a recording of format 2 holds in a form that only its own build reads")
+	}
+	reader, err := saves.From(layout)
+	if err != nil {
+		return nil, err
+	}
+	saved := &Saved{}
+	return saved, reader.Read(body, reflect.ValueOf(saved))
+}
+
 // Save copies the world between two ticks. The slow part is left to encode, which any goroutine may call.
 func (s *Server) Save() (encode func() *Saved) {
-	var seats []Seat
-	s.eachPlaying(func(p *player) { seats = append(seats, p.seat()) })
-	for _, identity := range slices.Sorted(maps.Keys(s.lobby.away)) {
-		seats = append(seats, s.lobby.away[identity].Seat)
+	saved := &Saved{NextBlock: s.lobby.nextBlock}
+	s.eachPlaying(func(p *player) {
+		seat := p.seat()
+		seat.Playing = &Playing{p.number, journal.Input{Words: slices.Clone(p.input), Delay: p.Delay, Age: p.Age}}
+		saved.Seats = append(saved.Seats, seat)
+	})
+	for _, seat := range s.lobby.absent() {
+		saved.Seats = append(saved.Seats, *seat)
 	}
-	finish, nextBlock := s.World.Copy(), s.lobby.nextBlock
-	return func() *Saved { return &Saved{*finish(), seats, nextBlock} }
+	finish := s.World.Copy()
+	return sync.OnceValue(func() *Saved {
+		saved.World = *finish()
+		saved.shareLayouts()
+		return saved
+	})
+}
+
+// shareLayouts stores each layout of what is stowed once, since it is far larger than one entity.
+func (s *Saved) shareLayouts() {
+	for i := range s.Seats {
+		seat := &s.Seats[i]
+		seat.Stowed = slices.Clone(seat.Stowed)
+		for j := range seat.Stowed {
+			stowed := &seat.Stowed[j]
+			own := stowed.Records.Layouts
+			stowed.Layout = slices.IndexFunc(s.Layouts, func(layout []world.Layout) bool { return slices.Equal(layout, own) })
+			if stowed.Layout < 0 {
+				stowed.Layout = len(s.Layouts)
+				s.Layouts = append(s.Layouts, own)
+			}
+			stowed.Records.Layouts = nil
+		}
+	}
+}
+
+// withLayouts undoes shareLayouts for one seat.
+func (s *Saved) withLayouts(seat Seat) (Seat, error) {
+	seat.Stowed = slices.Clone(seat.Stowed)
+	for i := range seat.Stowed {
+		stowed := &seat.Stowed[i]
+		if stowed.Layout < 0 || stowed.Layout >= len(s.Layouts) {
+			return seat, errors.New("what an absent player had has no layout")
+		}
+		stowed.Records.Layouts = s.Layouts[stowed.Layout]
+	}
+	return seat, nil
 }
 
 // Joins counts the players who have come into this world.
@@ -36,10 +110,11 @@ func (s *Server) Joins() uint64 { return s.lobby.joins }
 func (s *Server) resume(saved *Saved) (err error) {
 	w := s.World
 	w.Clear()
-	s.Unplaced, err = w.Resume(&saved.World, s.blobs.supportSaved)
+	unplaced, err := w.Resume(&saved.World, s.blobs.supportSaved)
 	if err != nil {
 		return err
 	}
+	s.noteUnplaced(unplaced)
 	s.lobby.nextBlock = min(max(saved.NextBlock, 0), world.Blocks-1)
 	if len(saved.World.Blobs) == 0 { // version 1 did not list them
 		for e := range w.All() {
@@ -47,19 +122,46 @@ func (s *Server) resume(saved *Saved) (err error) {
 		}
 	}
 	s.tick, s.news = saved.World.Tick, news{}
-	if resume := w.Game.Resume; resume != nil {
+	if resume := w.Game.Resume; resume != nil && !s.options.unbroken {
 		w.Run("OnResume", func() { err = resume(w) })
 		w.ECS.Flush()
 	}
+	if err != nil {
+		return err
+	}
 	for _, seat := range saved.Seats {
-		leave := func() { s.leave(&world.Player{World: w, Name: seat.Name, Pawn: seat.Pawn}, seat, keptAfterRestart) }
-		switch {
-		case w.Entity(seat.Pawn) == nil:
-		case seat.Identity == "" || seat.Left:
-			leave()
-		default: // one who is soon back has never left, and is still at the helm
-			s.await(seat, keptFor, leave)
+		seat, err = saved.withLayouts(seat)
+		if err != nil {
+			return err
+		}
+		s.resumeSeat(seat)
+	}
+	return nil
+}
+
+func (s *Server) noteUnplaced(names []string) {
+	for _, name := range names {
+		if !slices.Contains(s.Unplaced, name) {
+			s.Unplaced = append(s.Unplaced, name)
+			s.log.Warn("this build has no place for something that was saved", "what", name)
 		}
 	}
-	return err
+}
+
+func (s *Server) resumeSeat(seat Seat) {
+	playing := seat.Playing
+	seat.Playing = nil
+	switch {
+	case playing != nil && s.options.unbroken:
+		s.seatAgain(seat, playing)
+	case seat.Stowed != nil:
+		s.await(seat, seat.Due)
+	case s.World.Entity(seat.Pawn) == nil:
+	case seat.Open || s.options.unbroken:
+		s.await(seat, seat.Due)
+	case seat.Identity == "":
+		s.leave(&world.Player{World: s.World, Name: seat.Name, Pawn: seat.Pawn}, seat, 0)
+	default: // one who was playing, and is soon back, has never left and is still at the helm
+		s.await(seat, s.tick+s.ticksIn(keptFor))
+	}
 }

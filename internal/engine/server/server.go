@@ -30,7 +30,7 @@ type Options struct {
 
 	Door    Door
 	Saved   *Saved // a world of this scenario to go on from, or nil
-	Lasting bool   // its world is saved, so clients should wait for it after a restart
+	Lasting bool   // its world is saved, so clients wait for it after a restart, and absent players' entities are kept
 	// TakeReport is called in the tick, and must not block. Without it, bug reports are refused.
 	TakeReport func(Report)
 	// AfterTick is called by Run, at the start of the time that is left until the next tick.
@@ -39,6 +39,8 @@ type Options struct {
 	Clock     transport.Clock // game time, as its connections have it
 	Stopwatch world.Stopwatch
 	Log       *slog.Logger // nil is silent
+
+	unbroken bool // Saved is of a run that went on without a stop, as a journal now repeats it
 }
 
 // Server is one world and its players. Its methods belong to the goroutine
@@ -87,7 +89,7 @@ func New(options Options) (*Server, error) {
 	}
 	s.World, s.blobs, w.Seed = w, newBlobs(w), options.Scenario.Seed
 	s.blobs.note = s.noteBlob
-	s.lobby = lobby{signature: options.Game.Signature(), away: map[Identity]*absence{}, blocks: map[int]world.ID{}}
+	s.lobby = lobby{signature: options.Game.Signature(), away: map[Identity]*Seat{}, following: map[world.ID]follower{}, blocks: map[int]world.ID{}}
 	if err := s.addSystems(); err != nil {
 		return nil, err
 	}
@@ -124,7 +126,10 @@ func (s *Server) populate() error {
 
 func (s *Server) addSystems() error {
 	w := s.World
-	w.Add(systems.NetworkReceive, false, "receive", "reads hellos, requests and inputs, and drops lost connections", s.receive)
+	w.Add(systems.NetworkReceive, false, "receive", "reads hellos, requests and inputs, and drops lost connections", func() {
+		s.receive()
+		s.endWaits()
+	})
 	w.AddTimers()
 	if err := w.AddRules(s.applyInputs); err != nil {
 		return err

@@ -55,6 +55,7 @@ func (s side) Spawned(e, by *world.Entity) {
 }
 
 func (s side) Despawn(e *world.Entity) {
+	s.stowFollower(e)
 	// What has no body and no frame cannot be moved out, and would be left in no frame at all.
 	if e.Frame != nil {
 		for _, fixture := range slices.Clone(s.landmarks) {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -22,16 +23,28 @@ type tape struct {
 	words    []uint64
 }
 
-// Record has a journal written from now on. Call it before the first tick. Run names the world to its players' recordings.
+// Record has a journal written from now on, in the place of any earlier one. Call it between two ticks, with
+// the world's start as it is then. Run names the world to its players' recordings.
 func (s *Server) Record(run string, start journal.Start, record func(*journal.Frame)) {
-	s.tape.record, s.tape.told, s.run = record, map[world.ID]bool{}, run
+	s.tape.record, s.run = record, run
+	s.tape.told = map[world.ID]bool{}
+	s.tape.switches, s.notebook = world.Switches{}, notebook{}
 	s.note(journal.Event{Start: &start})
 	s.note(journal.Event{Welcome: s.welcome(&player{})})
 	for e := range s.World.All() {
 		s.noteSpawn(e)
 	}
+	for _, key := range slices.SortedFunc(maps.Keys(s.blobs.known), world.BlobKey.Compare) {
+		if data := s.blobs.known[key].data; data != nil {
+			s.noteBlob(key, data)
+		}
+	}
+	s.lobby.changed = s.lobby.changed || len(s.World.Players) > 0
 	s.recordFrame(nil)
 }
+
+// StopRecording ends the journal.
+func (s *Server) StopRecording() { s.tape.record = nil }
 
 func (s *Server) note(event journal.Event) {
 	if t := &s.tape; t.record != nil {

@@ -49,6 +49,16 @@ type Origin struct {
 	// Asked is what --scenario said, and Source what the host has changed to since, or the same.
 	Asked  string `json:"asked"`
 	Source string `json:"source"`
+	// Text is the scenario's file as it was then, so that no edit to it takes the ground from under the world.
+	Text  []byte `json:"text,omitempty"`
+	Given Given  `json:"given,omitzero"`
+}
+
+// Given is checksums of what a scenario put in a new world, by which an edit to it is told from what play has changed.
+type Given struct {
+	IDs     string            `json:"ids"`    // of each entity's id, kind and name
+	Things  string            `json:"things"` // of their data and places
+	Globals map[string]string `json:"globals"`
 }
 
 type heading struct {
@@ -64,10 +74,8 @@ func (o Origin) Fits(now Origin) error {
 	switch {
 	case o.Game != now.Game:
 		return fmt.Errorf("%w the game %q, and this is %q", errOtherOrigin, o.Game, now.Game)
-	case o.Scenario != now.Scenario:
-		return fmt.Errorf("%w the scenario %q, and this is %q", errOtherOrigin, o.Scenario, now.Scenario)
-	case o.Sum != now.Sum:
-		return fmt.Errorf("%w the scenario %q, which has changed since", errOtherOrigin, o.Scenario)
+	case o.Scenario != now.Scenario && o.Source != now.Source:
+		return fmt.Errorf("%w the scenario %q, and this is %q: to go on, give --scenario as it was then, %q", errOtherOrigin, o.Scenario, now.Scenario, o.Asked)
 	case o.Rate != now.Rate:
 		return fmt.Errorf("%w a server with another tick rate: go on with --set tick.rate=%d, in place of %d", errOtherOrigin, o.Rate, now.Rate)
 	}

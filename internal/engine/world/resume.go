@@ -9,6 +9,9 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/physics"
 )
 
@@ -18,6 +21,7 @@ type resumer struct {
 	saved      *Saved
 	translator *Translator
 	begun      map[ID]bool
+	leftOut    map[ID]bool // for their kinds
 	added      []*Entity
 	unplaced   map[string]bool
 	seen       map[*Match]bool
@@ -32,7 +36,7 @@ func (w *World) newResumer(saved *Saved) (*resumer, error) {
 		}
 	}
 	translator, err := NewTranslator(layout, w.Game, false)
-	r := &resumer{World: w, saved: saved, translator: translator, begun: map[ID]bool{}, unplaced: map[string]bool{}, seen: map[*Match]bool{}}
+	r := &resumer{World: w, saved: saved, translator: translator, begun: map[ID]bool{}, leftOut: map[ID]bool{}, unplaced: map[string]bool{}, seen: map[*Match]bool{}}
 	return r, err
 }
 
@@ -176,10 +180,11 @@ func (r *resumer) spawn(record *Record) error {
 	}
 	r.noteUnplaced(SortKind, record.Kind)
 	kind, found := r.translator.Find(SortKind, record.Kind)
-	in := r.Frame(record.In)
+	in, state := r.placeOf(record)
 	switch {
-	case !found && kind.Name != "":
-		return fmt.Errorf("it holds a %q, and the game no longer has that kind", kind.Name)
+	case !found && kind.Name != "": // the game no longer has the kind, which has been noted
+		r.leftOut[record.ID] = in != nil
+		return nil
 	case !found || in == nil:
 		return fmt.Errorf("entity %d has no kind or no frame", record.ID)
 	}
@@ -187,7 +192,7 @@ func (r *resumer) spawn(record *Record) error {
 	if err := r.read(kind, record.Data, data); err != nil {
 		return err
 	}
-	e, err := r.Spawn(record.ID, r.Game.Kinds[kind.Now.Index], data, Birth{In: in, State: record.State})
+	e, err := r.Spawn(record.ID, r.Game.Kinds[kind.Now.Index], data, Birth{In: in, State: state})
 	if err != nil {
 		return err
 	}
@@ -197,6 +202,20 @@ func (r *resumer) spawn(record *Record) error {
 		r.setOrigin(e.ID)
 	}
 	return nil
+}
+
+// placeOf returns where a record is. What rode in an entity that has been left out is in the frame around that.
+func (r *resumer) placeOf(record *Record) (*frames.Frame, frames.State) {
+	in, state := record.In, record.State
+	for r.leftOut[in] {
+		owner := r.saved.Find(in)
+		outer := owner.State
+		arm := fmath.Rotate(mgl64.Vec2(state.Point()), outer.Angle)
+		carried := fmath.AddScaled(outer.Velocity, fmath.Perp(arm), outer.Spin)
+		state = frames.State{Pose: outer.Compose(state.Pose), Velocity: fmath.Add(carried, fmath.Rotate(state.Velocity, outer.Angle)), Spin: outer.Spin + state.Spin}
+		in = owner.In
+	}
+	return r.Frame(in), state
 }
 
 func (r *resumer) setOrigin(frame ID) {

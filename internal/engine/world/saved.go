@@ -62,6 +62,11 @@ func (w *World) Copy() (finish func() *Saved) {
 	return w.copyRecords(saved, w.byID.all)
 }
 
+// CopyOf returns the records of some entities. Once they have been despawned, SetDown puts them back, in this world or another.
+func (w *World) CopyOf(entities []*Entity) *Saved {
+	return w.copyRecords(&Saved{}, slices.Values(entities))()
+}
+
 // Lift returns the records of an entity and of all that rides in it, and takes them out of a server's world.
 // SetDown puts them back, in this world or another. Joints that others have to them are cut.
 func (w *World) Lift(e *Entity) *Saved {
@@ -73,7 +78,7 @@ func (w *World) Lift(e *Entity) *Saved {
 			}
 		}
 	}
-	saved := w.copyRecords(&Saved{}, slices.Values(lifted))()
+	saved := w.CopyOf(lifted)
 	w.despawnAll(lifted)
 	return saved
 }

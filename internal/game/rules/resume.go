@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/physics"
@@ -13,7 +15,7 @@ func startOf(p *sim.Player) sim.Place {
 	if place, was := p.Before(); was && !walledIn(w, place) {
 		return place
 	}
-	return spawnPoint(w, 0, *joins.Of(w))
+	return spawnPoint(w, 0, len(slices.Collect(PawnKind.Each(w))))
 }
 
 func walledIn(w *sim.World, place sim.Place) bool {

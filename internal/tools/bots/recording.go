@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/disk"
 	"github.com/orrery/orrery/internal/engine/meter"
 	"github.com/orrery/orrery/internal/engine/replay"
 	"github.com/orrery/orrery/internal/engine/settings"
@@ -30,7 +31,7 @@ type witness struct {
 func newWitness(options Options, index int, conn transport.Conn, clock transport.Clock) *witness {
 	w := &witness{phase: phaseOf(index), options: client.Options{Game: options.Game, Settings: settings.Default(), Clock: clock, Stopwatch: meter.Stopwatch(), Bot: true}}
 	w.options.Settings.Player.Name = nameOf(index)
-	path := replay.FreeName(filepath.Join(options.Record, fmt.Sprintf("bot%d.orec", index+1)))
+	path := disk.FreeName(filepath.Join(options.Record, fmt.Sprintf("bot%d.orec", index+1)))
 	w.recorder = replay.NewRecorder(replay.Options{Game: options.Game, Path: path, Engine: physics.Builtin{}.Name(), FileOnly: true})
 	w.token, w.secret = options.Invite.Token.String(), rand.Text()
 	w.join(conn)

@@ -9,11 +9,14 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/orrery/orrery/internal/engine/cli"
 	"github.com/orrery/orrery/internal/engine/disk"
 	"github.com/orrery/orrery/internal/engine/logbook"
 	"github.com/orrery/orrery/internal/engine/rebuild"
+	"github.com/orrery/orrery/internal/engine/replay"
+	"github.com/orrery/orrery/internal/engine/serve"
 	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/tools/app"
@@ -28,7 +31,8 @@ import (
 type playCommand struct {
 	Scenario   string               `placeholder:"NAME|FILE" xor:"world" help:"One of the game's scenarios, or a file, which is reloaded when it is saved."`
 	Join       *string              `placeholder:"INVITE" xor:"world" help:"Join a server."`
-	Name       string               `placeholder:"NAME" help:"The name that other players see."`
+	From       serve.From           `embed:""`
+	Name       string               `placeholder:"NAME" help:"The name that other players see. With --from, whose place to take."`
 	Link       transport.Conditions `placeholder:"rtt=150ms,jitter=20ms,loss=5%" help:"Make the network worse. Also: burst, duplicate, reorder, bandwidth."`
 	Identity   string               `placeholder:"FILE" help:"Your secret on a server, made if missing. The default is one for each name, in your own folder."`
 	Headless   bool                 `help:"Open no window; without --join, run as fast as possible."`
@@ -112,6 +116,13 @@ func (c *playCommand) options(game *display.Game, log *slog.Logger) (o app.Optio
 	if o.Session.Engine, err = cli.Engine(c.Physics); err != nil {
 		return o, err
 	}
+	moment, err := c.From.Moment(game.Rules, o.Session.Engine, os.Stderr)
+	if err == nil && moment != nil {
+		err = c.takePlace(moment)
+	}
+	if err != nil {
+		return o, err
+	}
 	if c.Name != "" {
 		c.Set = append(c.Set, "player.name="+c.Name)
 	}
@@ -122,8 +133,25 @@ func (c *playCommand) options(game *display.Game, log *slog.Logger) (o app.Optio
 		o.Session.Dial, err = o.Join(*c.Join)
 		return o, cli.Usage(err)
 	}
+	if moment != nil {
+		o.Session.Scenario, o.Session.Saved = moment.Scenario, moment.Saved
+		return o, nil
+	}
 	o.Session.Scenario, err = game.Rules.Scenario(c.Scenario)
 	return o, cli.Usage(err)
+}
+
+// takePlace has the player join a recorded moment as one of its players, and with its server's settings.
+func (c *playCommand) takePlace(moment *replay.Moment) error {
+	c.Set = slices.Concat(moment.Settings, c.Set)
+	switch {
+	case len(moment.Players) == 0:
+	case c.Name == "":
+		c.Name = moment.Players[0]
+	case !slices.Contains(moment.Players, c.Name):
+		return cli.Usage(fmt.Errorf("--name is %q, and the players at that moment are %q", c.Name, moment.Players))
+	}
+	return nil
 }
 
 func (c *playCommand) secret(game *display.Game, keyring *identity.Keyring) (func(name string) (string, error), error) {

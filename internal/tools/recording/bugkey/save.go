@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/orrery/orrery/internal/engine/replay"
+	"github.com/orrery/orrery/internal/engine/disk"
 )
 
 // SaveFile writes a new file in the working directory or, failing that, in the
@@ -26,7 +26,7 @@ func SaveFile(name string, data []byte) (where string, err error) {
 }
 
 func saveIn(folder, name string, data []byte) (string, error) {
-	path := replay.FreeName(filepath.Join(folder, name))
+	path := disk.FreeName(filepath.Join(folder, name))
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return "", err
