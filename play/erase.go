@@ -35,7 +35,11 @@ func (g Game[Input]) erase() (*display.Game, error) {
 		HUD:    adapt(g.HUD, func(h *display.HUD) *HUD { return (*HUD)(opaque.Hide(h)) }),
 		Help:   adapt(g.Help, panelOf), Menu: adapt(g.Menu, panelOf),
 	}
+	erased.Offered = map[string]func(*display.Display) bool{}
 	for _, a := range g.Actions {
+		if a.Offered != nil {
+			erased.Offered[a.Name] = func(d *display.Display) bool { return a.Offered(clientOf(d)) }
+		}
 		erased.Actions = append(erased.Actions, ui.Action{Name: a.Name, Help: a.Help, Keys: a.Keys, Pad: ui.Pad(a.Pad), Click: a.Click, RightClick: a.RightClick})
 	}
 	if g.Start != nil {

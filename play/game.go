@@ -66,6 +66,9 @@ type Action struct {
 	Pad        Pad
 	Click      bool // the left mouse button does it too, and so does a finger on the world
 	RightClick bool // the right mouse button does it too
+	// Offered, if set, says when the action is of any use. It is asked while there is a focus.
+	// At other times it has no button on a touch screen.
+	Offered func(*Client) bool
 }
 
 // Pad is a control of a standard gamepad. On a touch screen the four directions are a stick, and any other action is a button.

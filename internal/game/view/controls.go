@@ -15,19 +15,24 @@ import (
 
 func actions() []play.Action {
 	keys := func(keys ...ebiten.Key) []ebiten.Key { return keys }
+	hasSpawns := func(c *play.Client) bool { return len(rules.Brief.Get(c.World()).Spawns) > 1 }
+	ended := func(c *play.Client) bool { return rules.Progress.Get(c.World()).Ended != 0 }
+	carries := func(c *play.Client) bool { return rules.Carried(c.Focus()) != nil }
+	flies := func(c *play.Client) bool { return rules.Piloted(c.Focus()) != nil }
+	armed := func(c *play.Client) bool { return rules.Armed(c.Focus()) }
 	return append(play.Directions(""), []play.Action{
 		{Name: "jump", Keys: keys(ebiten.KeySpace), Pad: play.PadA},
 		{Name: "boost", Keys: keys(ebiten.KeyShift), Pad: play.PadRT},
 		{Name: "brake", Keys: keys(ebiten.KeyX), Pad: play.PadLT},
 		{Name: "use", Keys: keys(ebiten.KeyF), Pad: play.PadX},
-		{Name: "roll_left", Keys: keys(ebiten.KeyQ), Pad: play.PadLB},
-		{Name: "roll_right", Keys: keys(ebiten.KeyE), Pad: play.PadRB},
-		{Name: "travel", Keys: keys(ebiten.KeyT), Pad: play.PadY},
+		{Name: "roll_left", Keys: keys(ebiten.KeyQ), Pad: play.PadLB, Offered: flies},
+		{Name: "roll_right", Keys: keys(ebiten.KeyE), Pad: play.PadRB, Offered: flies},
+		{Name: "travel", Keys: keys(ebiten.KeyT), Pad: play.PadY, Offered: hasSpawns},
 		{Name: "grab", Keys: keys(ebiten.KeyG), Pad: play.PadB},
-		{Name: "throw", Keys: keys(ebiten.KeyV), Pad: play.PadRB, Click: true},
-		{Name: "cut", Keys: keys(ebiten.KeyC), Pad: play.PadRB, Click: true},
-		{Name: "build", Keys: keys(ebiten.KeyR), Pad: play.PadLB, RightClick: true},
-		{Name: "restart", Keys: keys(ebiten.KeyN), Pad: play.PadLB},
+		{Name: "throw", Keys: keys(ebiten.KeyV), Pad: play.PadRB, Click: true, Offered: carries},
+		{Name: "cut", Keys: keys(ebiten.KeyC), Pad: play.PadRB, Click: true, Offered: armed},
+		{Name: "build", Keys: keys(ebiten.KeyR), Pad: play.PadLB, RightClick: true, Offered: armed},
+		{Name: "restart", Keys: keys(ebiten.KeyN), Pad: play.PadLB, Offered: ended},
 	}...)
 }
 

@@ -1,11 +1,13 @@
 package view_test
 
 import (
+	"fmt"
 	"os"
 	"testing"
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/opaque"
+	"github.com/orrery/orrery/internal/engine/replay"
 	"github.com/orrery/orrery/internal/game/view"
 	"github.com/orrery/orrery/internal/tools/display"
 	"github.com/orrery/orrery/internal/tools/recording/seektest"
@@ -29,8 +31,10 @@ func TestAPausedSeekShowsWhatPlayingShows(t *testing.T) {
 		t.Fatal(err)
 	}
 	// The motes in the air and the phase of a stride add up all the way from the start, and may differ.
-	const share = 0.002
-	for _, name := range []string{"format1-tour.orec", "format2-tour.orec"} {
-		seektest.Check(t, &window, erased, "../../engine/replay/testdata/"+name, 8*time.Second, share)
+	const share = 0.0005
+	const samples = "../../engine/replay/testdata/"
+	newest := fmt.Sprint(samples, "format", replay.Version, "-tour")
+	for _, path := range []string{samples + "format1-tour.orec", "../../engine/stored/testdata/format2-client.orec", newest + ".orec"} {
+		seektest.Check(t, &window, erased, path, 8*time.Second, share)
 	}
 }

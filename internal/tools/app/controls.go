@@ -62,14 +62,25 @@ func (a *App) gatherActions() (err error) {
 }
 
 func (a *App) bindActions() (err error) {
-	a.Input.Touch.Buttons = nil
-	for _, action := range a.actions {
-		if action.Button != "" {
-			a.Input.Touch.Buttons = append(a.Input.Touch.Buttons, action.Name)
-		}
-	}
 	a.Input.Keymap, err = ui.NewKeymap(a.actions, a.settings.Keys)
 	return err
+}
+
+// offerButtons lists the touch buttons. Those that come and go are last, so that the others stay under the thumb.
+func (a *App) offerButtons() {
+	touch := &a.Input.Touch
+	touch.Buttons = touch.Buttons[:0]
+	var passing []string
+	for _, action := range a.actions {
+		switch offered := a.Game.Offered[action.Name]; {
+		case action.Button == "":
+		case offered == nil:
+			touch.Buttons = append(touch.Buttons, action.Name)
+		case a.Display.Focus() != nil && offered(a.Display):
+			passing = append(passing, action.Name)
+		}
+	}
+	touch.Buttons = append(touch.Buttons, passing...)
 }
 
 // player is what is remembered of the player's input from one drawn frame to the next.

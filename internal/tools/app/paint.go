@@ -73,6 +73,9 @@ func (a *App) present(dst, picture *ebiten.Image) {
 		}
 	}
 	a.Input.Forget()
+	if a.Input.Touch.Shown && a.playing() {
+		a.offerButtons() // for the next drawn frame to lay out
+	}
 	if a.Client != nil && a.Client.Gauges().Awaited > 0 {
 		a.collector.rest()
 	}

@@ -174,6 +174,8 @@ func (c *Canvas) Label(at render.Point, above float64, text string, color render
 	style := labelStyle(color)
 	width, height := c.Overlay.TextWidth(style, text)+16, style.LineHeight()
 	box := render.Rect{X: at[0] - width/2, Y: at[1] - above - height - 2, W: width, H: height}
+	screen := c.Overlay.Screen()
+	box.X = max(min(box.X, screen.X+screen.W-box.W-6), screen.X+6) // its tag has round ends
 	if c.avoid != nil && c.avoid.Covers(box) || slices.ContainsFunc(c.labels, func(l label) bool { return l.box.Overlaps(box) }) {
 		return false
 	}

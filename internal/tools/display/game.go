@@ -17,6 +17,7 @@ type Game struct {
 	Zoom        float64
 	Background  render.Color
 	Actions     []ui.Action
+	Offered     map[string]func(*Display) bool // for the actions that do not always have a touch button
 
 	Load      func(*render.Atlas) error
 	Start     func(*Display) error

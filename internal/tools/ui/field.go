@@ -49,6 +49,7 @@ func (p *Panel) Field(f *Field) (entered bool) {
 
 // Prompt is Field for a panel that takes all typing for as long as it is shown.
 func (p *Panel) Prompt(f *Field) (entered bool) {
+	p.slot.typedIn = true
 	return p.field(f, p.Row(max(p.RowHeight(), rowHeight+4)), true)
 }
 

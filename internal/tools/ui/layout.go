@@ -24,6 +24,9 @@ const (
 // leastGap is the narrowest space between the columns that Top and Foot panels go into.
 const leastGap = 300
 
+// shortScreen is the height under which Foot panels go to the Top, since at the foot they would cover the player.
+const shortScreen = 420
+
 // leastBand is the narrowest space between the stick and the buttons that Foot panels go into.
 const leastBand = 200
 
@@ -36,6 +39,7 @@ type slot struct {
 	scroll        float64
 	focus, items  int
 	reveal        bool // the focus has been moved by a key, and is to be scrolled to
+	typedIn       bool // it has a prompt, which must show whatever that covers
 	takesClicks   bool
 	lists         map[int]listState // by their places among the items
 }
@@ -72,6 +76,9 @@ func arrange(screen render.Rect, slots []*slot, stick, buttons render.Rect) (fre
 		s.box = render.Rect{X: math.Round((screen.W - width) / 2), Y: math.Round(top), W: width, H: height}
 		return free
 	}
+	if screen.H < shortScreen {
+		sides[Top], sides[Foot] = slices.Concat(sides[Top], sides[Foot]), nil
+	}
 	between := render.Rect{X: stick.X + stick.W + margin, W: buttons.X - stick.X - stick.W - 2*margin, H: screen.H}
 	if stick.W == 0 {
 		between = screen
@@ -91,13 +98,11 @@ func arrange(screen render.Rect, slots []*slot, stick, buttons render.Rect) (fre
 		stackFoot(&free, sides[Foot], between, screen)
 		sides[Top], sides[Foot] = nil, nil
 	}
-	squeeze := 1.0
-	if room < 0 {
-		squeeze = (free.W + margin) / (free.W + margin - room)
-	}
-	for i, c := range slices.Concat(left, right) {
+	columns := slices.Concat(left, right)
+	widest := widestColumn(columns, free.W+margin)
+	for i, c := range columns {
 		width, _ := c.size()
-		width = math.Floor(width * squeeze)
+		width = min(width, widest)
 		x := free.X + free.W + margin - width
 		if i < len(left) {
 			x, free.X = free.X, free.X+width
@@ -108,6 +113,23 @@ func arrange(screen render.Rect, slots []*slot, stick, buttons render.Rect) (fre
 	stack(&free, sides[Top], false, screen)
 	stackFoot(&free, sides[Foot], between, screen)
 	return free
+}
+
+// widestColumn returns the width that no column may pass if all are to fit. So the widest give way, and a small one stays whole.
+func widestColumn(columns []column, room float64) float64 {
+	var widths []float64
+	for _, c := range columns {
+		width, _ := c.size()
+		widths = append(widths, width)
+	}
+	slices.Sort(widths)
+	for i, width := range widths {
+		if share := math.Floor(room / float64(len(widths)-i)); width > share {
+			return share
+		}
+		room -= width
+	}
+	return math.Inf(1)
 }
 
 // above shortens a box until it is clear of others that stand at its foot.
@@ -159,7 +181,11 @@ func (c column) fill(box render.Rect) {
 // stack takes panels off the top or the bottom of the free space, as near to the screen's middle as they go.
 func stack(free *render.Rect, slots column, upwards bool, screen render.Rect) {
 	for _, s := range slots {
-		width, height := max(min(s.width, free.W), 0), max(min(s.height, math.Floor(free.H/2)), 0)
+		most := math.Floor(free.H / 2)
+		if s.typedIn {
+			most = free.H - margin
+		}
+		width, height := max(min(s.width, free.W), 0), max(min(s.height, most), 0)
 		x := min(max(math.Round((screen.W-width)/2), free.X), free.X+free.W-width)
 		s.box = render.Rect{X: x, Y: free.Y + free.H - height, W: width, H: height}
 		if !upwards {

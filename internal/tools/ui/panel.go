@@ -55,10 +55,14 @@ func (p *Panel) begin() {
 	if p.keyed() {
 		p.down = in.step(ebiten.KeyArrowUp, PadUp, ebiten.KeyArrowDown, PadDown)
 	}
+	if s.typedIn { // the prompt is at the end
+		s.scroll = s.height
+	}
 	s.scroll = fmath.Clamp(s.scroll, 0, max(s.height-s.box.H, 0))
 	k.drawThumb(s.box, s.scroll, s.height)
 	k.Clip(p.window())
-	p.y, s.takesClicks = p.inset(), false
+	p.y = p.inset()
+	s.takesClicks, s.typedIn = false, false
 }
 
 // window returns the part of the panel in which rows show.
