@@ -100,7 +100,7 @@ func (b *Body) State() State {
 // SetState moves the body within its frame, and wakes it.
 func (b *Body) SetState(state State) error {
 	b.scene()
-	if b.runsAway(state.plain()) {
+	if b.runsAway(state.Plain()) {
 		return nil
 	}
 	to := b.frame.zoneAt(state.Pose, b.reach)

@@ -44,6 +44,13 @@ func (b *Body) Put(in *Frame, state State) error {
 	if in == b.frame {
 		return b.SetState(state)
 	}
+	if b.runsAway(state.Plain()) {
+		return nil
+	}
+	return b.changeFrame(in, state)
+}
+
+func (b *Body) changeFrame(in *Frame, state State) error {
 	if b.kind == physics.Static {
 		if err := b.ask(Placement, "Body.Put"); err != nil {
 			return err
@@ -54,21 +61,17 @@ func (b *Body) Put(in *Frame, state State) error {
 			return err
 		}
 	}
-	if b.runsAway(state.plain()) {
-		return nil
-	}
 	to := in.zoneAt(state.Pose, b.reach)
 	return b.transfer(to, to.toSimState(state))
 }
 
 func (b *Body) cross(to *Frame, state State) error {
 	from := b.frame
-	if err := b.Put(to, state); err != nil {
+	if err := b.changeFrame(to, state); err != nil {
 		return err
 	}
-	if b.frame == to { // and not put back
-		to.world.crossed.fire(Crossing{b, from, to})
-	}
+	b.runsAway(b.sim) // the frames may pass each other at any speed
+	to.world.crossed.fire(Crossing{b, from, to})
 	return nil
 }
 

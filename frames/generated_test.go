@@ -123,6 +123,10 @@ func (s *scenario) checkSolids(b *bench, site *frames.Frame) {
 					b.t.Errorf("step %d: body %d is %.3g m too far in the ground", b.ticks, def.Key, -lowest)
 				}
 			}
+			// A rider cannot push its ship, so between that and a platform it has to be in one of them.
+			if b.Body(def.Key).Frame() != site {
+				continue
+			}
 			for _, fixed := range s.bodies {
 				if solid := fixed.Shapes[0]; fixed.Kind != physics.Static || solid.Sensor || solid.Geometry == physics.Chain || s.passes(def.Key, fixed.Key) {
 					continue

@@ -112,8 +112,8 @@ func (s State) relative(outer State) State {
 	return State{s.Relative(outer.Pose), fmath.Rotate(velocity, -s.Angle), outer.Spin - s.Spin}
 }
 
-// plain returns the state rounded to what a scene holds.
-func (s State) plain() physics.State {
+// Plain returns the state rounded to what a scene holds.
+func (s State) Plain() physics.State {
 	return physics.State{Position: mgl64.Vec2(s.Point()), Angle: s.Angle, Velocity: s.Velocity, Spin: s.Spin}
 }
 

@@ -23,6 +23,7 @@ const (
 // a push or a new state may do that. The body was put back, at rest, in the last place that it had.
 type Runaway struct {
 	Body  *Body
+	Frame *Frame        // in place of Body, for a frame whose script gave such a state
 	State physics.State // the impossible one
 }
 
@@ -53,13 +54,19 @@ func (b *Body) putBack(impossible physics.State) {
 		must(z.scene.SetState(b.id, b.sim))
 	}
 	b.force, b.torque, b.spanned = mgl64.Vec2{}, 0, nil
-	z.runaways = append(z.runaways, Runaway{b, impossible})
+	z.runaways = append(z.runaways, Runaway{Body: b, State: impossible})
 }
 
-// runsAway reports whether a state that the body is given between steps is impossible, and if so stops it where it is.
-// What no scene would take is left for the scene to refuse.
+// runsAway is StopIfImpossible for a state that a scene would take. Any other is left for the scene to refuse.
 func (b *Body) runsAway(state physics.State) bool {
-	if isPossible(&state) || state.Validate() != nil {
+	return !isPossible(&state) && state.Validate() == nil && b.StopIfImpossible(state)
+}
+
+// StopIfImpossible reports whether a state that the body is about to be given is impossible. If so it
+// stops the body where it is, as a [Runaway]. SetState does that by itself, but refuses what is not finite.
+func (b *Body) StopIfImpossible(state physics.State) bool {
+	b.scene()
+	if isPossible(&state) {
 		return false
 	}
 	b.putBack(state)
@@ -83,4 +90,17 @@ func (b *Body) afterImpulse(impulse mgl64.Vec2, angular float64) physics.State {
 func (b *Body) afterForce(force mgl64.Vec2, torque float64) physics.State {
 	dt := cmp.Or(b.frame.world.dt, 1.0/60)
 	return b.afterImpulse(fmath.Scale(force, dt), torque*dt)
+}
+
+// followScript moves a scripted frame to the world's time. It stays where it is if that is impossible.
+func (f *Frame) followScript() {
+	w := f.world
+	state := f.script(w.now)
+	if plain := state.Plain(); !isPossible(&plain) {
+		if len(w.runaways) < mostRunaways {
+			w.runaways = append(w.runaways, Runaway{Frame: f, State: plain})
+		}
+		state = State{Pose: f.state.Pose}
+	}
+	f.move(state)
 }

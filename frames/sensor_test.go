@@ -142,3 +142,13 @@ func TestARunawayIsPutBackAndAllElseGoesOn(t *testing.T) {
 		near(t, name+": the other's", other.State().Point(), 101, 0, 1e-9)
 	}
 }
+
+func TestABodyLeavesAFrameWhoseRimIsImpossiblyFast(t *testing.T) {
+	b := newBench(t, frames.Options{})
+	wheel := b.frame(b.Root(), frames.FrameDef{Script: frames.State{Spin: 1e12}.After, Bounds: frames.Bounds{Radius: 1e4}})
+	ball := b.ball(wheel, vec{2e4, 0}, vec{})
+	b.run(2)
+	if runaways := b.TakeRunaways(nil); ball.Frame() != b.Root() || len(runaways) != 1 || ball.State().Velocity != (vec{}) {
+		t.Errorf("it is at depth %d with %v m/s, after %d runaways", ball.Frame().Depth(), ball.State().Velocity, len(runaways))
+	}
+}

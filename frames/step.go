@@ -56,7 +56,7 @@ func (w *World) Seek(now float64) {
 
 func (f *Frame) seek() {
 	if f.script != nil {
-		f.move(f.script(f.world.now))
+		f.followScript()
 	}
 	// A dynamic carrier's are in its memory.
 	if f.carrier == nil || f.carrier.kind != physics.Dynamic {
@@ -202,7 +202,7 @@ func (f *Frame) finish() {
 	}
 	for _, child := range f.children {
 		if child.script != nil {
-			child.move(child.script(w.now))
+			child.followScript()
 		}
 		if child.state.Pose != child.before.Pose {
 			child.stir()

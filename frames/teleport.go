@@ -13,7 +13,7 @@ import (
 // dynamic, or that carries the frame which it goes to. It returns the others that it moved, and the joints that it removed.
 func (b *Body) Teleport(in *Frame, state State) (along []*Body, cut []physics.JointDef, err error) {
 	b.scene()
-	if b.runsAway(state.plain()) {
+	if b.runsAway(state.Plain()) {
 		return nil, nil, nil
 	}
 	group, ties := b.tiedGroup(in)
@@ -48,7 +48,7 @@ func (b *Body) canPut(in *Frame, state State) error {
 			return err
 		}
 	}
-	if err := state.plain().Validate(); err != nil {
+	if err := state.Plain().Validate(); err != nil {
 		return fmt.Errorf("frame %q: body %d: %w", in.name, b.key, err)
 	}
 	return nil

@@ -26,6 +26,7 @@ type contact struct {
 	skids    bool
 	joins    bool // both bodies are dynamic
 	fixed    bool // a is static or a chain, and wins over what presses b into it
+	ground   bool // a is a chain, and wins over what is static too
 
 	sink           float64 // m: how far b may be pressed into a, unless it joins
 	rolling, twist float64 // as in a roller
@@ -44,6 +45,7 @@ func (c *contact) set(t *touch, name pieceName) {
 	c.friction, c.belt, c.drag = t.pieceA.friction*t.pieceB.friction, t.pieceA.belt+t.pieceB.belt, 0
 	c.touching, c.skids, c.joins, c.strike = !t.swept, t.skids, t.a.kind == Dynamic, 0
 	c.fixed, c.sink = t.a.kind == Static || t.pieceA.Link != nil, t.pieceB.sink
+	c.ground = t.pieceA.Link != nil
 	c.rolling, c.twist = t.rollingLever(), 0
 	nearest, second := &t.points[0], &t.points[1]
 	c.points[0] = contactPoint{nearest.gap, nearest.armA.Cross(t.normal), nearest.armB.Cross(t.normal), 0}

@@ -11,10 +11,14 @@ import (
 // give way. So no load presses it through them. The ground has the last word.
 func (v *solver) uphold(m *member) {
 	contacts := m.contacts()
-	for round, moved := 0, true; round < 8 && moved; round++ {
+	const last = 7
+	for round, moved := 0, true; round <= last && moved; round++ {
 		moved = round == 0
 		for i := range contacts {
 			c := &contacts[i]
+			if round == last && !c.ground {
+				continue
+			}
 			// A mechanism has weighed a crusher against the ground already.
 			if c.joins || c.fixed == (round == 0) || !c.fixed && c.batch == gripped || c.strike != 0 && !m.worker.strikes[c.strike-1].pushed() {
 				continue

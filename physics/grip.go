@@ -110,6 +110,8 @@ func (g *grip) aimAtGaps(m *mechanism, motions []motion) {
 	weight := m.firmWeight(&pushes[0], motions)
 	if !g.fixed && motions[g.ia].isDriven() {
 		weight /= 1e4 // a crusher gives before a joint does, and long before the ground
+	} else if !g.joins && !g.ground {
+		weight /= 10
 	}
 	for i := range pushes {
 		e := &pushes[i]

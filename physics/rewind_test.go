@@ -247,7 +247,7 @@ func TestRestoreRepeatsTheRun(t *testing.T) {
 // TestPinnedHash runs on every processor in CI. The hash changes with any change
 // to the solver's arithmetic, and so do recordings.
 func TestPinnedHash(t *testing.T) {
-	const want = "dea533c42a6250eac2413423 458df229c0a01d7cee6b7cc4"
+	const want = "b1206a1e6aa69bb975c6c773 ab5b7e5a7b9da40fd2cd880a"
 	if got := film(yard(t, 3, 40), 900) + " " + film(workshop(t), 400); got != want {
 		t.Errorf("the runs hash to %s, want %s", got, want)
 	}

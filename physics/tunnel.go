@@ -50,7 +50,7 @@ func (s *scene) stopTunnelling() {
 		for _, b := range w.jolted {
 			for _, other := range b.near {
 				if b.nears(other) && !b.passes(other) && (round < stopRounds || other.kind == Static) {
-					w.findStop(b, other)
+					w.findStop(b, other, round > 0)
 				}
 			}
 		}
@@ -80,11 +80,12 @@ func (w *workspace) brake(b, obstacle *body) {
 	}
 }
 
-// findStop notes where one of two bodies would sink too far into the other.
-func (w *workspace) findStop(jolted, other *body) {
+// findStop notes where one of two bodies would sink too far into the other. The first may have been stopped already.
+func (w *workspace) findStop(jolted, other *body, stopped bool) {
 	p := &w.pair
 	p.set(jolted, other)
 	first, freed := math.Inf(1), w.members[p.b.listed].freed
+	var lift geom.Vec
 	for i := range p.b.pieces {
 		pieceB := &p.b.pieces[i]
 		if pieceB.sensor {
@@ -106,6 +107,11 @@ func (w *workspace) findStop(jolted, other *body) {
 			}
 			allowed := min(float64((pieceA.Depth()+pieceB.Depth())/2), deepest) + sweepTolerance
 			surface := min(p.axis.Gap, 0)
+			if stopped && (p.a.kind == Static || pieceA.Link != nil) {
+				if up := p.lift(pieceA); up.Dot(up) > lift.Dot(lift) {
+					lift = up
+				}
+			}
 			if !p.sweep(pieceA, surface-allowed) || !pieceA.Faces(&p.placed) {
 				continue
 			}
@@ -117,6 +123,9 @@ func (w *workspace) findStop(jolted, other *body) {
 		}
 	}
 	if first > 1 {
+		if lift != (geom.Vec{}) {
+			w.stops = append(w.stops, stop{p.b, p.a, 1, p.b.move.Add(lift), p.b.turn})
+		}
 		return
 	}
 	if !p.a.asleep && !p.b.asleep && p.a.invMass < alike*p.b.invMass && p.b.invMass < alike*p.a.invMass {
@@ -137,6 +146,16 @@ func (w *workspace) findStop(jolted, other *body) {
 	}
 	move := geom.NewRot(rest).Apply(arm).Sub(offset).Add(obstacle.move)
 	w.stops = append(w.stops, stop{held, obstacle, first, move, turn})
+}
+
+// lift returns what to add to a piece's move so that it sinks no farther into a floor that it has been measured against.
+// No contact knows of a stop, so stops would otherwise press it in a little more at each step.
+func (p *pair) lift(floor *piece) geom.Vec {
+	excess := min(p.axis.Gap, -p.piece.sink) - (p.axis.Gap + p.drift.Dot(p.axis.Normal))
+	if p.axis.Gap > touchDistance || p.axis.Side != geom.FaceA || excess < 1e-6 || !floor.Faces(&p.placed) {
+		return geom.Vec{}
+	}
+	return p.a.rot.Apply(p.axis.Normal).Scale(excess)
 }
 
 // stopBoth holds two bodies as they are at a fraction of the step, and moves them on together. If one rode

@@ -74,7 +74,8 @@ func (e *Entity) Drawn() (in *frames.Frame, state frames.State) {
 // Motion returns a body's pose and velocity in its frame's physics scene, whose numbers are small however far out it is.
 func (e *Entity) Motion() physics.State { return e.open().Body.SimState() }
 
-// SetMotion moves a body, in the coordinates of [Entity.Motion]. It panics on numbers that are not finite.
+// SetMotion moves a body, in the coordinates of [Entity.Motion]. Given numbers that are not finite, or beyond
+// 1e15 m/s, it stops the body where it is, and the log names it.
 // For a body that is static or scripted it does nothing, and the log names the rule.
 func (e *Entity) SetMotion(state physics.State) {
 	if err := e.open().SetMotion(state); err != nil && !errors.As(err, new(world.Mistake)) {
@@ -88,7 +89,8 @@ func (e *Entity) Derive(work func()) { e.open().Derive(work) }
 // Revision returns how often the entity has been given new data with [Kind.Rebuild].
 func (e *Entity) Revision() int { return int(e.open().Revision()) }
 
-// Teleport sets a body down somewhere, in a move that is not drawn as motion.
+// Teleport sets a body down somewhere, in a move that is not drawn as motion. The dynamic bodies that are tied to it, or
+// to its riders, come along. A joint to what cannot come is removed: to a body that is not dynamic, or whose frame it is set down in.
 func (e *Entity) Teleport(in *frames.Frame, state frames.State) error {
 	return e.open().Teleport(in, state)
 }

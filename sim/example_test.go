@@ -284,9 +284,9 @@ func ExampleWorld_sensors() {
 		return sim.Parts{Body: body}
 	})
 	game.Authority(systems.PostTick, "gates", "tells who passes", func(w *sim.World) {
-		for _, event := range w.Root().World().AppendSensed(nil) {
-			if visitor := w.Of(event.Visitor.Key()); visitor != nil {
-				fmt.Println(visitor.Name(), "is inside:", event.Entered)
+		for event := range w.Sensed() {
+			if event.Visitor != nil {
+				fmt.Println(event.Visitor.Name(), "is inside:", event.Entered)
 			}
 		}
 	})

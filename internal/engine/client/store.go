@@ -121,7 +121,7 @@ func (c *Client) show(e *world.Entity) {
 	w, r := c.World, e.Replica
 	r.Arrived = w.Scene.Now
 	w.Scene.Show(e)
-	if !e.Loose() || !atRest(r.State) {
+	if !e.Loose() || e.Script != nil || !atRest(r.State) {
 		c.activate(e)
 	}
 	w.Events.Arrived.Emit(systems.Arrived{Entity: e.Handle, Frame: systems.FrameID(r.Latest.In)})

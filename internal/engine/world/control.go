@@ -89,7 +89,7 @@ func (e *Entity) SetMotion(state physics.State) error {
 		return nil
 	case !e.Movable():
 		return w.refuse(e, "motion", "it has no body, is static or follows a script; Teleport moves a static body")
-	case !e.Simulated:
+	case !e.Simulated || e.stopIfImpossible(state):
 		return nil
 	}
 	before := e.Body.SimState()

@@ -46,12 +46,13 @@ type Entity struct {
 	Published *Published // the server's; nil until it has changed
 	Replica   *Replica   // a client's
 
-	bodyKind physics.Kind  // while it is simulated
-	home     *frames.Frame // where it is, if it has neither a body nor a frame
-	rest     *frames.State // its state, if it has neither a body nor a script
-	gone     bool
-	born     uint64 // the tick of its spawn here
-	lent     bool   // it is among the world's loans
+	bodyKind   physics.Kind  // while it is simulated
+	home       *frames.Frame // where it is, if it has neither a body nor a frame
+	rest       *frames.State // its state, if it has neither a body nor a script
+	gone       bool
+	born       uint64 // the tick of its spawn here
+	quietUntil uint64 // the tick before which the log does not name it as a runaway again
+	lent       bool   // it is among the world's loans
 
 	// Each of these is nil for most entities.
 	structure *structure
@@ -137,7 +138,7 @@ func (e *Entity) Steerer() ID {
 	return e.Driver
 }
 
-// Teleport sets a body down somewhere, in a move that is not drawn as motion.
+// Teleport sets a body down somewhere, in a move that is not drawn as motion. What is tied to it comes along, or is cut off.
 func (e *Entity) Teleport(in *frames.Frame, state frames.State) error {
 	if e.Body == nil || e.Script != nil {
 		return e.World.refuse(e, "Entity.Teleport", "it has no body, or follows a script")
@@ -145,14 +146,29 @@ func (e *Entity) Teleport(in *frames.Frame, state frames.State) error {
 	if !e.Simulated {
 		return nil
 	}
-	if err := e.Body.Put(in, state); err != nil {
+	w := e.World
+	defer w.as(engine)()
+	along, cut, err := e.Body.Teleport(in, state)
+	if err != nil {
 		return err
 	}
+	for _, def := range cut {
+		w.unjoin(def.Key)
+	}
+	e.noteTeleport()
+	for _, body := range along {
+		if other := w.Of(body.Key()); other != nil {
+			other.noteTeleport()
+		}
+	}
+	return nil
+}
+
+func (e *Entity) noteTeleport() {
 	e.Teleports++
 	e.World.RecordPose(e)
 	e.World.Touch(e)
 	e.World.Side.Teleported(e)
-	return nil
 }
 
 // SetSimulated says whether a client's rules move an entity.

@@ -91,8 +91,8 @@ func (w *World) Restore(tick uint64, records []Exact, hold *prediction.Hold) err
 	if err := w.loadRoot(); err != nil {
 		return err
 	}
-	var order []*frames.Frame
-	memories := map[*frames.Frame][]physics.Memory{}
+	var memories []physics.Memory
+	begun := map[*frames.Frame]bool{}
 	for _, record := range records {
 		exact, err := ReadExact(record.ID, record.Words)
 		if err != nil {
@@ -103,7 +103,7 @@ func (w *World) Restore(tick uint64, records []Exact, hold *prediction.Hold) err
 			return fmt.Errorf("entity %d or its frame is not in the world", record.ID)
 		}
 		// The server has one origin for each group that is far from the others, and a client that of the first here.
-		if _, begun := memories[frame]; begun && exact.Origin != frame.Origin() {
+		if begun[frame] && exact.Origin != frame.Origin() {
 			exact.Position, exact.Origin = exact.Local().From(frames.Pose{Position: frame.Origin()}), frame.Origin()
 		}
 		hold.Begin(frame, exact.Origin)
@@ -113,10 +113,7 @@ func (w *World) Restore(tick uint64, records []Exact, hold *prediction.Hold) err
 		if e.Body.Kind() != physics.Dynamic {
 			continue
 		}
-		if memories[frame] == nil {
-			order = append(order, frame)
-		}
-		memories[frame] = append(memories[frame], exact.Memory)
+		begun[frame], memories = true, append(memories, exact.Memory)
 	}
 	w.Step.Tick = tick
 	w.carryScripted(tick)
@@ -124,10 +121,8 @@ func (w *World) Restore(tick uint64, records []Exact, hold *prediction.Hold) err
 		w.Entity(record.ID).seatJoints()
 	}
 	// Last, since moving bodies and shapes about wakes whatever they touch.
-	for _, frame := range order {
-		if err := frame.Recall(memories[frame]); err != nil {
-			return err
-		}
+	if err := w.Frames.Recall(memories); err != nil {
+		return err
 	}
 	w.Frames.Seek(w.Time(tick))
 	return nil

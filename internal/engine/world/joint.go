@@ -133,19 +133,24 @@ func (jointStore) clear(e *Entity) error {
 	return nil
 }
 
+// unjoin removes a joint from its entity, by the key that the world has it by.
+func (w *World) unjoin(key physics.Key) {
+	if e := w.Of(key >> 8); e != nil {
+		e.Unjoin(key & 0xff)
+	}
+}
+
 func (w *World) dropBrokenJoints() {
 	for _, joint := range w.Frames.AppendBroken(nil) {
-		if key := joint.Def().Key; w.Of(key>>8) != nil {
-			w.Of(key >> 8).Unjoin(key & 0xff)
-		}
+		w.unjoin(joint.Def().Key)
 	}
 }
 
 // unjoinOthers removes the joints that others have to an entity.
 func (w *World) unjoinOthers(e *Entity) {
 	for _, joint := range e.Body.AppendJoints(nil) {
-		if key := joint.Def().Key; !w.Client && w.Of(key>>8) != nil {
-			w.Of(key >> 8).Unjoin(key & 0xff)
+		if !w.Client {
+			w.unjoin(joint.Def().Key)
 		}
 	}
 }

@@ -66,6 +66,7 @@ func (w *World) AddRules(giveInputs func()) error {
 		w.applyDrives(false)
 		w.Frames.Step(w.Time(w.Step.Tick), w.Step.Delta)
 		w.dropBrokenJoints()
+		w.reportRunaways()
 	})
 	w.Add(systems.PostTick, true, "despawns", "removes what was despawned", func() {
 		w.applyDrives(true)
@@ -86,7 +87,7 @@ func (w *World) cross() {
 func (w *World) placeScripted(tick uint64) {
 	for _, e := range w.scripted {
 		if e.In() != nil {
-			must(e.Body.SetState(e.Script(w.Time(tick))))
+			e.placeByScript(e.Script(w.Time(tick)))
 		}
 	}
 }
@@ -96,7 +97,7 @@ func (w *World) placeScripted(tick uint64) {
 func (w *World) carryScripted(tick uint64) {
 	for _, e := range w.scripted {
 		if e.In() != nil {
-			must(e.Body.SetState(e.Script(w.Time(max(tick, 1) - 1)).After(w.Time(min(tick, 1)))))
+			e.placeByScript(e.Script(w.Time(max(tick, 1) - 1)).After(w.Time(min(tick, 1))))
 		}
 	}
 }

@@ -30,6 +30,12 @@ func restart(w *sim.World) {
 		send(pawn, spawnPoint(w, 0, nth))
 		nth++
 	}
+	// Each goes back by itself, and would take along what it is tied to.
+	for e, joints := range rigging.Each(w) {
+		for _, def := range *joints {
+			e.Unjoin(def.Key)
+		}
+	}
 	for e, from := range origins.Each(w) {
 		if in := frameOf(w, from.In); in != nil && (e.In() != in || e.State() != from.State) && (e.Frame() == nil || !e.Frame().Contains(in)) {
 			must(e.Teleport(in, from.State))
