@@ -84,6 +84,10 @@ func (w *World) SetDown(saved *Saved) (unplaced []string, err error) {
 		return nil, err
 	}
 	err = r.spawnAll()
+	// It left every sensor when it was lifted, and so enters afresh.
+	for i := range w.recollections {
+		w.recollections[i].memory.Body.Overlaps = nil
+	}
 	if err == nil {
 		err = r.recallAll()
 	}

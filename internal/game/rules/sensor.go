@@ -23,38 +23,21 @@ func (h *Hull) doorSensors() (sensors []physics.Shape) {
 	return sensors
 }
 
-// senseDoors opens a station's door when a pawn comes near, and shuts it when
-// the last one has gone. Only the server does, since a replay repeats contacts.
+// senseDoors opens a station's door when a pawn comes near, and shuts it when the last one has gone.
 func senseDoors(w *sim.World) {
-	var contacts []physics.Contact
-	for e, ship := range Ships.Each(w) {
-		if ShipKind.Data(e).Station == nil {
+	for event := range w.Sensed() {
+		station := event.Sensor
+		if station == nil || Ships.Get(station) == nil || ShipKind.Data(station).Station == nil {
 			continue
 		}
-		contacts = e.Frame().AppendContacts(e.In().AppendContacts(contacts[:0]))
-		for _, contact := range contacts {
-			sense(e, ship, contact)
+		door := event.SensorShape - (len(station.Body().Structure().Shapes) - len(HullOf(station).Doors))
+		if door < 0 {
+			continue
 		}
-	}
-}
-
-func sense(e *sim.Entity, ship *Ship, contact physics.Contact) {
-	shape := contact.ShapeA
-	if key := e.Body().Key(); contact.B == key {
-		shape = contact.ShapeB
-	} else if contact.A != key {
-		return
-	}
-	door := shape - (len(e.Body().Structure().Shapes) - len(HullOf(e).Doors))
-	switch {
-	case door < 0:
-	case contact.Began:
-		ship.waiting[door]++
-		ship.Opening |= 1 << door
-	default:
-		ship.waiting[door]--
-		if ship.waiting[door] == 0 {
-			ship.Opening &^= 1 << door
+		ship := Ships.Get(station)
+		ship.Opening &^= 1 << door
+		for range station.Visitors(event.SensorShape) {
+			ship.Opening |= 1 << door
 		}
 	}
 }

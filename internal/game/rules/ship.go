@@ -55,9 +55,8 @@ type Ship struct {
 	Docked  uint8   // a bit for each port that holds another ship
 	Parting float64 // s for which it does not dock again
 
-	placed  [scenario.MaxDoors]uint8 `sim:"-"` // how far open its body's door colliders are
-	waiting [scenario.MaxDoors]int16 `sim:"-"` // pawns in each door's sensor
-	hull    *Hull                    `sim:"-"` // the last that HullOf gave
+	placed [scenario.MaxDoors]uint8 `sim:"-"` // how far open its body's door colliders are
+	hull   *Hull                    `sim:"-"` // the last that HullOf gave
 }
 
 // What a ship is.
