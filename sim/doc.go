@@ -8,6 +8,7 @@
 //   - [Game.Predicted] for rules that clients run ahead of the server, and [Game.Authority] for the server's own.
 //   - [Game.OnStart], [Game.OnJoin] and [Game.OnLeave] to fill the world.
 //   - [NewEffect], [NewTimer], [NewGlobal], [NewLocal] and [NewBlobs] as needed.
+//   - [NewTunable] for numbers to try out, and [NewEvent], [NewGoal] and [NewMission] for a playtest's report.
 //
 // Hand it to package play, or to package host for a server alone. Package simtest steps it in tests.
 // A misuse, such as a name used twice, is reported when the game starts.

@@ -14,6 +14,7 @@ type Notes struct {
 	Left      []Left
 	Vitals    []PlayerVitals
 	Positions []Position // of every player, about once a second
+	Rides     []Position // of those aboard something that moves, in the frame around that
 	Outlines  []Outline  // before a frame's first position, and again once it has changed
 
 	Declared []EventType // in a world's first frame, and again when a goal's steps change
@@ -98,5 +99,5 @@ func (n *Notes) Size() (size int) {
 			size += 16 * len(line.Points)
 		}
 	}
-	return size + each*(len(n.Joined)+len(n.Vitals)+len(n.Positions)+len(n.Events))
+	return size + each*(len(n.Joined)+len(n.Vitals)+len(n.Positions)+len(n.Rides)+len(n.Events))
 }

@@ -25,6 +25,7 @@ type Served struct {
 	Leave   bool
 	Input   *Input
 	Message *wire.Value
+	Tune    *Tune    // by the host, and of no player
 	Bring   *int     // by the host, to a spawn point
 	Saw     world.ID // a cast found that their client predicts this
 }
@@ -40,4 +41,11 @@ type Join struct {
 type Input struct {
 	Words      []uint64 // empty if they are as before
 	Delay, Age float64  // ticks
+}
+
+// Tune is the host's change of a tunable.
+type Tune struct {
+	Name  string
+	Value float64
+	From  uint64 // the first tick that has it
 }

@@ -48,6 +48,7 @@ func (s *Service) openConsole() error {
 func (s *Service) consoleRoutes() http.Handler {
 	api := http.NewServeMux()
 	api.HandleFunc("GET /api/status", s.serveStatus)
+	api.HandleFunc("GET /api/tunables.toml", s.serveTunables)
 	api.HandleFunc("POST /api/do/{action}", s.serveAction)
 	api.HandleFunc("GET /api/reports/{file}", s.serveReport)
 	api.HandleFunc("GET /api/reports/{file}/screenshot", s.serveScreenshot)
@@ -99,7 +100,8 @@ func (s *Service) serveHealth(w http.ResponseWriter, r *http.Request) {
 // order is the details of one of the host's actions.
 type order struct {
 	Player  int        `json:"player"` // the number of a connection; for bring, zero is everyone
-	Text    string     `json:"text"`   // a message, a link's conditions, a scenario or a plugin
+	Text    string     `json:"text"`   // a message, a link's conditions, a scenario, a plugin or a value
+	Tunable string     `json:"tunable"`
 	Point   int        `json:"point"`
 	Address bool       `json:"address"` // a ban is of that too
 	Ban     server.Ban `json:"ban"`
@@ -179,6 +181,8 @@ func (s *Service) act(ctx context.Context, action string, o order) error {
 			s.log.Info("the host made a new invite")
 			return nil
 		})
+	case "tune":
+		return s.Do(ctx, func(running *server.Server) error { return running.Tune(o.Tunable, o.Text) })
 	case "scenario":
 		source := strings.TrimSpace(o.Text)
 		if source == "" {

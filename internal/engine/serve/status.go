@@ -25,14 +25,15 @@ type status struct {
 	SavedAt     *time.Time `json:"saved_at"`
 	SaveProblem *string    `json:"save_problem"`
 
-	Stats   server.Stats    `json:"stats"`
-	Players []playerStatus  `json:"players"`
-	Points  []string        `json:"points"`
-	Bans    []server.Ban    `json:"bans"`
-	Chart   chart           `json:"chart"`
-	Log     []logbook.Entry `json:"log"`
-	Reports []keptReport    `json:"reports"`
-	Folder  string          `json:"folder"` // of the reports
+	Stats    server.Stats    `json:"stats"`
+	Players  []playerStatus  `json:"players"`
+	Tunables []tunableStatus `json:"tunables"`
+	Points   []string        `json:"points"`
+	Bans     []server.Ban    `json:"bans"`
+	Chart    chart           `json:"chart"`
+	Log      []logbook.Entry `json:"log"`
+	Reports  []keptReport    `json:"reports"`
+	Folder   string          `json:"folder"` // of the reports
 }
 
 type playerStatus struct {
@@ -66,6 +67,7 @@ func (s *Service) serveStatus(w http.ResponseWriter, r *http.Request) {
 		now.Scenario, now.Recording = s.world.origin.Scenario, s.recorder != nil && !s.unrecorded
 		now.Seconds, now.PeriodMs = running.Due(running.Ticks()).Seconds(), 1000*running.Period().Seconds()
 		now.Stats, now.Points, now.Bans = running.Stats(), running.SpawnPoints(), running.Door().Bans
+		now.Tunables = tunablesOf(running.World)
 		now.Chart = chartOf(running.World, visitors, number("follow"), float64(number("radius")))
 		for _, v := range visitors {
 			now.Players = append(now.Players, statusOf(v))

@@ -23,6 +23,10 @@ type notebook struct {
 	started bool
 	present map[int]bool // the players whose joining has been noted
 	survey  survey
+
+	declared bool // the events, with the steps that they now have
+	reached  map[reach]bool
+	tunables []notedTunable
 }
 
 // notes returns this tick's. Call it only while recording.
@@ -44,6 +48,8 @@ func (s *Server) takeNotes() *journal.Notes {
 	book.survey.looks, book.survey.points = 0, 0
 	s.eachPlaying(s.noteJoined)
 	s.notePositions()
+	s.noteDeclared()
+	s.noteTunables()
 	notes := book.notes
 	book.notes = nil
 	return notes

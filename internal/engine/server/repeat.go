@@ -155,6 +155,10 @@ func (s *Server) seatAgain(seat Seat, playing *Playing) {
 }
 
 func (s *Server) repeatServed(served *journal.Served) {
+	if served.Tune != nil {
+		s.tune(*served.Tune)
+		return
+	}
 	if join := served.Join; join != nil {
 		p := s.standIn(served.Player, *join)
 		_ = s.enter(p) // a failure is followed by a Leave

@@ -66,9 +66,10 @@ type Server struct {
 
 	tape      tape
 	notebook  notebook
-	run       string          // names the world in its recording, if it has one
-	repeating bool            // a journal stands in for the clients
-	repeated  []journal.Event // its events of this tick
+	steps     map[*world.Event][]string // of the goals that have some
+	run       string                    // names the world in its recording, if it has one
+	repeating bool                      // a journal stands in for the clients
+	repeated  []journal.Event           // its events of this tick
 
 	mutex sync.Mutex
 	inbox []func(*Server)
@@ -93,6 +94,9 @@ func New(options Options) (*Server, error) {
 	if err := s.addSystems(); err != nil {
 		return nil, err
 	}
+	if err := s.startTunables((*world.Tunable).Start); err != nil {
+		return nil, err
+	}
 	if err := s.populate(); err != nil {
 		return nil, fmt.Errorf("scenario %s: %w", options.Scenario.Name, err)
 	}
@@ -115,6 +119,9 @@ func (s *Server) populate() error {
 		s.options.Saved = nil
 		if err := s.resume(saved); err != nil {
 			return fmt.Errorf("%w: %w", ErrBadSave, err)
+		}
+		if err := s.startTunables((*world.Tunable).Resume); err != nil {
+			return err
 		}
 		return s.blobs.err
 	}

@@ -51,6 +51,9 @@ func (s *Server) notePositions() {
 		}
 		notes := s.notes()
 		notes.Positions = append(notes.Positions, s.positionOf(p.number, e.In(), e.State().Point()))
+		if vehicle := s.World.Owner(e.In()); vehicle != nil && vehicle.Movable() && vehicle.In() != nil {
+			notes.Rides = append(notes.Rides, s.positionOf(p.number, vehicle.In(), vehicle.State().Point()))
+		}
 	})
 }
 

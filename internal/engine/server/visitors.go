@@ -26,7 +26,8 @@ type visitor struct {
 
 	vitals      []wire.Vitals // the latest, oldest first
 	vitalsLimit *rate.Limiter
-	mistakes    []string // that its client has named
+	eventsLimit *rate.Limiter // of those that its client is told of
+	mistakes    []string      // that its client has named
 
 	chats, reports *rate.Limiter
 	upload         []byte // its capacity is the size of the report; nil if none is coming
@@ -37,7 +38,7 @@ func (s *Server) newVisitor(conn transport.Conn) visitor {
 	return visitor{
 		number: s.lobby.visitors, address: transport.RemoteAddr(conn),
 		chats: rate.NewLimiter(rate.Every(time.Second), 5), reports: rate.NewLimiter(rate.Every(reportEvery), reportBurst),
-		vitalsLimit: rate.NewLimiter(rate.Every(time.Second/2), vitalsBurst),
+		vitalsLimit: rate.NewLimiter(rate.Every(time.Second/2), vitalsBurst), eventsLimit: rate.NewLimiter(20, 100),
 	}
 }
 
@@ -157,6 +158,7 @@ func (s *Server) spread(line wire.Chat) {
 // HandOver gives the connections to a server with another world, and closes this one.
 func (s *Server) HandOver(next *Server) {
 	s.runInbox()
+	s.passTunables(next)
 	next.options.Token, next.options.Door = s.options.Token, s.options.Door
 	next.lobby.visitors, next.meters = s.lobby.visitors, s.meters
 	for _, p := range s.players {

@@ -120,6 +120,8 @@ type Game struct {
 	Messages   []*Message
 	Effects    []*Declaration
 	Globals    []*Declaration
+	Events     []*Event
+	Tunables   []*Tunable
 	Layers     []*Layer
 	Locals     []reflect.Type
 	Presets    []Preset

@@ -93,9 +93,14 @@ func (w *World) Clear() {
 // Reset is Clear, and forgets the globals, timers, locals and blobs too. The plugins stay.
 func (w *World) Reset() {
 	w.Clear()
-	roster := w.Globals[w.Game.ForPlugins.Roster.Index]
+	before := w.Globals
 	w.zeroValues()
-	w.Globals[w.Game.ForPlugins.Roster.Index] = roster
+	// These are the host's, and no part of the game so far.
+	roster := w.Game.ForPlugins.Roster.Index
+	w.Globals[roster] = before[roster]
+	for _, t := range w.Game.Tunables {
+		w.Globals[t.global.Index] = before[t.global.Index]
+	}
 	w.Sources, w.Before = nil, nil
 	w.Resumed, w.Restarting = false, false
 	must(w.loadRoot())

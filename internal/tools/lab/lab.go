@@ -8,6 +8,7 @@ import (
 
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/tools/display"
 	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/render"
@@ -27,7 +28,8 @@ type Options struct {
 	Client  *client.Client
 	Display *display.Display
 	Tuner   Tuner
-	Time    Time // nil if it is not ours to change
+	Host    *server.Server // nil unless it is embedded
+	Time    Time           // nil if it is not ours to change
 	// Recorded says that the client follows a recording, so that its prediction cannot be tuned.
 	Recorded bool
 	Link     *transport.Link // nil in a replay
@@ -111,7 +113,7 @@ func New(options Options) *Lab {
 		stage: st, survey: l.survey, advisor: l.advisor, decorate: options.Decorate,
 		truth: render.NewView(atlas, truth), overlay: render.NewOverlay(atlas),
 	}
-	l.pages = &pages{stage: st, survey: l.survey, advisor: l.advisor}
+	l.pages = &pages{stage: st, survey: l.survey, advisor: l.advisor, sliders: newSliders(st.client.World, options.Host, options.Tuner)}
 	st.client.Observe = l.survey.tracker.observe
 	return l
 }

@@ -3,6 +3,7 @@ package lab
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/orrery/orrery/anchor"
 	"github.com/orrery/orrery/internal/tools/ui"
@@ -16,6 +17,7 @@ type pages struct {
 	*stage
 	survey  *survey
 	advisor *advisor
+	sliders *sliders
 }
 
 type tab uint8
@@ -26,6 +28,7 @@ const (
 	showTab
 	inspectTab
 	tuneTab
+	gameTab
 	tabs
 )
 
@@ -45,7 +48,7 @@ func (pg *pages) fillPanel(p *ui.Panel) {
 
 	p.Row(6)
 	pg.tabBar(p)
-	[...]func(*ui.Panel){pg.shakePage, pg.meterPage, pg.showPage, pg.inspectPage, pg.tunePage}[pg.tab](p)
+	[...]func(*ui.Panel){pg.shakePage, pg.meterPage, pg.showPage, pg.inspectPage, pg.tunePage, pg.sliders.page}[pg.tab](p)
 }
 
 // groundIsFarther reports whether the anchor is on a planet whose radius is more than a distance.
@@ -79,8 +82,13 @@ func (pg *pages) timeControls(p *ui.Panel) {
 func (pg *pages) tabBar(p *ui.Panel) {
 	row := p.Row(26)
 	p.Kit.Fill(render.Rect{X: row.X, Y: row.Y + row.H - 1, W: row.W, H: 1}, render.White().Fade(0.2))
-	for i, name := range [tabs]string{"Shake", "Meter", "Show", "Inspect", "Tune"} {
-		box, style := render.Rect{X: row.X + row.W*float64(i)/float64(tabs), Y: row.Y, W: row.W / float64(tabs), H: row.H}, ui.Body(ui.Faint)
+	names := [tabs]string{"Shake", "Meter", "Show", "Inspect", "Tune", "Game"}
+	gap := (row.W - p.Kit.TextWidth(ui.Body(ui.Faint), strings.Join(names[:], ""))) / float64(tabs)
+	box := render.Rect{X: row.X, Y: row.Y, H: row.H}
+	for i, name := range names {
+		style := ui.Body(ui.Faint)
+		box.X += box.W
+		box.W = p.Kit.TextWidth(style, name) + gap
 		if p.Clicked(box) {
 			pg.chooseTab(tab(i))
 		}

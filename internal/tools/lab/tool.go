@@ -82,6 +82,7 @@ func (t *tool) attach(a *app.App) {
 	options := Options{Client: a.Client, Display: a.Display, Tuner: a, Time: t.time(a), Recorded: a.Session == nil, Decorate: a.DrawGizmos}
 	if a.Session != nil {
 		options.Link, options.FPS = a.Session.Link, a.FPS()
+		options.Host = a.Session.Server
 	}
 	t.lab = New(options)
 	if t.choices != nil {

@@ -13,7 +13,8 @@ import (
 // Area is a part of a frame that has a map. A frame in which players kept together has only one.
 type Area struct {
 	Frame    *Frame
-	Part, Of int // which of the frame's it is, from 1, and how many that has
+	Aboard   bool // it shows where the things that players were aboard went
+	Part, Of int  // which of the frame's it is, from 1, and how many that has
 	Box      Box
 	Side     float64 // of a cell, m
 	Spent    time.Duration
@@ -73,28 +74,35 @@ const (
 )
 
 func (w *World) findAreas() {
-	byFrame := map[*Frame][]visit{}
+	stood, rode := map[*Frame][]visit{}, map[*Frame][]visit{}
 	for _, track := range w.Tracks {
 		for _, p := range track.Positions {
-			byFrame[p.Frame] = append(byFrame[p.Frame], visit{p, "", 1})
+			stood[p.Frame] = append(stood[p.Frame], visit{p, "", 1})
+		}
+		for _, p := range track.Rides {
+			rode[p.Frame] = append(rode[p.Frame], visit{p, "", 1})
 		}
 	}
 	for _, e := range w.Events {
 		if e.Frame != nil && !e.Goal {
-			byFrame[e.Frame] = append(byFrame[e.Frame], visit{e.Position, e.Name, e.Times})
+			stood[e.Frame] = append(stood[e.Frame], visit{e.Position, e.Name, e.Times})
 		}
 	}
-	for frame, visits := range byFrame {
-		groups := groupVisits(visits)
+	w.Areas = append(areasOf(stood, false), areasOf(rode, true)...)
+	slices.SortStableFunc(w.Areas, func(a, b *Area) int { return cmp.Compare(b.Spent, a.Spent) })
+}
+
+func areasOf(visits map[*Frame][]visit, aboard bool) (areas []*Area) {
+	for _, frame := range slices.SortedFunc(maps.Keys(visits), func(a, b *Frame) int { return cmp.Compare(a.ID, b.ID) }) {
+		groups := groupVisits(visits[frame])
 		for i, group := range groups {
 			area := newArea(frame, group)
+			area.Aboard = aboard
 			area.Part, area.Of = i+1, len(groups)
-			w.Areas = append(w.Areas, area)
+			areas = append(areas, area)
 		}
 	}
-	slices.SortFunc(w.Areas, func(a, b *Area) int {
-		return cmp.Or(cmp.Compare(b.Spent, a.Spent), cmp.Compare(a.Frame.ID, b.Frame.ID), cmp.Compare(a.Part, b.Part))
-	})
+	return areas
 }
 
 // groupVisits splits a frame's visits into those that hang together, the most first. What is left over, such as a flight, makes a last group.

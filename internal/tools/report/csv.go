@@ -132,12 +132,13 @@ func (rep *Report) attempts() Table {
 }
 
 func (rep *Report) heat() Table {
-	t := newTable("heat", worldColumns+"frame_id frame x y side event value")
+	t := newTable("heat", worldColumns+"frame_id frame aboard x y side event value")
 	for _, w := range rep.Worlds {
 		for _, a := range w.Areas {
 			for _, heat := range append([]Heat{a.Stood}, a.Events...) {
 				for _, c := range heat.Cells {
-					t.addIn(w, fmt.Sprint(a.Frame.ID), textCell(a.Frame.Name), number(c.X), number(c.Y), number(a.Side), textCell(heat.Name), strconv.Itoa(c.Value))
+					t.addIn(w, fmt.Sprint(a.Frame.ID), textCell(a.Frame.Name), strconv.FormatBool(a.Aboard),
+						number(c.X), number(c.Y), number(a.Side), textCell(heat.Name), strconv.Itoa(c.Value))
 				}
 			}
 		}

@@ -71,7 +71,7 @@ type mapView struct {
 }
 
 func viewOf(w *World, anchor string) worldView {
-	const mostMaps = 8
+	const mostMaps = 10
 	view := worldView{World: w, Anchor: anchor, Ticks: ticks(w.From, w.To)}
 	for i, snag := range w.Snags() {
 		view.Snags = append(view.Snags, snagView{Snag: snag, Letter: string(rune('A' + i))})
@@ -92,12 +92,20 @@ func viewOf(w *World, anchor string) worldView {
 }
 
 func (v *worldView) pinSnags(m *mapView) {
+	const crowded = 5 // per cent of the map
 	for i := range v.Snags {
 		snag := &v.Snags[i]
-		if snag.Map == "" && snag.Haunt.Frame == m.Frame && m.Box.holds(snag.Haunt) {
-			x, y := m.place(snag.Haunt.X, snag.Haunt.Y)
-			m.Pins = append(m.Pins, pin{Left: 100 * x / mapWidth, Top: math.Round(1000*y/m.Height()) / 10, Label: snag.Letter, Title: snag.Label()})
-			snag.Map = m.Anchor
+		if snag.Map != "" || m.Aboard || snag.Haunt.Frame != m.Frame || !m.Box.holds(snag.Haunt) {
+			continue
+		}
+		snag.Map = m.Anchor
+		x, y := m.place(snag.Haunt.X, snag.Haunt.Y)
+		added := pin{Left: math.Round(1000*x/mapWidth) / 10, Top: math.Round(1000*y/m.Height()) / 10, Label: snag.Letter, Title: snag.Label()}
+		under := slices.IndexFunc(m.Pins, func(p pin) bool { return math.Hypot(p.Left-added.Left, p.Top-added.Top) < crowded })
+		if under < 0 {
+			m.Pins = append(m.Pins, added)
+		} else {
+			m.Pins[under].Label += " " + added.Label
 		}
 	}
 }
@@ -106,7 +114,7 @@ func (v *worldView) pinSnags(m *mapView) {
 func (v *worldView) shadeFrames() map[*Frame]int {
 	shadeOf := map[*Frame]int{}
 	for _, area := range v.Areas {
-		if shadeOf[area.Frame] != 0 || area.Spent == 0 {
+		if shadeOf[area.Frame] != 0 || area.Spent == 0 || area.Aboard {
 			continue
 		}
 		if len(shadeOf) == shades {

@@ -162,10 +162,19 @@ type Snag struct {
 func (w *World) Snags() (snags []Snag) {
 	const most = 3
 	var slowest Snag
+	told := map[*Player]bool{} // a player is stuck on the first goal that they missed, and not again on each after it
 	for _, goal := range w.Goals {
-		if stopped := goal.Stopped(); len(stopped) > 0 {
+		stopped := slices.DeleteFunc(goal.Stopped(), func(a Attempt) bool { return told[a.Player] })
+		for _, a := range stopped {
+			told[a.Player] = true
+		}
+		if len(stopped) > 0 {
 			snags = append(snags, newSnag(goal, stopped))
-		} else if passed := newSnag(goal, goal.Attempts); passed.Spent > slowest.Spent {
+		}
+		if len(goal.Stopped()) > 0 {
+			continue
+		}
+		if passed := newSnag(goal, goal.Attempts); passed.Spent > slowest.Spent {
 			slowest = passed
 		}
 	}

@@ -35,6 +35,7 @@ type Track struct {
 	Player    *Player
 	Stays     []Span
 	Positions []Position // one a second
+	Rides     []Position // of what they were aboard, in the frame around that
 }
 
 // Span is a stretch of a recording's time.
@@ -101,6 +102,13 @@ func (w *World) read(notes *journal.Notes, at time.Duration, player func(number 
 		if p != nil && placed.Frame != nil {
 			track := w.track(p)
 			track.Positions = append(track.Positions, placed)
+		}
+	}
+	for _, position := range notes.Rides {
+		p, placed := player(position.Player), w.position(position, at)
+		if p != nil && placed.Frame != nil {
+			track := w.track(p)
+			track.Rides = append(track.Rides, placed)
 		}
 	}
 	for _, fired := range notes.Events {

@@ -1,5 +1,6 @@
 // The host's console. All that players have typed goes in through textContent alone.
 import { drawMap } from "./map.js";
+import { showTunables } from "./tunables.js";
 
 const byId = id => document.getElementById(id);
 const view = { follow: 0, radius: 40, log: 0 };
@@ -217,6 +218,7 @@ function show(status) {
   byId("browsers").hidden = !status.link;
   options(byId("scenarios"), status.scenarios, name => name);
   showPlayers(status);
+  showTunables(status.tunables, { call, list, put, tell });
   showTick(status);
   showLog(status.log);
   showReports(status);
