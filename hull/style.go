@@ -90,7 +90,7 @@ func (c Cell) Neighbours() [4]Cell {
 	return [4]Cell{{c.X + 1, c.Y}, {c.X, c.Y + 1}, {c.X - 1, c.Y}, {c.X, c.Y - 1}}
 }
 
-func (c Cell) inRange() bool { return max(c.X, -c.X, c.Y, -c.Y) <= MaxCell }
+func (c Cell) inRange() bool { return max(c.X, c.Y) <= MaxCell && min(c.X, c.Y) >= -MaxCell }
 
 func (c Cell) vec() mgl64.Vec2 { return mgl64.Vec2{float64(c.X), float64(c.Y)} }
 

@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/game/guide"
 	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/sim"
@@ -40,13 +43,23 @@ func (r *reader) obey(hint string) rules.Input {
 	pressed := func(action string) sim.Press { return sim.Press(names(action) && r.rest == pause) }
 	return rules.Input{
 		Held: rules.Held{X: axis("left", "right"), Y: axis("down", "up"), Roll: axis("roll_right", "roll_left"), Boost: names("boost"), Brake: names("brake")},
-		Jump: sim.Press(names("jump")), Use: pressed("use"), Grab: pressed("grab"),
+		Jump: sim.Press(names("jump")), Use: pressed("use"), Grab: pressed("grab"), Cut: names("cut"), Build: names("build"),
 	}
+}
+
+// pointAt returns the tool's aim at the first of some marks.
+func pointAt(w *sim.World, marks []guide.Mark) [2]int16 {
+	pawn := w.Self().Entity()
+	if len(marks) == 0 || !rules.Armed(pawn) {
+		return [2]int16{}
+	}
+	at := frames.Convert(frames.State{Pose: frames.Pose{Position: marks[0].At}}, marks[0].In, pawn.In())
+	return rules.PointOf(mgl64.Vec2(pawn.State().Relative(at.Pose).Point()))
 }
 
 func TestHintsAloneLeadToEveryGoal(t *testing.T) {
 	const fps = 20
-	for _, name := range []string{"tour", "delivery"} {
+	for _, name := range []string{"tour", "delivery", "salvage"} {
 		for _, reaction := range []float64{0.2, 0.6} {
 			t.Run(fmt.Sprint(name, " ", reaction), func(t *testing.T) {
 				b := start(t, name)
@@ -59,6 +72,7 @@ func TestHintsAloneLeadToEveryGoal(t *testing.T) {
 				p.FPS, p.OnFrame = fps, func() {
 					advice = hints.Advise(w)
 					*keys(p) = player.obey(advice.Now)
+					keys(p).Point = pointAt(w, advice.Marks)
 				}
 				for rules.Progress.Get(w).Ended == 0 && b.Clock.Now().Minutes() < 10 {
 					b.Run(1)

@@ -94,7 +94,7 @@ func TestTheAutopilotMeetsEveryGoal(t *testing.T) {
 	for name, c := range map[string]struct {
 		scenario string
 		goals    int
-	}{"tour": {"tour", 9}, "delivery": {"delivery", 5}, "the manual's example": {string(example), 1}} {
+	}{"tour": {"tour", 9}, "delivery": {"delivery", 5}, "salvage": {"salvage", 6}, "the manual's example": {string(example), 1}} {
 		t.Run(name, func(t *testing.T) {
 			b := start(t, c.scenario)
 			p := b.Join("one", "rtt=150ms")

@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -32,7 +33,7 @@ func (g *Guide) goTo(mark Mark, into *frames.Frame) Advice {
 	case rules.ShipKind.Data(aboard) != nil && !here.Contains(into) && mark.Distance > 300 && flyable(aboard) && g.ship == aboard:
 		return titled("Take the pilot's seat", g.sit())
 	case rules.ShipKind.Data(aboard) != nil && !here.Contains(into):
-		return g.leave(aboard)
+		return g.leave(aboard, frames.ConvertShown(frames.Pose{Position: mark.At}, mark.In, here).Point())
 	case rules.ShipKind.Data(bound) != nil && here != into && present(bound):
 		return g.board(bound)
 	}
@@ -58,18 +59,25 @@ func (g *Guide) approach(mark Mark) string {
 	return walk(way[0]) + g.jumpHint()
 }
 
-// doorway is a ship's outermost door.
+// doorway is the door by which to board or leave a ship.
 type doorway struct {
 	middle  mgl64.Vec2
 	outward float64 // the sign of x that leads out
 	open    bool
 }
 
-func doorOf(ship *sim.Entity) (door doorway, found bool) {
+// doorOf returns a ship's port that is nearest to a point of its frame, or without one its outermost door.
+func doorOf(ship *sim.Entity, near frames.Local) (door doorway, found bool) {
+	least := math.Inf(1)
 	for i, d := range rules.HullOf(ship).Doors {
-		if !found || math.Abs(d.Foot[0]) > math.Abs(door.middle[0]) {
+		cost := 1e9 - math.Abs(d.Foot[0])
+		if d.Outward != 0 {
+			cost = min(fmath.Len(fmath.Sub(near, d.Foot)), 1e8)
+		}
+		if cost < least {
 			middle := mgl64.Vec2{d.Foot[0], d.Foot[1] + d.Height/2}
-			door, found = doorway{middle, math.Copysign(1, d.Foot[0]), rules.Ships.Get(ship).Opening>>i&1 != 0}, true
+			door = doorway{middle, cmp.Or(d.Outward, math.Copysign(1, d.Foot[0])), rules.Ships.Get(ship).Opening>>i&1 != 0}
+			found, least = true, cost
 		}
 	}
 	return door, found
@@ -82,7 +90,7 @@ func walk(towards float64) string {
 }
 
 func (g *Guide) board(ship *sim.Entity) (advice Advice) {
-	door, found := doorOf(ship)
+	door, found := doorOf(ship, stateIn(g.pawn, ship.Frame()).Point())
 	if !found {
 		return advice
 	}
@@ -152,8 +160,9 @@ func (g *Guide) sit() Advice {
 	return Advice{Now: g.approach(mark), Marks: []Mark{mark}}
 }
 
-func (g *Guide) leave(ship *sim.Entity) Advice {
-	door, found := doorOf(ship)
+// leave leads out of a ship, towards a point of its frame.
+func (g *Guide) leave(ship *sim.Entity, towards frames.Local) Advice {
+	door, found := doorOf(ship, towards)
 	if !found || !g.aboard(ship) {
 		return Advice{}
 	}

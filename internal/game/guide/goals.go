@@ -31,7 +31,7 @@ func (g *Guide) pursue(goal *rules.Goal) Advice {
 	case goal.Do == scenario.Leave && g.seated():
 		return Advice{Now: "Press {use} to stand up"}
 	case goal.Do == scenario.Leave:
-		return g.hinted(func() Advice { return g.leave(g.ship) })
+		return g.hinted(func() Advice { return g.leave(g.ship, g.pawn.State().Point()) })
 	case !g.aboard(g.ship):
 		return titled("Board "+g.ship.Name(), g.goTo(g.markEntity(g.ship), g.ship.Frame()))
 	case goal.Do == scenario.Sit:
