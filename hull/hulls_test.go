@@ -105,7 +105,7 @@ func TestAnAbsentPlayerComesBackOnTheirPiece(t *testing.T) {
 	s := simtest.New(t, y.Game, "")
 	ship := y.launch(s, moving(0, 0, 0, mgl64.Vec2{9, 0}, 0.2), "######  ###", "#########.#", "######  ###")
 	s.Join("Ada", "").Leave()
-	s.Run(90)
+	s.Run(1)
 	pieces, err := y.hulls.Set(ship, ship, hull.Change{Cell: hull.Cell{X: 6, Y: 1}})
 	check(err)
 	s.Run(2)

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"hash/crc32"
@@ -22,6 +23,7 @@ type prepared struct {
 	value   reflect.Value
 	picture world.Picture
 	shapes  []physics.Shape
+	packed  []byte
 }
 
 // prepare may run on any goroutine, as may prepareBlob.
@@ -46,6 +48,7 @@ func (c *Client) prepareBlob(sent wire.Blob) (prepared, error) {
 	}
 	layer := layers[sent.Key.Layer]
 	p, err := c.prepare(&layer.Declaration, sent.Key.Cell, plain)
+	p.packed = bytes.Clone(sent.Data)
 	if err == nil && layer.Shapes != nil {
 		p.shapes = layer.Shapes(sent.Key.Cell, p.value)
 	}
@@ -251,20 +254,18 @@ func (c *Client) activateRiders(frame *frames.Frame) (found bool) {
 
 func (c *Client) addBlob(key world.BlobKey, ready prepared) (*world.Blob, error) {
 	c.dropBlob(key)
-	blob, err := c.World.AddBlob(key, ready.shapes)
+	blob, err := c.World.AddBlob(key, ready.shapes, ready.packed)
 	if err != nil {
 		return nil, err
 	}
 	blob.Picture = ready.picture
-	if blob.Picture == nil {
-		blob.Value = ready.value
-	}
 	return blob, nil
 }
 
 func (c *Client) dropBlob(key world.BlobKey) {
 	if blob := c.World.Blob(key); blob != nil && blob.Picture != nil {
 		blob.Picture.Remove()
+		blob.Picture = nil
 	}
 	c.World.RemoveBlob(key)
 }

@@ -203,7 +203,7 @@ func (b *blobs) addColliders(source *world.Source, key world.BlobKey) {
 	value := source.Make(key.Cell)
 	err := world.Prepare(value)
 	if err == nil {
-		_, err = b.world.AddBlob(key, source.Layer.Shapes(key.Cell, value))
+		_, err = b.world.AddBlob(key, source.Layer.Shapes(key.Cell, value), nil)
 	}
 	if err != nil {
 		b.err = fmt.Errorf("%s at %v: %w", source.Layer, key.Cell, err)

@@ -171,7 +171,7 @@ func (s *Server) sendBlob(p *player) bool {
 func (s *Server) hasBlobsUnder(p *player, e *world.Entity) bool {
 	for _, layer := range s.World.Game.Layers {
 		for key := range s.World.BlobsNear(layer, e.In(), e) {
-			if claim := p.blobs[key]; s.World.Blob(key) != nil && (claim == nil || !claim.sent) {
+			if blob, claim := s.World.Blob(key), p.blobs[key]; blob != nil && !blob.Bare && (claim == nil || !claim.sent) {
 				return false
 			}
 		}

@@ -30,6 +30,8 @@ type Layer struct {
 	Declaration
 	Size   float64 // of a cell, m
 	Shapes func(cell Cell, value reflect.Value) []physics.Shape
+
+	Patching Patching // zero unless its blobs can be edited
 }
 
 // Corner returns a cell's lower left corner.
@@ -86,12 +88,14 @@ func (k BlobKey) bodyKey() physics.Key {
 
 // Blob is one that is in the world.
 type Blob struct {
-	Body *frames.Body // nil if it has no colliders
+	Body *frames.Body // nil if it has never had colliders
+	Bare bool         // it is made of edits alone, and so stays for as long as they do
 
-	// A client's. The value is kept only if no picture has been baked from it.
-	Value   reflect.Value
+	// A client's.
 	Picture Picture
 	Shown   bool
+	Baking  bool   // a picture of it as it has been edited
+	packed  []byte // as it was generated
 }
 
 // Blob returns a blob that is in the world, or nil.
@@ -100,34 +104,51 @@ func (w *World) Blob(key BlobKey) *Blob { return w.blobs[key] }
 // Blobs returns all the blobs that are in the world. The map is not to be changed.
 func (w *World) Blobs() map[BlobKey]*Blob { return w.blobs }
 
-// AddBlob puts a blob's colliders in the world.
-func (w *World) AddBlob(key BlobKey, shapes []physics.Shape) (blob *Blob, err error) {
-	frame := w.Frame(key.Frame)
-	if frame == nil {
+// AddBlob puts a blob in the world, with the colliders that it was generated with, and then makes any edits to it.
+// A client gives the blob as it was sent.
+func (w *World) AddBlob(key BlobKey, shapes []physics.Shape, packed []byte) (blob *Blob, err error) {
+	if w.Frame(key.Frame) == nil {
 		return nil, fmt.Errorf("frame %d is not there", key.Frame)
 	}
 	defer w.as(engine)()
-	w.RemoveBlob(key)
-	blob = &Blob{}
-	if len(shapes) > 0 {
-		def := physics.BodyDef{Key: key.bodyKey(), Kind: physics.Static, Shapes: shapes}
-		def.Position = w.Game.Layers[key.Layer].Corner(key.Cell)
-		blob.Body, err = frame.Spawn(def)
-		if err != nil {
-			return nil, err
-		}
+	w.removeBlob(key)
+	blob = &Blob{packed: packed}
+	blob.Body, err = w.spawnBlob(key, shapes)
+	if err != nil {
+		return nil, err
 	}
 	w.blobs[key] = blob
-	return blob, nil
+	if w.patchOf(key) != nil {
+		err = w.refitBlob(key)
+	}
+	return blob, err
 }
 
-// RemoveBlob takes a blob out, if it is there.
+func (w *World) spawnBlob(key BlobKey, shapes []physics.Shape) (*frames.Body, error) {
+	if len(shapes) == 0 {
+		return nil, nil
+	}
+	def := physics.BodyDef{Key: key.bodyKey(), Kind: physics.Static, Shapes: shapes}
+	def.Position = w.Game.Layers[key.Layer].Corner(key.Cell)
+	return w.Frame(key.Frame).Spawn(def)
+}
+
+// RemoveBlob takes a generated blob out, if it is there.
 func (w *World) RemoveBlob(key BlobKey) {
+	if blob := w.blobs[key]; blob != nil && !blob.Bare {
+		w.removeBlob(key)
+	}
+}
+
+func (w *World) removeBlob(key BlobKey) {
 	defer w.as(engine)()
 	if blob := w.blobs[key]; blob != nil && blob.Body != nil {
 		blob.Body.Despawn()
 	}
 	delete(w.blobs, key)
+	if w.Client { // which knows a value only while it has the blob
+		delete(w.values, key)
+	}
 }
 
 // BlobsNear yields the cells of a layer, in a frame, that an entity's body could touch within two ticks.

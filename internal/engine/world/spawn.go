@@ -268,6 +268,7 @@ func (w *World) remove(e *Entity, removeFrame func(*frames.Frame)) {
 		return
 	}
 	defer w.as(engine)()
+	w.unpatch(e)
 	if e.Body != nil && e.In() != nil {
 		w.unjoinOthers(e)
 	}

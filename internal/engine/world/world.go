@@ -91,11 +91,12 @@ type World struct {
 	scripted []*Entity         // those with a body
 	doomed   []*Entity
 	blobs    map[BlobKey]*Blob
-	log      *slog.Logger
-	actor    actor
-	running  string // the name of the system or the handler that is, or empty
-	rule     int    // the index of the game's rule that is running, plus one
-	past     past
+	patches
+	log     *slog.Logger
+	actor   actor
+	running string // the name of the system or the handler that is, or empty
+	rule    int    // the index of the game's rule that is running, plus one
+	past    past
 
 	changes
 	overridden    map[*frames.Frame]physics.Gravity // what the rules had, where a plugin has set another
@@ -130,6 +131,7 @@ func New(options Options) (*World, error) {
 	w.overridden = map[*frames.Frame]physics.Gravity{}
 	w.isWatched = map[watchKey]bool{}
 	w.past.shapes = map[*Entity][]pastShapes{}
+	w.patches = newPatches()
 	if w.Engine == nil {
 		w.Engine = physics.Builtin{}
 	}

@@ -1,10 +1,13 @@
 package rules
 
 import (
+	"cmp"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/game/terrain"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/sim"
 )
@@ -45,7 +48,12 @@ func aboveGround(w *sim.World, in *frames.Frame, pose frames.Pose, reach, deeper
 	for _, frame := range in.AppendNear(nil, pose, 0) {
 		field := fieldOf(w, frame)
 		for i := 0; field != nil && i < mostLumps; i++ {
-			depth, out := field.Depth(mgl64.Vec2(frames.Convert(frames.State{Pose: pose}, in, frame).Point()))
+			point := frames.Convert(frames.State{Pose: pose}, in, frame).Point()
+			depth, out := field.Depth(mgl64.Vec2(point))
+			if strokes.Of(w, frame, terrain.KeyAt(mgl64.Vec2(point))) != nil { // a tunnel is no burial, and a filling is one
+				depth = GroundDepth(w, frame, point)
+				out = cmp.Or(out, fmath.Unit(fmath.Scale(frame.Gravity().At(mgl64.Vec2(point)), -1)), mgl64.Vec2{0, 1})
+			}
 			if depth <= deeper {
 				break
 			}

@@ -62,13 +62,17 @@ func streamGround(w *sim.World, s *scenario.Scenario) error {
 			return fmt.Errorf("the ground of %q: %w", name, err)
 		}
 		*grounds.Of(w) = append(*grounds.Of(w), ground{w.Owner(frame).ID(), field})
+		chunks, reach := field.AppendChunks, field.Reach()
+		if slices.Contains(s.Tool, scenario.Fill) { // the air beside the ground says how a filling meets it
+			chunks, reach = field.AppendChunksAround, reach+2*terrain.ChunkSize
+		}
 		cells := func(low, high mgl64.Vec2) (cells []sim.Cell) {
-			for _, key := range field.AppendChunks(nil, low, high) {
+			for _, key := range chunks(nil, low, high) {
 				cells = append(cells, key)
 			}
 			return cells
 		}
-		Ground.Stream(w, frame, field.Reach(), cells, func(cell sim.Cell) terrain.Packed { return terrain.Pack(field.Generate(cell)) })
+		Ground.Stream(w, frame, reach, cells, func(cell sim.Cell) terrain.Packed { return terrain.Pack(field.Generate(cell)) })
 	}
-	return nil
+	return digCaves(w, s.Caves)
 }

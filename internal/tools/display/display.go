@@ -70,6 +70,7 @@ func (d *Display) Focus() *world.Entity {
 
 // Update moves animation and the camera on, once the world stands as it is to be drawn.
 func (d *Display) Update() {
+	client.RepaintBlobs(d.World, d.Bakers)
 	d.Scenery.Advance(d.Elapsed) // or what a paused replay has just built would stay invisible
 	if d.Game.Update != nil {
 		d.Game.Update(d)

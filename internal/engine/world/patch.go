@@ -1,0 +1,209 @@
+package world
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/orrery/orrery/physics"
+)
+
+// The edits to a blob are a predicted component of an entity of their own, its patch. So they are sent, rewound,
+// recorded and saved as any other state is, while the blob itself stays as it was generated, and is never stored.
+
+// mostValues is how many blobs' values are kept for rules to read. Any other is generated or unpacked again.
+const mostValues = 64
+
+// PatchData is what a patch is built from.
+type PatchData struct {
+	Cell Cell
+	Bare bool // nothing is generated there, so the blob is the patch's alone
+}
+
+// Patching is how a layer's blobs are edited.
+type Patching struct {
+	Kind      *Kind
+	Component *Component
+	// Apply returns a pointer to a blob with its edits. Generated is not valid for a bare cell.
+	Apply func(cell Cell, generated, edits reflect.Value) reflect.Value
+}
+
+// patches is the world's index of edited blobs.
+type patches struct {
+	// A client may have two patches for a moment: the one that it predicted, and another player's. The last counts.
+	patchesOf map[BlobKey][]*patch
+	patchKeys map[*Entity]BlobKey
+	values    map[BlobKey]*blobValues
+	repainted map[BlobKey]bool // a client's blobs that have changed since their pictures were baked
+}
+
+type patch struct {
+	entity  *Entity
+	bare    bool
+	applied []byte // the edits, as they last were
+}
+
+// blobValues is pointers to a blob. Generated is not valid if there is none, and edited until it is needed.
+type blobValues struct{ generated, edited reflect.Value }
+
+func newPatches() patches {
+	return patches{map[BlobKey][]*patch{}, map[*Entity]BlobKey{}, map[BlobKey]*blobValues{}, map[BlobKey]bool{}}
+}
+
+func (w *World) patchOf(key BlobKey) *patch {
+	if list := w.patchesOf[key]; len(list) > 0 {
+		return list[len(list)-1]
+	}
+	return nil
+}
+
+// Patch returns the entity that holds a blob's edits, or nil.
+func (w *World) Patch(key BlobKey) *Entity {
+	if p := w.patchOf(key); p != nil {
+		return p.entity
+	}
+	return nil
+}
+
+// Generated reports whether a cell has a blob apart from its edits. A client knows only of those that have arrived.
+func (w *World) Generated(key BlobKey) bool { return w.valuesOf(key).generated.IsValid() }
+
+// ReadBlob returns a pointer to a blob with its edits, which is not to be changed. It is not valid if there is none.
+func (w *World) ReadBlob(key BlobKey) reflect.Value {
+	values, p := w.valuesOf(key), w.patchOf(key)
+	if p == nil || !p.bare && !values.generated.IsValid() {
+		return values.generated
+	}
+	if patching := w.Game.Layers[key.Layer].Patching; !values.edited.IsValid() {
+		values.edited = patching.Apply(key.Cell, values.generated, patching.Component.Value(p.entity))
+	}
+	return values.edited
+}
+
+func (w *World) valuesOf(key BlobKey) *blobValues {
+	if known := w.values[key]; known != nil {
+		return known
+	}
+	generated, err := w.generate(key)
+	if err != nil { // it has been reported, as the blob was loaded
+		generated = reflect.Value{}
+	}
+	if len(w.values) >= mostValues {
+		clear(w.values)
+	}
+	w.values[key] = &blobValues{generated: generated}
+	return w.values[key]
+}
+
+func (w *World) generate(key BlobKey) (reflect.Value, error) {
+	layer := w.Game.Layers[key.Layer]
+	if blob := w.blobs[key]; blob != nil && blob.packed != nil {
+		plain, err := UnpackBlob(nil, blob.packed)
+		if err != nil {
+			return reflect.Value{}, err
+		}
+		return layer.Decode(plain)
+	}
+	middle := layer.Middle(key.Cell)
+	for _, source := range w.Sources {
+		if source.Layer == layer && source.Frame == key.Frame && slices.Contains(source.AppendCells(nil, middle, middle), key.Cell) {
+			value := source.Make(key.Cell)
+			return value, Prepare(value)
+		}
+	}
+	return reflect.Value{}, nil
+}
+
+// ForgetBlobs drops what has been read of blobs, as when their sources change.
+func (w *World) ForgetBlobs() { clear(w.values) }
+
+// Repatch makes a blob follow its patch, after the edits have been changed or loaded.
+func (w *World) Repatch(layer *Layer, e *Entity) error {
+	data, _ := reflect.TypeAssert[*PatchData](e.Data)
+	if data == nil || e.In() == nil {
+		return nil
+	}
+	key, known := w.patchKeys[e]
+	if !known {
+		key = BlobKey{layer.Index, w.FrameID(e.In()), data.Cell}
+		w.patchKeys[e] = key
+		w.patchesOf[key] = append(w.patchesOf[key], &patch{entity: e, bare: data.Bare})
+	}
+	p, edits := w.patchOf(key), layer.Patching.Component.Codec.Append(nil, layer.Patching.Component.Value(e))
+	if p.entity != e || known && bytes.Equal(edits, p.applied) {
+		return nil
+	}
+	p.applied = edits
+	return w.refitBlob(key)
+}
+
+// unpatch comes as an entity goes. If it was a patch, its blob is without those edits again.
+func (w *World) unpatch(e *Entity) {
+	key, known := w.patchKeys[e]
+	if !known {
+		return
+	}
+	delete(w.patchKeys, e)
+	w.patchesOf[key] = slices.DeleteFunc(w.patchesOf[key], func(p *patch) bool { return p.entity == e })
+	if p := w.patchOf(key); p != nil {
+		p.applied = nil
+	} else {
+		delete(w.patchesOf, key)
+	}
+	if blob := w.blobs[key]; blob != nil && blob.Bare && w.patchOf(key) == nil {
+		delete(w.values, key)
+		w.removeBlob(key)
+		if blob.Picture != nil {
+			blob.Picture.Remove()
+		}
+		return
+	}
+	_ = w.refitBlob(key) // it had these shapes before
+}
+
+// refitBlob gives a blob that is in the world the colliders of its present value. What touched a changed one wakes.
+func (w *World) refitBlob(key BlobKey) error {
+	if values := w.values[key]; values != nil {
+		values.edited = reflect.Value{}
+	}
+	frame, layer, blob := w.Frame(key.Frame), w.Game.Layers[key.Layer], w.blobs[key]
+	if p := w.patchOf(key); blob == nil && p != nil && p.bare {
+		blob = &Blob{Bare: true, Shown: true}
+		w.blobs[key] = blob
+	}
+	if blob == nil || frame == nil || frame.Gone() {
+		return nil
+	}
+	if w.Client {
+		w.repainted[key] = true
+	}
+	value := w.ReadBlob(key)
+	if layer.Shapes == nil || !value.IsValid() {
+		return nil
+	}
+	defer w.as(engine)()
+	var err error
+	if shapes := layer.Shapes(key.Cell, value); blob.Body != nil {
+		err = blob.Body.SetStructure(physics.Structure{Shapes: shapes})
+	} else {
+		blob.Body, err = w.spawnBlob(key, shapes)
+	}
+	if err != nil {
+		return fmt.Errorf("%s at %v: %w", layer, key.Cell, err)
+	}
+	return nil
+}
+
+// EachRepainted visits, in order, a client's blobs whose pictures are out of date. Each stays so until visit returns true.
+func (w *World) EachRepainted(visit func(key BlobKey, blob *Blob) (taken bool)) {
+	if len(w.repainted) == 0 {
+		return
+	}
+	for _, key := range slices.SortedFunc(maps.Keys(w.repainted), BlobKey.Compare) {
+		if blob := w.blobs[key]; blob == nil || visit(key, blob) {
+			delete(w.repainted, key)
+		}
+	}
+}
