@@ -71,7 +71,8 @@ func (g *Game) OnJoin(join func(*Player) error) {
 }
 
 // OnLeave sets what the server does when a player goes, such as freeing what they were using.
-// Unless it is despawned here, their entity waits a minute for them.
+// Unless it is despawned here, their entity waits a minute for them. With --state it then leaves the world, and comes back
+// when they do. So does what OnJoin spawned for them, or they were aboard, if the rules despawn that as soon as the entity has gone.
 func (g *Game) OnLeave(leave func(*Player)) {
 	g.changing().Leave = func(p *world.Player) error {
 		leave(hidePlayer(p))

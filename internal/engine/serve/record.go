@@ -61,8 +61,7 @@ func (s *Service) tendRecorder() {
 // recordInNewFile closes the recording, which gets a number, and goes on in one that stands alone.
 func (s *Service) recordInNewFile() {
 	s.log.Info("the recording has reached its limit, and goes on in a new file")
-	s.closeRecorder()
-	s.recorder = nil
+	_ = s.closeRecorder() // it is in the log, and the next file may fare better
 	s.warnUnrecorded(s.openRecorder())
 	if s.recorder == nil {
 		s.world.StopRecording()
@@ -81,8 +80,12 @@ func (s *Service) warnUnrecorded(err error) {
 	}
 }
 
-func (s *Service) closeRecorder() {
-	if s.recorder != nil {
-		s.warnUnrecorded(s.recorder.Close())
+func (s *Service) closeRecorder() error {
+	if s.recorder == nil {
+		return nil
 	}
+	err := s.recorder.Close()
+	s.recorder = nil
+	s.warnUnrecorded(err)
+	return err
 }

@@ -124,7 +124,7 @@ func portOf(address string) uint16 {
 }
 
 // Run serves until ctx ends or the time is up, and then says goodbye to every client.
-// It fails if the world could not be saved at the end.
+// It fails if the world could not be saved at the end, or its recording is not whole.
 func (s *Service) Run(ctx context.Context) (server.Stats, error) {
 	defer s.close()
 	for {
@@ -138,7 +138,7 @@ func (s *Service) Run(ctx context.Context) (server.Stats, error) {
 		s.world.Run(stay, left, s.betweenTicks)
 		s.endWorld()
 		if s.next == nil {
-			return s.world.Stats(), s.keeper.saveLast(s.world)
+			return s.world.Stats(), errors.Join(s.keeper.saveLast(s.world), s.closeRecorder())
 		}
 		s.keeper.leave(s.world)
 		s.world.HandOver(s.next.Server)
@@ -196,7 +196,7 @@ func (s *Service) close() {
 	if s.listener != nil {
 		s.listener.Close()
 	}
-	s.closeRecorder()
+	_ = s.closeRecorder() // it is in the log, and Run has not ended well anyway
 	s.inbox.close()
 	s.book.Close()
 }

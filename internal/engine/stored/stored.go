@@ -1,7 +1,7 @@
 // Package stored tests that what users stored with a release still opens, whole.
 //
 // Each sample was made by a release's own programs. Beside it is a file named .seen, in which that release
-// described the world that it found there. Neither is ever renewed.
+// described the world that it found there, without what a game works out afresh. Neither is ever renewed.
 package stored
 
 import (
