@@ -79,6 +79,7 @@ type exampleTest struct {
 func (*exampleTest) Helper()                           {}
 func (*exampleTest) Fatal(cause ...any)                { panic(fmt.Sprint(cause...)) }
 func (*exampleTest) Fatalf(format string, with ...any) { panic(fmt.Sprintf(format, with...)) }
+func (*exampleTest) Error(cause ...any)                { fmt.Println(cause...) }
 func (e *exampleTest) Cleanup(work func())             { e.cleanups = append(e.cleanups, work) }
 
 func (e *exampleTest) end() {

@@ -30,7 +30,10 @@ func (v *Global[T]) ServerOnly() *Global[T] {
 }
 
 // Get returns the value. What the server changes through the pointer is sent within half a second, and by Set at once.
-func (v *Global[T]) Get(w *World) *T { return typed[T](w.open().Globals[v.open().Index]) }
+func (v *Global[T]) Get(w *World) *T {
+	w.open().ViewGlobal(v.open())
+	return typed[T](w.open().Globals[v.open().Index])
+}
 
 // Set changes the value on the server, which sends it whole. A client does nothing.
 func (v *Global[T]) Set(w *World, value T) {

@@ -106,6 +106,7 @@ func (k *Kind[D]) Data(e *Entity) *D {
 	if e == nil || e.open().Kind != k.open() {
 		return nil
 	}
+	e.open().ViewData()
 	return typed[D](e.open().Data)
 }
 

@@ -3,6 +3,7 @@ package sim_test
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/orrery/orrery/sim"
@@ -46,6 +47,9 @@ func TestEachComponentTravelsAsItWasDeclared(t *testing.T) {
 	s.Run(1)
 	if count := c.Mispredictions()["state"]; count != 0 {
 		t.Errorf("%d mispredictions of state", count)
+	}
+	if said := s.Mistakes(); len(said) != 1 || !strings.Contains(said[0], "rink:stamp is refused: once of disc") {
+		t.Errorf("the later writes to what is sent once are named as %q", said)
 	}
 }
 

@@ -13,15 +13,20 @@ import (
 
 // Stepper is a server, its clients and their clock.
 type Stepper struct {
-	t   testing.TB
-	bed *testbed.Bed
+	t     testing.TB
+	bed   *testbed.Bed
+	board *world.Board
 }
 
 // New starts a server on a scenario's name or file, or on the usual one for "". Settings are
-// as --set takes them, such as "tick.rate=30". Everything is closed when the test ends.
+// as --set takes them, such as "tick.rate=30". Everything is closed when the test ends,
+// and a mistake in the rules then fails it: see [Stepper.Mistakes].
 func New(t testing.TB, game *sim.Game, scenario string, settings ...string) *Stepper {
 	t.Helper()
-	return &Stepper{t, testbed.New(t, opaque.Open((*opaque.Of[world.Game])(game)), scenario, settings...)}
+	s := &Stepper{t, testbed.New(t, opaque.Open((*opaque.Of[world.Game])(game)), scenario, settings...), &world.Board{}}
+	s.bed.Server.World.PostTo(s.board)
+	t.Cleanup(s.failOnMistakes)
+	return s
 }
 
 // Server returns the server's world.
@@ -31,7 +36,9 @@ func (s *Stepper) Server() *sim.World { return (*sim.World)(opaque.Hide(s.bed.Se
 // loaded and played for 2.5 s, from when its counters count. A name that has left gets its entity back.
 func (s *Stepper) Join(name, link string) *Client {
 	s.t.Helper()
-	return &Client{s.bed.Play(name, link)}
+	player := s.bed.Play(name, link)
+	player.World.PostTo(s.board)
+	return &Client{player}
 }
 
 // Run lets some seconds of game time pass.

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Mistake is something that a game's code did, and that the engine cannot honour.
@@ -15,6 +16,8 @@ type Mistake struct {
 	What   string // a component, or the call that was made
 	Difference
 	Why string
+	// Uneven says that the rule gave two results, and not that a change was refused.
+	Uneven bool
 }
 
 // Difference is the first field in which two values differ. It is zero if there is none.
@@ -23,18 +26,72 @@ type Difference struct {
 	Was, Now string
 }
 
+// Of names the field within a part of an entity, as in "pawn.Held.X of pawn 3". The entity may be empty.
+func (d Difference) Of(what, entity string) string {
+	if d.Field != "" {
+		what = strings.Replace(what+"."+d.Field, ".[", "[", 1)
+	}
+	if entity != "" {
+		what += " of " + entity
+	}
+	return what
+}
+
 func (m Mistake) Error() string {
-	text := "the rule " + m.Rule + " is refused: " + m.What
-	if m.Field != "" {
-		text += "." + m.Field
+	verdict, values := "is refused", ", from "+m.Was+" to "+m.Now
+	if m.Uneven {
+		verdict, values = "gives different results from the same state", " is "+m.Was+" in one run and "+m.Now+" in the next"
 	}
-	if m.Entity != "" {
-		text += " of " + m.Entity
+	if m.Was == m.Now {
+		values = ""
 	}
-	if m.Was != m.Now {
-		text += ", from " + m.Was + " to " + m.Now
+	return "the rule " + m.Rule + " " + verdict + ": " + m.Of(m.What, m.Entity) + values + ": " + m.Why
+}
+
+// repeats reports whether two mistakes are one, made again on another entity or with other values.
+func (m Mistake) repeats(old Mistake) bool {
+	return old.Rule == m.Rule && old.Why == m.Why && (old.What == m.What || m.Uneven)
+}
+
+// Board is where the worlds of one process post their mistakes, so that one that both sides make is told once.
+type Board struct {
+	mutex  sync.Mutex
+	posted []Mistake
+	taken  int
+}
+
+// post reports whether a mistake is new. On a nil board every one is.
+func (b *Board) post(m Mistake) bool {
+	if b == nil {
+		return true
 	}
-	return strings.ReplaceAll(text, ".[", "[") + ": " + m.Why
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if slices.ContainsFunc(b.posted, m.repeats) {
+		return false
+	}
+	b.posted = append(b.posted, m)
+	return true
+}
+
+// PostTo has a world post its mistakes on a board, beginning with those that it has made.
+func (w *World) PostTo(board *Board) {
+	w.board = board
+	for _, m := range w.Mistakes {
+		board.post(m)
+	}
+}
+
+// Posts reports whether the world has a board, as it does where a developer is watching.
+func (w *World) Posts() bool { return w.board != nil }
+
+// Take returns the mistakes that have been posted since the last call.
+func (b *Board) Take() []Mistake {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	fresh := slices.Clip(b.posted[b.taken:])
+	b.taken = len(b.posted)
+	return fresh
 }
 
 // String names an entity for a developer.
@@ -58,24 +115,17 @@ func (w *World) refuse(e *Entity, what, why string) error {
 // Report logs a mistake and adds it to Mistakes, unless the same rule has made it before.
 func (w *World) Report(m Mistake) {
 	const most = 100
-	repeats := func(old Mistake) bool { return old.Rule == m.Rule && old.What == m.What && old.Why == m.Why }
-	if len(w.Mistakes) < most && !slices.ContainsFunc(w.Mistakes, repeats) {
-		w.Mistakes = append(w.Mistakes, m)
+	if len(w.Mistakes) >= most || slices.ContainsFunc(w.Mistakes, m.repeats) {
+		return
+	}
+	w.Mistakes = append(w.Mistakes, m)
+	if w.board.post(m) {
 		w.log.Warn(m.Error())
 	}
 }
 
 // Differ returns the first field in which two of a section's values, given as words, differ.
-func (s *Section) Differ(was, now []uint64) Difference {
-	a, errA := s.Read(was)
-	b, errB := s.Read(now)
-	if errA != nil || errB != nil {
-		return Difference{}
-	}
-	difference, _ := differ("", a.Elem(), b.Elem())
-	difference.Field = strings.TrimPrefix(difference.Field, ".")
-	return difference
-}
+func (s *Section) Differ(was, now []uint64) Difference { return differWords(s.Codec, was, now) }
 
 func differ(path string, a, b reflect.Value) (Difference, bool) {
 	switch kind := a.Kind(); {

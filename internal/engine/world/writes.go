@@ -27,7 +27,13 @@ type changes struct {
 	watchedWords []uint64
 	isWatched    map[watchKey]bool
 
+	views views
+
 	compared []uint64
+
+	// Trace, if set, is told what each of the game's rules does.
+	Trace *Trace
+	board *Board // may be nil
 }
 
 // as makes the world take changes as those of an actor, until undo is called.
@@ -49,14 +55,22 @@ func (w *World) runningRule() *Rule {
 func (w *World) Run(name string, run func()) {
 	outer := w.running
 	w.running = name
-	run()
-	w.Settle()
+	settled := func() {
+		run()
+		w.Settle()
+	}
+	if w.Trace != nil && w.rule != 0 {
+		w.Trace.runRule(w, settled)
+	} else {
+		settled()
+	}
 	w.running = outer
 }
 
 // Settle finishes what the code that has just run began.
 func (w *World) Settle() {
 	w.checkWatched()
+	w.checkViews()
 	for _, e := range w.restructured {
 		e.fitReach()
 		w.showPlace(e)

@@ -55,3 +55,6 @@ func (t *Toasts) Draw(k *Kit, elapsed time.Duration) {
 	}
 	t.shown = slices.DeleteFunc(t.shown, func(message toast) bool { return message.left <= 0 })
 }
+
+// Len returns how many messages are showing.
+func (t *Toasts) Len() int { return len(t.shown) }
