@@ -49,6 +49,7 @@ func arrows() graph {
 		"fmath":            {},
 		"internal/suggest": {},
 		"internal/version": {},
+		"internal/discs":   {"sim"},
 
 		"internal/engine/codec": {}, // plugins write their messages with it too
 	}

@@ -174,7 +174,7 @@ func TestABallLeavesAShipUnderWayWithoutAJump(t *testing.T) {
 			push(b, b.Server.World.Entity(ball), thrown, 0)
 			b.Run(1.5)
 			seen := watchSpeed(p, ball, func() *frames.Frame { return p.World.FrameNamed("barge") })
-			b.Run(12)
+			b.Run(16)
 			// A thing's time runs up to a fifth slow while it is handed over, and that of the ship does not.
 			slack := 0.25 * max(math.Abs(speed+thrown), -thrown)
 			if seen.least < thrown-slack || seen.most > thrown+slack || !seen.sources[world.FromSnapshots] || len(seen.frames) != 2 {
@@ -215,10 +215,15 @@ func TestARunRepeatsHoweverBusyTheMachine(t *testing.T) {
 
 // BenchmarkVisibleError gives what a rider sees while another player, on the same link, changes the controls every 1.5 s.
 func BenchmarkVisibleError(b *testing.B) {
-	for _, link := range []string{"rtt=150ms", "rtt=300ms,jitter=50ms,loss=10%"} {
-		b.Run(link, func(b *testing.B) {
+	const far, bad = "rtt=150ms", "rtt=300ms,jitter=50ms,loss=10%"
+	for _, row := range []struct {
+		link  string
+		delay int // ticks
+	}{{far, 0}, {far, 1}, {far, 2}, {far, 4}, {bad, 0}, {bad, 2}, {bad, 4}} {
+		link := row.link
+		b.Run(fmt.Sprintf("%s,delay=%d", link, row.delay), func(b *testing.B) {
 			for b.Loop() {
-				bed := start(b, "rider")
+				bed := start(b, "rider", fmt.Sprint("prediction.input_delay=", row.delay))
 				rider, pilot := bed.Play("rider", link), bed.Play("pilot", link)
 				ship := shipOf(bed, "Kestrel")
 				bed.Check(pilot.OnServer().Teleport(ship.Frame, frames.State{Pose: frames.Pose{Position: *rules.HullOf(face(ship)).Seat}}))
@@ -235,6 +240,7 @@ func BenchmarkVisibleError(b *testing.B) {
 				b.ReportMetric(stats.VisibleErrorMm.P50, "p50-mm")
 				b.ReportMetric(stats.VisibleErrorMm.P99, "p99-mm")
 				b.ReportMetric(stats.VisibleErrorMm.Max, "max-mm")
+				b.ReportMetric(stats.MomentErrorMm.P99, "moment-p99-mm")
 				b.ReportMetric(float64(stats.Corrections), "corrections")
 				b.ReportMetric(float64(stats.Mispredictions["steered"]), "steered")
 			}

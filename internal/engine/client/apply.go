@@ -46,6 +46,8 @@ func (c *Client) apply(event *journal.Event) error {
 		return c.fire(event.Fired)
 	case event.Input != nil:
 		copy(c.predictor.controls, *event.Input)
+	case event.Relays != nil:
+		return c.takeRelays(event.Relays)
 	case event.Rewind != nil:
 		c.rewind(event.Rewind)
 	case event.Release != nil:

@@ -38,6 +38,7 @@ type arrivals struct {
 	reading               int                            // the work of what this drawn frame has read
 	anchors               map[*frames.Frame]frames.Local // the focus, in this drawn frame
 	despawned             []wire.Gone                    // those that the picture has not reached
+	dissolving            []wire.Gone                    // predicted carriers that the prediction has not reached
 
 	loaded   bool
 	loadedAt time.Duration
@@ -141,6 +142,11 @@ func (l *link) admitArrivals() {
 	for len(l.despawned) > 0 && float64(l.despawned[0].Tick) <= l.plan.Remote {
 		l.queue.Spend(func() { l.remove(l.despawned[0].ID) })
 	}
+	for _, gone := range slices.Clone(l.dissolving) {
+		if e := l.shown(gone.ID); e == nil || !e.Simulated {
+			l.remove(gone.ID)
+		}
+	}
 	l.require(l.World.Scene.Self.Pawn)
 	l.require(l.watching)
 	l.queue.Pump()
@@ -177,6 +183,10 @@ func (l *link) takeUpdates(updates []world.Update) {
 
 // gone keeps what was despawned until the picture reaches that tick, so that a shot is seen to arrive.
 func (l *link) gone(gone wire.Gone) {
+	if e := l.shown(gone.ID); e != nil && e.Frame != nil && e.Simulated && gone.Tick != 0 {
+		l.dissolving = append(l.dissolving, gone)
+		return
+	}
 	if e := l.shown(gone.ID); e != nil && e.Frame == nil && e.Replica.Ahead == nil && float64(gone.Tick) > l.plan.Remote {
 		l.despawned = append(l.despawned, gone)
 		return
@@ -184,9 +194,31 @@ func (l *link) gone(gone wire.Gone) {
 	l.remove(gone.ID)
 }
 
+// dissolve removes the predicted carriers that had gone by a tick, as the prediction goes back to that. Their riders
+// then step out in the same drawn frame, and nothing is left for them to run into.
+func (l *link) dissolve(tick uint64) {
+	var due []world.ID
+	for _, gone := range l.dissolving {
+		if gone.Tick <= tick {
+			due = append(due, gone.ID)
+		}
+	}
+	for _, m := range l.newest.members { // a snapshot may overtake the stream
+		e := l.shown(m.ID())
+		if m.Role() == world.Missing && l.newest.tick == tick && e != nil && e.Frame != nil && l.predictor.guesses[e.ID] == nil {
+			due = append(due, e.ID)
+		}
+	}
+	for _, id := range due {
+		l.remove(id)
+		l.emit(journal.Event{Drop: &id})
+	}
+}
+
 // remove takes an entity out of the picture at once, and leaves its teardown to the budget.
 func (l *link) remove(id world.ID) {
 	l.despawned = slices.DeleteFunc(l.despawned, func(gone wire.Gone) bool { return gone.ID == id })
+	l.dissolving = slices.DeleteFunc(l.dissolving, func(gone wire.Gone) bool { return gone.ID == id })
 	l.queue.Cancel(entityKey(id))
 	e := l.present(id)
 	if e != nil || l.predictor.guesses[id] != nil {

@@ -37,6 +37,8 @@ type checker struct {
 	roles   map[world.ID]world.Role
 	pending *journal.Rewind // the state that the prediction has yet to go back to
 	astray  bool
+	// steeredAt is the first tick that ran without an input of another player's that has since come, or zero.
+	steeredAt uint64
 }
 
 // snapshot is what the server has said, in one datagram or several, of what is predicted at one tick.
@@ -87,10 +89,7 @@ func (l *link) check() {
 		return
 	}
 	s.unchecked = false
-	var mine []world.Exact
-	if kept := l.predictor.history.At(s.tick); kept != nil {
-		mine = slices.DeleteFunc(slices.Clone(kept.records), func(r world.Exact) bool { return !r.Moves() && !l.awaits(r.ID) })
-	}
+	mine := l.predictedAt(s.tick)
 	server, whole := l.complete(s, mine)
 	if l.pending != nil || len(mine) == 0 {
 		// What waits for a replay is no base to complete a later snapshot from.
@@ -100,9 +99,13 @@ func (l *link) check() {
 		return
 	}
 	why, corrected := l.compare(mine, server)
+	if why != agreed && l.wasSteered(s.tick, mine, server) {
+		why, corrected = causeSteered, false
+	}
 	if !s.counted {
 		s.counted = true
-		l.countCheck(why, corrected)
+		l.checked++
+		l.countMisprediction(why, corrected)
 	}
 	l.astray = why != agreed && why != causeLeft && why != causeEntered && !whole
 	if why == agreed {
@@ -110,6 +113,15 @@ func (l *link) check() {
 	} else {
 		l.pending = &journal.Rewind{Tick: s.tick, Records: server}
 	}
+}
+
+// predictedAt returns the records that were predicted for a tick, without those of writes that the server has agreed to since.
+func (l *link) predictedAt(tick uint64) []world.Exact {
+	kept := l.predictor.history.At(tick)
+	if kept == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(kept.records), func(r world.Exact) bool { return !r.Moves() && !l.awaits(r.ID) })
 }
 
 // awaits reports whether the prediction has written to an entity, and the server has yet to agree.
@@ -216,7 +228,7 @@ func (l *link) difference(id world.ID, guessWords, actualWords []uint64) cause {
 		reach = e.Reach
 	}
 	switch {
-	case id != l.World.Scene.Self.Pawn && l.steeredByOther(id):
+	case guess.Teleports != actual.Teleports && l.isOtherPlayer(id): // it jumps, as it should
 		return causeSteered
 	case apart(&guess, &actual, reach):
 		return causePosition
@@ -241,11 +253,13 @@ func apart(guess, actual *replica.Exact, reach float64) bool {
 
 // reconcile goes back to the server's state, once the client has passed its tick.
 func (l *link) reconcile() {
+	l.replaySteered()
 	server, now := l.pending, l.World.Step.Tick
 	if server == nil || server.Tick >= now {
 		return
 	}
 	l.pending = nil
+	l.dissolve(server.Tick)
 	server.Records = slices.DeleteFunc(server.Records, func(record world.Exact) bool { return !l.canRestore(record) })
 	if !l.canPredict(server.Records) {
 		server.Records = nil
@@ -266,7 +280,20 @@ func (l *link) canPredict(records []world.Exact) bool {
 	return err == nil && l.World.Supported(&exact)
 }
 
-func (l *link) steeredByOther(id world.ID) bool {
+// wasSteered reports whether another player's input, up to a tick, was not what the prediction took it for.
+// No rule could have known that, so what follows from it is no correction.
+func (l *link) wasSteered(tick uint64, mine, server []world.Exact) bool {
+	if l.steeredAt != 0 && l.steeredAt <= tick {
+		return true
+	}
+	return slices.ContainsFunc(server, func(actual world.Exact) bool {
+		guess := world.Exact{Words: find(mine, actual.ID)}
+		other := actual.ID != l.World.Scene.Self.Pawn && guess.Moves()
+		return other && !slices.Equal(world.InputIn(guess.Sections()), world.InputIn(actual.Sections()))
+	})
+}
+
+func (l *link) isOtherPlayer(id world.ID) bool {
 	e := l.World.Entity(id)
-	return e != nil && e.Steerer() != 0 && e.Steerer() != l.World.Scene.Self.Pawn
+	return e != nil && e.NextSpawn != 0 && id != l.World.Scene.Self.Pawn
 }

@@ -39,6 +39,9 @@ type Options struct {
 	PluginCache *pluginhost.Cache // that of a server in the same process; may be nil
 }
 
+// defaultView is about what a window shows of a pawn on foot, in metres.
+const defaultView = 20
+
 // Baker makes the picture of a kind's data or of a blob, on a worker. It may return nil.
 type Baker func(cell world.Cell, value reflect.Value) world.Picture
 
@@ -54,6 +57,9 @@ type Client struct {
 	Observe func()
 	// Hidden, if set, reports whether a browser has had the tab out of sight since the last call.
 	Hidden func() bool
+
+	// View is the metres from the player to the farthest corner of the screen. Whoever draws keeps it up to date.
+	View float64
 
 	// Welcome is nil until the server has answered. Altered is its latest word.
 	Welcome *wire.Welcome
@@ -77,7 +83,7 @@ type Client struct {
 // New returns a client with an empty world. Call Connect and then Frame once a drawn frame,
 // or else Follow or Verify for each of a journal's frames. Close it when done.
 func New(options Options) (*Client, error) {
-	c := &Client{options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), Bakers: map[*world.Declaration]Baker{}}
+	c := &Client{View: defaultView, options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), Bakers: map[*world.Declaration]Baker{}}
 	w, err := world.New(world.Options{
 		Game: options.Game, Side: side{c}, Client: true, Engine: options.Engine, Settings: options.Settings, Stopwatch: options.Stopwatch,
 		Log: c.log,
@@ -88,6 +94,7 @@ func New(options Options) (*Client, error) {
 	c.World, c.plan.First = w, 1
 	w.Scene.Self = world.Player{World: w, Predicts: func(e *world.Entity) bool { return e.Simulated }}
 	c.predictor = predictor{heard: map[*frames.Frame]bool{}, guesses: map[world.ID]*guess{}, controls: make([]uint64, w.Game.Input.Len())}
+	c.predictor.relays = map[relayKey][]uint64{}
 	c.predictor.writes = map[world.ID]*write{}
 	w.Frames.OnCrossed(c.holdEntered)
 	c.SetSettings(options.Settings)

@@ -150,7 +150,7 @@ func (c *Client) drawnTime(e *world.Entity) float64 {
 		wanted = 1
 	}
 	still := !slices.ContainsFunc(a.Ticks, func(s prediction.Sample) bool { return !atRest(s.State) }) && atRest(r.State)
-	if lead := a.Lead; lead != wanted && (wanted == 1 && a.Role == world.Own || still || r.At == 0) {
+	if lead := a.Lead; lead != wanted && (wanted == 1 && (a.Role == world.Own || r.In.Gone()) || still || r.At == 0) {
 		a.Lead, r.At, r.News = wanted, r.At+min(r.At, 1)*(wanted-lead)*span, world.Handover
 	}
 	a.Lead += fmath.Clamp(wanted-a.Lead, -most, most)

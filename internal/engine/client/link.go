@@ -31,6 +31,7 @@ type link struct {
 	lapses   uint32 // the server's, as of when the clocks were set
 	receiver replica.Receiver
 	unpacker unpacker
+	moment   momentMeter
 	header   wire.Header // of the newest snapshot
 
 	pressed []uint64 // the input for the next tick
@@ -87,7 +88,8 @@ func (l *link) nextPlan() (plan journal.Plan, started bool) {
 	plan = journal.Plan{Now: now, Steps: l.clock.Advance(now), Remote: l.playback.Advance(now)}
 	plan.Resync = plan.Resync || lapsed
 	if plan.Resync {
-		l.pending = nil
+		l.pending, l.steeredAt = nil, 0
+		l.moment.waiting = nil
 	}
 	return plan, true
 }
@@ -167,6 +169,10 @@ func (l *link) readSnapshot(message transport.Message) error {
 	if err != nil || header.Round != l.hello.Round {
 		return err
 	}
+	l.readRelays(header.Relays)
+	if header.Tick == 0 {
+		return nil
+	}
 	records, err := l.receiver.Read(body)
 	if errors.Is(err, replica.ErrStale) {
 		return nil
@@ -178,7 +184,7 @@ func (l *link) readSnapshot(message transport.Message) error {
 	if header.Tick > l.header.Tick {
 		l.playback.Observe(header.Tick, message.At)
 		if header.WorstInput != 0 {
-			l.clock.Observe(header.WorstInput, int(header.Early))
+			l.steerClock(header.WorstInput, int(header.Early))
 		}
 	}
 	l.header = header
@@ -186,6 +192,14 @@ func (l *link) readSnapshot(message transport.Message) error {
 		l.emit(journal.Event{Control: &header.Pawn})
 	}
 	return l.readRecords(header.Tick, records)
+}
+
+// steerClock takes the server's word on how early an input came. With an input delay the clock runs that much less ahead,
+// so that less is a guess, but it never falls behind the snapshots.
+func (l *link) steerClock(input uint64, early int) {
+	delay := l.options.Settings.Prediction.InputDelay
+	spare := max(delay-int(l.ticksIn(l.roundTrip)), 0)
+	l.clock.Observe(input-uint64(delay), early-spare)
 }
 
 // press takes the player's controls. With keep, no tick has seen the last ones, and a tap in them is not to be lost.
@@ -212,11 +226,15 @@ func (l *link) sampleInput() {
 
 func (l *link) sendInputs() {
 	offers, loads := l.queue.Room()
+	var newest lag
+	if kept := l.predictor.delays.At(l.predictor.committed); kept != nil {
+		newest = *kept
+	}
 	l.inputs = wire.Inputs{
-		Round: l.hello.Round, Tick: l.World.Step.Tick, Ack: l.receiver.Ack(), Stamp: wire.StampAt(l.now()), Lapses: l.lapses,
+		Round: l.hello.Round, Tick: l.predictor.committed, Ack: l.receiver.Ack(), Stamp: wire.StampAt(l.now()), Lapses: l.lapses,
 		Spawns: l.spawnsRead, SpawnLimit: l.spawnsRead + uint32(offers), BlobLimit: l.blobsRead + uint32(loads),
 		Received: l.received, Streamed: l.streamed, RoundTrip: wire.InMicros(l.roundTrip),
-		Delay: uint16(l.World.Scene.Self.Delay * wire.DelaySteps), Age: uint16(l.World.Scene.Self.Age * wire.AgeSteps),
+		Delay: uint16(newest.delay * wire.DelaySteps), Age: uint16(newest.age * wire.AgeSteps),
 		Astray: l.astray, Changes: l.inputs.Changes, Written: slices.Sorted(maps.Keys(l.predictor.writes)),
 	}
 	l.inputs.Fill(&l.predictor.inputs)

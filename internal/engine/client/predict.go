@@ -20,10 +20,12 @@ type predictor struct {
 	history prediction.History[remembered]
 	guesses map[world.ID]*guess
 	writes  map[world.ID]*write
+	relays  map[relayKey][]uint64
 
-	controls []uint64 // the input for this tick
-	inputs   prediction.History[[]uint64]
-	delays   prediction.History[lag]
+	controls  []uint64 // the newest input
+	committed uint64   // the last tick that has been given one
+	inputs    prediction.History[[]uint64]
+	delays    prediction.History[lag]
 	// The times of what was not predicted and of what was, in the last picture that the player saw.
 	lastRemote, lastRender float64
 }
@@ -85,15 +87,16 @@ func (c *Client) applyInput() {
 	tick := w.Step.Tick
 	if !w.Step.Replaying {
 		c.onLink((*link).sampleInput)
-		kept := p.inputs.Put(tick)
-		*kept = append((*kept)[:0], p.controls...)
-		*p.delays.Put(tick) = c.lagAt(tick)
+		c.commitInputs()
 	}
 	if lag := p.delays.At(tick); lag != nil {
 		w.Scene.Self.Delay, w.Scene.Self.Age = lag.delay, lag.age
 	}
 	for _, e := range w.Predicted {
-		switch input := p.inputs.At(tick); {
+		input := p.inputs.At(tick)
+		switch relayed := p.relays[relayKey{e.ID, tick}]; {
+		case e.ID != w.Scene.Self.Pawn && relayed != nil:
+			e.SetInput(relayed)
 		case e.ID != w.Scene.Self.Pawn:
 			e.ResetInput(e.Input) // another player is taken to hold on, and to press nothing
 		case input != nil:
@@ -102,6 +105,19 @@ func (c *Client) applyInput() {
 			w.Game.Input.Release(e.Input)
 			e.ResetInput(e.Input)
 		}
+	}
+}
+
+// commitInputs gives the controls to the tick that the input delay leads to, and to any before it that have none.
+// A tick keeps the input that it was given, since that may have been sent.
+func (c *Client) commitInputs() {
+	p, now := &c.predictor, c.World.Step.Tick
+	last := now + uint64(c.options.Settings.Prediction.InputDelay)
+	for tick := max(p.committed+1, now); tick <= last; tick++ {
+		kept := p.inputs.Put(tick)
+		*kept = append((*kept)[:0], p.controls...)
+		*p.delays.Put(tick) = c.lagAt(tick)
+		p.committed = tick
 	}
 }
 
@@ -236,4 +252,6 @@ func (c *Client) resync() {
 	c.counters.resyncs++
 	c.restore(&journal.Rewind{Tick: math.MaxUint32 << 8})
 	c.predictor.inputs.Clear() // after a lapse, the same ticks come round again
+	c.predictor.committed = 0
+	clear(c.predictor.relays)
 }

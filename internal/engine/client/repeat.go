@@ -24,7 +24,7 @@ const mostSteps = 4096
 func (c *Client) Follow(frame *journal.Frame) {
 	c.tape.following = true
 	before := c.beginRepeat(frame)
-	c.setPlan(frame.Plan)
+	c.plan = frame.Plan // and the scene keeps its time, by which a keyframe's entities have long been there
 	c.tape.Step = math.MaxUint32
 	c.catchUp()
 	c.World.ECS.Flush()
@@ -182,7 +182,7 @@ func (c *Client) repeat(event *journal.Event) error {
 		c.drop(*event.Unguessed)
 	case event.Command != nil && (!following || event.Command.Gravity != nil):
 		return c.World.Carry(*event.Command)
-	case following && (event.Rewind != nil || event.Resume != nil || event.Release != nil):
+	case following && (event.Rewind != nil || event.Resume != nil || event.Release != nil || event.Relays != nil):
 	case event.Switches != nil:
 		c.tape.switches.Set(c.World, *event.Switches)
 	case event.Resume != nil:
@@ -239,6 +239,10 @@ func (c *Client) resume(from *journal.Resume) error {
 		}
 		*p.inputs.Put(input.Tick), *p.delays.Put(input.Tick) = slices.Clone(input.Words), lag{input.Delay, input.Age}
 		copy(p.controls, input.Words)
+		p.committed = input.Tick
+	}
+	if err := c.takeRelays(from.Relays); err != nil {
+		return err
 	}
 	for _, g := range from.Guesses {
 		if g.Record.Kind < 0 || g.Record.Kind >= len(w.Game.Kinds) {

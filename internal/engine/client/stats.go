@@ -33,6 +33,7 @@ type Stats struct {
 	Corrections        int                `json:"corrections"`
 	Mispredictions     map[string]int     `json:"mispredictions"` // by cause
 	VisibleErrorMm     meter.Summary      `json:"visible_error_mm"`
+	MomentErrorMm      meter.Summary      `json:"moment_error_mm"`
 	LateInputs         int                `json:"late_inputs"`
 	Snapshots          int                `json:"snapshots"`
 	PredictionsChecked int                `json:"predictions_checked"`
@@ -68,6 +69,7 @@ func (c *Client) Stats() Stats {
 	}
 	if l := c.link; l != nil {
 		stats.PredictionsChecked, stats.VisibleErrorMm = l.checked, l.visibleErrors.Summary()
+		stats.MomentErrorMm = l.moment.errors.Summary()
 		stats.BytesInPerS, stats.Arrivals = l.bytes.PerSecond(l.now(), 5*time.Second), l.queue.Stats()
 		for why := agreed + 1; why < causes; why++ {
 			stats.Mispredictions[causeNames[why]] = l.mispredictions[why]

@@ -99,7 +99,7 @@ func (c *Client) add(add *journal.Add, ready prepared) (e *world.Entity, err err
 		e.Replica.Sighted = add.Tick
 	}
 	if e.Body != nil && e.Script == nil {
-		e.Track.Add(prediction.Sample{Tick: add.Tick, Frame: frame, State: add.State})
+		e.Track.Add(prediction.Sample{Tick: add.Tick, Frame: frame, State: carriedOn(e, add.State)})
 	}
 	if err := e.Load(add.Sections, world.AtSpawn); err != nil {
 		w.Despawn(e)
@@ -109,6 +109,14 @@ func (c *Client) add(add *journal.Add, ready prepared) (e *world.Entity, err err
 		c.show(e)
 	}
 	return e, nil
+}
+
+// carriedOn returns the state that an entity's track goes on from. A static body stays, whatever velocity it was put down with.
+func carriedOn(e *world.Entity, state frames.State) frames.State {
+	if !e.Movable() {
+		return frames.State{Pose: state.Pose}
+	}
+	return state
 }
 
 func newReplica(in *frames.Frame, latest world.Update) *world.Replica {
@@ -145,7 +153,7 @@ func (c *Client) update(u *world.Update) error {
 		if r.At > float64(last.Tick) && r.Source != world.FromPrediction {
 			r.News = max(r.News, world.Extrapolation)
 		}
-		e.Track.Add(prediction.Sample{Tick: u.Tick, Frame: frame, State: u.State, Teleport: u.Teleports != r.Latest.Teleports})
+		e.Track.Add(prediction.Sample{Tick: u.Tick, Frame: frame, State: carriedOn(e, u.State), Teleport: u.Teleports != r.Latest.Teleports})
 		c.World.Sample(e)
 	}
 	if !slices.Equal(u.Sections, r.Words[len(r.Words)-1].Words) {

@@ -150,7 +150,8 @@ func (c *Client) Resume() *journal.Resume {
 	if c.link != nil {
 		oldest = max(oldest, min(c.link.newest.tick, last, cmp.Or(c.link.pending, &resume.Rewind).Tick))
 	}
-	for tick := oldest; tick <= last; tick++ {
+	resume.Relays = p.relaysSince(oldest)
+	for tick := oldest; tick <= max(last, p.committed); tick++ {
 		if input, delay := p.inputs.At(tick), p.delays.At(tick); input != nil && delay != nil {
 			resume.Inputs = append(resume.Inputs, journal.PastInput{Tick: tick, Words: slices.Clone(*input), Delay: delay.delay, Age: delay.age})
 		}

@@ -59,8 +59,7 @@ func (l *link) countDatagram(header wire.Header, at time.Duration) {
 	}
 }
 
-func (l *link) countCheck(why cause, corrected bool) {
-	l.checked++
+func (l *link) countMisprediction(why cause, corrected bool) {
 	if !l.inPlay() || why == agreed {
 		return
 	}
@@ -80,6 +79,8 @@ func (l *link) measure() journal.Gauges {
 		Resyncs: n.resyncs, Crossings: n.crossings,
 		Loading: !l.loaded, Progress: 1, Arrivals: l.queue.Stats(), Awaited: l.awaited(), LastFailure: l.lastFailure,
 	}
+	l.measureMoment()
+	g.MomentError = l.moment.latest
 	l.jitter, l.serverTick = 0, l.header.TickTime.Duration()
 	for _, count := range l.mispredictions {
 		g.Mispredictions += count

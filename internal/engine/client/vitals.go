@@ -89,6 +89,7 @@ func (v *vitals) add(g *journal.Gauges, interval time.Duration) {
 	sum.Backlog = max(sum.Backlog, m.Backlog)
 	sum.Slip = max(sum.Slip, m.Slip)
 	sum.VisibleError = max(sum.VisibleError, m.VisibleError)
+	sum.MomentError = max(sum.MomentError, m.MomentError)
 	addCount(&sum.Snapshots, m.Snapshots)
 	addCount(&sum.Lost, m.Lost)
 	addCount(&sum.Corrections, m.Corrections)

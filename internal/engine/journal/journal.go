@@ -77,6 +77,7 @@ type Event struct {
 
 	// These are for whoever runs the rules.
 	Input    *[]uint64
+	Relays   []wire.Relay
 	Rewind   *Rewind
 	Confirm  *world.Update // the server has spawned what the prediction did
 	Release  *world.ID     // the server has confirmed what the prediction wrote to it
@@ -106,6 +107,7 @@ type Resume struct {
 	Rewind
 	Frames  []FrameState
 	Inputs  []PastInput
+	Relays  []wire.Relay
 	Guesses []Guess
 }
 
@@ -147,6 +149,9 @@ type Gauges struct {
 	Slip       float64 // m by which the player's entity is drawn off its predicted place
 	// VisibleError is the largest offset, in metres, that is being faded from any entity.
 	VisibleError float64
+	// MomentError is the farthest, in metres, that anything on the screen was drawn from where the server had it
+	// at the player's own moment. It is of a picture one round trip ago.
+	MomentError float64
 
 	// These are totals.
 	Snapshots, Lost, Corrections, Mispredictions, LateInputs, Resyncs, Crossings int

@@ -23,6 +23,7 @@ type Measures struct {
 	Backlog      uint32 // entities and blobs still to come in
 	Slip         uint32 // µm
 	VisibleError uint32 // µm
+	MomentError  uint32 // µm
 	Shake        uint32 // millionths of a pixel by which the picture jitters
 
 	Snapshots, Lost, Corrections, Mispredictions uint16
@@ -49,7 +50,8 @@ func (g *Gauges) Since(before *Gauges) Measures {
 		Cost: wire.InMicros(g.FrameTime), Admit: wire.InMicros(before.Arrivals.Last.Time), RoundTrip: wire.InMicros(g.RoundTrip),
 		Jitter: wire.InMicros(g.Jitter), Silence: wire.InMicros(g.Silence), ServerTick: wire.InMicros(g.ServerTick),
 		Backlog: uint32(g.Awaited), Slip: Millionths(g.Slip), VisibleError: Millionths(g.VisibleError),
-		Snapshots: more(g.Snapshots, before.Snapshots), Lost: more(g.Lost, before.Lost),
+		MomentError: Millionths(g.MomentError),
+		Snapshots:   more(g.Snapshots, before.Snapshots), Lost: more(g.Lost, before.Lost),
 		Corrections: more(g.Corrections, before.Corrections), Mispredictions: more(g.Mispredictions, before.Mispredictions),
 		LateInputs: more(g.LateInputs, before.LateInputs), Resyncs: more(g.Resyncs, before.Resyncs),
 		Crossings: more(g.Crossings, before.Crossings), Failures: more(g.Arrivals.Failed, before.Arrivals.Failed), Loading: g.Loading, Hidden: g.Hidden,

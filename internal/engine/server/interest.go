@@ -31,6 +31,7 @@ type view struct {
 	lookAt    uint64              // the tick of its next change of interest
 	known     map[world.ID]uint32 // each entity's number in the spawn stream
 	fresh     map[world.ID]bool   // spawned in sight since the last look
+	tied      map[world.ID]uint64 // the last tick in which something predicted was joined to each
 	early     []earlySpawn
 	unsent    []*world.Entity
 	postponed []*world.Entity // those whose frame was out of interest
@@ -108,12 +109,13 @@ func (s *Server) look(p *player) {
 		}
 	}
 	clear(p.fresh)
+	left = append(left, s.untie(p)...)
 	// Before all that is taken away, which the client may take several drawn frames to read.
 	for _, eye := range p.eyes() {
 		s.sendSpawn(p, eye)
 	}
 	for _, key := range left {
-		if e := s.World.Of(key); e != nil {
+		if e := s.World.Of(key); e != nil && p.tied[e.ID] == 0 {
 			p.forget(e.ID, 0)
 		}
 	}
@@ -153,7 +155,7 @@ func (p *player) isNear(e *world.Entity) bool {
 			e = p.World.Of(carrier.Key())
 		}
 	}
-	return e.In() != nil && (e.Body == nil || p.interest.Has(physics.Key(e.ID)) || p.fresh[e.ID])
+	return e.In() != nil && (e.Body == nil || p.interest.Has(physics.Key(e.ID)) || p.fresh[e.ID] || p.tied[e.ID] != 0)
 }
 
 // has reports whether a snapshot may speak of an entity.

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
@@ -28,8 +29,7 @@ const (
 	widestMargin  = 40
 	// acrossMargin is that for what is in another frame, where there is mostly a wall between.
 	acrossMargin = 1.5
-	// Another player's entity that is faster than this, in m/s, would be drawn far from
-	// where it is beside a predicted carrier, so it is carried forward as well.
+	// What a player rides at over this many m/s looks as far as it can, and is listed afresh for every snapshot.
 	fastPawn = 20
 	// For every so many players, a list lasts one snapshot longer, up to mostWaits.
 	playersPerWait, mostWaits = 20, 3
@@ -55,10 +55,12 @@ func (p *player) lists(e *world.Entity) bool {
 // picker works out what one client should predict.
 type picker struct {
 	*Server
-	player *player
-	list   []*world.Entity
-	most   int
-	listed map[*world.Entity]bool
+	player  *player
+	list    []*world.Entity
+	most    int
+	listed  map[*world.Entity]bool
+	fired   map[*world.Entity]bool // spawned by another player, and so drawn at their moment from the start
+	company int                    // other players that are listed
 	// handover is the seconds that the client takes to bring a thing from interpolated to predicted time.
 	handover float64
 }
@@ -76,6 +78,12 @@ func (s *Server) updateMembers(p *player) {
 		s.pickMembers(p)
 	}
 	p.missing = p.missing[:0]
+	p.dissolved = slices.DeleteFunc(p.dissolved, func(gone wire.Gone) bool {
+		return s.tick-gone.Tick > s.ticksIn(time.Second) || s.World.Entity(gone.ID) != nil
+	})
+	for _, gone := range p.dissolved {
+		p.missing = append(p.missing, gone.ID)
+	}
 	for _, id := range p.written {
 		switch e := s.World.Entity(id); {
 		case e == nil || e.In() == nil:
@@ -91,7 +99,7 @@ func (s *Server) pickMembers(p *player) {
 	p.pickAt = s.tick + world.SnapshotInterval*uint64(1+min(len(s.players)/playersPerWait, mostWaits))
 	k := &s.scratch.picker
 	if k.listed == nil {
-		k.listed = map[*world.Entity]bool{}
+		k.listed, k.fired = map[*world.Entity]bool{}, map[*world.Entity]bool{}
 	}
 	k.Server, k.player, k.handover = s, p, min(p.Delay*s.World.Step.Delta, 1)/wire.Warp
 	k.most = min(max(p.mostBurst()/memberSize, leastMembers), mostMembers)
@@ -100,7 +108,7 @@ func (s *Server) pickMembers(p *player) {
 	p.members = s.scratch.members[:0]
 	for i, e := range k.list {
 		m := member{Entity: e, wantedAt: s.tick}
-		if i < own {
+		if i < own || k.fired[e] {
 			m.role = world.Own
 		}
 		if at := slices.IndexFunc(old, func(m member) bool { return m.Entity == e }); at >= 0 {
@@ -110,6 +118,8 @@ func (s *Server) pickMembers(p *player) {
 	}
 	for _, m := range old {
 		switch {
+		case m.In() == nil && m.Frame != nil:
+			p.dissolved = append(p.dissolved, wire.Gone{ID: m.ID, Tick: s.tick})
 		case k.listed[m.Entity] || m.In() == nil:
 		case len(k.list) > 0 && len(p.members) < k.most && k.handingOver(m):
 			m.role = world.Leaving
@@ -124,7 +134,7 @@ func (s *Server) pickMembers(p *player) {
 // membersHold reports whether nothing has happened that a client's list must follow at once.
 func (s *Server) membersHold(p *player) bool {
 	pawn := p.Entity()
-	return pawn != nil && len(p.members) > 0 && p.members[0].Entity == pawn && len(p.own) == 0 &&
+	return pawn != nil && len(p.members) > 0 && p.members[0].Entity == pawn && len(p.own) == 0 && !s.companySpawns(p) &&
 		s.World.Owner(pawn.In()) == p.pickedIn && fmath.Len(pawn.State().Velocity) < fastPawn &&
 		!slices.ContainsFunc(p.members, func(m member) bool { return m.In() == nil || !p.has(s.World.FrameID(m.In())) })
 }
@@ -138,7 +148,9 @@ func (k *picker) handingOver(m member) bool {
 func (k *picker) pick() (own int) {
 	p := k.player
 	k.list = k.list[:0]
+	k.company = 0
 	clear(k.listed)
+	clear(k.fired)
 	p.own = slices.DeleteFunc(p.own, func(e *world.Entity) bool { return e.In() == nil })
 	p.own = p.own[max(len(p.own)-mostOwn, 0):]
 	pawn := p.Entity()
@@ -162,9 +174,14 @@ func (k *picker) pick() (own int) {
 		k.addCarriersNear(k.list[i])
 	}
 	for i := 0; i < len(k.list) && len(k.list) < k.most; i++ {
-		k.addJoined(k.list[i])
-		if e := k.list[i]; i < own || e.Loose() || e.Frame != nil && e.Movable() && !e.Body.Asleep() {
+		e := k.list[i]
+		k.addJoined(e)
+		k.addBelongings(e)
+		if i < own || e.Movable() && (e.Frame == nil || !e.Body.Asleep()) {
 			k.addNeighbours(e, i < chain)
+		}
+		if i == own-1 { // after all that the player may touch, which matters more
+			k.addCompany(pawn)
 		}
 	}
 	// What moves in a carrier may leave it, and would jump if it were then drawn at another time.
@@ -189,6 +206,9 @@ func (k *picker) add(e *world.Entity) bool {
 		return false
 	}
 	k.list, k.listed[e] = append(k.list, e), true
+	if e.NextSpawn != 0 && e.ID != p.Pawn {
+		k.company++
+	}
 	return true
 }
 
@@ -203,19 +223,11 @@ func (k *picker) addNearest(candidates []candidate, most int) {
 	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(a.gap, b.gap), cmp.Compare(a.ID, b.ID)) })
 	candidates = slices.Compact(candidates)
 	for _, c := range candidates[:min(len(candidates), most)] {
-		k.add(c.Entity)
-	}
-	k.scratch.candidates = candidates
-}
-
-func (k *picker) addJoined(e *world.Entity) {
-	for _, joint := range e.Body.AppendJoints(nil) {
-		for _, key := range [...]physics.Key{joint.Def().A, joint.Def().B} {
-			if other := k.World.Of(key); other != nil && k.mayJoin(other) {
-				k.add(other)
-			}
+		if c.NextSpawn == 0 || k.company < mostCompany {
+			k.add(c.Entity)
 		}
 	}
+	k.scratch.candidates = candidates
 }
 
 func (k *picker) addCarriersNear(e *world.Entity) {
@@ -236,7 +248,8 @@ func (k *picker) addNeighbours(e *world.Entity, ridden bool) {
 	state, margin, reach := e.State(), float64(movingMargin), float64(widestMargin)
 	switch {
 	case ridden && fmath.Len(state.Velocity) > fastPawn:
-		margin = widestMargin
+		// What is not predicted is a round trip behind where it is, and must not be met there.
+		margin = min(widestMargin+fmath.Len(state.Velocity)*k.player.Delay*k.World.Step.Delta, carrierRange)
 	case ridden:
 	case e.Body.Asleep():
 		margin, reach = restingMargin, restingMargin
@@ -262,7 +275,7 @@ func (k *picker) addNeighbours(e *world.Entity, ridden bool) {
 				return
 			}
 			distance := fmath.Len(other.State().From(here)) - e.Reach - other.Reach
-			if distance < margin || ridden && frame == e.In() && distance < margin+k.closing(e, other)*k.handover {
+			if distance < margin || ridden && frame == e.In() && (distance < margin+k.closing(e, other)*k.handover || abreast(e, other)) {
 				near = append(near, candidate{other, distance})
 			}
 		}
@@ -287,10 +300,8 @@ func (k *picker) addMovingIn(frame *frames.Frame) {
 	}
 }
 
-// mayJoin leaves out other players' slow entities, which no client can predict.
-func (k *picker) mayJoin(e *world.Entity) bool {
-	return e.Movable() && (e.NextSpawn == 0 || fmath.Len(e.Body.SimState().Velocity) > fastPawn) && !k.listed[e]
-}
+// mayJoin reports whether an entity is one to predict, and is not listed yet.
+func (k *picker) mayJoin(e *world.Entity) bool { return e.Movable() && !k.listed[e] }
 
 // closing returns how fast another entity comes nearer, in m/s. One at rest needs no handover, and gives zero.
 func (k *picker) closing(e, other *world.Entity) float64 {
@@ -299,6 +310,13 @@ func (k *picker) closing(e, other *world.Entity) float64 {
 	}
 	here, there := e.State(), other.State()
 	return max(fmath.Dot(fmath.Sub(here.Velocity, there.Velocity), fmath.Unit(there.From(here.Pose))), 0)
+}
+
+// abreast reports whether two entities travel together, so that one would be drawn far behind the other if it were not predicted.
+func abreast(e, other *world.Entity) bool {
+	const slowest = 6 // m/s; above a walk
+	velocity := e.State().Velocity
+	return fmath.Len(velocity) > slowest && fmath.Len(fmath.Sub(velocity, other.State().Velocity)) < fmath.Len(velocity)/4
 }
 
 // gap returns about how far apart two entities are, edge to edge.

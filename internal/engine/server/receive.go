@@ -28,6 +28,7 @@ func (s *Server) receive() {
 		}
 	}
 	s.players = slices.DeleteFunc(s.players, func(p *player) bool { return p.dropped })
+	s.relayInputs()
 	s.meters.clientsMax = max(s.meters.clientsMax, len(s.World.Players))
 }
 

@@ -28,6 +28,7 @@ const (
 
 // snapshots is the state of one client's datagrams.
 type snapshots struct {
+	relaying
 	sender   replica.Sender
 	header   wire.Header
 	members  []member
@@ -37,6 +38,7 @@ type snapshots struct {
 	astray   bool
 	// written is what its rules have changed without simulating it, and missing those of them that the server does not have.
 	written, missing []world.ID
+	dissolved        []wire.Gone // carriers that it predicted, and that have lately gone
 	turn             uint64
 	// The bytes that its next snapshot may take, and that further datagrams for exact records may.
 	allowance, burst int
@@ -53,6 +55,7 @@ type snapshots struct {
 // scratch is memory that the tick reuses.
 type scratch struct {
 	picker     picker
+	byPawn     map[world.ID]*player
 	players    []*player
 	members    []member
 	candidates []candidate
@@ -144,6 +147,7 @@ func (s *Server) writeSnapshot(p *player) {
 	header.Held, header.TickTime = wire.InMicros(s.options.Clock()-p.echoAt), wire.Measure(slices.Max(s.meters.slowTicks[:]))
 	header.Spawns, header.Blobs = p.spawnsSent+uint32(len(p.unsent)), p.blobsSent+uint32(len(p.unsentBlobs))
 	p.header.WorstInput = 0
+	header.Relays = slices.DeleteFunc(s.relaysFor(p, func(*player) bool { return true }), func(r wire.Relay) bool { return r.Tick <= s.tick })
 
 	send := func(room int) (size int) {
 		start := len(p.datagrams)
@@ -155,6 +159,7 @@ func (s *Server) writeSnapshot(p *player) {
 			}
 		}
 		records, order = records[p.sender.ExactSent():], order[p.sender.ExactSent():]
+		header.Relays = nil
 		p.datagramEnds = append(p.datagramEnds, len(p.datagrams))
 		return len(p.datagrams) - start
 	}

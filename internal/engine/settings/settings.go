@@ -48,11 +48,15 @@ type Anchor struct {
 	ShiftChildren bool
 }
 
+// MostInputDelay is a quarter of a second, in ticks at the usual rate.
+const MostInputDelay = 15
+
 // Prediction tunes prediction and interpolation.
 type Prediction struct {
 	Hold             bool
 	ErrorFade        time.Duration // half-life
 	MaxExtrapolation time.Duration
+	InputDelay       int // ticks
 }
 
 // Arrival tunes how streamed entities are taken in.
@@ -103,7 +107,7 @@ func Default() Settings {
 	return Settings{
 		Frames:     Frames{PoolSize: 8, OriginShiftThreshold: 2048, OriginShiftStep: 1024},
 		Anchor:     Anchor{Threshold: 256, Step: 128, ShiftChildren: true},
-		Prediction: Prediction{Hold: true, ErrorFade: 100 * time.Millisecond, MaxExtrapolation: 250 * time.Millisecond},
+		Prediction: Prediction{Hold: true, ErrorFade: 70 * time.Millisecond, MaxExtrapolation: 250 * time.Millisecond},
 		Arrival:    Arrival{Enabled: true, MaxPerFrame: 256, Budget: 2 * time.Millisecond, MaxDeferredLoads: 64},
 		Tick:       Tick{Rate: 60},
 		Server:     Server{MaxPlayers: 128, Bandwidth: 24000},

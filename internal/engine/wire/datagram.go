@@ -98,7 +98,14 @@ func (in *Inputs) AppendWords(dst []uint64, length int) (_ []uint64, count int, 
 	return dst, count, nil
 }
 
-// Header comes before the records in a snapshot datagram.
+// Relay is a change of another player's input, from a tick on.
+type Relay struct {
+	Pawn  world.ID
+	Tick  uint64
+	Input []uint64
+}
+
+// Header comes before the records in a snapshot datagram. With a Tick of zero it has only Relays, and no records follow.
 type Header struct {
 	Round Round
 	Tick  uint64
@@ -118,6 +125,8 @@ type Header struct {
 
 	// The totals, since joining, that have been sent or wait to be.
 	Spawns, Blobs uint32
+
+	Relays []Relay
 }
 
 // Micros is a short time, in microseconds.

@@ -18,6 +18,7 @@ type Vitals struct {
 	Backlog      uint32 // entities and blobs still to come in
 	Slip         uint32 // µm
 	VisibleError uint32 // µm
+	MomentError  uint32 // µm
 
 	RoundTrip Micros // the mean over the drawn frames; zero until one has been measured
 

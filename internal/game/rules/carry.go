@@ -7,7 +7,6 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/sim"
 )
 
@@ -76,11 +75,8 @@ func ThrowVelocity(prop *Prop, aim int16) mgl64.Vec2 {
 func Aim(angle float64) int16 { return int16(int(math.Round(fmath.Wrap(angle) / math.Pi * (1 << 15)))) }
 
 func carryProps(w *sim.World) {
-	for e, pawn := range Pawns.All(w) {
-		if e.Simulated() {
-			carry(e, pawn, Controls.Of(e))
-		}
-		shieldCarried(e, pawn)
+	for e, pawn := range Pawns.Each(w) {
+		carry(e, pawn, Controls.Of(e))
 	}
 }
 
@@ -96,6 +92,7 @@ func carry(e *sim.Entity, pawn *Pawn, input Input) {
 		pawn.Parting--
 		if pawn.Parting == 0 {
 			pawn.Carrying = 0
+			shapeProp(prop, false)
 		}
 	case prop == nil || bool(input.Grab) || pawn.Seated || hold(e, pawn, prop) > slips:
 		Drop(e)
@@ -113,6 +110,7 @@ func grab(e *sim.Entity, pawn *Pawn) {
 	if prop := Grabbable(e); prop != nil {
 		pawn.Carrying = prop.ID()
 		prop.SetDriver(e)
+		shapeProp(prop, true)
 	}
 }
 
@@ -129,6 +127,7 @@ func Drop(e *sim.Entity) {
 
 // hold steers a prop to a pawn's hands, and returns how far it has to go. It stays a body, so walls stop it.
 func hold(e *sim.Entity, pawn *Pawn, prop *sim.Entity) (distance float64) {
+	shapeProp(prop, true)           // it is so already, unless the save is of version 1
 	const pull, strongest = 18, 120 // 1/s, and m/s²
 	hands := mgl64.Vec2{pawnRadius + 0.05 + PropKind.Data(prop).Size/2, 0.25}
 	if pawn.FacesLeft {
@@ -145,17 +144,15 @@ func hold(e *sim.Entity, pawn *Pawn, prop *sim.Entity) (distance float64) {
 	return fmath.Len(way)
 }
 
-// shieldCarried keeps a pawn from bumping into, or standing on, what it carries.
-func shieldCarried(e *sim.Entity, pawn *Pawn) {
-	prop := pawn.prop(e.World())
-	if pawn.shielded != prop && pawn.shielded != nil && pawn.shielded.In() != nil {
-		must(pawn.shielded.Body().SetShape(0, PropKind.Data(pawn.shielded).shape()))
+// shapeProp keeps pawns from bumping into, standing on or grabbing a prop while it is carried.
+func shapeProp(prop *sim.Entity, carried bool) {
+	if prop == nil {
+		return
 	}
-	pawn.shielded = prop
-	var buffer [1]physics.Shape
-	if prop != nil && prop.Body().AppendShapes(buffer[:0])[0].Category != GroupCarried {
-		shape := PropKind.Data(prop).shape()
-		shape.Category, shape.Ignores, shape.Friction = GroupCarried, GroupPawn, 0
-		must(prop.Body().SetShape(0, shape))
+	shape := PropKind.Data(prop).shape()
+	if carried {
+		shape.Category, shape.Ignores = GroupCarried, GroupPawn
+		shape.Friction = 0
 	}
+	must(prop.Body().SetShape(0, shape))
 }

@@ -17,10 +17,7 @@ import (
 // visit is the spawn point that a pawn last went to.
 type visit struct{ Spawn int }
 
-var (
-	visits = sim.NewComponent[visit](Game, "visit")
-	joins  = sim.NewLocal[int](Game)
-)
+var visits = sim.NewComponent[visit](Game, "visit")
 
 func join(p *sim.Player) error {
 	w := p.World()
@@ -28,7 +25,6 @@ func join(p *sim.Player) error {
 	if err != nil {
 		return err
 	}
-	*joins.Of(w)++
 	if len(Brief.Get(w).Tool) > 0 {
 		Tools.Set(pawn, Tool{})
 	}
@@ -49,7 +45,9 @@ func spawnPoint(w *sim.World, index, nth int) sim.Place {
 	pose := frames.Pose{Position: frames.Local(spawn.Position)}.Moved(mgl64.Vec2{float64((share - 0.5) * spawn.Spread), 0})
 	pose = aboveGround(w, frame, pose, PawnHeight/2, 0) // nobody can tell from the file how high a hill is
 	pose.Angle = UpAngle(Weight(w, frame, pose.Point()))
-	if free, err := frame.FreePlace([]physics.Shape{pawnShape()}, pose, scenario.MaxShipSide); err == nil {
+	shape := pawnShape(pawnRadius)
+	shape.Ignores = GroupPawn // it passes through whoever stands there
+	if free, err := frame.FreePlace([]physics.Shape{shape}, pose, scenario.MaxShipSide); err == nil {
 		pose = aboveGround(w, frame, free, PawnHeight/2, 0)
 	}
 	return sim.Place{In: frame, State: frames.State{Pose: pose}}
@@ -91,7 +89,9 @@ func send(pawn *sim.Entity, to sim.Place) {
 }
 
 func setFree(e *sim.Entity) {
-	if Pawns.Get(e) != nil {
+	if pawn := Pawns.Get(e); pawn != nil {
+		pawn.Passing = true // someone may stand where it is going
+		shapePawn(e, pawn)
 		Unseat(e)
 		Drop(e)
 		e.Unjoin(tetherKey)

@@ -38,8 +38,9 @@ type Pawn struct {
 	Jet                         [2]int8 // the jetpack's thrust in the pawn's axes, of Full
 	Carrying                    sim.ID
 	Parting                     uint8 // ticks for which a prop that it has let go of still passes through it
-
-	shielded *sim.Entity `sim:"-"` // the prop whose collider says so
+	Waiting                     bool  // its player is away
+	Passing                     bool  // it passes through other pawns, until it is clear of them
+	Squeeze                     uint8 // ticks for which it has pressed on one in a tight place
 }
 
 // Player is what plugins can read of a pawn. Built plugins have its layout compiled in, so it does not follow Pawn.
@@ -57,19 +58,11 @@ var (
 )
 
 func buildPawn(e *sim.Entity, figure *Figure) sim.Parts {
-	Pawns.Set(e, Pawn{})
+	Pawns.Set(e, Pawn{Passing: true})
 	players.Set(e, Player{})
 	visits.Set(e, visit{})
-	body := physics.BodyDef{Mass: pawnMass, FixedRotation: true, NeverSleeps: true, Shapes: []physics.Shape{pawnShape()}}
+	body := physics.BodyDef{Mass: pawnMass, FixedRotation: true, NeverSleeps: true, Shapes: []physics.Shape{pawnShape(pawnRadius)}}
 	return sim.Parts{Name: figure.Name, Body: &body, Reach: PawnHeight / 2}
-}
-
-func pawnShape() physics.Shape {
-	const half = PawnHeight/2 - pawnRadius
-	shape := physics.NewCapsule(mgl64.Vec2{0, -half}, mgl64.Vec2{0, half}, pawnRadius)
-	// Pawns pass through each other, since no client can predict another player.
-	shape.Category, shape.Ignores = GroupPawn, GroupPawn
-	return shape
 }
 
 func refreshViews(w *sim.World) {
@@ -82,6 +75,7 @@ func refreshViews(w *sim.World) {
 func movePawns(w *sim.World) {
 	for e, pawn := range Pawns.Each(w) {
 		pawn.Jet, pawn.Leap = [2]int8{}, max(pawn.Leap, 1)-1
+		jostled := makeWay(e, pawn)
 		if ship := Piloted(e); ship != nil {
 			pawn.FacesLeft, pawn.Grounded = false, true
 			e.SetMotion(physics.State{Position: mgl64.Vec2(e.In().ToSim(*HullOf(ship).Seat))})
@@ -90,15 +84,15 @@ func movePawns(w *sim.World) {
 		if pawn.Held.X != 0 {
 			pawn.FacesLeft = pawn.Held.X < 0
 		}
-		e.SetMotion(move(e, pawn))
+		e.SetMotion(move(e, pawn, jostled))
 	}
 }
 
 // move returns the motion of a pawn that walks, jumps or jets.
-func move(e *sim.Entity, pawn *Pawn) physics.State {
+func move(e *sim.Entity, pawn *Pawn, jostled bool) physics.State {
 	w, state, gravity := e.World(), e.Motion(), Weight(e.World(), e.In(), e.State().Point())
 	state.Angle, state.Spin = turnUpright(state.Angle, gravity, w.Delta()), 0
-	footing, found := findFooting(e, state)
+	footing, found := findFooting(e, pawn, state)
 	pawn.Grounded = found && pawn.Leap == 0 && pawn.Held.Y <= 0
 	switch {
 	case pawn.Grounded && pawn.Eager > 0:
@@ -108,7 +102,11 @@ func move(e *sim.Entity, pawn *Pawn) physics.State {
 		Jumped.Fire(e, struct{}{})
 		return state
 	case pawn.Grounded:
-		state.Velocity = footing.walk(state.Velocity, pawn.Held, w.Delta())
+		grip := footGrip
+		if jostled && pawn.Held.X == 0 {
+			grip *= jostledGrip
+		}
+		state.Velocity = footing.walk(state.Velocity, pawn.Held, float64(grip*w.Delta()))
 		// The pawn has no friction, so this is what keeps it from sliding down a slope.
 		return cancel(w, state, fmath.AddScaled(gravity, footing.normal, -fmath.Dot(gravity, footing.normal)))
 	}
@@ -131,7 +129,7 @@ type footing struct{ normal, velocity mgl64.Vec2 }
 
 // findFooting casts through the frame's base, which is at its simulation pose
 // on both sides whenever the rules run.
-func findFooting(e *sim.Entity, state physics.State) (footing, bool) {
+func findFooting(e *sim.Entity, pawn *Pawn, state physics.State) (footing, bool) {
 	const (
 		reach    = PawnHeight/2 + 0.2 // enough on a 45° slope
 		steepest = 0.6                // cosine of the slope
@@ -139,7 +137,11 @@ func findFooting(e *sim.Entity, state physics.State) (footing, bool) {
 	up := fmath.Rotate(mgl64.Vec2{0, 1}, state.Angle)
 	for _, side := range [...]float64{0, -0.22, 0.22} {
 		from := fmath.AddScaled(frames.Placed(state.Position), fmath.Perp(up), side)
-		hit, ok := e.In().CastAcross(from, fmath.AddScaled(from, up, -reach), ^(GroupPawn | GroupCarried))
+		to := fmath.AddScaled(from, up, -reach)
+		hit, ok := e.In().CastAcross(from, to, ^GroupCarried)
+		if ok && passesThrough(pawn, e.World().Of(hit.Body.Key())) {
+			hit, ok = e.In().CastAcross(from, to, ^(GroupPawn | GroupCarried))
+		}
 		if !ok || fmath.Dot(hit.Normal, up) < steepest {
 			continue
 		}
@@ -159,13 +161,14 @@ func findFooting(e *sim.Entity, state physics.State) (footing, bool) {
 	return footing{}, false
 }
 
-func (f footing) walk(velocity mgl64.Vec2, input Held, dt float64) mgl64.Vec2 {
+// walk changes a velocity by at most some m/s along the ground.
+func (f footing) walk(velocity mgl64.Vec2, input Held, most float64) mgl64.Vec2 {
 	pace := WalkSpeed
 	if input.Boost {
 		pace = runSpeed
 	}
 	along, relative := fmath.Scale(fmath.Perp(f.normal), -1), fmath.Sub(velocity, f.velocity)
-	wanted, most := float64(pace*axis(input.X)), float64(footGrip*dt)
+	wanted := float64(pace * axis(input.X))
 	velocity = fmath.AddScaled(velocity, along, fmath.Clamp(wanted-fmath.Dot(relative, along), -most, most))
 	if rising := fmath.Dot(relative, f.normal); rising > 0 {
 		velocity = fmath.AddScaled(velocity, f.normal, -min(rising, float64(2*most)))

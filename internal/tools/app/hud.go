@@ -2,6 +2,7 @@ package app
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -145,12 +146,26 @@ func (h *hud) switchOverlays(k *ui.Kit) {
 	h.systems.Open = slices.Contains(h.opened, "systems")
 }
 
+// drawNetGraph draws that of a live game, in which the player can change the link and the input delay.
+func (h *hud) drawNetGraph(a *App, tick time.Duration) {
+	camera := a.Display.Canvas.View.Camera()
+	if camera.Zoom > 0 {
+		a.Client.View = math.Hypot(camera.Viewport.W, camera.Viewport.H) / 2 / camera.Zoom
+	}
+	h.net.InputDelay = a.settings.Prediction.InputDelay
+	h.net.Draw(a.Kit, a.Session.Link, tick)
+	if h.net.InputDelay != a.settings.Prediction.InputDelay {
+		a.settings.Prediction.InputDelay = h.net.InputDelay
+		a.Client.SetSettings(a.settings)
+	}
+}
+
 func (h *hud) drawOverlays(a *App) {
 	tick := time.Duration(a.Client.World.Step.Delta * float64(time.Second))
 	if a.Session == nil {
 		h.net.Draw(a.Kit, nil, tick)
 	} else {
-		h.net.Draw(a.Kit, a.Session.Link, tick)
+		h.drawNetGraph(a, tick)
 	}
 	if h.arrivals.Draw(a.Kit, a.Client.Settings().Arrival) && a.Session != nil {
 		a.switchBudget()

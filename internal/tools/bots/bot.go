@@ -176,7 +176,7 @@ func (b *bot) readSpawns(data []byte) error {
 
 func (b *bot) readSnapshot(data []byte, now time.Duration) error {
 	header, body, err := wire.ReadHeader(data)
-	if err != nil || b.clock == nil || header.Round != b.hello.Round {
+	if err != nil || b.clock == nil || header.Tick == 0 || header.Round != b.hello.Round {
 		return err
 	}
 	if _, err := b.receiver.Read(body); errors.Is(err, replica.ErrStale) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/meter"
+	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/net/transport"
 )
 
@@ -18,8 +19,10 @@ const overlayWidth = 310
 // NetGraph gives each cause of a bad game its own graph. The zero value is closed and empty.
 type NetGraph struct {
 	Open bool
+	// InputDelay is the setting, in ticks. Draw lets the player change it, if there is a link.
+	InputDelay int
 
-	RoundTrip, Loss, Bandwidth, Corrections, Mispredictions, VisibleError, Lead, PoseMoves, ServerTick, FrameTime Series
+	RoundTrip, Loss, Bandwidth, Corrections, Mispredictions, VisibleError, MomentError, Lead, ServerTick, FrameTime Series
 
 	last    journal.Gauges
 	lastAt  time.Duration
@@ -34,8 +37,8 @@ func (n *NetGraph) Observe(at time.Duration, g journal.Gauges) {
 	n.Corrections.Add(at, float64(max(g.Corrections-n.last.Corrections, 0)))
 	n.Mispredictions.Add(at, float64(max(g.Mispredictions-n.last.Mispredictions, 0)))
 	n.VisibleError.Add(at, 1000*g.VisibleError)
+	n.MomentError.Add(at, 1000*g.MomentError)
 	n.Lead.Add(at, g.Lead)
-	n.PoseMoves.Add(at, float64(g.PoseMoves))
 	n.ServerTick.Add(at, meter.Milliseconds(g.ServerTick))
 	// The time between drawn frames also shows a stall in the driver or the system, which the client's own time does not.
 	if n.lastAt != 0 {
@@ -61,14 +64,16 @@ func (n *NetGraph) Draw(k *Kit, link *transport.Link, tick time.Duration) {
 		server := graph(&n.ServerTick, "Server tick", "%.1f ms", Yellow, 20)
 		server.Mark = meter.Milliseconds(tick)
 		p.Graphs(graph(&n.RoundTrip, "Round trip", "%.0f ms", Sky, 50), graph(&n.Loss, "Loss", "%.1f%%", Orange, 10))
-		p.Graphs(graph(&n.Bandwidth, "Bandwidth in", "%.1f kB/s", Green, 10), corrections)
-		p.Graphs(graph(&n.VisibleError, "Visible error", "%.0f mm", Vermilion, 100), mispredictions)
-		p.Graphs(graph(&n.Lead, "Clock lead", "%.1f ticks", Purple, 10), graph(&n.PoseMoves, "Pose moves", "%.0f", Sky, 5))
+		p.Graphs(corrections, mispredictions)
+		p.Graphs(graph(&n.VisibleError, "Visible error", "%.0f mm", Vermilion, 100), graph(&n.MomentError, "Moment error", "%.0f mm", Orange, 100))
+		p.Graphs(graph(&n.Bandwidth, "Bandwidth in", "%.1f kB/s", Green, 10), graph(&n.Lead, "Clock lead", "%.1f ticks", Purple, 10))
 		p.Graphs(server, graph(&n.FrameTime, "Client frame", "%.1f ms", Green, 50))
-		p.Text(Small(Faint), fmt.Sprintf("%d late inputs · %d resyncs · others drawn %.0f ms behind\nThe client's own work takes %.1f ms of a frame",
-			n.last.LateInputs, n.last.Resyncs, meter.Milliseconds(n.last.Delay), meter.Milliseconds(n.last.FrameTime)))
+		p.Text(Small(Faint), fmt.Sprintf("%d late inputs · %d resyncs · %d pose moves\n%d bodies predicted; the rest drawn %.0f ms behind\nThe client's own work takes %.1f ms of a frame",
+			n.last.LateInputs, n.last.Resyncs, n.last.PoseMoves, n.last.Predicted, meter.Milliseconds(n.last.Delay), meter.Milliseconds(n.last.FrameTime)))
 		if link != nil {
 			n.drawLink(p, link)
+			delay := fmt.Sprintf("%d ticks, %.0f ms", n.InputDelay, meter.Milliseconds(time.Duration(n.InputDelay)*tick))
+			n.InputDelay = min(max(n.InputDelay+p.Stepper("Input delay", delay), 0), settings.MostInputDelay)
 		}
 	})
 }

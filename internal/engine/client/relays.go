@@ -1,0 +1,79 @@
+package client
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/orrery/orrery/internal/engine/journal"
+	"github.com/orrery/orrery/internal/engine/wire"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/prediction"
+)
+
+// relayKey names another player's input for one tick.
+type relayKey struct {
+	pawn world.ID
+	tick uint64
+}
+
+// takeRelays keeps other players' changes of input, for their ticks and for any replay of those.
+func (c *Client) takeRelays(relays []wire.Relay) error {
+	p := &c.predictor
+	maps.DeleteFunc(p.relays, func(key relayKey, _ []uint64) bool { return key.tick+prediction.HistoryTicks < c.World.Step.Tick })
+	for _, relay := range relays {
+		if !c.World.Game.Input.Valid(relay.Input) {
+			return errors.New("another player's input is out of range")
+		}
+		p.relays[relayKey{relay.Pawn, relay.Tick}] = relay.Input
+	}
+	return nil
+}
+
+// relaysSince returns those from a tick on, in a fixed order.
+func (p *predictor) relaysSince(tick uint64) (relays []wire.Relay) {
+	for key, input := range p.relays {
+		if key.tick >= tick {
+			relays = append(relays, wire.Relay{Pawn: key.pawn, Tick: key.tick, Input: input})
+		}
+	}
+	slices.SortFunc(relays, func(a, b wire.Relay) int { return cmp.Or(cmp.Compare(a.Tick, b.Tick), cmp.Compare(a.Pawn, b.Pawn)) })
+	return relays
+}
+
+// readRelays takes those that are new. One for a tick that has run makes the prediction go back.
+func (l *link) readRelays(relays []wire.Relay) {
+	const mostKept = 16 * prediction.HistoryTicks
+	now := l.World.Step.Tick
+	relays = slices.DeleteFunc(relays, func(r wire.Relay) bool {
+		stale := r.Tick <= l.newest.tick || r.Tick > now+prediction.HistoryTicks || len(l.predictor.relays) >= mostKept
+		return stale || slices.Equal(l.predictor.relays[relayKey{r.Pawn, r.Tick}], r.Input)
+	})
+	if len(relays) == 0 {
+		return
+	}
+	l.emit(journal.Event{Relays: relays})
+	for _, relay := range relays {
+		if e := l.shown(relay.Pawn); e != nil && e.Simulated && relay.Tick < now {
+			l.steeredAt = min(cmp.Or(l.steeredAt, relay.Tick), relay.Tick)
+		}
+	}
+}
+
+// replaySteered has the prediction go back for an input that it ran without, unless a snapshot has it do so anyway.
+func (l *link) replaySteered() {
+	at := l.steeredAt
+	l.steeredAt = 0
+	if at == 0 || l.pending != nil {
+		return
+	}
+	tick := min(at-1, l.newest.tick)
+	if records := l.predictedAt(tick); len(records) > 0 {
+		for i := range records {
+			records[i].Words = slices.Clone(records[i].Words)
+		}
+		l.pending = &journal.Rewind{Tick: tick, Records: records}
+		l.countMisprediction(causeSteered, false)
+	}
+}
