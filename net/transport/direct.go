@@ -182,6 +182,12 @@ func (d *direct) receiveDatagram() ([]byte, error) {
 	return nil, d.ended // which was set before the channel closed
 }
 
+func (d *direct) newestReceived() uint32 {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.received.newest
+}
+
 func (d *direct) capacity() float64 {
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -19,13 +19,17 @@ import (
 // The TLS alert for a protocol that the server does not speak, as a QUIC error.
 const alertNoProtocol = quic.TransportErrorCode(0x100 + 120)
 
+// codeLost closes a connection that has failed, and not been ended on purpose.
+const codeLost quic.ApplicationErrorCode = 1
+
 var errOtherServer = errors.New("the server's certificate is not the one in the invite; if it was restarted, ask for a new invite")
 
 func quicConfig(handshake time.Duration) *quic.Config {
 	// The variable is quic-go's only switch. Its advice is for bulk transfer, not a game's few kB/s.
 	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
 	return &quic.Config{
-		HandshakeIdleTimeout: handshake, MaxIdleTimeout: idleTimeout, KeepAlivePeriod: keepAlive,
+		HandshakeIdleTimeout: handshake, KeepAlivePeriod: keepAlive,
+		MaxIdleTimeout:     12 * idleTimeout, // the carrier judges silence
 		MaxIncomingStreams: -1, MaxIncomingUniStreams: -1,
 		InitialPacketSize:       maxPacket, // the default does not fit a path of MTU 1280, as on many VPNs
 		DisablePathMTUDiscovery: true,
@@ -99,7 +103,7 @@ func dialCause(err error) error {
 }
 
 func quicCause(err error) error {
-	if end, ok := errors.AsType[*quic.ApplicationError](err); ok && end.Remote {
+	if end, ok := errors.AsType[*quic.ApplicationError](err); ok && end.Remote && end.ErrorCode != codeLost {
 		return closed(end.ErrorMessage, true)
 	}
 	if _, ok := errors.AsType[*quic.IdleTimeoutError](err); ok {

@@ -9,6 +9,7 @@ import (
 	"net"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/quic-go/quic-go"
 )
@@ -25,7 +26,9 @@ type quicCarrier struct {
 	*direct
 	conn    *quic.Conn
 	socket  *socket
-	source  atomic.Pointer[[]byte] // a server's control message for what it sends; see sourceFor
+	source  atomic.Pointer[[]byte] // the control message for what it sends; see sourceFor
+	serves  bool
+	heard   bool // a packet has been the peer's; only the socket's reader uses this
 	running sync.WaitGroup
 }
 
@@ -36,10 +39,9 @@ func acceptCarrier(conn *quic.Conn, socket *socket, streams int) (*quicCarrier, 
 		return nil, err
 	}
 	id := socket.reserve()
-	q := startCarrier(conn, socket, newSealer(id, serverKey, clientKey), streams, serverRoom)
+	q := startCarrier(conn, socket, newSealer(id, serverKey, clientKey), streams, true)
 	q.running.Go(func() {
-		<-conn.Context().Done()
-		q.end(quicCause(context.Cause(conn.Context())))
+		q.awaitEnd()
 		socket.release(id)
 	})
 	out, err := conn.OpenUniStream()
@@ -64,14 +66,12 @@ func dialCarrier(ctx context.Context, conn *quic.Conn, socket *socket, stop func
 		return nil, ctx.Err()
 	}
 	if err != nil { // if the server has closed it with a reason, the Conn gives that
-		_ = conn.CloseWithError(0, ErrLost.Error())
+		_ = conn.CloseWithError(codeLost, "")
 	}
-	q := startCarrier(conn, socket, newSealer(id, clientKey, serverKey), MaxChannels, clientRoom)
-	q.source.Store(new([]byte))
+	q := startCarrier(conn, socket, newSealer(id, clientKey, serverKey), MaxChannels, false)
 	q.running.Go(q.checkPath)
 	q.running.Go(func() {
-		<-conn.Context().Done()
-		q.end(quicCause(context.Cause(conn.Context())))
+		q.awaitEnd()
 		stop()
 	})
 	return q, nil
@@ -90,11 +90,38 @@ func awaitID(ctx context.Context, conn *quic.Conn) (uint32, error) {
 	return binary.LittleEndian.Uint32(id[:]), err
 }
 
-func startCarrier(conn *quic.Conn, socket *socket, sealer *sealer, streams int, room uint32) *quicCarrier {
-	q := &quicCarrier{conn: conn, socket: socket}
+func startCarrier(conn *quic.Conn, socket *socket, sealer *sealer, streams int, serves bool) *quicCarrier {
+	room := uint32(clientRoom)
+	if serves {
+		room = serverRoom
+	}
+	q := &quicCarrier{conn: conn, socket: socket, serves: serves}
 	q.direct = newDirect(sealer, conn.ConnectionStats().SmoothedRTT, q.writePacket, streams, room)
 	socket.route(sealer.id, q)
 	return q
+}
+
+// awaitEnd ends the direct with the QUIC connection, and both once the peer has been silent on both.
+// QUIC alone sends so little that on a lossy path it could take a game in full flow for silence.
+func (q *quicCarrier) awaitEnd() {
+	const step = time.Second
+	ticker := time.NewTicker(step)
+	defer ticker.Stop()
+	var heard uint64
+	for silence := time.Duration(0); silence < idleTimeout; {
+		select {
+		case <-q.conn.Context().Done():
+			q.end(quicCause(context.Cause(q.conn.Context())))
+			return
+		case <-ticker.C:
+		}
+		silence += step
+		if total := q.conn.ConnectionStats().PacketsReceived + uint64(q.newestReceived()); total != heard {
+			heard, silence = total, 0
+		}
+	}
+	_ = q.conn.CloseWithError(codeLost, "")
+	q.end(errSilent)
 }
 
 // writePacket sends to the address that QUIC has proven, and not to where a packet says that it came from.
@@ -107,11 +134,14 @@ func (q *quicCarrier) writePacket(packet []byte) {
 	q.socket.sendTo(packet, control, q.conn.RemoteAddr().(*net.UDPAddr).AddrPort())
 }
 
-// answerFrom notes, at a client's first packet, which of this machine's addresses it has dialled.
-func (q *quicCarrier) answerFrom(control []byte) {
-	if q.source.Load() == nil {
+// take is handle for the socket. A server learns from the client's first packet which of its addresses was dialled.
+func (q *quicCarrier) take(packet, control []byte) bool {
+	if q.serves && !q.heard {
 		q.source.Store(new(sourceFor(control)))
 	}
+	taken := q.handle(packet)
+	q.heard = q.heard || taken
+	return taken
 }
 
 // checkPath sends something over QUIC while the server does not answer. If a NAT has changed the client's address,

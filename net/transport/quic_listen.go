@@ -62,7 +62,7 @@ func ListenAs(credentials Credentials, address string, clock Clock, limits Limit
 			running.Go(func() {
 				carrier, err := acceptCarrier(conn, socket, limits.MaxStreams)
 				if err != nil {
-					_ = conn.CloseWithError(0, ErrLost.Error())
+					_ = conn.CloseWithError(codeLost, "")
 					return
 				}
 				l.serve(carrier, conn.RemoteAddr().String())

@@ -67,11 +67,7 @@ func (s *socket) divert(packet, control []byte) bool {
 	s.mu.RLock()
 	to := s.routes[id]
 	s.mu.RUnlock()
-	if to == nil || !to.handle(packet) {
-		return false
-	}
-	to.answerFrom(control)
-	return true
+	return to != nil && to.take(packet, control)
 }
 
 // ReadBatch is how quic-go reads on Linux, macOS and FreeBSD.
@@ -103,9 +99,16 @@ func (s *socket) ReadFrom(buffer []byte) (int, net.Addr, error) {
 	}
 }
 
-// sendTo ignores failure, which to the peer is one more loss. The control message may be nil.
+// sendTo ignores failure, which to the peer is one more loss. Without a control message, or if the system
+// refuses that, the system chooses the address to send from.
 func (s *socket) sendTo(packet, control []byte, to netip.AddrPort) {
-	_, _, _ = s.WriteMsgUDPAddrPort(packet, control, netip.AddrPortFrom(to.Addr().Unmap(), to.Port()))
+	to = netip.AddrPortFrom(to.Addr().Unmap(), to.Port())
+	if len(control) > 0 {
+		if _, _, err := s.WriteMsgUDPAddrPort(packet, control, to); err == nil {
+			return
+		}
+	}
+	_, _ = s.WriteToUDPAddrPort(packet, to)
 }
 
 // sourceFor takes the control message that came with a packet, and returns the one that makes an answer leave from the
