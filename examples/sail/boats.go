@@ -22,8 +22,7 @@ var wind = vec{1, 0}
 
 // How a boat handles.
 const (
-	beamSpeed = 7   // m/s under full sail, with the wind abeam
-	windSpeed = 3   // m/s more with the wind astern, and less with it ahead
+	windSpeed = 3   // m/s more than the beamSpeed with the wind astern, and less with it ahead
 	speedRate = 1.2 // 1/s at which it takes up that speed
 	turnRate  = 3   // 1/s at which it answers the rudder
 )
@@ -60,7 +59,7 @@ func sailBoats(w *sim.World) {
 	for boat, rigging := range riggings.Each(w) {
 		motion := boat.Motion()
 		bow := fmath.Rotate(vec{1, 0}, motion.Angle)
-		fullSpeed := beamSpeed + float64(windSpeed*fmath.Dot(bow, wind))
+		fullSpeed := beamSpeed.Get(w) + float64(windSpeed*fmath.Dot(bow, wind))
 		wanted := fmath.Scale(bow, rigging.Sail*fullSpeed)
 
 		shortfall := fmath.Sub(wanted, motion.Velocity)

@@ -10,7 +10,6 @@ const (
 	reloadTicks  = 70
 	flightTicks  = 50
 	muzzleOffset = 2.8 // m from the keel
-	muzzleSpeed  = 26  // m/s
 )
 
 // The sides of a boat, along its y axis.
@@ -34,12 +33,14 @@ func workCannon(sailor *sim.Entity, wantsToFire bool) {
 		*reloading = reloadTicks
 		fire(sailor, boat, port)
 		fire(sailor, boat, starboard)
+		broadsides.Fire(sailor, "")
 	}
 }
 
 // fire uses SpawnBy, so the ball is on its player's screen in the tick of the key.
 func fire(sailor, boat *sim.Entity, side float64) {
-	onDeck := frames.State{Pose: poseAt(vec{0, muzzleOffset * side}, 0), Velocity: vec{0, muzzleSpeed * side}}
+	speed := muzzleSpeed.Get(sailor.World())
+	onDeck := frames.State{Pose: poseAt(vec{0, muzzleOffset * side}, 0), Velocity: vec{0, speed * side}}
 	// Converting it adds the boat's own speed and turning.
 	overSea := frames.Convert(onDeck, boat.Frame(), boat.In())
 	ball, err := balls.SpawnBy(sailor, Flag{Name: sailor.Name(), Boat: boat.ID()}, sim.Place{State: overSea})
@@ -77,8 +78,12 @@ func strike(ball *sim.Entity) (hit bool) {
 			continue
 		}
 		award(w, flag.Name, hitPoints)
+		scoredAHit.Reach(ball)
 		if barrels.Data(target) != nil {
+			sinkings.Fire(ball, "")
 			replaceBarrel(target)
+		} else {
+			hits.Fire(ball, target.Name())
 		}
 	}
 	return hit

@@ -8,7 +8,6 @@ import (
 )
 
 const (
-	walkSpeed = 4   // m/s, in the water too
 	armsReach = 1.2 // m
 	helmPull  = 8   // 1/s at which whoever steers is drawn to the helm
 )
@@ -80,6 +79,7 @@ func useHelm(sailor *sim.Entity) {
 		boat.SetDriver(nil)
 	case boat.Driver() == 0 && standsBy(sailor, helmSpot):
 		boat.SetDriver(sailor)
+		tookTheHelm.Reach(sailor)
 	}
 }
 
@@ -97,7 +97,7 @@ func steer(sailor, boat *sim.Entity, move vec) {
 // walk turns the keys' direction into the deck's axes, so that up is up on the screen however the boat lies.
 func walk(sailor *sim.Entity, move vec) {
 	way := frames.ConvertDirection(fmath.Limit(move, 1), sailor.World().Root(), sailor.In())
-	setVelocity(sailor, fmath.Scale(way, walkSpeed))
+	setVelocity(sailor, fmath.Scale(way, walkSpeed.Get(sailor.World())))
 }
 
 func setVelocity(e *sim.Entity, velocity vec) {

@@ -50,6 +50,8 @@ func plunder(w *sim.World) {
 		chests.Set(boat, w.Tick()+uint64(refillSeconds/w.Delta()))
 		puffs.Fire(sailor, puffGold)
 		award(w, sailor.Name(), chestPoints)
+		plunderings.Fire(sailor, boat.Name())
+		tookAChest.Reach(sailor)
 	}
 }
 

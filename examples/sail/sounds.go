@@ -79,7 +79,7 @@ func puffSound(color uint32) sound.Sound {
 
 func playBoat(c *play.Client, boat *sim.Entity) {
 	_, state := boat.Drawn()
-	pace := state.Velocity.Len() / (beamSpeed + windSpeed)
+	pace := state.Velocity.Len() / (beamSpeed.Get(boat.World()) + windSpeed)
 	c.LoopOn(boat, wakeSound.Volume(pace).Pitch(0.7+0.5*pace))
 
 	rigging, _ := riggings.Drawn(boat)
@@ -90,7 +90,7 @@ func playSailor(c *play.Client, sailor *sim.Entity) {
 	// The velocity is in the sailor's frame, so one who stands on a moving deck has none.
 	in, state := sailor.Drawn()
 	switch {
-	case state.Velocity.Len() < walkSpeed/4:
+	case state.Velocity.Len() < walkSpeed.Get(sailor.World())/4:
 	case in == c.World().Root():
 		c.LoopOn(sailor, swimSound)
 	default:
