@@ -22,6 +22,9 @@ type hearing struct {
 	last  map[sim.ID]*heard
 	goals int // that were done
 	steps int // so far, to vary them
+
+	knock   rules.Knock // the last that was played
+	knocked float64     // when
 }
 
 // heard is how a pawn or a ship was in the last drawn frame.
@@ -40,7 +43,12 @@ func (h *hearing) update(s *scene) {
 	}
 	c.Muffle(hullMuffle)
 	play.PlayEffect(c, rules.Jumped, func(struct{}) sound.Sound { return sounds.Jump })
-	play.PlayEffect(c, rules.Knocked, knockSound)
+	play.PlayEffect(c, rules.Knocked, func(knock rules.Knock) sound.Sound {
+		if h.rattles(knock, s.now) {
+			return sound.Sound{}
+		}
+		return knockSound(knock)
+	})
 	play.PlayEffect(c, rules.Worked, workSound)
 	for i := range s.things {
 		t := &s.things[i]
@@ -147,6 +155,16 @@ func (h *hearing) hearGoals(c *play.Client) {
 		c.Play(sounds.GoalDone)
 	}
 	h.goals = done
+}
+
+// rattles reports whether a knock is only the last one again, as when a pawn pushes at a door that is moving.
+func (h *hearing) rattles(knock rules.Knock, now float64) bool {
+	const shortestGap = 0.12 // s
+	if knock.Material == h.knock.Material && now-h.knocked < shortestGap && knock.Energy < 2*h.knock.Energy {
+		return true
+	}
+	h.knock, h.knocked = knock, now
+	return false
 }
 
 // knockSound is louder for a harder blow, and deeper for a larger thing.
