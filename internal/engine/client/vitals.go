@@ -3,6 +3,7 @@ package client
 import (
 	"math"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/journal"
@@ -15,8 +16,7 @@ const vitalsEvery = time.Second
 // vitals sums up drawn frames for the server.
 type vitals struct {
 	sum        wire.Vitals
-	roundTrips time.Duration
-	trips      int // the drawn frames in roundTrips
+	roundTrips []wire.Micros // as of each drawn frame
 
 	started  bool
 	told     bool
@@ -55,6 +55,9 @@ func (c *Client) notes() *journal.Notes {
 // sendVitals counts a drawn frame, and sends the sum when that is due.
 func (l *link) sendVitals(g *journal.Gauges) {
 	v := &l.vitals
+	if v.started && l.now() == v.lastAt { // a paused game draws frames in which no time passes
+		return
+	}
 	if v.started {
 		v.add(g, l.now()-v.lastAt)
 	}
@@ -78,8 +81,7 @@ func (v *vitals) add(g *journal.Gauges, interval time.Duration) {
 		sum.Interval = max(sum.Interval, wire.InMicros(interval))
 	}
 	if g.RoundTrip > 0 {
-		v.roundTrips += g.RoundTrip
-		v.trips++
+		v.roundTrips = append(v.roundTrips, m.RoundTrip)
 	}
 	sum.Cost = max(sum.Cost, wire.Measure(m.Cost.Duration()))
 	sum.Admit = max(sum.Admit, wire.Measure(m.Admit.Duration()))
@@ -104,7 +106,10 @@ func addCount(total *uint16, more uint16) { *total += min(more, math.MaxUint16-*
 // take returns the sum, and starts another.
 func (v *vitals) take() *wire.Vitals {
 	sum := v.sum
-	sum.RoundTrip = wire.InMicros(v.roundTrips / time.Duration(max(v.trips, 1)))
+	if len(v.roundTrips) > 0 {
+		slices.Sort(v.roundTrips)
+		sum.RoundTrip = v.roundTrips[(len(v.roundTrips)-1)/2]
+	}
 	if !v.told {
 		sum.Platform = runtime.GOOS + "/" + runtime.GOARCH
 	}
@@ -112,6 +117,6 @@ func (v *vitals) take() *wire.Vitals {
 		sum.Mistake, v.mistakes = v.mistakes[0], v.mistakes[1:]
 	}
 	v.sum, v.told = wire.Vitals{}, true
-	v.roundTrips, v.trips = 0, 0
+	v.roundTrips = v.roundTrips[:0]
 	return &sum
 }

@@ -43,7 +43,7 @@ func FromVitals(v *wire.Vitals, at time.Duration) Sample {
 	s := Sample{Span: v.Span.Duration(), Away: min(v.Hidden, v.Span).Duration(), Frames: int(v.Frames), Measures: journal.Measures{
 		At: at, Tick: v.Tick, Interval: v.Interval, Cost: micros(v.Cost), Admit: micros(v.Admit),
 		RoundTrip: v.RoundTrip, Jitter: v.Jitter, Silence: v.Silence, ServerTick: micros(v.ServerTick),
-		Backlog: v.Backlog, Slip: v.Slip, VisibleError: v.VisibleError,
+		Backlog: v.Backlog, Slip: v.Slip, VisibleError: v.VisibleError, MomentError: v.MomentError,
 		Snapshots: v.Snapshots, Lost: v.Lost, Corrections: v.Corrections, Mispredictions: v.Mispredictions,
 		LateInputs: v.LateInputs, Resyncs: v.Resyncs, Failures: v.Failures, Loading: v.Loading, Hidden: v.Hidden > 0,
 	}}
@@ -80,6 +80,7 @@ type Totals struct {
 	Loss         *float64       // share of snapshots
 	FrameRate    *float64       // drawn frames a second
 	VisibleError *float64       // m, the largest
+	MomentError  *float64       // m, the largest; an earlier release did not measure it, so zero is nil too
 
 	Corrections, Mispredictions int
 	Away                        time.Duration
@@ -91,6 +92,7 @@ func Sum(samples []Sample) (t Totals) {
 		drawing time.Duration
 		frames  int
 		visible uint32
+		moment  uint32
 	)
 	for i := range samples {
 		s := &samples[i]
@@ -101,12 +103,16 @@ func Sum(samples []Sample) (t Totals) {
 		drawing += s.Span - s.Away
 		frames += s.Frames
 		visible = max(visible, s.VisibleError)
+		moment = max(moment, s.MomentError)
 		t.Corrections += int(s.Corrections)
 		t.Mispredictions += int(s.Mispredictions)
 	}
 	if frames > 0 && drawing > 0 {
 		t.FrameRate = new(float64(frames) / drawing.Seconds())
 		t.VisibleError = new(float64(visible) / 1e6)
+	}
+	if moment > 0 {
+		t.MomentError = new(float64(moment) / 1e6)
 	}
 	if trip := Percentile(samples, 0.5, roundTrip); trip > 0 {
 		t.RoundTrip = &trip

@@ -57,6 +57,7 @@ func evening(t *testing.T) (data []byte, places map[uint64]map[world.ID]frames.S
 		return err
 	}}))
 	b.Run(3)
+	b.Check(b.Server.Tune("walk_speed", "7"))
 	b.Check(b.Server.Bring(2, 1))
 	ann.Leave()
 	b.Run(3)

@@ -20,7 +20,7 @@ type Vitals struct {
 	VisibleError uint32 // µm
 	MomentError  uint32 // µm
 
-	RoundTrip Micros // the mean over the drawn frames; zero until one has been measured
+	RoundTrip Micros // the median over the drawn frames; zero until one has been measured
 
 	// These are counts.
 	Snapshots, Lost, Corrections, Mispredictions uint16

@@ -12,8 +12,6 @@ import (
 	"github.com/orrery/orrery/sim"
 )
 
-const fullBoost = rules.ShipThrust * rules.ShipBoost // m/s²
-
 func (a *Autopilot) pilot(step scenario.Step, ship *sim.Entity, frame *frames.Frame) (controls, bool) {
 	state := ship.State()
 	switch step.Do {
@@ -45,9 +43,9 @@ func (a *Autopilot) fly(step scenario.Step, ship *sim.Entity, frame *frames.Fram
 		way = fmath.Scale(fmath.Unit(Skirt(state.Point(), goal, owner.Reach()+ship.Reach()+5)), distance)
 	}
 	// As fast as it can go and still stop with two thirds of its engines.
-	speed := min(step.Speed, math.Sqrt(2*distance*fullBoost*2/3), 1.5*distance)
+	speed := min(step.Speed, math.Sqrt(2*distance*rules.FullBoost(a.world)*2/3), 1.5*distance)
 	done := distance < 0.2+step.Speed/100 && fmath.Len(state.Velocity) < 0.2+step.Speed/100 && math.Abs(fmath.Wrap(state.Angle-heading)) < 0.02
-	return steer(state, fmath.Scale(fmath.Unit(way), speed), heading), done
+	return a.steer(state, fmath.Scale(fmath.Unit(way), speed), heading), done
 }
 
 // land sinks until something stops the ship.
@@ -55,7 +53,7 @@ func (a *Autopilot) land(step scenario.Step, ship *sim.Entity) (controls, bool) 
 	state := ship.State()
 	down := fmath.Unit(rules.Weight(a.world, ship.In(), state.Point()))
 	stopped := a.held(fmath.Dot(state.Velocity, down) < step.Speed/4, 0.5)
-	return steer(state, fmath.Scale(down, step.Speed), rules.UpAngle(down)), stopped
+	return a.steer(state, fmath.Scale(down, step.Speed), rules.UpAngle(down)), stopped
 }
 
 // Skirt returns the way to a goal that keeps out of a circle about the origin, unless the goal is in it.
@@ -85,15 +83,15 @@ func (a *Autopilot) skim(step scenario.Step, ship *sim.Entity) controls {
 	}
 	climb := fmath.Clamp(1.5*(peak+step.Position[1]-radius), -25, 150)
 	speed := step.Speed * fmath.Clamp(a.seconds-1, 0, 1)
-	return steer(state, fmath.AddScaled(fmath.Scale(up, climb), fmath.Perp(up), -speed), bearing-math.Pi/2)
+	return a.steer(state, fmath.AddScaled(fmath.Scale(up, climb), fmath.Perp(up), -speed), bearing-math.Pi/2)
 }
 
 // steer returns the controls that bring a ship to a velocity and a heading.
-func steer(state frames.State, velocity mgl64.Vec2, heading float64) controls {
+func (a *Autopilot) steer(state frames.State, velocity mgl64.Vec2, heading float64) controls {
+	power, fullBoost := rules.Thrusting.Get(a.world), rules.FullBoost(a.world)
 	thrust := fmath.Rotate(fmath.Limit(fmath.Scale(fmath.Sub(velocity, state.Velocity), 5), fullBoost), -state.Angle)
 	spin := fmath.Clamp(1.2*fmath.Wrap(heading-state.Angle), -0.6, 0.6)
-	c := controls{Roll: 5 * (spin - state.Spin) / rules.RollThrust, Boost: fmath.Len(thrust) > rules.ShipThrust}
-	power := rules.ShipThrust
+	c := controls{Roll: 5 * (spin - state.Spin) / rules.RollThrust, Boost: fmath.Len(thrust) > power}
 	if c.Boost {
 		power = fullBoost
 	}

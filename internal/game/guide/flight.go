@@ -33,7 +33,7 @@ func (g *Guide) cruise(area *rules.Area) Advice {
 	way := target.From(ship.Pose)
 	distance, towards, velocity := way.Len()-standOff, fmath.Unit(way), ship.Velocity.Sub(target.Velocity)
 	closing := velocity.Dot(towards)
-	stopping := closing*closing/(2*rules.ShipThrust*rules.ShipBoost) + closing*reaction
+	stopping := closing*closing/(2*rules.FullBoost(g.world)) + closing*reaction
 	_, own := g.ship.Drawn()
 	switch {
 	case way.Len() < rules.StationRange && owner != nil && owner.Body() != nil: // the brake may turn the ship with it, and so never stop it

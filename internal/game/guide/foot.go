@@ -176,7 +176,7 @@ func (g *Guide) leave(ship *sim.Entity, towards frames.Local) Advice {
 // jumpHint is for a pawn that walks and gets nowhere.
 func (g *Guide) jumpHint() string {
 	switch now := g.world.Time(g.world.Tick()); {
-	case rules.Pawns.Get(g.pawn).Held.X == 0 || math.Abs(fmath.Rotate(g.pawn.State().Velocity, -g.pawn.State().Angle)[0]) > rules.WalkSpeed/2:
+	case rules.Pawns.Get(g.pawn).Held.X == 0 || math.Abs(fmath.Rotate(g.pawn.State().Velocity, -g.pawn.State().Angle)[0]) > rules.Walking.Get(g.world)/2:
 		g.blockedAt = now
 	case now-g.blockedAt > 0.5:
 		return " and jump with {jump}"

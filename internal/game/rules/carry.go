@@ -110,6 +110,7 @@ func grab(e *sim.Entity, pawn *Pawn) {
 	if prop := Grabbable(e); prop != nil {
 		pawn.Carrying = prop.ID()
 		prop.SetDriver(e)
+		pickUps.Fire(e, prop.Name())
 		shapeProp(prop, true)
 	}
 }

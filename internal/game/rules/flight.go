@@ -14,9 +14,8 @@ import (
 
 // A ship's engines.
 const (
-	ShipThrust = 14.0 // m/s² along each of its axes
-	ShipBoost  = 8.0  // times ShipThrust
-	RollThrust = 0.9  // rad/s²
+	ShipBoost  = 8.0 // times the usual thrust
+	RollThrust = 0.9 // rad/s²
 
 	// StationRange is how near a station must be, in metres, for the brake to keep pace with it.
 	StationRange = 500.0
@@ -53,7 +52,7 @@ func fly(e *sim.Entity, design *Design, ship *Ship) {
 	switch {
 	case ship.Pilot != 0:
 		ship.Flying = ship.Flying || ship.Controls.Y > 0 || ship.Controls.Brake && fmath.Len(state.Velocity) > 1
-		thrust, spin = steer(ship.Controls, whole, restOf(e, whole, centre.Point()), w.Delta())
+		thrust, spin = steer(w, ship.Controls, whole, restOf(e, whole, centre.Point()))
 		lifts = ship.Flying
 	case design.Manoeuvre > 0:
 		thrust, spin = weave(e.ID(), design.Manoeuvre, w.Time(w.Tick()))
@@ -64,7 +63,7 @@ func fly(e *sim.Entity, design *Design, ship *Ship) {
 	}
 	shown := fmath.Rotate(thrust, -state.Angle)
 	for i := range shown {
-		ship.Thrust[i] = int8(fmath.Clamp(shown[i]/(ShipThrust*ShipBoost), -1, 1) * Full)
+		ship.Thrust[i] = int8(fmath.Clamp(shown[i]/FullBoost(w), -1, 1) * Full)
 	}
 	hull.Accelerate(group, e.In(), fmath.Scale(thrust, w.Delta()), spin-whole.Spin)
 	if !lifts {
@@ -111,8 +110,8 @@ func restOf(e *sim.Entity, state physics.State, point frames.Local) physics.Stat
 
 // steer returns the acceleration, in the enclosing frame's axes, and the spin
 // that a pilot's controls ask for. The brake brings the ship to rest.
-func steer(controls Held, state, rest physics.State, dt float64) (thrust mgl64.Vec2, spin float64) {
-	power := ShipThrust
+func steer(w *sim.World, controls Held, state, rest physics.State) (thrust mgl64.Vec2, spin float64) {
+	power, dt := Thrusting.Get(w), w.Delta()
 	if controls.Boost {
 		power *= ShipBoost
 	}
@@ -126,7 +125,7 @@ func steer(controls Held, state, rest physics.State, dt float64) (thrust mgl64.V
 		return thrust, spin
 	}
 	wanted := rest.Spin + fmath.Clamp(1.5*fmath.Wrap(rest.Angle-state.Angle), -0.6, 0.6)
-	braking := fmath.Limit(fmath.Scale(fmath.Sub(rest.Velocity, state.Velocity), 0.1/dt), ShipThrust*ShipBoost)
+	braking := fmath.Limit(fmath.Scale(fmath.Sub(rest.Velocity, state.Velocity), 0.1/dt), FullBoost(w))
 	return fmath.Add(thrust, braking), spin + fmath.Clamp(wanted-spin, -2*most, 2*most)
 }
 

@@ -87,6 +87,7 @@ func (s *Score) delayed() Score {
 
 func judgeGoals(w *sim.World) {
 	brief, score := Brief.Get(w), *Progress.Get(w)
+	listMission(w, &score)
 	var pawns []*sim.Entity
 	for p := range w.Players() {
 		if p.Entity() != nil && len(brief.Goals) > 0 {
@@ -107,6 +108,9 @@ func judgeGoals(w *sim.World) {
 	case score.SecondsLeft(w) < 0:
 		score.Ended, score.Late = w.Tick(), true
 		Progress.Set(w, score)
+		for _, pawn := range pawns {
+			timeouts.Fire(pawn, "")
+		}
 	default:
 		advance(w, score, pawns)
 	}
@@ -122,6 +126,7 @@ func advance(w *sim.World, score Score, pawns []*sim.Entity) {
 		}
 		if speed, landed := touchdown(w.Entity(goal.Ship)); goal.Do == scenario.Land && landed && goal.At.Holds(w.Entity(goal.Ship)) && speed >= goal.Speed {
 			score.Bump = speed
+			hardLandings.Fire(w.Entity(goal.Ship), "")
 			Progress.Set(w, score)
 		}
 		if !goal.met(w, pawns) {
@@ -131,6 +136,7 @@ func advance(w *sim.World, score Score, pawns []*sim.Entity) {
 		for j := range i + 1 {
 			if score.Done[j] == 0 && (j == i || goal.Shortcut) {
 				score.Done[j] = w.Tick()
+				mission.ReachTogether(w, brief.Goals[j].Text)
 			}
 		}
 		if score.Count() == len(score.Done) {

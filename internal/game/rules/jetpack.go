@@ -14,8 +14,7 @@ const (
 	// JetRange is how near a ship must be, in metres, for the jetpack to take its speed from it.
 	JetRange = 250.0
 
-	jetThrust = 18.0 // m/s²
-	jetSpeed  = 6.0  // against the frame or the nearest ship; boost lifts the limit
+	jetSpeed = 6.0 // m/s against the frame or the nearest ship; boost lifts the limit
 )
 
 // jet returns the state after a tick of the jetpack.
@@ -30,7 +29,7 @@ func jet(e *sim.Entity, pawn *Pawn, state physics.State, gravity mgl64.Vec2) phy
 	}
 	relative := fmath.Rotate(fmath.Sub(state.Velocity, reference), -state.Angle)
 	pull := fmath.Rotate(gravity, -state.Angle)
-	most := float64(jetThrust * burden(e))
+	most := float64(jetting.Get(w) * burden(e))
 	thrust := mgl64.Vec2{axis(input.X) * most, axis(input.Y) * most}
 	var borne mgl64.Vec2 // the part of the pull that it hovers against
 	for i := range thrust {

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"fmt"
+
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/sim"
@@ -39,6 +41,9 @@ func feelLandings(w *sim.World) {
 			default:
 				g.Contacts++
 			}
+		}
+		if g.Touchdown >= 0 && e.Driver() != 0 {
+			touchdowns.Fire(e, fmt.Sprintf("at %.1f m/s", g.Touchdown))
 		}
 		if g.Contacts > 0 || g.Touchdown >= 0 {
 			g.Aloft = 0

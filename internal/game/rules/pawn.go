@@ -14,14 +14,12 @@ import (
 // A pawn's build and pace.
 const (
 	PawnHeight = 1.7 // m
-	WalkSpeed  = 5.0 // m/s
+	WalkSpeed  = 5.0 // m/s, until the host tunes it
 
 	pawnRadius = 0.3
 	pawnMass   = 80
-	runSpeed   = 8.0
 	footGrip   = 45.0 // m/s²
-	jumpSpeed  = 5.4
-	turnRate   = 5.0 // rad/s towards up
+	turnRate   = 5.0  // rad/s towards up
 	leapTicks  = 8
 	eagerTicks = 6
 )
@@ -97,16 +95,17 @@ func move(e *sim.Entity, pawn *Pawn, jostled bool) physics.State {
 	switch {
 	case pawn.Grounded && pawn.Eager > 0:
 		up := fmath.Rotate(mgl64.Vec2{0, 1}, state.Angle)
-		state.Velocity = fmath.AddScaled(state.Velocity, up, float64(jumpSpeed*math.Sqrt(burden(e)))-fmath.Dot(fmath.Sub(state.Velocity, footing.velocity), up))
+		state.Velocity = fmath.AddScaled(state.Velocity, up, float64(jumping.Get(w)*math.Sqrt(burden(e)))-fmath.Dot(fmath.Sub(state.Velocity, footing.velocity), up))
 		pawn.Grounded, pawn.Leap, pawn.Eager = false, leapTicks, 0
 		Jumped.Fire(e, struct{}{})
+		jumps.Fire(e, "")
 		return state
 	case pawn.Grounded:
 		grip := footGrip
 		if jostled && pawn.Held.X == 0 {
 			grip *= jostledGrip
 		}
-		state.Velocity = footing.walk(state.Velocity, pawn.Held, float64(grip*w.Delta()))
+		state.Velocity = footing.walk(w, state.Velocity, pawn.Held, float64(grip*w.Delta()))
 		// The pawn has no friction, so this is what keeps it from sliding down a slope.
 		return cancel(w, state, fmath.AddScaled(gravity, footing.normal, -fmath.Dot(gravity, footing.normal)))
 	}
@@ -162,10 +161,10 @@ func findFooting(e *sim.Entity, pawn *Pawn, state physics.State) (footing, bool)
 }
 
 // walk changes a velocity by at most some m/s along the ground.
-func (f footing) walk(velocity mgl64.Vec2, input Held, most float64) mgl64.Vec2 {
-	pace := WalkSpeed
+func (f footing) walk(w *sim.World, velocity mgl64.Vec2, input Held, most float64) mgl64.Vec2 {
+	pace := Walking.Get(w)
 	if input.Boost {
-		pace = runSpeed
+		pace = running.Get(w)
 	}
 	along, relative := fmath.Scale(fmath.Perp(f.normal), -1), fmath.Sub(velocity, f.velocity)
 	wanted := float64(pace * axis(input.X))

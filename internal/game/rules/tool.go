@@ -201,6 +201,9 @@ func useTools(w *sim.World) {
 			continue
 		}
 		target := TargetOf(e, input.Build, input.Point)
+		if target.Job == Blocked && Tools.Get(e).Job != Blocked {
+			blockings.Fire(e, "")
+		}
 		if Tools.Get(e).follow(target, w.Delta()) {
 			finish(e, target)
 		}
@@ -244,6 +247,7 @@ func finish(e *sim.Entity, target Target) {
 	}
 	if err == nil {
 		Worked.Fire(e, Stroke{target.Job, PointOf(target.Beam)})
+		jobsDone[target.Job].Fire(e, "")
 	}
 }
 

@@ -131,6 +131,7 @@ func use(e *sim.Entity, pawn *Pawn) {
 	case TakeSeat:
 		Ships.Get(use.Ship).Pilot, pawn.Seated = e.ID(), true
 		use.Ship.SetDriver(e)
+		sittings.Fire(e, use.Ship.Name())
 	case LeaveSeat:
 		Unseat(e)
 	case OpenDoor, CloseDoor:

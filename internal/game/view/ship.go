@@ -32,7 +32,7 @@ func (c *framePicture) burn(t *thing, design *rules.Design, seconds float64) {
 	thrust := mgl64.Vec2{float64(ship.Thrust[0]), float64(ship.Thrust[1])}.Mul(1.0 / rules.Full)
 	if ship.Flying || design.Manoeuvre > 0 && ship.Pilot == 0 {
 		lift := fmath.Rotate(rules.Weight(t.World(), t.in, t.state.Point()), -t.state.Angle)
-		thrust = fmath.AddScaled(thrust, lift, -1/(rules.ShipThrust*rules.ShipBoost))
+		thrust = fmath.AddScaled(thrust, lift, -1/rules.FullBoost(t.World()))
 	}
 	for i := range thrust {
 		c.thrust[i] = eased(c.thrust[i], thrust[i], 12, seconds)

@@ -66,7 +66,7 @@ func (rep *Report) moments() Table {
 }
 
 func (rep *Report) players() Table {
-	t := newTable("players", "player file run platform bot played cause frames_per_s round_trip_ms loss corrections mispredictions visible_error_m hidden")
+	t := newTable("players", "player file run platform bot played cause frames_per_s round_trip_ms loss corrections mispredictions visible_error_m moment_error_m hidden")
 	for _, p := range rep.Players {
 		if p.IsServer {
 			continue
@@ -82,7 +82,7 @@ func (rep *Report) players() Table {
 			corrections, mispredictions = strconv.Itoa(p.Corrections), strconv.Itoa(p.Mispredictions)
 		}
 		t.add(textCell(p.Name), textCell(oneLine(p.File)), run, textCell(oneLine(p.Platform)), strconv.FormatBool(p.Bot), seconds(p.Played), string(p.Cause()),
-			measured(p.FrameRate), roundTrip, measured(p.Loss), corrections, mispredictions, measured(p.VisibleError), seconds(p.Away))
+			measured(p.FrameRate), roundTrip, measured(p.Loss), corrections, mispredictions, measured(p.VisibleError), measured(p.MomentError), seconds(p.Away))
 	}
 	return t
 }

@@ -108,6 +108,10 @@ func graphs(samples []health.Sample, start, end time.Duration) []Graph {
 			Values: a.peaks(samples, func(s *health.Sample) float64 { return float64(s.VisibleError) / 1000 }),
 		},
 		{
+			Name: "Moment error", Unit: "mm", About: "of what is drawn, from the server's", Least: 10,
+			Values: a.peaks(samples, func(s *health.Sample) float64 { return float64(s.MomentError) / 1000 }),
+		},
+		{
 			Name: "Round trip", Unit: "ms", About: "to the server and back", Cause: health.Network, Least: 100,
 			Values: times(func(s *health.Sample) wire.Micros { return s.RoundTrip }),
 		},

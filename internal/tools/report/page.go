@@ -140,11 +140,14 @@ type figure struct{ Name, Value string }
 
 // Figures returns those of the summary, in the order of its columns.
 func (s section) Figures() []figure {
-	list := []figure{{"Frames a second", dash}, {"Round trip", dash}, {"Loss", dash}, {"Corrections", dash}, {"Visible error", dash}}
+	list := []figure{{"Frames a second", dash}, {"Round trip", dash}, {"Loss", dash}, {"Corrections", dash}, {"Visible error", dash}, {"Moment error", dash}}
 	if s.FrameRate != nil {
 		list[0].Value = health.Figure(*s.FrameRate)
 		list[3].Value = fmt.Sprint(s.Corrections)
 		list[4].Value = health.Length(*s.VisibleError)
+	}
+	if s.MomentError != nil {
+		list[5].Value = health.Length(*s.MomentError)
 	}
 	if s.RoundTrip != nil {
 		list[1].Value = health.Time(*s.RoundTrip)
