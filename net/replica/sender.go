@@ -32,6 +32,9 @@ type Sender struct {
 // Add notes that the client has been sent an entity's spawn.
 func (s *Sender) Add(id ID) { s.entities.add(id) }
 
+// Has reports whether an entity has been added.
+func (s *Sender) Has(id ID) bool { return s.entities.find(id) != nil }
+
 // Remove drops an entity that the client no longer knows.
 func (s *Sender) Remove(id ID) { s.entities.remove(id) }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
 	"time"
@@ -235,6 +236,7 @@ func (l *link) sendInputs() {
 		Spawns: l.spawnsRead, SpawnLimit: l.spawnsRead + uint32(offers), BlobLimit: l.blobsRead + uint32(loads),
 		Received: l.received, Streamed: l.streamed, RoundTrip: wire.InMicros(l.roundTrip),
 		Delay: uint16(newest.delay * wire.DelaySteps), Age: uint16(newest.age * wire.AgeSteps),
+		View:   uint32(min(math.Ceil(l.View), math.MaxUint32)),
 		Astray: l.astray, Changes: l.inputs.Changes, Written: slices.Sorted(maps.Keys(l.predictor.writes)),
 	}
 	l.inputs.Fill(&l.predictor.inputs)

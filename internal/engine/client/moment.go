@@ -1,12 +1,14 @@
 package client
 
 import (
+	"cmp"
 	"math"
 	"time"
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/meter"
+	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/prediction"
 )
@@ -46,7 +48,7 @@ func (l *link) measureMoment() {
 	exact := tick%world.SnapshotInterval == l.header.Tick%world.SnapshotInterval
 	if tick != m.takenAt && (exact || tick-m.takenAt > longestGap) {
 		m.takenAt = tick
-		m.take(&l.World.Scene, l.View, tick, l.plan.Render)
+		m.take(&l.World.Scene, cmp.Or(l.View, wire.UsualView), tick, l.plan.Render)
 	}
 }
 

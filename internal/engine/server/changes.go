@@ -1,9 +1,10 @@
 package server
 
 import (
-	"cmp"
 	"math"
 	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
@@ -24,12 +25,14 @@ type changes struct {
 
 // change says where an entity changed. Its frame is nil once there is a later one.
 type change struct {
-	id     replica.ID
-	frame  *frames.Frame
-	point  frames.Local
-	reach  float64
-	weight float64
-	began  uint64 // the first tick since it last stood still from one snapshot to the next
+	id        replica.ID
+	frame     *frames.Frame
+	point     frames.Local
+	velocity  mgl64.Vec2
+	reach     float64
+	placeless bool // it has no body, and may be shown from anywhere
+	weight    float64
+	began     uint64 // the first tick since it last stood still from one snapshot to the next
 }
 
 func (s *Server) noteChanges() {
@@ -99,7 +102,7 @@ func (s *Server) noteChange(e *world.Entity) {
 	state := e.State()
 	weight *= 1 + min(fmath.Len(state.Velocity)/5, 10)
 	record.ChangedAt, record.Index = s.tick, len(*list)
-	*list = append(*list, change{replica.ID(e.ID), e.In(), state.Point(), e.Reach, weight, began})
+	*list = append(*list, change{replica.ID(e.ID), e.In(), state.Point(), state.Velocity, e.Reach, e.Body == nil, weight, began})
 }
 
 // lastChange returns an entity's newest, or nil if it has none since the last snapshots.
@@ -118,48 +121,5 @@ func (c *changes) eachNear(frame *frames.Frame, centre frames.Local, half float6
 				visit(world.ID(at.id))
 			}
 		}
-	}
-}
-
-// follow notes that a player is being sent an entity's present state.
-func (s *Server) follow(p *player, e *world.Entity) {
-	if last := s.lastChange(e); last != nil {
-		p.changing = append(p.changing, *last)
-	}
-}
-
-// touchChanged tells a player's sender what has begun to change. What goes on changing is touched
-// again whenever it has been sent, so a snapshot's cost does not follow how much there is of that.
-// It only takes turns to have its worth brought up to date.
-func (s *Server) touchChanged(p *player) {
-	const turns = 16
-	c := &s.changes
-	turn := int(s.tick / ring % turns)
-	p.touch(p.changing)
-	p.changing = p.changing[:0]
-	p.touch(c.begun)
-	p.touch(c.ongoing[len(c.ongoing)*turn/turns : len(c.ongoing)*(turn+1)/turns])
-}
-
-// touch tells a player's sender of some changes, and how much each matters to that player.
-func (p *player) touch(list []change) {
-	const nearby = 15 // m within which distance hardly matters
-	var (
-		eye = cmp.Or(p.World.Entity(p.watching), p.Entity())
-		// The eye in the last few frames, since changes come in no order.
-		in   [4]*frames.Frame
-		from [4]frames.Local
-		next int
-	)
-	for i := range list {
-		change := &list[i]
-		slot := slices.Index(in[:], change.frame)
-		if slot < 0 {
-			slot, next = next, (next+1)%len(in)
-			if in[slot] = change.frame; eye != nil && !change.frame.Gone() {
-				from[slot] = frames.ConvertPoint(eye.State().Point(), eye.In(), change.frame)
-			}
-		}
-		p.sender.Touch(change.id, change.weight/(nearby+fmath.Len(fmath.Sub(from[slot], change.point))))
 	}
 }

@@ -51,6 +51,7 @@ func (s *Server) readInputs(p *player, message transport.Message) error {
 	}
 	p.spawnsRead, p.spawnLimit, p.blobLimit, p.astray = in.Spawns, in.SpawnLimit, in.BlobLimit, in.Astray
 	p.written = in.Written[:min(len(in.Written), wire.MostWritten)]
+	p.setView(float64(in.View))
 	p.link.observe(report{message.At, in.Stamp, in.RoundTrip.Duration(), in.Received, in.Streamed})
 	p.header.Echo, p.echoAt = in.Stamp, message.At
 	oldest := max(in.Tick+1-uint64(count), p.newestInput+1)

@@ -41,6 +41,7 @@ type member struct {
 	role     world.Role
 	wantedAt uint64 // the last tick at which it was not leaving
 	sentAt   uint64 // zero until its record has gone out
+	slept    bool   // in that record
 }
 
 func (p *player) predicts(e *world.Entity) bool {
@@ -112,7 +113,7 @@ func (s *Server) pickMembers(p *player) {
 			m.role = world.Own
 		}
 		if at := slices.IndexFunc(old, func(m member) bool { return m.Entity == e }); at >= 0 {
-			m.sentAt = old[at].sentAt
+			m.sentAt, m.slept = old[at].sentAt, old[at].slept
 		}
 		p.members = append(p.members, m)
 	}

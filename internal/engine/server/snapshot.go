@@ -29,6 +29,7 @@ const (
 // snapshots is the state of one client's datagrams.
 type snapshots struct {
 	relaying
+	pacing
 	sender   replica.Sender
 	header   wire.Header
 	members  []member
@@ -49,7 +50,6 @@ type snapshots struct {
 	exactWords   []uint64
 	datagrams    []byte // end to end
 	datagramEnds []int
-	changing     []change // sent since the last snapshot, and likely to change again
 }
 
 // scratch is memory that the tick reuses.
@@ -155,7 +155,7 @@ func (s *Server) writeSnapshot(p *player) {
 		p.datagrams = append(p.datagrams, p.sender.Append(wire.Headers.Append(p.datagrams[start:], &header), room, records, viewer{s, p})...)
 		for _, m := range order[:p.sender.ExactSent()] {
 			if m != nil {
-				m.sentAt = s.tick
+				m.sentAt, m.slept = s.tick, m.Body != nil && m.Body.Asleep()
 			}
 		}
 		records, order = records[p.sender.ExactSent():], order[p.sender.ExactSent():]
@@ -194,6 +194,9 @@ func (s *Server) exactRecords(p *player) {
 	slices.SortStableFunc(order[1:], func(a, b *member) int { return cmp.Compare(urgency(a), urgency(b)) })
 	kept := order[:1]
 	for _, m := range order[1:] {
+		if s.canWait(p, m) {
+			continue
+		}
 		var ready bool
 		start := len(words)
 		words, ready = p.tailor(m.AppendExact(words, world.Exactly), start, m.ID)
@@ -208,6 +211,20 @@ func (s *Server) exactRecords(p *player) {
 		}
 	}
 	t.exactWords, t.order, t.records = words, kept, records
+}
+
+// canWait reports whether a member's record would tell a client whose prediction holds nothing that it could see:
+// the member still sleeps, or is out of view and nobody steers it.
+func (s *Server) canWait(p *player, m *member) bool {
+	const longest = 8 * world.SnapshotInterval // ticks; it bounds the harm of a lost datagram
+	if p.astray || m.sentAt == 0 || s.tick-m.sentAt >= longest || m.role == world.Own || m.role == world.Written {
+		return false
+	}
+	if m.Body.Asleep() {
+		return m.slept && (m.Published == nil || m.Published.ChangedAt <= m.sentAt)
+	}
+	at := s.lastChange(m.Entity)
+	return at != nil && m.Steerer() == 0 && uint64(p.rest(at))*world.SnapshotInterval >= s.tick-m.sentAt
 }
 
 // fits reports whether a record takes at most some bytes, with nothing to take its difference from.

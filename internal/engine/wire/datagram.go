@@ -29,6 +29,8 @@ type Inputs struct {
 	Delay uint16
 	// Age is the same for what it predicts and what follows a script, in AgeSteps. It is zero unless the game compensates for lag.
 	Age uint16
+	// View is the metres from the player to the farthest thing that could be on the screen. Zero is no limit.
+	View uint32
 	// Written lists the entities that its rules have changed, though it does not simulate them.
 	Written []world.ID
 	// Received is the bytes that have arrived since joining, and Streamed is those of the streams among them.
@@ -42,6 +44,9 @@ type Inputs struct {
 
 // DelaySteps and AgeSteps are how finely those travel.
 const DelaySteps, AgeSteps = 16, 256
+
+// UsualView is about what a window shows of a pawn on foot, in metres.
+const UsualView = 20
 
 // MostWritten is how many entities a client predicts writes to, beside those that it simulates.
 const MostWritten = 32

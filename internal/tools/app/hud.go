@@ -111,6 +111,7 @@ func (h *hud) draw(a *App) {
 	if a.Client == nil {
 		return
 	}
+	a.Client.View = viewRadius(a.Display.Canvas.View, a.Client.World.Scene.Focus)
 	h.drawOverlays(a)
 	if silence := h.gauges.Silence; silence > time.Second {
 		a.Kit.Panel("silence", ui.Top, 340, func(p *ui.Panel) {
@@ -148,10 +149,6 @@ func (h *hud) switchOverlays(k *ui.Kit) {
 
 // drawNetGraph draws that of a live game, in which the player can change the link and the input delay.
 func (h *hud) drawNetGraph(a *App, tick time.Duration) {
-	camera := a.Display.Canvas.View.Camera()
-	if camera.Zoom > 0 {
-		a.Client.View = math.Hypot(camera.Viewport.W, camera.Viewport.H) / 2 / camera.Zoom
-	}
 	h.net.InputDelay = a.settings.Prediction.InputDelay
 	h.net.Draw(a.Kit, a.Session.Link, tick)
 	if h.net.InputDelay != a.settings.Prediction.InputDelay {
@@ -242,4 +239,14 @@ func (h *hud) labelGizmos(a *App) {
 			a.Kit.Text(render.Point{box.X, box.Y}, style, g.Label)
 		}
 	}
+}
+
+// viewRadius returns the metres from an entity to the farthest corner of the screen, or zero if there is none.
+func viewRadius(view *render.View, focus *world.Entity) float64 {
+	camera := view.Camera()
+	if focus == nil || focus.Replica.In.Gone() || camera.Zoom == 0 {
+		return 0
+	}
+	at, middle := view.ToScreen(focus.Replica.In, focus.Replica.State.Pose), camera.Viewport.Centre()
+	return math.Hypot(math.Abs(at[0]-middle[0])+camera.Viewport.W/2, math.Abs(at[1]-middle[1])+camera.Viewport.H/2) / camera.Zoom
 }

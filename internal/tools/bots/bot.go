@@ -108,7 +108,7 @@ func (b *bot) sendInput(tick uint64, now time.Duration) {
 	*b.inputs.Put(tick) = slices.Clone(b.input)
 	inputs := wire.Inputs{
 		Round: b.hello.Round, Received: b.received, Streamed: b.streamed,
-		Tick: tick, Ack: b.receiver.Ack(), Stamp: wire.StampAt(now), Lapses: b.header.Lapses,
+		Tick: tick, Ack: b.receiver.Ack(), Stamp: wire.StampAt(now), Lapses: b.header.Lapses, View: wire.UsualView,
 		Spawns: b.spawns, SpawnLimit: b.spawns + spawnCredit, BlobLimit: b.blobs + blobCredit,
 	}
 	inputs.Fill(&b.inputs)
