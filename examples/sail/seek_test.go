@@ -27,5 +27,5 @@ func TestAPausedSeekShowsWhatPlayingShows(t *testing.T) {
 	if err := play.Run(t.Context(), game, "--headless", "--autopilot", "--seconds=17", "--fps=30", "--record", path); err != nil {
 		t.Fatal(err)
 	}
-	seektest.Check(t, &window, erased, path, 16*time.Second, 0)
+	seektest.Check(t, &window, erased, path, path, 16*time.Second, 0)
 }

@@ -34,7 +34,9 @@ func TestAPausedSeekShowsWhatPlayingShows(t *testing.T) {
 	const share = 0.0005
 	const samples = "../../engine/replay/testdata/"
 	newest := fmt.Sprint(samples, "format", replay.Version, "-tour")
-	for _, path := range []string{samples + "format1-tour.orec", "../../engine/stored/testdata/format2-client.orec", newest + ".orec"} {
-		seektest.Check(t, &window, erased, path, 8*time.Second, share)
+	for _, path := range []string{samples + "format1-tour.orec", "../../engine/stored/testdata/format2-client.orec"} {
+		seektest.Check(t, &window, erased, path, path, 8*time.Second, share)
 	}
+	// A bug report starts in mid-stride, with no past to go by. Without its pawn twice as much would differ.
+	seektest.Check(t, &window, erased, newest+".orec", newest+".zip", 0, 0.001)
 }

@@ -17,17 +17,13 @@ import (
 	"github.com/orrery/orrery/internal/tools/windowtest"
 )
 
-// Check plays a recording up to a time, and then opens it paused at the same frame. It fails if more than a
-// share of the pixels differ visibly.
-func Check(t *testing.T, window *windowtest.Window, game *display.Game, path string, at time.Duration, share float64) {
+// Check plays a recording up to a time, and then opens another of the same game, or the same one, paused
+// at that frame. It fails if more than a share of the pixels differ visibly.
+func Check(t *testing.T, window *windowtest.Window, game *display.Game, playedPath, path string, at time.Duration, share float64) {
 	t.Helper()
-	r, err := replay.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer r.Close()
+	r, other := open(t, playedPath), open(t, path)
+	at = other.Frames[other.FrameAt(at)].At
 	target := r.FrameAt(at)
-	at = r.Frames[target].At
 
 	// It is played one recorded frame to a drawn frame, as it was first drawn.
 	playing := viewer.New(r, nil, "")
@@ -40,7 +36,7 @@ func Check(t *testing.T, window *windowtest.Window, game *display.Game, path str
 		err = playing.Drive(a)
 		return err != nil || playing.Index() >= target, err
 	})
-	paused := viewer.New(r, &at, "")
+	paused := viewer.New(other, &at, "")
 	sought := shoot(t, window, game, func(a *app.App) (bool, error) { return true, paused.Drive(a) })
 
 	if plain := image.NewRGBA(played.Rect); differing(played, fill(plain, played.Pix[:4])) < 0.05 {
@@ -51,6 +47,16 @@ func Check(t *testing.T, window *windowtest.Window, game *display.Game, path str
 	if got > share {
 		t.Errorf("%s at %v: %.3f%% of the pixels of a paused seek differ from those of playing", path, at, 100*got)
 	}
+}
+
+func open(t *testing.T, path string) *replay.Recording {
+	t.Helper()
+	r, err := replay.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { r.Close() })
+	return r
 }
 
 // shoot runs a headless app until drive says that a drawn frame is the last, and paints the world of that one.

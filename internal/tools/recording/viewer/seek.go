@@ -29,6 +29,10 @@ func (v *Viewer) seek(a *app.App, target int) error {
 			return err
 		}
 	}
+	if v.shownIndex < 0 { // it is the first frame, which in a bug report is in mid-game
+		v.follow(p.Client)
+		a.CatchUp(v.unshown())
+	}
 	return p.SeekFrame(target) // time may have stood between this frame and the next
 }
 
