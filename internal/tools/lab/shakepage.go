@@ -50,6 +50,9 @@ func (pg *pages) shakePage(p *ui.Panel) {
 		pg.listGhosts(p, t.entity)
 	}
 	p.Row(4)
+	p.Pair("Moment error", length(pg.client.Gauges().MomentError))
+	p.Text(ui.Small(ui.Faint), "The farthest that anything was drawn from where the server had it at your own moment.")
+	p.Row(4)
 	p.Keys(fmt.Sprintf("Save the last %g s as a GIF", clip.Span.Seconds()), gifAction)
 }
 
