@@ -69,8 +69,9 @@ func (g *Grid) distance(point frames.Local) float64 {
 	return math.Sqrt(least)
 }
 
-// moveRiders moves each body in a hull's frame to the frame that its place there belongs to. It keeps its pose and velocity.
+// moveRiders moves each body in a hull's frame, and each absent player's, to the frame that its place there belongs to. It keeps its pose and velocity.
 func moveRiders(e *sim.Entity, destination func(frames.Local) *frames.Frame) (err error) {
+	e.World().MoveAbsent(e.Frame(), destination)
 	riders := e.Frame().AppendBodies(nil)
 	slices.SortFunc(riders, func(a, b *frames.Body) int { return cmp.Compare(a.Key(), b.Key()) })
 	for _, body := range riders {

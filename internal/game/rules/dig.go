@@ -51,8 +51,8 @@ func brush(at frames.Local, fill bool) terrain.Disc {
 	return terrain.Disc{Centre: mgl64.Vec2(at), Radius: DigRadius}
 }
 
-// carve makes a stroke in each chunk of a frame's ground that it changes. By is the pawn that makes it, or nil.
-func carve(w *sim.World, by *sim.Entity, in *frames.Frame, disc terrain.Disc) error {
+// Carve makes a stroke in each chunk of a frame's ground that it changes. By is the pawn that makes it, or nil.
+func Carve(w *sim.World, by *sim.Entity, in *frames.Frame, disc terrain.Disc) error {
 	for _, key := range disc.Keys() {
 		stroke := disc.In(key)
 		if !chunkOf(Ground.Read(w, in, key), key).ChangedBy(stroke) {
@@ -72,7 +72,7 @@ func digCaves(w *sim.World, caves []scenario.Cave) error {
 		steps := math.Ceil(fmath.Len(way) / (cave.Radius / 2))
 		for i := 0.0; i <= steps; i++ {
 			disc := terrain.Disc{Centre: fmath.AddScaled(cave.Position, way, i/max(steps, 1)), Radius: cave.Radius}
-			if err := carve(w, nil, w.FrameNamed(cave.Frame), disc); err != nil {
+			if err := Carve(w, nil, w.FrameNamed(cave.Frame), disc); err != nil {
 				return fmt.Errorf("the cave at %v: %w", cave.Position, err)
 			}
 		}

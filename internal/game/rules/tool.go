@@ -62,14 +62,16 @@ type Tool struct {
 	Beam  [2]int16 // its end, as Input.Point
 	Ship  sim.ID   // with Cell, the tile that it works on
 	Cell  [2]int16
-	Ticks uint16 // for which it has
+	Since uint64 // the tick in which it began, which unlike a count costs no traffic meanwhile
 	// Earthwork says that it has dug or filled since its trigger was pulled. It then leaves ships alone,
 	// so that a sweep of the drill harms none.
 	Earthwork bool
 }
 
-// Progress returns the share of its job that a tool has done, at some seconds a tick.
-func (t Tool) Progress(delta float64) float64 { return float64(t.Ticks) * delta / t.Job.seconds() }
+// Progress returns the share of its job that a tool has done at a time in seconds.
+func (t Tool) Progress(w *sim.World, seconds float64) float64 {
+	return fmath.Clamp((seconds-w.Time(t.Since))/t.Job.seconds(), 0, 1)
+}
 
 // Stroke is a job that a tool has finished.
 type Stroke struct {
@@ -204,28 +206,24 @@ func useTools(w *sim.World) {
 		if target.Job == Blocked && Tools.Get(e).Job != Blocked {
 			blockings.Fire(e, "")
 		}
-		if Tools.Get(e).follow(target, w.Delta()) {
+		if Tools.Get(e).follow(w, target) {
 			finish(e, target)
 		}
 	}
 }
 
 // follow keeps a tool on a target for one tick, and reports whether that ends the job.
-func (t *Tool) follow(target Target, delta float64) (done bool) {
+func (t *Tool) follow(w *sim.World, target Target) (done bool) {
 	cell := [2]int16{int16(target.Cell.X), int16(target.Cell.Y)}
 	if t.Job != target.Job || t.Ship != target.Ship.ID() || t.Cell != cell {
-		t.Ticks = 0
+		t.Since = w.Tick()
 	}
 	t.Job, t.Beam = target.Job, PointOf(target.Beam)
 	t.Ship, t.Cell = target.Ship.ID(), cell
-	if t.Job == Idle || t.Job == Blocked {
+	if float64(w.Tick()-t.Since) < math.Round(t.Job.seconds()/w.Delta()) {
 		return false
 	}
-	t.Ticks++
-	if t.Progress(delta) < 1 {
-		return false
-	}
-	t.Ticks, t.Earthwork = 0, t.Ship == 0
+	t.Since, t.Earthwork = w.Tick(), t.Ship == 0
 	return true
 }
 
@@ -234,7 +232,7 @@ func finish(e *sim.Entity, target Target) {
 	var err error
 	switch target.Job {
 	case Digging, Filling:
-		err = carve(e.World(), e, target.In, brush(target.At, target.Job == Filling))
+		err = Carve(e.World(), e, target.In, brush(target.At, target.Job == Filling))
 	case Cutting:
 		err = EditShip(e, target.Ship, cutAt(HullOf(target.Ship), target.Cell)...)
 	case Framing:

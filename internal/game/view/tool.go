@@ -94,7 +94,7 @@ func (p *pane) drawBeam(t *thing, hand mgl64.Vec2) {
 		pen.Sprite(s.art.Streak.At(beside(t.state.Pose, at, angle), 0.45, 0.09, color.Mix(render.White(), 1-age).Fade(1-age*age)))
 	}
 	if ship := t.World().Entity(tool.Ship); rules.HullOf(ship) != nil {
-		p.markCell(ship.Frame(), rules.HullOf(ship).Middle(hull.Cell{X: int(tool.Cell[0]), Y: int(tool.Cell[1])}), color, tool.Progress(t.World().Delta()))
+		p.markCell(ship.Frame(), rules.HullOf(ship).Middle(hull.Cell{X: int(tool.Cell[0]), Y: int(tool.Cell[1])}), color, tool.Progress(t.World(), s.client.Seconds()))
 	}
 }
 
