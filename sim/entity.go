@@ -72,7 +72,13 @@ func (e *Entity) Drawn() (in *frames.Frame, state frames.State) {
 }
 
 // Motion returns a body's pose and velocity in its frame's physics scene, whose numbers are small however far out it is.
-func (e *Entity) Motion() physics.State { return e.open().Body.SimState() }
+// It panics for an entity that has no body, whose place [Entity.State] gives.
+func (e *Entity) Motion() physics.State {
+	if e.open().Body == nil {
+		panic("sim: " + e.open().String() + " has no body, and so no Motion: its State gives its place")
+	}
+	return e.open().Body.SimState()
+}
 
 // SetMotion moves a body, in the coordinates of [Entity.Motion]. Given numbers that are not finite, or beyond
 // 1e15 m/s, it stops the body where it is, and the log names it.

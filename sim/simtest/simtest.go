@@ -36,8 +36,11 @@ func (s *Stepper) Server() *sim.World { return (*sim.World)(opaque.Hide(s.bed.Se
 // loaded and played for 2.5 s, from when its counters count. A name that has left gets its entity back.
 func (s *Stepper) Join(name, link string) *Client {
 	s.t.Helper()
-	player := s.bed.Play(name, link)
+	player := s.bed.Join(name, link)
 	player.World.PostTo(s.board)
+	s.bed.Until("loading ends", 20, func() bool { return !player.Loading() || player.Err() != nil })
+	s.bed.Check(player.Err())
+	s.bed.Run(2.5)
 	return &Client{player}
 }
 

@@ -11,6 +11,9 @@ import (
 
 // emit does an event, and has it recorded.
 func (c *Client) emit(event journal.Event) {
+	if event.Rewind != nil {
+		event.Trial = c.planTrial(event.Rewind)
+	}
 	c.note(event)
 	if err := c.apply(&event); err != nil {
 		c.fail(fmt.Errorf("the server sent something that this client cannot read: %w", err))
@@ -49,7 +52,7 @@ func (c *Client) apply(event *journal.Event) error {
 	case event.Relays != nil:
 		return c.takeRelays(event.Relays)
 	case event.Rewind != nil:
-		c.rewind(event.Rewind)
+		c.goBack(event)
 	case event.Release != nil:
 		return c.release(*event.Release)
 	case event.Confirm != nil:

@@ -78,6 +78,7 @@ type Client struct {
 	poser     poser
 	tape      tape
 	counters  counters
+	auditor   auditor
 }
 
 // New returns a client with an empty world. Call Connect and then Frame once a drawn frame,
@@ -112,7 +113,10 @@ func (c *Client) addSystems() error {
 	w.Add(systems.PreTick, false, "reconcile", "goes back to the server's state and replays, where the prediction differs", func() {
 		c.onLink((*link).reconcile)
 	})
-	w.Add(systems.PreTick, true, "hold", "puts the frames of what is predicted at their simulation pose", c.beginStep)
+	w.Add(systems.PreTick, true, "hold", "puts the frames of what is predicted at their simulation pose", func() {
+		c.beginStep()
+		c.beginTrace()
+	})
 	if err := w.AddRules(c.applyInput); err != nil {
 		return err
 	}
@@ -141,6 +145,7 @@ func (c *Client) Frame(controls reflect.Value) {
 		c.simulate(plan)
 		c.blend.Run(func() { c.interpolate(plan.Now-before, nil) })
 	}
+	c.tellMistakes()
 	c.gauges = c.link.measure()
 	c.link.tellHost(&c.gauges)
 	c.recordFrame()

@@ -51,6 +51,9 @@ func (l *link) match(fired *wire.Fired, free func(*firing) bool) (nearest *firin
 }
 
 func (l *link) predicted(fired wire.Fired) {
+	if l.auditor.trying != nil {
+		return
+	}
 	replaying := l.World.Step.Replaying
 	repeat := l.match(&fired, func(f *firing) bool {
 		return f.pass != l.pass && (f.tick >= fired.Tick || replaying && (f.tick > l.from || !f.confirmed))

@@ -157,6 +157,7 @@ func (c *Client) catchUp() {
 }
 
 func (c *Client) repeat(event *journal.Event) error {
+	c.audit(event)
 	following := c.tape.following
 	switch {
 	case event.Settings != nil:

@@ -40,6 +40,7 @@ func (c *Client) Record(recorder Recorder) {
 }
 
 func (c *Client) note(event journal.Event) {
+	c.audit(&event)
 	if t := &c.tape; t.recorder != nil {
 		event.Step = t.Step
 		t.frame.Events = append(t.frame.Events, event)

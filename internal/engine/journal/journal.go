@@ -79,6 +79,7 @@ type Event struct {
 	Input    *[]uint64
 	Relays   []wire.Relay
 	Rewind   *Rewind
+	Trial    *Trial        // comes only with a Rewind
 	Confirm  *world.Update // the server has spawned what the prediction did
 	Release  *world.ID     // the server has confirmed what the prediction wrote to it
 	Command  *world.Command
@@ -100,6 +101,13 @@ type Add struct {
 type Rewind struct {
 	Tick    uint64
 	Records []world.Exact
+}
+
+// Trial has the client run some ticks several times before a Rewind, to see whether a rule gives different results.
+type Trial struct {
+	From       Rewind
+	Until      uint64 // the last tick to run
+	Difference string // in words, between the prediction and the server's state
 }
 
 // Resume is what the rules need, beside the entities and blobs, to go on from the end of a drawn frame.

@@ -20,10 +20,16 @@ import (
 type Mismatch struct {
 	Tick uint64
 	At   time.Duration
+	// Cause names the rule, or else the field that differs. It is empty if neither can be told.
+	Cause string
 }
 
 func (m *Mismatch) Error() string {
-	return fmt.Sprintf("tick %d, at %s, is the first that differs from the recording", m.Tick, FormatTime(m.At))
+	words := fmt.Sprintf("tick %d, at %s, is the first that differs from the recording", m.Tick, FormatTime(m.At))
+	if m.Cause == "" {
+		return words
+	}
+	return words + ": " + m.Cause
 }
 
 // verifier is a player that runs the rules.
@@ -66,7 +72,16 @@ func (v *verifier) endWorld() {
 func newVerifier(r *Recording, game *world.Game, engine physics.Engine) (v *verifier, err error) {
 	v = &verifier{}
 	v.Player, err = newPlayer(r, PlayOptions{Game: game, engine: engine, play: func(c *client.Client, frame *journal.Frame) {
+		if v.mismatch != nil {
+			return
+		}
+		if !c.World.Posts() {
+			c.World.PostTo(&world.Board{}) // so that its ticks are traced
+		}
 		v.compare(frame, c.Verify(frame))
+		if v.mismatch != nil {
+			v.mismatch.Cause = c.Diagnose(frame, v.mismatch.Tick)
+		}
 	}})
 	return v, err
 }
@@ -76,7 +91,7 @@ func (v *verifier) compare(frame *journal.Frame, hashes []uint32) {
 		if i < len(hashes) && hashes[i] == frame.Hashes[i] {
 			v.matched++
 		} else {
-			v.mismatch = &Mismatch{frame.Plan.First + uint64(i), v.recording.Frames[v.next].At}
+			v.mismatch = &Mismatch{Tick: frame.Plan.First + uint64(i), At: v.recording.Frames[v.next].At}
 		}
 	}
 }
@@ -107,6 +122,9 @@ func Verify(ctx context.Context, r *Recording, game *world.Game, engine physics.
 	case v.translator != nil:
 		return 0, fmt.Errorf("it is sound, and all %d drawn frames play, but only the build that made it, %q, has the rules to simulate it", len(r.Frames), r.Info.Build)
 	case v.mismatch != nil:
+		if r.Info.Server {
+			v.mismatch.Cause = diagnoseServer(ctx, r, game, engine, v.next)
+		}
 		return v.matched, fmt.Errorf("%w%s", v.mismatch, r.caveat(game))
 	}
 	return v.matched, nil

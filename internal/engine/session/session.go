@@ -56,6 +56,8 @@ type Session struct {
 	Server *server.Server
 	// Clock is game time. With an embedded server it may be paused or slowed.
 	Clock Clock
+	// Board has the mistakes found in the rules, on either side. It is nil without an embedded server.
+	Board *world.Board
 
 	options Options
 	stop    context.CancelFunc
@@ -76,7 +78,7 @@ func DialInvite(invite transport.Invite) Dialer {
 func Start(ctx context.Context, options Options) (*Session, error) {
 	s := &Session{options: options}
 	if options.Dial == nil {
-		options.Dial = s.embed(options)
+		options.Dial, s.Board = s.embed(options), &world.Board{}
 	} else {
 		s.Clock.SetRate(1)
 	}
@@ -111,6 +113,7 @@ func (s *Session) newClient() error {
 	if err := c.Plugins.Load(o.Plugins); err != nil {
 		return err
 	}
+	c.World.PostTo(s.Board)
 	s.Client = c
 	return nil
 }
@@ -156,6 +159,7 @@ func (s *Session) embed(options Options) Dialer {
 			return nil, "", err
 		}
 		s.Server.World.Before = options.Before
+		s.Server.World.PostTo(s.Board)
 		near, far := transport.Pair(clock)
 		s.Server.Accept(far)
 		return near, "", nil

@@ -88,6 +88,7 @@ func (a *App) follow() {
 	a.zoom()
 	a.animate(a.Elapsed, a.Animated)
 	a.hud.observe(a)
+	a.showMistakes()
 	a.eachTool(func(t Tool) func(*App) { return t.Stepped })
 }
 

@@ -137,6 +137,11 @@ func (ad *advisor) explain(c cause, whose string) (words string, _ remedy) {
 		words = "a correction" + whose + ": the server did what the client could not foresee, a round trip of " + milliseconds(w.roundTrip) + " earlier"
 		if w.lateInputs > 0 {
 			words = "a correction" + whose + ": inputs reach the server late, as " + because("the client stalls")
+		} else if differed := ad.client.Correction(); differed != "" {
+			words = "a correction" + whose + ": last, " + differed
+		}
+		if mistakes := ad.client.World.Mistakes; len(mistakes) > 0 { // no link or setting would mend that
+			return "a correction" + whose + ": " + mistakes[len(mistakes)-1].Error(), remedy{}
 		}
 	case handover:
 		words = "a handover" + whose + ": at a round trip of " + milliseconds(w.roundTrip) + ", what is predicted is drawn " + milliseconds(w.delay) + " ahead of the rest"

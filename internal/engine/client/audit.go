@@ -1,0 +1,296 @@
+package client
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/orrery/orrery/internal/engine/journal"
+	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/prediction"
+)
+
+// When the server disagrees with the prediction, a rule may be to blame. So before it goes back, the client holds a trial:
+// it runs the ticks that led to the difference several times, from one state, and compares the runs rule by rule.
+// A sound rule gives the same each time, whatever the link has done. The going back then discards all that the trial did.
+
+const (
+	// trialTicks is the most that a trial covers: the ticks of three snapshots.
+	trialTicks = 3 * world.SnapshotInterval
+	// A trial among few entities has more runs, since a small map is often walked in the same order twice.
+	fewEntities         = 16
+	trialRuns, moreRuns = 3, 6
+	// There is one trial in each trialPause, but trialBurst of them may be saved up.
+	trialPause = 2 * time.Second
+	trialBurst = 8
+)
+
+// auditor looks for mistakes in the predicted rules.
+type auditor struct {
+	// ticks has the last run of each recent tick, if the world posts its mistakes.
+	ticks prediction.History[tracedTick]
+	// news counts the changes to what the rules can read and do not predict.
+	news uint64
+
+	trying    *world.Trace  // the run of a trial that is under way, or nil
+	rewoundTo uint64        // the tick that the client last went back to
+	nextTrial time.Duration // less the trials that are saved up
+	told      int           // how many of the world's mistakes the server has been told of
+
+	correction string
+}
+
+type tracedTick struct {
+	world.Trace
+	news  uint64
+	whole bool
+}
+
+// Correction says what last differed from the server's state, and what had touched it. It is empty until something has.
+func (c *Client) Correction() string { return c.auditor.correction }
+
+// beginTrace comes before a tick's first rule.
+func (c *Client) beginTrace() {
+	a, w := &c.auditor, c.World
+	w.Trace = a.trying
+	if a.trying != nil || !w.Posts() {
+		return
+	}
+	traced := a.ticks.Put(w.Step.Tick)
+	traced.Reset()
+	traced.news, traced.whole = a.news, len(w.Predicted) <= fewEntities
+	if traced.whole {
+		w.Trace = &traced.Trace
+	}
+}
+
+// audit comes before each event, whether live or from a journal.
+func (c *Client) audit(event *journal.Event) {
+	switch {
+	case event.Trial != nil:
+		c.auditor.correction = event.Trial.Difference
+	case event.Input != nil, event.Rewind != nil, event.Fired != nil, event.Release != nil, event.Confirm != nil:
+	case event.Guessed != nil, event.Unguessed != nil, event.Relays != nil:
+	case event.Updates == nil, slices.ContainsFunc(event.Updates, c.movesStandIn):
+		c.auditor.news++
+	}
+}
+
+func (c *Client) movesStandIn(update world.Update) bool {
+	e := c.World.Entity(update.ID)
+	return e == nil || !e.Simulated
+}
+
+// planTrial returns the trial to hold before going back to the server's state, or nil.
+func (c *Client) planTrial(server *journal.Rewind) *journal.Trial {
+	a, now := &c.auditor, c.plan.Now
+	mine := c.predictor.history.At(server.Tick)
+	if mine == nil || c.options.Bot || now < a.nextTrial-(trialBurst-1)*trialPause {
+		return nil
+	}
+	from := max(a.rewoundTo, server.Tick-min(server.Tick, trialTicks))
+	words := c.explain(mine.records, server.Records, "on the server", from, server.Tick)
+	if words == "" {
+		return nil
+	}
+	a.nextTrial = max(a.nextTrial, now) + trialPause
+	return c.trialOf(from, server.Tick, words)
+}
+
+// trialOf starts from the client's own prediction, since the server's state is from after the difference arose.
+func (c *Client) trialOf(from, until uint64, words string) *journal.Trial {
+	trial := &journal.Trial{From: journal.Rewind{Tick: from}, Until: until, Difference: words}
+	kept := c.predictor.history.At(from)
+	if kept == nil {
+		return trial
+	}
+	for _, record := range kept.records {
+		e := c.shown(record.ID)
+		here := e != nil && e.In() != nil && (e.Simulated || !record.Moves()) || e == nil && c.predictor.guesses[record.ID] != nil
+		if here && (!record.Moves() || c.World.Frame(world.FrameIn(record.Words)) != nil) {
+			trial.From.Records = append(trial.From.Records, world.Exact{ID: record.ID, Words: slices.Clone(record.Words)})
+		}
+	}
+	return trial
+}
+
+// explain describes the first difference that a rule could have made between the prediction and another's records, or returns "".
+func (c *Client) explain(mine, theirs []world.Exact, whose string, from, until uint64) string {
+	w := c.World
+	for _, actual := range theirs {
+		guess, e := world.Exact{ID: actual.ID, Words: find(mine, actual.ID)}, w.Entity(actual.ID)
+		if guess.Words == nil || e == nil || guess.Moves() != actual.Moves() || originsDiffer(guess, actual) {
+			continue
+		}
+		what, difference := w.Game.DifferExact(guess, actual)
+		if what == "" || difference.Field == world.ForcesField {
+			continue
+		}
+		if difference.Field == world.InputField {
+			return "" // it was late, or another player's and a guess, which accounts for the rest
+		}
+		words := difference.Of(what, e.String())
+		if difference.Was != difference.Now {
+			words += fmt.Sprintf(" is %s here and %s %s", difference.Was, difference.Now, whose)
+		} else {
+			words += " is not as " + whose
+		}
+		if causes := slices.Concat(c.writers(actual.ID, what, from, until), c.touching(what, guess, actual)); len(causes) > 0 {
+			words += "; it was touched by " + strings.Join(causes, ", ")
+		}
+		return words
+	}
+	return ""
+}
+
+func originsDiffer(a, b world.Exact) bool {
+	first, errFirst := world.ReadExact(a.ID, a.Words)
+	second, errSecond := world.ReadExact(b.ID, b.Words)
+	return errFirst == nil && errSecond == nil && first.Frame == second.Frame && first.Origin != second.Origin
+}
+
+// writers names the rules that changed a part of an entity after one tick and up to another, where those were traced.
+func (c *Client) writers(id world.ID, what string, from, until uint64) (names []string) {
+	traced, _ := c.traced(from, until)
+	for _, rule := range c.World.Game.Writers(traced, id, what) {
+		names = append(names, "the rule "+rule)
+	}
+	return names
+}
+
+// touching names the bodies that an entity is in contact with, in any of its records.
+func (c *Client) touching(what string, records ...world.Exact) (names []string) {
+	const most = 3
+	for _, record := range records {
+		body, err := world.ReadExact(record.ID, record.Words)
+		if err != nil || what != world.Motion {
+			continue
+		}
+		for _, impulse := range body.Impulses {
+			name := "the ground"
+			if other := c.World.Of(impulse.Other); other != nil {
+				name = other.String()
+			}
+			if impulse.Other != body.Body && len(names) < most && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// traced returns the last run of some ticks. It can be compared with a new run if all else that the rules read is unchanged.
+func (c *Client) traced(from, until uint64) (all *world.Trace, unchanged bool) {
+	// A plugin's state, and the past that casts look into, are not counted as news.
+	all, unchanged = &world.Trace{}, !c.Plugins.Loaded() && c.World.Game.Rewind == 0
+	for tick := from + 1; tick <= until; tick++ {
+		traced := c.auditor.ticks.At(tick)
+		if traced == nil || !traced.whole {
+			return all, false
+		}
+		all.Append(&traced.Trace)
+		unchanged = unchanged && traced.news == c.auditor.news
+	}
+	return all, unchanged
+}
+
+// hold runs a trial, and reports the mistake that it finds. The prediction is then fit only to be replaced.
+func (c *Client) hold(trial *journal.Trial) (mistake world.Mistake, found bool) {
+	w := c.World
+	runs := trialRuns
+	if len(trial.From.Records) <= fewEntities {
+		runs = moreRuns
+	}
+	// A rule that acts once, and notes that in a variable, is as steady as can be in a trial. It differs only from the first time.
+	original, unchanged := c.traced(trial.From.Tick, trial.Until)
+	var last *world.Trace
+	for run := 0; run < runs && !found; run++ {
+		trace := c.runAgain(trial)
+		switch {
+		case trace == nil:
+			return mistake, false
+		// The first run starts on what the prediction left behind, and each later one on what the trial did.
+		case run >= 2:
+			mistake, found = w.Game.Accuse(last, trace)
+		case run == 0 && unchanged:
+			mistake, found = w.Game.Accuse(original, trace)
+		}
+		last = trace
+	}
+	if found {
+		w.Report(mistake)
+	}
+	return mistake, found
+}
+
+// runAgain runs a trial's ticks once, and returns nil if it cannot.
+func (c *Client) runAgain(trial *journal.Trial) *world.Trace {
+	w, step := c.World, c.World.Step
+	if len(trial.From.Records) == 0 || trial.Until <= trial.From.Tick || trial.Until-trial.From.Tick > trialTicks {
+		return nil
+	}
+	trace := &world.Trace{}
+	c.auditor.trying = trace
+	defer func() { c.auditor.trying, w.Step = nil, step }()
+	if !c.restore(&trial.From) {
+		return nil
+	}
+	for tick := trial.From.Tick + 1; tick <= trial.Until; tick++ {
+		w.Registry.Replay(tick)
+	}
+	return trace
+}
+
+// goBack holds an event's trial, if it has one, and then goes back to the server's state.
+func (c *Client) goBack(event *journal.Event) {
+	if trial := event.Trial; trial != nil {
+		// The going back tells a teleport by these, so the trial must leave them as they are.
+		teleports := map[*world.Entity]uint8{}
+		for _, e := range c.World.Predicted {
+			teleports[e] = e.Teleports
+		}
+		c.hold(trial)
+		for e, count := range teleports {
+			e.Teleports = count
+		}
+	}
+	c.auditor.rewoundTo = event.Rewind.Tick
+	c.rewind(event.Rewind)
+}
+
+// Diagnose says why a tick that Verify has just run came out otherwise than its frame recorded, or returns "".
+// The client cannot go on afterwards.
+func (c *Client) Diagnose(frame *journal.Frame, tick uint64) string {
+	from := max(c.auditor.rewoundTo, tick-min(tick, trialTicks))
+	from = min(from, tick-1)
+	words := c.compareWithDrawn(frame, from)
+	c.tape.Left = nil
+	if mistake, found := c.hold(c.trialOf(from, tick, "")); found {
+		return mistake.Error()
+	}
+	return words
+}
+
+// compareWithDrawn compares the predicted components with those that a frame recorded after its last tick.
+func (c *Client) compareWithDrawn(frame *journal.Frame, from uint64) string {
+	var mine, recorded []world.Exact
+	record := func(e *world.Entity, sections []uint64) world.Exact {
+		return world.Exact{ID: e.ID, Words: append([]uint64{world.Heading(e.Kind.Index, len(sections))}, sections...)}
+	}
+	for _, drawn := range frame.Drawn {
+		if e := c.present(drawn.ID); e != nil && (drawn.Source == world.FromPrediction || drawn.Written) {
+			mine = append(mine, record(e, e.AppendSections(nil, world.Only(world.Predicted))))
+			recorded = append(recorded, record(e, drawn.Sections))
+		}
+	}
+	return c.explain(mine, recorded, "in the recording", from, c.Tick())
+}
+
+// tellMistakes passes on those that this drawn frame has found.
+func (c *Client) tellMistakes() {
+	for _, mistake := range c.World.Mistakes[c.auditor.told:] {
+		c.NoteMistake(mistake.Error())
+	}
+	c.auditor.told = len(c.World.Mistakes)
+}
