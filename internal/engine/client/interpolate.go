@@ -57,7 +57,9 @@ func (c *Client) interpolate(elapsed time.Duration, placed map[*world.Entity]boo
 			r.Written = false
 		}
 		r.Active = placed[e] || c.place(e) || changing || r.Written
-		p.largestFade = max(p.largestFade, fmath.Len(r.Fade.Offset))
+		if fade := fmath.Len(r.Fade.Offset); fade > p.largestFade && !c.mayRest(e) {
+			p.largestFade = fade
+		}
 		w.Scene.Moved(e)
 		if e.Frame != nil {
 			p.carriers, r.Active = append(p.carriers, e), r.Active || r.In != e.Frame.Parent()
@@ -129,7 +131,26 @@ func (c *Client) place(e *world.Entity) (moving bool) {
 
 	last, _ := e.Track.Last()
 	past := at - float64(last.Tick)
-	return r.Ahead != nil || r.Fade != prediction.Fade{} || past < 0 || past < c.poser.reader.MaxExtrapolation && !atRest(last.State)
+	return r.Ahead != nil || r.Fade != prediction.Fade{} || past < 0 || !atRest(last.State) && past < c.extrapolation(e, past)
+}
+
+// mayRest reports whether an entity is off the screen and not predicted, so that the server may seldom tell of it.
+func (c *Client) mayRest(e *world.Entity) bool {
+	focus, r := c.World.Scene.Focus, e.Replica
+	if c.View == 0 || e.Simulated || focus == nil || focus.Replica.In.Gone() || r.In.Gone() {
+		return false
+	}
+	eye := frames.ConvertShown(focus.Replica.State.Pose, focus.Replica.In, r.In)
+	return fmath.Len(r.State.From(eye)) > c.View+e.Reach
+}
+
+// extrapolation returns how many ticks an entity goes on past its last sample, which is some ticks old.
+func (c *Client) extrapolation(e *world.Entity, age float64) float64 {
+	usual := c.poser.reader.MaxExtrapolation
+	if age >= usual && c.mayRest(e) {
+		return usual + wire.MostRest*world.SnapshotInterval
+	}
+	return usual
 }
 
 // drawnTime returns the time, in ticks, to draw an entity at. Between being interpolated and
@@ -177,6 +198,7 @@ func (c *Client) poseAt(e *world.Entity, at float64) (in *frames.Frame, state fr
 		reader.MaxExtrapolation += a.Lead * (c.plan.Render - c.plan.Remote)
 		fallthrough
 	default:
+		reader.MaxExtrapolation = max(reader.MaxExtrapolation, c.extrapolation(e, at-float64(last.Tick)))
 		in, state = reader.At(&e.Track, at)
 		if early := at - float64(e.Replica.Sighted); early < 0 {
 			state = state.After(max(early*reader.Delta, -1))

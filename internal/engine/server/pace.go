@@ -6,14 +6,13 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
 )
 
 // What a player cannot see, and cannot soon meet, is updated rarely.
 
 const (
-	// mostRest is the longest that a changing entity waits, in snapshots.
-	mostRest = 20
 	// viewMargin is the metres around a player's view in which everything is kept up to date.
 	viewMargin = 15
 	// A player may speed up or zoom out. It takes them no less than warning seconds to close a gap at leastClosing m/s,
@@ -25,7 +24,7 @@ const (
 // pacing is when a client is next told of the entities that keep changing.
 type pacing struct {
 	viewRadius float64 // m, as the client last said; zero until it has, and for one without a screen
-	resting    [mostRest + 1][]change
+	resting    [wire.MostRest + 1][]change
 	round      int // counts the client's snapshots
 	outlook    outlook
 }
@@ -68,7 +67,7 @@ func (p *player) rest(at *change) int {
 	closing := leastClosing + fmath.Len(fmath.Sub(eye.Velocity, at.velocity))
 	spare := gap/closing - warning
 	// A quarter of the time, since it may turn and speed up meanwhile.
-	return int(fmath.Clamp(spare/4/(world.SnapshotInterval*p.World.Step.Delta), 0, mostRest))
+	return int(fmath.Clamp(spare/4/(world.SnapshotInterval*p.World.Step.Delta), 0, wire.MostRest))
 }
 
 // setView takes a client's word on its view. When that has grown, what was resting is looked at again.

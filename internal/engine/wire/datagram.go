@@ -48,6 +48,9 @@ const DelaySteps, AgeSteps = 16, 256
 // UsualView is about what a window shows of a pawn on foot, in metres.
 const UsualView = 20
 
+// MostRest is the longest that a changing entity out of view goes without news, in snapshots.
+const MostRest = 20
+
 // MostWritten is how many entities a client predicts writes to, beside those that it simulates.
 const MostWritten = 32
 
