@@ -15,7 +15,8 @@
 //
 // # Types that travel
 //
-// A declared type may hold booleans, numbers, strings, and arrays, slices, pointers and structs of those.
+// A declared type may hold booleans, numbers, strings, and arrays, slices, maps, pointers and structs of those.
+// A map's keys hold no fractions or pointers, and a predicted rule must not depend on the order of a range over it.
 // A struct's fields must be exported, or tagged `sim:"-"` to be left out. If a pointer to a kind's data
 // or to a blob has a method Prepare() error, it is called before the value is used, on a worker where
 // there is one: the place to check it, and to fill in what was left out.

@@ -18,6 +18,7 @@ func TestAnOutputReplacesOnlyAnEarlierOneOfItsKind(t *testing.T) {
 		{arguments: "--headless --scenario my.toml --seconds 0.1 --record"},
 		{arguments: "--headless --scenario my.toml --seconds 0.1 --stats"},
 		{arguments: "--headless --scenario my.toml --seconds 0.1 --motion"},
+		{arguments: "--headless --scenario my.toml --seconds 0.1 --sound"},
 		{arguments: "serve --scenario my.toml --seconds 0.02 --console off --invite-file"},
 		{arguments: "serve --scenario my.toml --seconds 0.02 --console off --stats"},
 		{arguments: "serve --scenario my.toml --seconds 0.02 --console off --record"},
@@ -43,6 +44,10 @@ func TestAnOutputReplacesOnlyAnEarlierOneOfItsKind(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	command(t, dir, "report game.orec --out tables/page --csv-dir tables").exits(0, "")
+	command(t, dir, "report game.orec --out tables/page --csv-dir tables").exits(0, "")
+	write(t, dir, "tables/players.csv", "name,email\n")
+	command(t, dir, "report game.orec --out page --csv-dir tables").exits(2, "would replace it")
 	command(t, dir, "--headless --stats new --motion ./new").exits(2, "would replace it")
 	command(t, dir, "--headless --identity new --stats new").exits(2, "would replace it")
 	command(t, dir, "serve --state state --stats state/world.save").exits(2, "would replace it")

@@ -27,7 +27,7 @@ func outputKinds() map[string]outputKind {
 		"motion":           {"table of motion", matching(`^frame,seconds,entity,kind,`)},
 		"trace":            {"trace", matching(`^frame,marker,x,y\r?\n`)},
 		"report":           {"playtest report", matching(`(?s)^<!doctype html>.{0,600}<title>[^<]*playtest report`)},
-		"report table":     {"table of a report", matching(`^\x{FEFF}?player,file,at,`)},
+		"report table":     {"table of a report", matching(`^\x{FEFF}?(player,file,(at|run)|file,scenario,world_from),`)},
 		"precision report": {"precision report", matching(`(?s)^<!doctype html>.{0,600}<title>[^<]*precision report`)},
 	}
 }

@@ -113,7 +113,7 @@ func (f *Flags) Serve(ctx context.Context, game *world.Game, client string) (err
 		return err
 	}
 	ctx, child := rebuild.Join(ctx)
-	moment, err := f.From.Moment(game, options.Server.Engine, os.Stderr)
+	moment, err := f.From.Moment(game, options.Server.Engine, child != nil)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,7 @@ package serve
 import (
 	"errors"
 	"fmt"
-	"io"
+	"os"
 
 	"github.com/orrery/orrery/internal/engine/cli"
 	"github.com/orrery/orrery/internal/engine/replay"
@@ -17,8 +17,8 @@ type From struct {
 	At   string `placeholder:"TIME" help:"The time in it, such as 1m23.5s. The default is its end."`
 }
 
-// Moment returns the world to play on from, and tells of it. Without --from it is nil.
-func (f *From) Moment(game *world.Game, engine physics.Engine, tell io.Writer) (*replay.Moment, error) {
+// Moment returns the world to play on from, and tells of it unless that has been done. Without --from it is nil.
+func (f *From) Moment(game *world.Game, engine physics.Engine, quiet bool) (*replay.Moment, error) {
 	if f.From == "" && f.At != "" {
 		return nil, cli.Usage(errors.New("--at is a time in a recording, and needs --from"))
 	}
@@ -41,12 +41,15 @@ func (f *From) Moment(game *world.Game, engine physics.Engine, tell io.Writer) (
 	if err != nil {
 		return nil, err
 	}
-	fmt.Fprintf(tell, "Playing on from %s in %s.\n", replay.FormatTime(moment.At), f.From)
+	if quiet {
+		return moment, nil
+	}
+	fmt.Fprintf(os.Stderr, "Playing on from %s in %s.\n", replay.FormatTime(moment.At), f.From)
 	if len(moment.Players) > 0 {
-		fmt.Fprintf(tell, "To take a player's place, give --name one of %q.\n", moment.Players)
+		fmt.Fprintf(os.Stderr, "To take a player's place, give --name one of %q.\n", moment.Players)
 	}
 	if moment.Caveat != "" {
-		fmt.Fprintf(tell, "It is not exactly the recorded world: %s.\n", moment.Caveat)
+		fmt.Fprintf(os.Stderr, "It is not exactly the recorded world: %s.\n", moment.Caveat)
 	}
 	return moment, nil
 }

@@ -3,8 +3,6 @@ package serve_test
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"flag"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -20,8 +18,6 @@ import (
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/game/rules"
 )
-
-var updateSample = flag.Bool("update-sample", false, "write the sample of the present version of a state folder")
 
 func lasting(t *testing.T, folder, scenario string) serve.Options {
 	t.Helper()
@@ -83,17 +79,6 @@ func sampleState(t *testing.T) string {
 }
 
 func TestTheSampleStateOpens(t *testing.T) {
-	if *updateSample {
-		r := start(t, lasting(t, "testdata/state1", "testdata/yard.toml"))
-		r.walkTo(r.admitted("Zoë", "her secret"), 3)
-		r.stop()
-		folder, err := state.Open("testdata/state1")
-		r.must(err)
-		access, err := folder.ReadAccess()
-		access.Ports = state.Ports{}
-		folder.Close()
-		r.must(errors.Join(err, folder.WriteAccess(access), os.Remove("testdata/state1/lock")))
-	}
 	folder := sampleState(t)
 	// What a kill leaves of a save that it cut short.
 	if err := os.WriteFile(filepath.Join(folder, state.WorldFile+".partial"), []byte("orrery wor"), 0o600); err != nil {

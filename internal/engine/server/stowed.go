@@ -46,7 +46,7 @@ type follower struct {
 // stow takes a player's entity out of the world.
 func (s *Server) stow(seat *Seat, pawn *world.Entity) {
 	w := s.World
-	theirs := slices.Clone(seat.Given)
+	theirs := append(slices.Clone(seat.Given), seat.Start.In) // version 1 saved only the second
 	for in := pawn.In(); in != w.Frames.Root(); in = in.Parent() {
 		theirs = append(theirs, w.FrameID(in))
 	}

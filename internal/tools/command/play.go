@@ -59,7 +59,7 @@ func (c *playCommand) Run(ctx context.Context, game *display.Game) error {
 	if child != nil && child.Later {
 		c.numberOutputs()
 	}
-	options, err := c.options(game, book.Logger())
+	options, err := c.options(game, book.Logger(), child != nil)
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (c *playCommand) numberOutputs() {
 	}
 }
 
-func (c *playCommand) options(game *display.Game, log *slog.Logger) (o app.Options, err error) {
+func (c *playCommand) options(game *display.Game, log *slog.Logger, supervised bool) (o app.Options, err error) {
 	o = app.Options{Game: game, Autopilot: c.Autopilot, Headless: c.Headless, Seed: c.Seed, Screenshot: c.Screenshot, Join: app.JoinByInvite, Text: (*ui.Kit).UseDesktop}
 	o.Tools = append(o.Tools, lab.Tool(nil))
 	o.Session = session.Options{Link: c.Link, Plugins: c.Plugin, Log: log}
@@ -116,7 +116,7 @@ func (c *playCommand) options(game *display.Game, log *slog.Logger) (o app.Optio
 	if o.Session.Engine, err = cli.Engine(c.Physics); err != nil {
 		return o, err
 	}
-	moment, err := c.From.Moment(game.Rules, o.Session.Engine, os.Stderr)
+	moment, err := c.From.Moment(game.Rules, o.Session.Engine, supervised)
 	if err == nil && moment != nil {
 		err = c.takePlace(moment)
 	}

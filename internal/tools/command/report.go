@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/orrery/orrery/internal/engine/cli"
 	"github.com/orrery/orrery/internal/tools/report"
@@ -19,7 +18,7 @@ type reportCommand struct {
 	Files []string `arg:"" name:"file" help:"Recordings and bug bundles, folders of them, or patterns such as *.zip."`
 	Out   string   `output:"report" required:"" placeholder:"FILE" help:"Write the HTML page here."`
 	CSV   string   `output:"report table" name:"csv" placeholder:"FILE" help:"Also write every moment and note as CSV."`
-	Dir   string   `name:"csv-dir" placeholder:"DIR" help:"Also write the players, events, goals, heat maps and tunables as CSV files in this folder."`
+	Dir   string   `makes:"" name:"csv-dir" placeholder:"DIR" help:"Also write the players, events, goals, heat maps and tunables as CSV files in this folder."`
 }
 
 func (c *reportCommand) Run() error {
@@ -41,34 +40,29 @@ func (c *reportCommand) Run() error {
 }
 
 func (c *reportCommand) write(rep *report.Report) error {
+	var tables []report.Table
+	if c.Dir != "" {
+		tables = rep.Tables()
+		err := os.MkdirAll(c.Dir, 0o750)
+		if err != nil {
+			return err
+		}
+	}
+	pathOf := func(table report.Table) string { return filepath.Join(c.Dir, table.Name+".csv") }
+	for _, table := range tables {
+		err := cli.CheckOutput("--csv-dir", pathOf(table), "report table")
+		if err != nil {
+			return err
+		}
+	}
 	err := writeReport(c.Out, rep.WriteHTML)
 	if err == nil && c.CSV != "" {
 		err = writeReport(c.CSV, rep.WriteCSV)
 	}
-	if err != nil || c.Dir == "" {
-		return err
-	}
-	return writeTables(c.Dir, rep.Tables())
-}
-
-// writeTables replaces only the tables of an earlier report, since the user has not named these files.
-func writeTables(folder string, tables []report.Table) error {
-	pathOf := func(table report.Table) string { return filepath.Join(folder, table.Name+".csv") }
 	for _, table := range tables {
-		old, _ := os.ReadFile(pathOf(table)) // what cannot be read is not there, or cannot be written either
-		if len(old) > 0 && !bytes.HasPrefix(old, []byte(strings.Join(table.Rows[0][:3], ","))) {
-			return cli.Usage(fmt.Errorf("%s is not a table of a report, and --csv-dir would replace it", pathOf(table)))
-		}
+		err = cmp.Or(err, writeReport(pathOf(table), table.Write))
 	}
-	if err := os.MkdirAll(folder, 0o750); err != nil {
-		return err
-	}
-	for _, table := range tables {
-		if err := writeReport(pathOf(table), table.Write); err != nil {
-			return err
-		}
-	}
-	return nil
+	return err
 }
 
 func writeReport(path string, write func(io.Writer) error) error {
