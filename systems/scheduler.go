@@ -28,11 +28,19 @@ func (s *Scheduler) After(delay time.Duration, work func()) (cancel func()) {
 // Every runs work once a period, without drift and at most once a tick, until cancel is called.
 // It panics if the period is not positive.
 func (s *Scheduler) Every(period time.Duration, work func()) (cancel func()) {
+	return s.EveryFrom(period, period, work)
+}
+
+// EveryFrom is Every, with a first wait that need not be the period.
+func (s *Scheduler) EveryFrom(first, period time.Duration, work func()) (cancel func()) {
 	if period <= 0 {
 		panic(fmt.Sprintf("systems: a timer's period must be positive, not %v", period))
 	}
-	return s.start(&timer{due: s.now + period.Seconds(), period: period.Seconds(), work: work})
+	return s.start(&timer{due: s.now + first.Seconds(), period: period.Seconds(), work: work})
 }
+
+// Now returns the game time for which the scheduler has run.
+func (s *Scheduler) Now() time.Duration { return time.Duration(s.now * float64(time.Second)) }
 
 // Len returns the number of timers that wait.
 func (s *Scheduler) Len() int { return len(s.timers) }

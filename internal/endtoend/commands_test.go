@@ -15,6 +15,7 @@ import (
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/engine/testbed/linked"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/game/scenario"
@@ -67,7 +68,7 @@ func (r *pluginRoom) pawn() *world.Entity {
 }
 
 func (r *pluginRoom) link(p plugin.Plugin) {
-	if err := r.server.Plugins.Host.Link(p); err != nil {
+	if err := linked.Link(r.server.Plugins.Host, p); err != nil {
 		r.t.Fatal(err)
 	}
 }
@@ -114,7 +115,7 @@ func TestStaminaDrainsRecoversAndOutlastsAReload(t *testing.T) {
 	}
 	gauge(rules.Held{}, 240, "100%")
 	gauge(rules.Held{X: full, Boost: true}, 120, "50%")
-	if err := g.Client.Plugins.Host.Link(stamina.New()); err != nil {
+	if err := linked.Link(g.Client.Plugins.Host, stamina.New()); err != nil {
 		t.Fatal(err)
 	}
 	gauge(rules.Held{X: full}, 60, "60%")

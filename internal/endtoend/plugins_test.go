@@ -13,8 +13,10 @@ import (
 	"github.com/orrery/orrery/examples/plugins/lowgravity"
 	"github.com/orrery/orrery/examples/plugins/stamina"
 	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/plugins"
 	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/engine/testbed/linked"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/net/transport"
@@ -45,10 +47,10 @@ func startPluginGame(t *testing.T, onServer, onClient func() plugin.Plugin) plug
 	}
 	t.Cleanup(s.Close)
 	if onServer != nil {
-		err = s.Server.Plugins.Host.Link(onServer())
+		err = linked.Link(s.Server.Plugins.Host, onServer())
 	}
 	if onClient != nil {
-		err = errors.Join(err, s.Client.Plugins.Host.Link(onClient()))
+		err = errors.Join(err, linked.Link(s.Client.Plugins.Host, onClient()))
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -162,7 +164,7 @@ func TestEventsReachPluginsAndDespawnsReachClients(t *testing.T) {
 	g.play(120, rules.Input{})
 	before := g.Client.World.Scene.Len
 	shuttle := g.Server.World.Owner(g.Server.World.FrameNamed("Shuttle"))
-	err := g.Server.Plugins.Host.Link(plugin.Plugin{Name: "Swap", Enable: func(c *plugin.Context) error {
+	err := linked.Link(g.Server.Plugins.Host, plugin.Plugin{Name: "Swap", Enable: func(c *plugin.Context) error {
 		at := plugin.Motion{Frame: systems.FrameID(g.Server.World.FrameID(shuttle.In())), Position: [2]float64{3, 4004}}
 		c.Despawn(shuttle.Handle)
 		_, crateErr := c.Spawn("crate", at)
@@ -208,7 +210,7 @@ func TestSourceDirectoryRunsOnBothSidesFromTheFirstTick(t *testing.T) {
 }
 
 func TestMissingPluginIsBadInput(t *testing.T) {
-	if _, err := session.Start(t.Context(), pluginOptions(t, "absent.wasm")); !errors.Is(err, world.ErrBadPlugin) {
+	if _, err := session.Start(t.Context(), pluginOptions(t, "absent.wasm")); !errors.Is(err, plugins.ErrBadPlugin) {
 		t.Errorf("got %v", err)
 	}
 }

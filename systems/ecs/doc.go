@@ -1,6 +1,6 @@
 // Package ecs holds a game's entities as typed components in chunks of plain slices.
 //
-//   - To declare a component: [Register], or [RegisterRaw] for one without a Go type.
+//   - To declare a component: [Register].
 //   - To create and remove entities: [World.Create] and [World.Destroy].
 //   - To add, set or remove a component: [Component.Set] and [Component.Remove].
 //   - To make those changes visible: [World.Flush], at the end of each phase.

@@ -19,8 +19,10 @@ type Layout struct {
 func (l Layout) Plain() bool { return l.Shape != "" }
 
 // LayoutOf returns the layout of T.
-func LayoutOf[T any]() Layout {
-	t := reflect.TypeFor[T]()
+func LayoutOf[T any]() Layout { return LayoutOfType(reflect.TypeFor[T]()) }
+
+// LayoutOfType is LayoutOf, for a type that is not known when compiling.
+func LayoutOfType(t reflect.Type) Layout {
 	return Layout{Size: int(t.Size()), Shape: shape(t)}
 }
 

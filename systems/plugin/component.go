@@ -26,7 +26,7 @@ type change[T any] struct {
 	remove bool
 }
 
-// ownComponent is a Component without its type.
+// ownComponent is a Component or a Timer, without its type.
 type ownComponent interface {
 	name() string
 	flush(entitiesRemoved bool)
@@ -34,7 +34,7 @@ type ownComponent interface {
 }
 
 // Define declares a component, and panics if the plugin has one of that name. If T is plain data, its values
-// pass to a successor that defines the same name with the same layout.
+// pass to a successor that defines the same name with the same layout, after a reload or a server's restart.
 func Define[T any](c *Context, name string) *Component[T] {
 	if slices.ContainsFunc(c.components, func(o ownComponent) bool { return o.name() == name }) {
 		panic(fmt.Sprintf("plugin: component %q is defined twice", name))

@@ -21,8 +21,8 @@ type Kind struct {
 	Color       color.RGBA // the zero value draws nothing
 }
 
-// Create spawns an entity of the plugin's own kind, on the server. It exists from the end of
-// the phase, and goes when the plugin is unloaded.
+// Create spawns an entity of the plugin's own kind, on the server. It is saved with
+// the world, and goes when the plugin is unloaded.
 func (c *Context) Create(kind Kind, at Motion) (ecs.ID, error) { return c.CreateBy(0, kind, at) }
 
 // CreateBy is Create from a predicted system, on behalf of a player's entity. The new one appears on that player's

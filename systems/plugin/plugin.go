@@ -17,7 +17,8 @@ type Plugin struct {
 	// Disable runs before the plugin is released, unless it has crashed. Its systems, switches,
 	// subscriptions, timers and policy go by themselves.
 	Disable func(*Context)
-	// Save returns the state that the successor finds in [Context.Inherited].
+	// Save returns the state that the successor finds in [Context.Inherited], after a reload or a server's restart.
+	// It runs for each save of the world, so it must change nothing. Name entities in it by their [SharedID].
 	Save func() []byte
 }
 
@@ -67,7 +68,7 @@ func Serve(p Plugin, host abi.Host) abi.Guest {
 // Side returns where the plugin runs.
 func (c *Context) Side() Side { return c.side }
 
-// Inherited returns what the predecessor's [Plugin.Save] returned, or nil on a first load.
+// Inherited returns what the predecessor's [Plugin.Save] returned, or nil on a first load into a new world.
 func (c *Context) Inherited() []byte { return c.inherited }
 
 func (c *Context) receive(message []byte) []byte {

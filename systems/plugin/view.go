@@ -3,8 +3,10 @@ package plugin
 import (
 	"fmt"
 	"iter"
+	"reflect"
 	"unsafe"
 
+	"github.com/orrery/orrery/internal/engine/codec"
 	"github.com/orrery/orrery/systems/ecs"
 	"github.com/orrery/orrery/systems/plugin/abi"
 )
@@ -13,7 +15,9 @@ import (
 type View[T any] struct {
 	context *Context
 	name    string
-	size    int
+	size    int // bytes in a chunk
+	// A value that is not plain data comes encoded, one at a time.
+	encoding *codec.Codec
 }
 
 // Read returns a view of the named engine component. T must be plain data with the component's layout.
@@ -27,21 +31,43 @@ func Read[T any](c *Context, name string) (View[T], error) {
 		return View[T]{}, err
 	}
 	c.reserve(1 + layout.Size)
-	return View[T]{c, name, layout.Size}, nil
+	return View[T]{context: c, name: name, size: layout.Size}, nil
 }
 
 // Get returns one entity's component, and whether it has it. To read many, chunks are much cheaper.
 func (v View[T]) Get(entity ecs.ID) (value T, ok bool) {
-	r := v.context.ask(abi.Put(abi.PutString(v.context.begin(abi.Get), v.name), entity))
+	request := abi.Put(abi.PutString(v.context.begin(abi.Get), v.name), entity)
+	if v.encoding != nil {
+		return v.decode(v.context.askAll(request))
+	}
+	r := v.context.ask(request)
 	ok = r.Bool()
 	return abi.Take[T](&r), ok
+}
+
+func (v View[T]) decode(r abi.Reader) (value T, ok bool) {
+	ok = r.Bool() && v.encoding.Read(r.Bytes(), reflect.ValueOf(&value)) == nil
+	return value, ok
+}
+
+// values takes those of a chunk's entities from the front of its memory.
+func (v View[T]) values(memory *[]byte, entities []ecs.ID) []T {
+	if v.encoding == nil {
+		return column[T](memory, len(entities))
+	}
+	values := make([]T, len(entities))
+	for i, entity := range entities {
+		values[i], _ = v.Get(entity)
+	}
+	return values
 }
 
 // Chunks yields every entity that has the component. A chunk is good until the next one.
 func (v View[T]) Chunks() iter.Seq[ecs.Chunk1[T]] {
 	return func(yield func(ecs.Chunk1[T]) bool) {
 		v.context.scan(abi.OpenScan, []string{v.name}, v.size, func(n int, memory []byte) bool {
-			return yield(ecs.Chunk1[T]{IDs: column[ecs.ID](&memory, n), A: column[T](&memory, n)})
+			entities := column[ecs.ID](&memory, n)
+			return yield(ecs.Chunk1[T]{IDs: entities, A: v.values(&memory, entities)})
 		})
 	}
 }
@@ -51,7 +77,8 @@ func (v View[T]) Chunks() iter.Seq[ecs.Chunk1[T]] {
 func (v View[T]) Each() iter.Seq2[ecs.ID, T] {
 	return func(yield func(ecs.ID, T) bool) {
 		v.context.scan(abi.OpenEach, []string{v.name}, v.size, func(n int, memory []byte) bool {
-			entities, values := column[ecs.ID](&memory, n), column[T](&memory, n)
+			entities := column[ecs.ID](&memory, n)
+			values := v.values(&memory, entities)
 			for i, entity := range entities {
 				if !yield(entity, values[i]) {
 					return false
@@ -66,7 +93,8 @@ func (v View[T]) Each() iter.Seq2[ecs.ID, T] {
 func Join[A, B any](a View[A], b View[B]) iter.Seq[ecs.Chunk2[A, B]] {
 	return func(yield func(ecs.Chunk2[A, B]) bool) {
 		a.context.scan(abi.OpenScan, []string{a.name, b.name}, a.size+b.size, func(n int, memory []byte) bool {
-			return yield(ecs.Chunk2[A, B]{IDs: column[ecs.ID](&memory, n), A: column[A](&memory, n), B: column[B](&memory, n)})
+			entities := column[ecs.ID](&memory, n)
+			return yield(ecs.Chunk2[A, B]{IDs: entities, A: a.values(&memory, entities), B: b.values(&memory, entities)})
 		})
 	}
 }

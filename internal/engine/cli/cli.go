@@ -14,7 +14,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/engine/plugins"
 	"github.com/orrery/orrery/internal/version"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/physics/chipmunk"
@@ -68,7 +68,7 @@ func ExitCode(err error) int {
 	switch {
 	case err == nil:
 		return 0
-	case errors.As(err, new(usageError)), errors.As(err, new(*textfile.Error)), errors.Is(err, world.ErrBadPlugin):
+	case errors.As(err, new(usageError)), errors.As(err, new(*textfile.Error)), errors.Is(err, plugins.ErrBadPlugin):
 		return 2
 	}
 	return 1

@@ -183,7 +183,7 @@ func (c *Client) touching(what string, records ...world.Exact) (names []string) 
 // traced returns the last run of some ticks. It can be compared with a new run if all else that the rules read is unchanged.
 func (c *Client) traced(from, until uint64) (all *world.Trace, unchanged bool) {
 	// A plugin's state, and the past that casts look into, are not counted as news.
-	all, unchanged = &world.Trace{}, !c.Plugins.Loaded() && c.World.Game.Rewind == 0
+	all, unchanged = &world.Trace{}, !c.Plugins.Host.Used() && c.World.Game.Rewind == 0
 	for tick := from + 1; tick <= until; tick++ {
 		traced := c.auditor.ticks.At(tick)
 		if traced == nil || !traced.whole {

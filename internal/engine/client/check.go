@@ -75,7 +75,7 @@ func (l *link) keepMembers(tick uint64, words []uint64) {
 func (l *link) keepRecord(tick uint64, record replica.Record) {
 	if s := &l.newest; tick == s.tick {
 		s.records[world.ID(record.ID)] = world.Rewrite(make([]uint64, 0, len(record.Words)), record.Words, func(dst, sections []uint64) []uint64 {
-			return l.World.AppendPluginPredicted(l.World.Game.AppendSpan(dst, sections, world.Rewound), sections)
+			return l.World.AppendSpan(dst, sections, world.Rewound)
 		})
 		s.unchecked = true
 	}

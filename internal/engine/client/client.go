@@ -15,6 +15,7 @@ import (
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/pluginhost"
+	"github.com/orrery/orrery/internal/engine/plugins"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
@@ -48,7 +49,7 @@ type Baker func(cell world.Cell, value reflect.Value) world.Picture
 // Client is one player's side of a game. It belongs to one goroutine.
 type Client struct {
 	World   *world.World
-	Plugins *world.Plugins
+	Plugins *plugins.Plugins
 	// Bakers are for kinds and layers. Set them before the first drawn frame.
 	Bakers map[*world.Declaration]Baker
 	// Pilot, if set, gives a pointer to the game's input once a tick, in place of the player.
@@ -102,7 +103,7 @@ func New(options Options) (*Client, error) {
 	if err := c.addSystems(); err != nil {
 		return nil, err
 	}
-	c.Plugins = w.NewPlugins(c.log, options.PluginCache)
+	c.Plugins = plugins.New(w, c.log, options.PluginCache)
 	return c, nil
 }
 

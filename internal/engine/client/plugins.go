@@ -5,6 +5,7 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/engine/plugins"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/systems/plugin"
@@ -41,7 +42,7 @@ type Gizmo struct {
 }
 
 // PlaceGizmo finds where a gizmo of either side stands in this drawn frame, if its frame or entity has arrived.
-func (c *Client) PlaceGizmo(g world.Gizmo) (Gizmo, bool) {
+func (c *Client) PlaceGizmo(g plugins.Gizmo) (Gizmo, bool) {
 	placed := Gizmo{Gizmo: g.Gizmo}
 	if g.Entity == 0 {
 		placed.In = c.World.Frame(world.ID(g.Frame))
@@ -61,10 +62,10 @@ type pluginLink struct {
 }
 
 // SetHands takes what the player does for plugins. Call it before each Frame.
-func (c *Client) SetHands(hands world.Hands) {
+func (c *Client) SetHands(hands plugins.Controls) {
 	if l := c.link; l != nil && l.loaded {
 		c.Plugins.Press(l.pressed, hands, c.plan.Count == 0)
-		l.aim = c.World.AimOf(hands)
+		l.aim = c.World.AimOf(hands.In, hands.At)
 	}
 }
 
@@ -73,7 +74,7 @@ func (c *Client) AwaitsPlugins() bool { return c.link != nil && c.link.pluginsAw
 
 // followPlugins is no system, so that no plugin can keep itself from being refused or unloaded.
 func (l *link) followPlugins() {
-	l.pluginsAwaited = l.Plugins.Host.Follow(l.World.Roster().Plugins, l.options.Settings.Plugins.FromServer, func(hash string) {
+	l.pluginsAwaited = l.Plugins.Follow(l.options.Settings.Plugins.FromServer, func(hash string) {
 		l.request(wire.Request{Plugin: &hash})
 	})
 }

@@ -54,12 +54,6 @@ func (c *Client) beginStep() {
 	for _, e := range c.World.Predicted {
 		c.holdFrame(e)
 	}
-	// A correction or a replayed tick has moved bodies since plugins last saw them.
-	if c.Plugins.Loaded() {
-		for _, e := range c.World.Predicted {
-			c.World.RecordPose(e)
-		}
-	}
 }
 
 func (c *Client) holdFrame(e *world.Entity) {

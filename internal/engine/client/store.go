@@ -203,7 +203,6 @@ func (c *Client) put(e *world.Entity, in *frames.Frame, state frames.State) {
 		// Two carriers' updates can come in either order, and for a moment say that each is in the other.
 		c.log.Debug("cannot place an entity", "entity", e.ID, "cause", err)
 	}
-	c.World.RecordPose(e)
 }
 
 // hide takes an entity out of the picture and the prediction, for good.

@@ -85,7 +85,7 @@ func (c *Client) noteHash(tick uint64) {
 	hash := tick
 	if kept := c.predictor.history.At(tick); kept != nil {
 		words := kept.words
-		if len(c.World.PluginComponents()) > 0 { // whoever checks the hash runs no plugin
+		if len(c.World.Added()) > 0 { // whoever checks the hash runs no plugin
 			words = nil
 			for _, record := range kept.records {
 				words = c.World.Game.AppendWithoutPlugins(words, record.Words)

@@ -3,6 +3,8 @@ package pluginhost
 import (
 	"fmt"
 	"time"
+
+	"github.com/orrery/orrery/systems/plugin/abi"
 )
 
 const (
@@ -21,12 +23,12 @@ type allowance struct {
 	logged  int
 }
 
-func (a *allowance) spend(g guest, message []byte) ([]byte, error) {
+func (a *allowance) spend(g abi.Worker, message []byte) ([]byte, error) {
 	if a == nil {
-		return g.call(message)
+		return g.Call(message)
 	}
 	start := time.Now()
-	reply, err := g.call(message)
+	reply, err := g.Call(message)
 	idle := min(start.Sub(a.endedAt), time.Hour)
 	a.endedAt = time.Now()
 	a.owed = max(a.owed-busyPerIdle*idle, 0) + a.endedAt.Sub(start)

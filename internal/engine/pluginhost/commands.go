@@ -1,6 +1,7 @@
 package pluginhost
 
 import (
+	"cmp"
 	"errors"
 	"image/color"
 	"math"
@@ -45,9 +46,14 @@ func (in *instance) command(op abi.Op, r *abi.Reader) {
 	}
 }
 
-func (in *instance) refused(command string, err error) {
-	if err != nil {
-		in.warn(command, command+" was ignored: "+err.Error())
+// refused names a call that failed, once for each system that makes it.
+func (in *instance) refused(call string, err error) {
+	if err == nil {
+		return
+	}
+	rule := cmp.Or(in.running, in.name)
+	if in.firstTime(rule + " " + call) {
+		in.host.options.Commands.Refuse(rule, line(call), err)
 	}
 }
 

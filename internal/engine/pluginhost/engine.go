@@ -78,18 +78,18 @@ type workerKey struct{}
 
 func receive(ctx context.Context, module api.Module, stack []uint64) {
 	if w, ok := ctx.Value(workerKey{}).(*worker); ok {
-		copy(view(module, stack[0], stack[1]), w.message)
+		copy(window(module, stack[0], stack[1]), w.message)
 	}
 }
 
 func request(ctx context.Context, module api.Module, stack []uint64) {
 	if w, ok := ctx.Value(workerKey{}).(*worker); ok {
-		stack[0] = uint64(w.instance.serve(view(module, stack[0], stack[1]), view(module, stack[2], stack[3])))
+		stack[0] = uint64(w.instance.serve(window(module, stack[0], stack[1]), window(module, stack[2], stack[3])))
 	}
 }
 
-// view returns a part of a worker's memory, or nothing if that is out of range.
-func view(module api.Module, address, length uint64) []byte {
+// window returns a part of a worker's memory, or nothing if that is out of range.
+func window(module api.Module, address, length uint64) []byte {
 	b, _ := module.Memory().Read(uint32(address), uint32(length))
 	return b
 }

@@ -99,9 +99,9 @@ func FuzzRequests(f *testing.F) {
 // raw is a guest whose panics, which would be the host's, are not caught.
 type raw func()
 
-func (raw) close() {}
+func (raw) Close() {}
 
-func (r raw) call([]byte) ([]byte, error) {
+func (r raw) Call([]byte) ([]byte, error) {
 	r()
 	return nil, nil
 }

@@ -15,10 +15,11 @@ import (
 // Game is what plugins build a game of their own with. Package plugin describes the methods.
 // Every name has its plugin's prefix, and every number is finite.
 type Game interface {
-	// Column returns a component by its full name, or nil.
+	// Column returns a component by its full name, and Global a global, or nil.
 	Column(name string) Column
+	Global(name string) Column
 	// What these two add lasts until all who asked for it have released it.
-	Declare(name string, layout ecs.Layout, fields []codec.Field, sharing plugin.Sharing) (release func(), err error)
+	Declare(name string, outline []codec.Field, sharing plugin.Sharing) (release func(), err error)
 	AddAction(action plugin.Action) (release func(), err error)
 	// AppendEntities appends those that may have all of some components, in the same order on every side.
 	AppendEntities(dst []ecs.ID, names []string, simulated bool) []ecs.ID
@@ -69,10 +70,14 @@ func (in *instance) play(op abi.Op, r *abi.Reader) {
 		in.answerError(in.declare(r))
 	case abi.Open:
 		in.answerError(in.open(r))
+	case abi.OpenEncoded:
+		in.answerError(in.openEncoded(r))
 	case abi.Set:
-		in.refused("Set", in.set(r.Text(), abi.Take[ecs.ID](r), r.Bytes()))
+		alias := r.Text()
+		in.refused(nameOf(alias), in.set(alias, abi.Take[ecs.ID](r), r.Bytes()))
 	case abi.Remove:
-		in.refused("Remove", in.remove(r.Text(), abi.Take[ecs.ID](r)))
+		alias := r.Text()
+		in.refused(nameOf(alias), in.remove(alias, abi.Take[ecs.ID](r)))
 	case abi.AddAction:
 		in.answerError(in.addAction(r))
 	case abi.Create:

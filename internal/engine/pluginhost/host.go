@@ -1,11 +1,10 @@
-// Package pluginhost runs plugins, linked in or in a WebAssembly worker, and reloads them when they change.
+// Package pluginhost runs plugins in WebAssembly workers, and reloads them when they change.
 // A Host belongs to the goroutine that runs the tick; only building and compiling happen elsewhere.
 package pluginhost
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"log/slog"
 	"sync"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/orrery/orrery/systems"
 	"github.com/orrery/orrery/systems/ecs"
 	"github.com/orrery/orrery/systems/plugin"
+	"github.com/orrery/orrery/systems/plugin/abi"
 )
 
 // Commands is how plugins act on the game. Every number that reaches it is finite.
@@ -23,6 +23,10 @@ type Commands interface {
 	SetGravity(frame systems.FrameID, gravity plugin.Gravity) error
 	Draw(gizmo plugin.Gizmo)
 	Log(level slog.Level, line string)
+	// Run runs one of a plugin's systems.
+	Run(predicted bool, run func())
+	// Refuse names a call that could not be honoured.
+	Refuse(rule, call string, why error)
 	// SetCrossingPolicy is given nil when no plugin has a policy.
 	SetCrossingPolicy(policy func(systems.Crossed) plugin.Verdict)
 }
@@ -52,7 +56,8 @@ const (
 type Host struct {
 	options Options
 	slots   []*slot
-	engine  *engine // made by the first Load
+	kept    map[string]Kept // what each plugin last gave for a save, in this run or an earlier one
+	engine  *engine         // made by the first Load
 
 	background context.Context
 	stop       context.CancelFunc
@@ -61,7 +66,7 @@ type Host struct {
 	finished   chan candidate
 }
 
-// slot is one --plugin argument or linked plugin, through all its versions.
+// slot is one plugin, through all its versions.
 type slot struct {
 	status  Status
 	current *instance // nil once unloaded
@@ -80,7 +85,7 @@ func New(options Options) *Host {
 	options.TimeLimit = cmp.Or(options.TimeLimit, time.Second)
 	options.MemoryLimit = cmp.Or(options.MemoryLimit, defaultMemoryLimit)
 	options.Cache = cmp.Or(options.Cache, newCache())
-	h := &Host{options: options, finished: make(chan candidate)}
+	h := &Host{options: options, kept: map[string]Kept{}, finished: make(chan candidate)}
 	h.background, h.stop = context.WithCancel(context.Background())
 	options.Registry.MustAdd(systems.System{
 		Name:        "orrery:plugins",
@@ -97,21 +102,18 @@ func (h *Host) Cache() *Cache { return h.options.Cache }
 // Used reports whether any plugin is loaded, has been, or is on its way.
 func (h *Host) Used() bool { return len(h.slots) > 0 }
 
-// Link enables a plugin in this process, where nothing limits its time or memory. A linked plugin of the same
-// name is its predecessor. Call it between ticks.
-func (h *Host) Link(p plugin.Plugin) error {
-	in := h.newInstance(linkedSource)
-	in.guest = linked{plugin.Serve(p, in.serve)}
+// Attach enables a guest that runs outside the worker, and so under none of its limits. It takes the place of
+// one that has the same source. Call it between ticks.
+func (h *Host) Attach(source string, start func(abi.Host) abi.Worker) error {
+	in := h.newInstance(source)
+	in.guest = start(in.serve)
 	if err := in.describe(); err != nil {
-		return fmt.Errorf("plugin %q: %w", p.Name, err)
+		return err
 	}
-	if s := h.find(p.Name); s != nil && s.status.Source == linkedSource {
+	if s := h.find(in.name); s != nil && s.status.Source == source {
 		return h.reload(candidate{slot: s, instance: in})
 	}
-	if err := h.add(&slot{status: Status{Source: linkedSource}}, in); err != nil {
-		return fmt.Errorf("plugin %q: %w", p.Name, err)
-	}
-	return nil
+	return h.add(&slot{status: Status{Source: source}}, in)
 }
 
 func (h *Host) add(s *slot, in *instance) error {
@@ -125,8 +127,10 @@ func (h *Host) add(s *slot, in *instance) error {
 	return nil
 }
 
-// Unload releases the named plugin, and reports whether it was running. A change to its file loads it again.
+// Unload releases the named plugin, forgets what was kept of it, and reports whether it was running.
+// A change to its file loads it again.
 func (h *Host) Unload(name string) bool {
+	delete(h.kept, name)
 	s := h.find(name)
 	if s == nil {
 		return false

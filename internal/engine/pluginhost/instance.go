@@ -25,30 +25,11 @@ const (
 
 var errReleased = errors.New("the plugin has been released")
 
-// guest is a plugin's code, wherever it runs.
-type guest interface {
-	call(message []byte) (reply []byte, err error)
-	close()
-}
-
-type linked struct{ guest abi.Guest }
-
-func (l linked) call(message []byte) (reply []byte, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v", cause)
-		}
-	}()
-	return l.guest(message), nil
-}
-
-func (linked) close() {}
-
 // instance is one version of a plugin, and all that it has registered.
 type instance struct {
 	host                *Host
 	slot                *slot // nil until it is enabled
-	guest               guest
+	guest               abi.Worker
 	name, version, hash string
 	packed              []byte     // its WebAssembly as a server sends it, or nil
 	allowance           *allowance // nil unless a server has sent it
@@ -56,9 +37,13 @@ type instance struct {
 	scope   *systems.Scope
 	systems map[uint64]systems.Handle
 	cancels map[uint64]func()
+	timers  map[uint64]*timer
 	policy  uint64
 	scans   []*scan
 	warned  map[string]bool
+
+	running       string      // the full name of its system that is, or empty
+	waitingTimers []KeptTimer // of the saved world, while Enable runs
 
 	shapes    map[string]string   // of the components that it reads as they lie
 	bindings  map[string]*binding // by alias
@@ -74,14 +59,14 @@ type instance struct {
 func (h *Host) newInstance(hash string) *instance {
 	return &instance{
 		host: h, hash: hash,
-		systems: map[uint64]systems.Handle{}, cancels: map[uint64]func(){}, warned: map[string]bool{},
+		systems: map[uint64]systems.Handle{}, cancels: map[uint64]func(){}, timers: map[uint64]*timer{}, warned: map[string]bool{},
 		shapes: map[string]string{}, bindings: map[string]*binding{}, held: map[string]func(){}, listeners: map[string]uint64{},
 	}
 }
 
 // describe learns the plugin's name. It touches nothing of the game, so it may run beside the tick.
 func (in *instance) describe() error {
-	reply, err := in.guest.call(abi.Begin(nil, abi.Describe))
+	reply, err := in.guest.Call(abi.Begin(nil, abi.Describe))
 	if err != nil {
 		return err
 	}
@@ -171,7 +156,7 @@ func (in *instance) release() {
 	for _, name := range slices.Sorted(maps.Keys(in.held)) {
 		in.held[name]()
 	}
-	in.guest.close()
+	in.guest.Close()
 	if in.slot != nil {
 		in.slot.current = nil
 		in.host.updatePolicy()
@@ -187,8 +172,15 @@ func (in *instance) log(text string) {
 
 // warn logs a mistake once for each key, since a system would repeat it every tick.
 func (in *instance) warn(key, text string) {
-	if !in.warned[key] && len(in.warned) < maxWarnings {
-		in.warned[key] = true
+	if in.firstTime(key) {
 		in.log("warning: " + text)
 	}
+}
+
+func (in *instance) firstTime(key string) bool {
+	if in.warned[key] || len(in.warned) == maxWarnings {
+		return false
+	}
+	in.warned[key] = true
+	return true
 }

@@ -31,7 +31,7 @@ func (h *Host) reload(c candidate) error {
 // install enables a version, and only then releases the one before it.
 func (h *Host) install(s *slot, in *instance) error {
 	if other := h.find(in.name); other != nil && other != s {
-		in.guest.close()
+		in.guest.Close()
 		return fmt.Errorf("the name %s is taken by the plugin from %s", in.name, other.status.Source)
 	}
 	var handover []byte
@@ -40,6 +40,7 @@ func (h *Host) install(s *slot, in *instance) error {
 		handover, _ = old.call(old.begin(abi.Save)) // a predecessor that fails here is reported, and hands over nothing
 	} else {
 		in.scope = h.options.Registry.NewScope(in.name)
+		handover = in.inherit()
 	}
 	reply, err := in.call(abi.PutString(abi.Put(in.begin(abi.Enable), h.options.Side), handover))
 	if r := abi.NewReader(reply); err == nil {
@@ -51,6 +52,7 @@ func (h *Host) install(s *slot, in *instance) error {
 		in.release()
 		return err
 	}
+	in.nameLostTimers()
 	h.retire(s)
 	s.current, in.slot = in, s
 	s.status.Name, s.status.Version, s.status.Hash = in.name, in.version, in.hash

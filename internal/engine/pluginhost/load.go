@@ -105,7 +105,7 @@ func (h *Host) startWorker(e *engine, compiled wazero.CompiledModule, hash strin
 	}
 	in.guest = w
 	if err := in.describe(); err != nil {
-		w.close()
+		w.Close()
 		return nil, err
 	}
 	return in, nil
@@ -120,7 +120,7 @@ func (h *Host) watch(s *slot, src *source) {
 		case h.finished <- candidate{s, in, err}:
 		case <-h.background.Done():
 			if in != nil {
-				in.guest.close()
+				in.guest.Close()
 			}
 			return
 		}

@@ -2,7 +2,6 @@ package pluginhost
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"strings"
 	"unsafe"
@@ -17,8 +16,11 @@ type scan struct {
 	names  []string
 	pieces [][]byte // for each chunk, its entities and then its columns
 	next   int
-	copies []byte // what the pieces point into, unless that is the entity store
 	sent   []byte // the chunk as the plugin got it, to notice writes
+
+	// The pieces point into these, or into the entity store.
+	entities []ecs.ID
+	copies   [maxJoined][]byte
 }
 
 func (in *instance) read(op abi.Op, r *abi.Reader, reply []byte) []byte {
@@ -56,23 +58,17 @@ func (in *instance) read(op abi.Op, r *abi.Reader, reply []byte) []byte {
 	return in.answer
 }
 
+// bind lets the plugin read a component as it lies: in the entity store, or else where the game keeps it.
 func (in *instance) bind(name, shape string) error {
-	switch layout, ok := in.host.options.World.Layout(name); {
-	case !ok:
-		return fmt.Errorf("there is no component %q", name)
-	case !layout.Plain():
-		return fmt.Errorf("component %q holds pointers, so a plugin cannot read it", name)
-	case layout.Shape != shape:
-		return fmt.Errorf("component %q is laid out as %s, not %s", name, layout.Shape, shape)
+	layout, stored := in.host.options.World.Layout(name)
+	if !stored {
+		return in.addBinding(name, &binding{name: name, view: &wholeView{shape: shape}})
+	}
+	if err := checkShape(name, layout, shape); err != nil {
+		return err
 	}
 	in.shapes[name] = shape
 	return nil
-}
-
-// readable reports whether a component still is as the plugin found it. Another plugin's may have gone or changed.
-func (in *instance) readable(name string) bool {
-	layout, _ := in.host.options.World.Layout(name)
-	return layout.Plain() && layout.Shape == in.shapes[name]
 }
 
 // reader returns what appends an entity's value of a component, and reports whether there is one.
@@ -80,13 +76,21 @@ func (in *instance) reader(name string) func(dst []byte, entity ecs.ID) ([]byte,
 	if b := in.bound(name); b != nil {
 		return b.appendValue
 	}
-	readable := in.readable(name)
+	readable := in.shapes[name] != ""
 	return func(dst []byte, entity ecs.ID) ([]byte, bool) {
 		if value := in.host.options.World.Bytes(name, entity); readable && value != nil {
 			return append(dst, value...), true
 		}
 		return dst, false
 	}
+}
+
+// chunkReader is reader, but it leaves out a value that is encoded, which the plugin asks for by itself.
+func (in *instance) chunkReader(name string) func(dst []byte, entity ecs.ID) ([]byte, bool) {
+	if b := in.bound(name); b != nil && b.encoded() {
+		return func(dst []byte, entity ecs.ID) ([]byte, bool) { return dst, b.value(entity).IsValid() }
+	}
+	return in.reader(name)
 }
 
 func (in *instance) openScan(r *abi.Reader, simulated bool) {
@@ -100,7 +104,7 @@ func (in *instance) openScan(r *abi.Reader, simulated bool) {
 		in.scans[depth] = &scan{}
 	}
 	s := in.scans[depth]
-	*s = scan{id: abi.Take[uint64](r), names: s.names[:0], pieces: s.pieces[:0], copies: s.copies[:0], sent: s.sent[:0]}
+	*s = scan{id: abi.Take[uint64](r), names: s.names[:0], pieces: s.pieces[:0], entities: s.entities, copies: s.copies, sent: s.sent[:0]}
 	inPlace := !simulated
 	for range min(abi.Take[uint8](r), maxJoined) {
 		name := r.Text()
@@ -108,7 +112,7 @@ func (in *instance) openScan(r *abi.Reader, simulated bool) {
 			in.faultf("%q is not a component that it can read", name)
 			return
 		}
-		s.names, inPlace = append(s.names, name), inPlace && in.readable(name)
+		s.names, inPlace = append(s.names, name), inPlace && in.shapes[name] != ""
 	}
 	if !inPlace {
 		in.gather(s, simulated)
@@ -125,27 +129,32 @@ func memoryOf(ids []ecs.ID) []byte {
 
 // gather fills a scan with copies, an entity at a time.
 func (in *instance) gather(s *scan, simulated bool) {
-	names, readers := make([]string, len(s.names)), make([]func([]byte, ecs.ID) ([]byte, bool), len(s.names))
-	for i, name := range s.names {
-		names[i], _, _ = strings.Cut(name, "#")
-		readers[i] = in.reader(name)
+	var names []string
+	var readers []func([]byte, ecs.ID) ([]byte, bool)
+	for i, alias := range s.names {
+		names = append(names, nameOf(alias))
+		readers = append(readers, in.chunkReader(alias))
+		s.copies[i] = s.copies[i][:0]
 	}
-	entities := slices.DeleteFunc(in.host.options.Game.AppendEntities(nil, names, simulated), func(entity ecs.ID) bool {
-		has := true
-		for i := 0; i < len(readers) && has; i++ {
-			s.copies, has = readers[i](s.copies[:0], entity)
-		}
-		return !has
-	})
-	s.copies = s.copies[:0]
-	for ids := range slices.Chunk(entities, ecs.ChunkSize) {
-		s.pieces = append(s.pieces, memoryOf(ids))
-		for _, read := range readers {
-			start := len(s.copies)
-			for _, entity := range ids {
-				s.copies, _ = read(s.copies, entity)
+	s.entities = in.host.options.Game.AppendEntities(s.entities[:0], names, simulated)
+	s.entities = slices.DeleteFunc(s.entities, func(entity ecs.ID) (lacks bool) {
+		longer := s.copies
+		for i, read := range readers {
+			var has bool
+			longer[i], has = read(longer[i], entity)
+			if !has {
+				return true
 			}
-			s.pieces = append(s.pieces, s.copies[start:])
+		}
+		s.copies = longer
+		return false
+	})
+	for from := 0; from < len(s.entities); from += ecs.ChunkSize {
+		to := min(from+ecs.ChunkSize, len(s.entities))
+		s.pieces = append(s.pieces, memoryOf(s.entities[from:to]))
+		for _, column := range s.copies[:len(readers)] {
+			size := len(column) / len(s.entities)
+			s.pieces = append(s.pieces, column[from*size:to*size])
 		}
 	}
 }

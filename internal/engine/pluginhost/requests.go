@@ -2,6 +2,7 @@ package pluginhost
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/orrery/orrery/systems"
@@ -70,13 +71,17 @@ func (in *instance) addSystem(r *abi.Reader) error {
 	id := abi.Take[uint64](r)
 	system := systems.System{
 		Name: printable(r.Text()), Description: printable(r.Text()), Phase: abi.Take[systems.Phase](r), Predicted: r.Bool(),
-		Run: func(step systems.Step) {
-			in.replaying = step.Replaying
-			in.deliver(abi.Put(abi.Put(abi.Put(in.invoke(id), step.Tick), step.Delta), step.Replaying))
-			in.replaying = false
-		},
 	}
 	place := systems.Place{Relation: abi.Take[systems.Relation](r), Target: r.Text()}
+	name := in.name + ":" + system.Name
+	predicted := system.Predicted || in.replacesPredicted(place)
+	system.Run = func(step systems.Step) {
+		in.running, in.replaying = name, step.Replaying
+		in.host.options.Commands.Run(predicted, func() {
+			in.deliver(abi.Put(abi.Put(abi.Put(in.invoke(id), step.Tick), step.Delta), step.Replaying))
+		})
+		in.running, in.replaying = "", false
+	}
 	if len(in.systems) >= maxSystems {
 		return fmt.Errorf("a plugin has at most %d systems", maxSystems)
 	}
@@ -86,6 +91,12 @@ func (in *instance) addSystem(r *abi.Reader) error {
 		in.systems[id] = handle
 	}
 	return err
+}
+
+func (in *instance) replacesPredicted(place systems.Place) bool {
+	return slices.ContainsFunc(in.host.options.Registry.AppendInfo(nil), func(info systems.Info) bool {
+		return info.Predicted && place == systems.InsteadOf(info.Name)
+	})
 }
 
 func (in *instance) subscribe(id uint64, event abi.Event) {
@@ -114,20 +125,6 @@ func forward[E any](in *instance, id uint64, event *systems.Event[E]) {
 	in.keep(id, event.Subscribe(func(e E) { in.deliver(abi.Put(in.invoke(id), e)) }))
 }
 
-func (in *instance) startTimer(id uint64, delay time.Duration, periodic bool) {
-	switch scheduler := in.host.options.Scheduler; {
-	case !periodic:
-		in.keep(id, scheduler.After(delay, func() {
-			delete(in.cancels, id)
-			in.deliver(in.invoke(id))
-		}))
-	case delay > 0:
-		in.keep(id, scheduler.Every(delay, func() { in.deliver(in.invoke(id)) }))
-	default:
-		in.faultf("a timer's period must be positive, not %v", delay)
-	}
-}
-
 func (in *instance) keep(id uint64, cancel func()) {
 	in.forget(id)
 	in.cancels[id] = cancel
@@ -144,5 +141,6 @@ func (in *instance) forget(id uint64) {
 	if cancel, ok := in.cancels[id]; ok {
 		cancel()
 		delete(in.cancels, id)
+		delete(in.timers, id)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/tetratelabs/wazero"
 
 	"github.com/orrery/orrery/internal/engine/pluginhost/testdata/probe"
+	"github.com/orrery/orrery/internal/engine/testbed/linked"
 	"github.com/orrery/orrery/systems"
 	"github.com/orrery/orrery/systems/ecs"
 	"github.com/orrery/orrery/systems/plugin"
@@ -48,7 +49,7 @@ var buildProbe = sync.OnceValues(func() (b builtProbe, err error) {
 type rig struct {
 	*Host
 	Options
-	Game     // nil: package endtoend tests that part
+	Game     // nil: package plugins tests that part
 	t        testing.TB
 	inWorker bool
 	script   *ecs.Component[probe.Script]
@@ -94,7 +95,7 @@ func (r *rig) choose(script string) {
 func (r *rig) try(script string) error {
 	r.choose(script)
 	if !r.inWorker {
-		return r.Link(probe.New())
+		return linked.Link(r.Host, probe.New())
 	}
 	b := r.built()
 	in, err := r.startWorker(b.engine, b.compiled, "hash")
@@ -165,3 +166,9 @@ func (r *rig) Draw(g plugin.Gizmo)                                  { _ = r.note
 func (r *rig) SetCrossingPolicy(policy func(systems.Crossed) plugin.Verdict) { r.policy = policy }
 
 func (r *rig) Inspect(ecs.ID) plugin.Entity { return plugin.Entity{} }
+func (*rig) Column(string) Column           { return nil }
+func (*rig) Run(_ bool, run func())         { run() }
+
+func (r *rig) Refuse(rule, call string, why error) {
+	r.Log(slog.LevelWarn, fmt.Sprintf("%s is refused %s: %v", rule, call, why))
+}

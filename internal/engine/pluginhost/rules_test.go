@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/orrery/orrery/internal/engine/testbed/linked"
 	"github.com/orrery/orrery/systems"
 	"github.com/orrery/orrery/systems/ecs"
 	"github.com/orrery/orrery/systems/plugin"
@@ -23,7 +24,7 @@ func TestReplacementsAndSwitchesEndWithTheLastPlugin(t *testing.T) {
 	inBoth(t, func(t *testing.T, r *rig) {
 		r.want(r.start("holds"), "plugin Probe 1 (server) loaded")
 		r.want(r.step(), "instead")
-		err := r.Link(plugin.Plugin{Name: "Other", Enable: func(c *plugin.Context) error {
+		err := linked.Link(r.Host, plugin.Plugin{Name: "Other", Enable: func(c *plugin.Context) error {
 			c.SetEnabled("n:a", false)
 			return nil
 		}})
@@ -104,7 +105,7 @@ func TestEngineComponentsAreReadInChunksAndNeverWritten(t *testing.T) {
 		}
 		r.position.Set(r.World.Create(), [2]float64{1e9, 0})
 		r.want(r.start("reads"), `there is no component "test:nope"; `+
-			`component "test:name" holds pointers, so a plugin cannot read it; `+
+			`component "test:name" holds pointers, so Read cannot copy it: use Open; `+
 			`component "test:position" is laid out as [2]float64, not [2]float32; plugin Probe 1 (server) loaded`)
 		read := fmt.Sprintf("3 chunks, sum %v, false", float64(n*(n+1)))
 		r.want(r.step(), "a; b; "+read)
@@ -117,7 +118,7 @@ func TestCommandsReachTheGame(t *testing.T) {
 	inBoth(t, func(_ *testing.T, r *rig) {
 		r.start("commands")
 		r.want(r.step(), "a; b; spawn[ship {2 [3 4] [0 0] 0 5}]; spawned 1v1 <nil>; a number is infinite or NaN; "+
-			"push[1v1 [1 2]]; warning: Push was ignored: a number is infinite or NaN; gravity[2 {[0 0] 1 9}]; "+
+			"push[1v1 [1 2]]; Probe:act is refused Push: a number is infinite or NaN; gravity[2 {[0 0] 1 9}]; "+
 			"draw[{2 1v1 [0 0] [6 7] 8 {255 255 255 255} here}]; despawn[1v1]; systems.FrameCreated{9 2}")
 	})
 }
@@ -127,7 +128,7 @@ func TestClientCannotSpawnOrDespawn(t *testing.T) {
 		r.options.Side = plugin.Client
 		r.start("commands")
 		got := r.step()
-		if strings.Contains(got, "spawn[") || !strings.Contains(got, "Probe (client): warning: Despawn was ignored: only a server") {
+		if strings.Contains(got, "spawn[") || !strings.Contains(got, "is refused Despawn: only a server") {
 			t.Error(got)
 		}
 	})
@@ -149,7 +150,7 @@ func TestStrictestCrossingPolicyWins(t *testing.T) {
 		}
 		r.start("policy")
 		r.want(verdicts(), fmt.Sprint(plugin.Allow, plugin.Defer, plugin.Veto))
-		if err := r.Link(plugin.Plugin{Name: "Slow", Enable: func(c *plugin.Context) error {
+		if err := linked.Link(r.Host, plugin.Plugin{Name: "Slow", Enable: func(c *plugin.Context) error {
 			c.SetCrossingPolicy(func(systems.Crossed) plugin.Verdict { return plugin.Defer })
 			return nil
 		}}); err != nil {
@@ -172,7 +173,7 @@ func TestBadPluginNamesAreRefused(t *testing.T) {
 	r := newRig(t, true)
 	r.start("idle")
 	for name, says := range map[string]string{"": "letters", "a:b": "letters", "Orrery": "native", "Probe": "taken"} {
-		if err := r.Link(plugin.Plugin{Name: name}); err == nil || !strings.Contains(err.Error(), says) {
+		if err := linked.Link(r.Host, plugin.Plugin{Name: name}); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%q: got %v, want %q", name, err, says)
 		}
 	}

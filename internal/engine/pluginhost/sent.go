@@ -20,7 +20,7 @@ const (
 type Offer struct {
 	Name, Version string
 	Hash          string // as in its Status
-	Size          int    // bytes to send; zero if it is linked in, and cannot be sent
+	Size          int    // bytes to send; zero if it cannot be sent
 }
 
 // AppendOffers appends the running plugins, in the order of loading.
@@ -118,7 +118,7 @@ func (h *Host) abandon(version *sent) {
 	if started := version.started; started != nil {
 		h.watchers.Go(func() {
 			if c := <-started; c.instance != nil {
-				c.instance.guest.close()
+				c.instance.guest.Close()
 			}
 		})
 	}
@@ -167,7 +167,7 @@ func (h *Host) start(s *slot) {
 			c.instance, c.err = h.startSent(wasm, offer.Hash)
 		}
 		if c.err == nil && c.instance.name != offer.Name {
-			c.instance.guest.close()
+			c.instance.guest.Close()
 			c.instance, c.err = nil, fmt.Errorf("it calls itself %s", c.instance.name)
 		}
 		started <- c

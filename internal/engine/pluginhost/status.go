@@ -18,14 +18,11 @@ const (
 	Failed   State = "unloaded"              // it panicked or passed a limit
 	Unloaded State = "released"
 	Fetching State = "is on its way from the server"
+	Missing  State = "is missing, and what the saved world holds of it is kept"
 	Refused  State = "is the server's, and was refused"
 )
 
-// The sources that are no path.
-const (
-	linkedSource = "(linked)"
-	sentSource   = "(sent by the server)"
-)
+const sentSource = "(sent by the server)"
 
 // Status describes a plugin, for the screen, the stats and bug reports.
 type Status struct {
@@ -33,7 +30,7 @@ type Status struct {
 	Version string `json:"version"`
 	Side    string `json:"side"`
 	Source  string `json:"source"`
-	Hash    string `json:"hash"` // SHA-256 of the WebAssembly, in hex; "(linked)" for a linked plugin
+	Hash    string `json:"hash"` // SHA-256 of the WebAssembly, in hex
 	State   State  `json:"state"`
 	Reloads int    `json:"reloads"`
 	Cause   string `json:"cause,omitempty"` // of Stale or Failed; a compiler's has several lines

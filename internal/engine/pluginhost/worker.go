@@ -43,7 +43,7 @@ func (e *engine) start(compiled wazero.CompiledModule, in *instance) (*worker, e
 	return w, nil
 }
 
-func (w *worker) call(message []byte) ([]byte, error) {
+func (w *worker) Call(message []byte) ([]byte, error) {
 	w.message, w.stack[0] = message, uint64(len(message))
 	limit := w.instance.host.options.TimeLimit
 	w.watchdog.Reset(limit)
@@ -52,10 +52,10 @@ func (w *worker) call(message []byte) ([]byte, error) {
 		return nil, w.output.explain(w.instance, err, inTime, limit)
 	}
 	w.output.pass(w.instance)
-	return view(w.module, w.stack[0]>>32, w.stack[0]), nil
+	return window(w.module, w.stack[0]>>32, w.stack[0]), nil
 }
 
-func (w *worker) close() {
+func (w *worker) Close() {
 	_ = w.module.Close(context.Background()) // it only frees memory
 	w.cancel()
 }

@@ -57,7 +57,7 @@ func (h *Host) startSent(wasm []byte, hash string) (*instance, error) {
 		err = w.instance.describe()
 	}
 	if err != nil {
-		w.close()
+		w.Close()
 		return nil, err
 	}
 	return w.instance, nil
@@ -90,7 +90,7 @@ func (w *worker) answerRequest(_ js.Value, arguments []js.Value) any {
 	return js.CopyBytesToJS(arguments[2], w.reply[:w.instance.serve(w.request, w.reply[:room])])
 }
 
-func (w *worker) call(message []byte) ([]byte, error) {
+func (w *worker) Call(message []byte) ([]byte, error) {
 	limit := w.instance.host.options.TimeLimit
 	reply := w.module.Call("call", toJS(message), limit.Milliseconds())
 	if reply.IsNull() || w.module.Get("printed").Bool() {
@@ -112,4 +112,4 @@ func (w *worker) settle(limit time.Duration) error {
 	return nil
 }
 
-func (w *worker) close() { w.serve.Release() }
+func (w *worker) Close() { w.serve.Release() }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/orrery/orrery/examples/plugins/lowgravity"
 	"github.com/orrery/orrery/internal/engine/testbed"
+	"github.com/orrery/orrery/internal/engine/testbed/linked"
 	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/systems"
 	"github.com/orrery/orrery/systems/plugin"
@@ -28,9 +29,9 @@ func TestAClientsPluginsAreRepeatedWithoutThem(t *testing.T) {
 		return err
 	}}
 	host := k.player.Plugins.Host
-	k.Check(host.Link(lowgravity.New()))
-	k.Check(k.Server.Plugins.Host.Link(lowgravity.New()))
-	k.Check(host.Link(meddler))
+	k.Check(linked.Link(host, lowgravity.New()))
+	k.Check(linked.Link(k.Server.Plugins.Host, lowgravity.New()))
+	k.Check(linked.Link(host, meddler))
 	k.playRoute(11)
 	host.Unload("LowGravity")
 	k.Run(2)

@@ -13,6 +13,7 @@ import (
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/engine/testbed"
+	"github.com/orrery/orrery/internal/engine/testbed/linked"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/systems"
@@ -47,8 +48,8 @@ func evening(t *testing.T) (data []byte, places map[uint64]map[world.ID]frames.S
 	})
 	ann, bob := b.Play("Ann", "rtt=120ms,jitter=30ms,loss=10%"), b.Play("Bob", "")
 	keys(ann).X, keys(bob).X, keys(bob).Jump = rules.Full, -rules.Full, true
-	b.Check(b.Server.Plugins.Host.Link(lowgravity.New()))
-	b.Check(b.Server.Plugins.Host.Link(plugin.Plugin{Name: "Rain", Enable: func(c *plugin.Context) error {
+	b.Check(linked.Link(b.Server.Plugins.Host, lowgravity.New()))
+	b.Check(linked.Link(b.Server.Plugins.Host, plugin.Plugin{Name: "Rain", Enable: func(c *plugin.Context) error {
 		_, err := c.Insert(systems.Before("orrery:physics"), systems.System{Name: "fall", Run: func(step systems.Step) {
 			if step.Tick%100 == 0 {
 				_, _ = c.Spawn("ball", plugin.Motion{Frame: 1, Position: [2]float64{6, 205004}})

@@ -193,7 +193,7 @@ func (s *Service) act(ctx context.Context, action string, o order) error {
 		return s.changeWorld(ctx, "")
 	case "unload":
 		return s.Do(ctx, func(running *server.Server) error {
-			if !running.Plugins.Host.Unload(o.Text) {
+			if !running.Plugins.Unload(o.Text) {
 				return fmt.Errorf("no plugin is named %q", o.Text)
 			}
 			return nil

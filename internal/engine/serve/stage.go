@@ -8,6 +8,7 @@ import (
 
 	"github.com/orrery/orrery/internal/engine/cli"
 	"github.com/orrery/orrery/internal/engine/journal"
+	"github.com/orrery/orrery/internal/engine/plugins"
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/state"
 	"github.com/orrery/orrery/internal/engine/world"
@@ -33,7 +34,7 @@ func (s *Service) openWorld() error {
 	}
 	if saved != nil {
 		err = s.resume(was, saved)
-		if err != nil && !errors.Is(err, world.ErrBadPlugin) {
+		if err != nil && !errors.Is(err, plugins.ErrBadPlugin) {
 			return s.keeper.folder.Refuse(state.WorldFile, err)
 		}
 		return err

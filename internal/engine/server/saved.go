@@ -10,6 +10,7 @@ import (
 
 	"github.com/orrery/orrery/internal/engine/codec"
 	"github.com/orrery/orrery/internal/engine/journal"
+	"github.com/orrery/orrery/internal/engine/pluginhost"
 	"github.com/orrery/orrery/internal/engine/world"
 )
 
@@ -19,6 +20,7 @@ type Saved struct {
 	Seats     []Seat
 	Layouts   [][]world.Layout // of what is stowed, some of which earlier builds wrote
 	NextBlock int              // of ids for predicted spawns
+	Plugins   []pluginhost.Kept
 }
 
 // Playing is what a journal that goes on from a save needs of a player who was there.
@@ -55,7 +57,7 @@ func DecodeSaved(data []byte) (*Saved, error) {
 
 // Save copies the world between two ticks. The slow part is left to encode, which any goroutine may call.
 func (s *Server) Save() (encode func() *Saved) {
-	saved := &Saved{NextBlock: s.lobby.nextBlock}
+	saved := &Saved{NextBlock: s.lobby.nextBlock, Plugins: s.Plugins.Host.Keep()}
 	s.eachPlaying(func(p *player) {
 		seat := p.seat()
 		seat.Playing = &Playing{p.number, journal.Input{Words: slices.Clone(p.input), Delay: p.Delay, Age: p.Age}}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/pluginhost"
+	"github.com/orrery/orrery/internal/engine/plugins"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/net/transport"
@@ -47,7 +48,7 @@ type Options struct {
 // that runs the ticks, except for Accept and Do.
 type Server struct {
 	World   *world.World
-	Plugins *world.Plugins
+	Plugins *plugins.Plugins
 	// Unplaced names what the saved world held, and the game has no place for.
 	Unplaced []string
 
@@ -100,10 +101,14 @@ func New(options Options) (*Server, error) {
 	if err := s.populate(); err != nil {
 		return nil, fmt.Errorf("scenario %s: %w", options.Scenario.Name, err)
 	}
-	s.Plugins = w.NewPlugins(s.log, options.PluginCache)
+	s.Plugins = plugins.New(w, s.log, options.PluginCache)
+	if options.Saved != nil {
+		s.Plugins.Host.Inherit(options.Saved.Plugins)
+	}
 	if err := s.Plugins.Load(options.Plugins); err != nil {
 		return nil, err
 	}
+	s.noteUnplaced(s.Plugins.Unplaced())
 	for _, global := range w.Game.Globals {
 		s.globals = append(s.globals, w.EncodeGlobal(global))
 	}

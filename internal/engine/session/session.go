@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/plugins"
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/engine/world"
@@ -63,7 +64,7 @@ type Session struct {
 	stop    context.CancelFunc
 	running sync.WaitGroup
 	crash   atomic.Pointer[string]
-	gizmos  []world.Gizmo
+	gizmos  []plugins.Gizmo
 }
 
 // DialInvite returns the Dialer that joins over QUIC.

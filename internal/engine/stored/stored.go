@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -75,7 +76,20 @@ func Expect(t *testing.T, w *world.World, seenFile string, tolerance float64) {
 	if len(now.Entities) != len(then.Entities) {
 		t.Errorf("%s: there are %d entities, and were %d", seenFile, len(now.Entities), len(then.Entities))
 	}
+	dropViews(w.Game, want)
 	compare(t, seenFile+": ", want, got, tolerance)
+}
+
+// dropViews takes out of a description the components that have since become views, and so are no longer stored.
+func dropViews(game *world.Game, description any) {
+	fields, _ := description.(map[string]any)
+	for key, value := range fields {
+		name, isComponent := strings.CutPrefix(key, "component ")
+		if isComponent && game.FindView(name) != nil {
+			delete(fields, key)
+		}
+		dropViews(game, value)
+	}
 }
 
 func compare(t *testing.T, path string, want, got any, tolerance float64) {

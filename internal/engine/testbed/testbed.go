@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/plugins"
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
@@ -35,9 +36,9 @@ type Player struct {
 	*client.Client
 	Link    *transport.Link
 	FPS     float64
-	Stalled bool        // it draws no frames
-	Hands   world.Hands // for plugins; the presses last one drawn frame
-	OnFrame func()      // runs after each drawn frame
+	Stalled bool             // it draws no frames
+	Hands   plugins.Controls // for plugins; the presses last one drawn frame
+	OnFrame func()           // runs after each drawn frame
 
 	controls  reflect.Value
 	bed       *Bed

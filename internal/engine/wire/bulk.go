@@ -79,8 +79,8 @@ func PackedSize(words []uint64) int {
 	return size / 8
 }
 
-func isBulky(number int, words []uint64) bool {
-	return number != world.PluginSection && len(words)*9 > smallSection && PackedSize(words) > smallSection
+func isBulky(words []uint64) bool {
+	return len(words)*9 > smallSection && PackedSize(words) > smallSection
 }
 
 // version is a section's words at some time.
@@ -131,7 +131,7 @@ func (b *BulkSender) find(id world.ID, number int) *sentSection {
 func (b *BulkSender) Spawned(id world.ID, sections []uint64) {
 	b.Forget(id)
 	for number, words := range world.Sections(sections) {
-		if isBulky(number, words) {
+		if isBulky(words) {
 			b.find(id, number).version = newVersion(number, words)
 		}
 	}
@@ -144,7 +144,7 @@ func (b *BulkSender) Forget(id world.ID) { delete(b.entities, id) }
 // that version it sends a patch. It reports false if send did, and the result is then not to be used.
 func (b *BulkSender) Shrink(dst []uint64, id world.ID, sections []uint64, tick uint64, send func(*Patch) bool) ([]uint64, bool) {
 	for number, words := range world.Sections(sections) {
-		if !isBulky(number, words) {
+		if !isBulky(words) {
 			dst = world.AppendSection(dst, number, words)
 			continue
 		}
@@ -186,7 +186,7 @@ type BulkReceiver struct {
 func (b *BulkReceiver) Spawned(id world.ID, sections []uint64) {
 	b.Forget(id)
 	for number, words := range world.Sections(sections) {
-		if isBulky(number, words) {
+		if isBulky(words) {
 			b.add(id, newVersion(number, words))
 		}
 	}

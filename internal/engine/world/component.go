@@ -3,6 +3,7 @@ package world
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
@@ -11,7 +12,7 @@ import (
 	"github.com/orrery/orrery/systems/ecs"
 )
 
-// Component is a section that a game has declared.
+// Component is a section that a game or a plugin has declared.
 type Component struct {
 	Section
 	OnLoad func(*Entity) // after the engine has written it
@@ -21,6 +22,7 @@ type Component struct {
 	fixed    bool  // it may be set only as its entity is spawned
 	floats   []int // the words to blend between snapshots
 	register func(w *World, name string) column
+	own      *boxedColumn // nil unless it was added to a running world
 }
 
 // DeclareComponent adds a component to a game.
@@ -77,14 +79,14 @@ func (c componentStore) load(e *Entity, words []uint64, reader *codec.Codec) err
 	if err := reader.ReadWords(words, value); err != nil {
 		return err
 	}
-	e.World.columns[c.Index].add(e.Handle, value)
+	c.column(e.World).add(e.Handle, value)
 	e.World.columnsChanged = true
 	return nil
 }
 
 func (c componentStore) clear(e *Entity) error {
 	if c.Value(e).IsValid() {
-		e.World.columns[c.Index].Remove(e.Handle)
+		c.column(e.World).Remove(e.Handle)
 		e.World.columnsChanged = true
 	}
 	return nil
@@ -106,6 +108,13 @@ type column interface {
 	add(ecs.ID, reflect.Value)
 	Remove(ecs.ID)
 	appendHolders(dst []*Entity, w *World) []*Entity
+}
+
+func (c *Component) column(w *World) column {
+	if c.own != nil {
+		return c.own
+	}
+	return w.columns[c.Index]
 }
 
 type typed[T any] struct{ *ecs.Component[T] }
@@ -135,11 +144,30 @@ func Values[T any](w *World, c *Component) *ecs.Component[T] {
 }
 
 // Value returns a pointer to an entity's component, or the zero Value.
-func (c *Component) Value(e *Entity) reflect.Value { return e.World.columns[c.Index].pointer(e.Handle) }
+func (c *Component) Value(e *Entity) reflect.Value { return c.column(e.World).pointer(e.Handle) }
 
 // Holders yields the entities that have the component: all, or those that the rules move on this side.
 func (c *Component) Holders(w *World, simulated bool) iter.Seq[*Entity] {
-	return w.visit(w.columns[c.Index], simulated)
+	return w.visit(c.column(w), simulated)
+}
+
+// Entities yields all that are in the picture, or those that the rules move on this side.
+func (w *World) Entities(simulated bool) iter.Seq[*Entity] {
+	return w.visit(typed[*Entity]{w.entities}, simulated)
+}
+
+// Owners is Entities, for those that have a frame of their own.
+func (w *World) Owners(simulated bool) iter.Seq[*Entity] {
+	owners := slices.SortedFunc(maps.Values(w.owners), ByID)
+	return slices.Values(slices.DeleteFunc(owners, func(e *Entity) bool { return e.In() == nil || simulated && !e.Simulated }))
+}
+
+// ByHandle returns the entity that the entity store knows by an id, or nil.
+func (w *World) ByHandle(handle ecs.ID) *Entity {
+	if e := w.entities.Get(handle); e != nil {
+		return *e
+	}
+	return nil
 }
 
 // visit yields in the order of ids, which is the same on every side.

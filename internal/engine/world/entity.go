@@ -53,13 +53,12 @@ type Entity struct {
 	born       uint64 // the tick of its spawn here
 	quietUntil uint64 // the tick before which the log does not name it as a runaway again
 	lent       bool   // it is among the world's loans
+	marked     bool   // and counts as written to
 
 	// Each of these is nil for most entities.
 	structure *structure
 	rebuilt   *rebuilt
 	driving   *driving
-
-	mix uint64 // a bit for each of the plugins' components that it has, or will when the phase ends
 
 	movedAt          uint64 // the last tick in which it did, if hasPast
 	hasPast          bool   // casts look for it in its Track
@@ -166,7 +165,6 @@ func (e *Entity) Teleport(in *frames.Frame, state frames.State) error {
 
 func (e *Entity) noteTeleport() {
 	e.Teleports++
-	e.World.RecordPose(e)
 	e.World.Touch(e)
 	e.World.Side.Teleported(e)
 }

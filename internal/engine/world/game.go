@@ -145,6 +145,7 @@ type Game struct {
 
 	Declared    []*Declaration // in order
 	rootGravity *Declaration
+	views       []*View
 	builders    []*Component
 	secrets     []secret
 	hidesKinds  bool

@@ -13,8 +13,8 @@ import (
 
 var gravities = codec.Of[physics.Gravity]()
 
-// ruledGravity returns a frame's gravity as the rules have left it.
-func (w *World) ruledGravity(frame *frames.Frame) physics.Gravity {
+// RuledGravity returns a frame's gravity as the rules have left it.
+func (w *World) RuledGravity(frame *frames.Frame) physics.Gravity {
 	if ruled, overridden := w.overridden[frame]; overridden {
 		return ruled
 	}
@@ -25,7 +25,7 @@ func (w *World) ruledGravity(frame *frames.Frame) physics.Gravity {
 func (w *World) OverrideGravity(frame *frames.Frame, gravity physics.Gravity) error {
 	defer w.as(engine)()
 	if gravity != frame.Gravity() {
-		w.overridden[frame] = w.ruledGravity(frame)
+		w.overridden[frame] = w.RuledGravity(frame)
 	}
 	return frame.SetGravity(gravity)
 }
@@ -43,10 +43,10 @@ func (w *World) endOverrides() {
 type gravityStore struct{}
 
 func (gravityStore) append(dst []uint64, e *Entity) ([]uint64, bool) {
-	if e.structure == nil || e.Frame == nil || e.World.ruledGravity(e.Frame) == e.structure.gravity {
+	if e.structure == nil || e.Frame == nil || e.World.RuledGravity(e.Frame) == e.structure.gravity {
 		return dst, false
 	}
-	return gravities.AppendWords(dst, reflect.ValueOf(new(e.World.ruledGravity(e.Frame)))), true
+	return gravities.AppendWords(dst, reflect.ValueOf(new(e.World.RuledGravity(e.Frame)))), true
 }
 
 func (gravityStore) load(e *Entity, words []uint64, reader *codec.Codec) error {

@@ -71,7 +71,7 @@ func (in *Input) Apply(input []uint64, controls reflect.Value, keep bool) {
 func (in *Input) Release(input []uint64) {
 	in.Apply(input, reflect.Value{}, false)
 	if len(input) == in.Len() {
-		pluginInput(input)[heldWord] = 0
+		PluginInput(input)[HeldWord] = 0
 	}
 }
 

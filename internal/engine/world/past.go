@@ -97,9 +97,11 @@ func (w *World) Sample(e *Entity) {
 	}
 }
 
+// KeepPastForPlugins makes casts look back from now on, in a game that does not ask for that itself.
+func (w *World) KeepPastForPlugins() { w.past.forPlugins = true }
+
 // KeepPast runs after each tick's calls of Sample.
 func (w *World) KeepPast() {
-	w.past.forPlugins = w.past.forPlugins || w.plugins != nil && w.plugins.Host.Used()
 	if w.Step.Tick%SnapshotInterval != 0 {
 		return
 	}

@@ -1,195 +1,91 @@
 package world
 
 import (
-	"errors"
-	"fmt"
-	"log/slog"
-	"slices"
-	"strings"
-	"sync"
+	"reflect"
 
-	"github.com/orrery/orrery/frames"
-	"github.com/orrery/orrery/internal/engine/pluginhost"
-	"github.com/orrery/orrery/systems"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/orrery/orrery/fmath"
+	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/systems/plugin"
 )
 
-// Pose is where an entity with a body is, for plugins to read. Built plugins have its layout compiled in.
-type Pose struct {
-	Frame              uint64
-	Position, Velocity [2]float64
-	Angle, Spin        float64
+// ForPlugins is what every game declares after its own, so that plugins can come and go while it runs. What
+// travels for a plugin says whose it is, so a client that lacks the plugin, or a recording, can pass over it.
+type ForPlugins struct {
+	Kind    *Kind // its data is a plugin.Kind
+	Message *Message
+	Roster  *Declaration // a global
 }
 
-// Place marks an entity that has a frame of its own. Built plugins have its layout compiled in.
-type Place struct {
-	Frame   uint64
-	Gravity plugin.Gravity // as the rules have set it
+// Roster is what a server tells its clients of its plugins.
+type Roster struct {
+	Plugins []Offer
+	Actions []string // the full name for each place in the input; empty where it is free
 }
 
-func (w *World) showToPlugins(e *Entity) {
-	if e.Body != nil {
-		w.poses.Set(e.Handle, w.poseOf(e.Body))
+// Offer names one of a server's plugins. Package pluginhost describes the fields.
+type Offer struct {
+	Name, Version string
+	Hash          string
+	Size          int
+}
+
+// Roster returns the server's. It is not to be changed.
+func (w *World) Roster() *Roster {
+	roster, _ := reflect.TypeAssert[*Roster](w.Globals[w.Game.ForPlugins.Roster.Index])
+	return roster
+}
+
+// PluginMessage is one of any plugin's messages.
+type PluginMessage struct {
+	Name string
+	Data []byte
+}
+
+func (g *Game) declareForPlugins() {
+	const name = "plugin"
+	f := ForPlugins{
+		Kind:   &Kind{Build: buildPluginKind},
+		Roster: &Declaration{},
+		Message: &Message{
+			OnServer: func(from *Player, value reflect.Value) { from.World.deliverToPlugin(from, value) },
+			OnClient: func(w *World, value reflect.Value) { w.deliverToPlugin(nil, value) },
+		},
 	}
-	if e.Frame != nil {
-		w.places.Set(e.Handle, w.placeOf(e))
+	g.Declare(&f.Kind.Declaration, SortKind, name, reflect.TypeFor[plugin.Kind]())
+	g.Declare(&f.Message.Declaration, SortMessage, name, reflect.TypeFor[PluginMessage]())
+	g.Declare(f.Roster, SortGlobal, name, reflect.TypeFor[Roster]())
+	f.Kind.Codec = f.Kind.Codec.Finite()
+	g.Kinds, g.Messages, g.Globals, g.ForPlugins = append(g.Kinds, f.Kind), append(g.Messages, f.Message), append(g.Globals, f.Roster), f
+}
+
+// PluginKind returns what an entity of a plugin's own kind was built from, and nil for any other.
+func (e *Entity) PluginKind() *plugin.Kind {
+	if e.Kind != e.World.Game.ForPlugins.Kind {
+		return nil
 	}
+	kind, _ := reflect.TypeAssert[*plugin.Kind](e.Data)
+	return kind
 }
 
-func (w *World) placeOf(e *Entity) Place {
-	g := w.ruledGravity(e.Frame)
-	return Place{uint64(e.ID), plugin.Gravity{Uniform: g.Uniform, Surface: g.Surface, Radius: g.Radius}}
-}
-
-// showPlace brings an entity's place component up to date with its frame.
-func (w *World) showPlace(e *Entity) {
-	if place := w.places.Get(e.Handle); place != nil {
-		*place = w.placeOf(e)
+func buildPluginKind(e *Entity) Parts {
+	kind := e.PluginKind()
+	shape := physics.NewCircle(mgl64.Vec2{}, kind.Radius)
+	if kind.Radius == 0 {
+		shape = physics.NewBox(fmath.Scale(mgl64.Vec2(kind.Size), -0.5), fmath.Scale(mgl64.Vec2(kind.Size), 0.5))
 	}
-}
-
-// RecordPose brings an entity's pose component up to date with its body.
-func (w *World) RecordPose(e *Entity) {
-	if pose := w.poses.Get(e.Handle); pose != nil && e.In() != nil {
-		*pose = w.poseOf(e.Body)
+	shape.Friction, shape.Restitution = kind.Friction, kind.Restitution
+	body := physics.BodyDef{Mass: kind.Mass, Weightless: kind.Weightless, Shapes: []physics.Shape{shape}}
+	if kind.Mass == 0 {
+		body.Kind = physics.Static
 	}
+	return Parts{Body: &body}
 }
 
-// copyPoses leaves the pose component behind while there is no plugin to read it.
-func (w *World) copyPoses() {
-	w.stalePoses = w.stalePoses || !w.plugins.Host.Used()
-	if !w.stalePoses {
-		w.EachMoved(w.RecordPose)
+func (w *World) deliverToPlugin(from *Player, value reflect.Value) {
+	message, _ := reflect.TypeAssert[*PluginMessage](value)
+	if w.OnPluginMessage != nil {
+		w.OnPluginMessage(from, message)
 	}
-}
-
-// refreshPoses makes up for that, before a plugin's first system runs.
-func (w *World) refreshPoses() {
-	if w.stalePoses && w.plugins.Host.Used() {
-		w.stalePoses = false
-		for e := range w.byID.all {
-			w.RecordPose(e)
-		}
-	}
-}
-
-func (w *World) poseOf(body *frames.Body) Pose {
-	state := body.State()
-	return Pose{uint64(w.FrameID(body.Frame())), state.Point(), state.Velocity, state.Angle, state.Spin}
-}
-
-// Gizmo is a plugin's mark, in terms that mean the same on both sides.
-type Gizmo struct {
-	plugin.Gizmo
-	Entity ID // stands for On; zero if the gizmo is in Frame
-}
-
-// Plugins are the plugins of one side. Any goroutine may call its Append methods.
-type Plugins struct {
-	Host *pluginhost.Host
-
-	world    *World
-	commands commands
-	infos    []systems.Info
-	offers   []pluginhost.Offer
-	panels   []plugin.Panel
-
-	mutex   sync.Mutex // guards what was published at the end of the last tick
-	gizmos  []Gizmo
-	status  []pluginhost.Status
-	altered []string
-}
-
-// NewPlugins returns a side's plugin host with nothing loaded. Call it once the other systems are registered.
-// The cache, if not nil, is that of another side in the same process.
-func (w *World) NewPlugins(log *slog.Logger, cache *pluginhost.Cache) *Plugins {
-	p := &Plugins{world: w, commands: commands{world: w, log: log}}
-	side := plugin.Server
-	if w.Client {
-		side = plugin.Client
-	}
-	p.Host = pluginhost.New(pluginhost.Options{
-		Registry: w.Registry, World: w.ECS, Events: &w.Events, Scheduler: &w.Scheduler, Side: side, Cache: cache,
-		Commands: &p.commands, Game: &p.commands,
-	})
-	w.plugins = p
-	w.Add(systems.AsyncIntegration, false, "publish", "hands plugins' gizmos and status to the screen, and notes changes to predicted systems", p.publish)
-	return p
-}
-
-// ErrBadPlugin matches every error of Plugins.Load, which is a bad input and no fault of the program.
-var ErrBadPlugin = errors.New("cannot load")
-
-// Load loads each .wasm file or source directory in turn. If one fails, it closes the host.
-func (p *Plugins) Load(paths []string) error {
-	for _, path := range paths {
-		if err := p.Host.Load(path); err != nil {
-			p.Host.Close()
-			return fmt.Errorf("%w %w", ErrBadPlugin, err)
-		}
-	}
-	p.publish()
-	return nil
-}
-
-// Loaded reports whether there is any plugin. It belongs to the goroutine that runs the ticks.
-func (p *Plugins) Loaded() bool { return len(p.status) > 0 }
-
-func (p *Plugins) publish() {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	p.gizmos, p.commands.gizmos = p.commands.gizmos, p.gizmos[:0]
-	p.panels, p.commands.panels = p.commands.panels, p.panels[:0]
-	p.commands.spawned, p.commands.writes, p.commands.sent = 0, 0, 0
-	if p.world.Client {
-		p.commands.placeActions()
-	} else {
-		p.publishRoster()
-	}
-	p.status = p.Host.AppendStatus(p.status[:0])
-	p.altered, p.infos = p.altered[:0], p.world.Registry.AppendInfo(p.infos[:0])
-	for i := range p.infos {
-		if change := p.alteration(&p.infos[i]); change != "" {
-			p.altered = append(p.altered, change)
-		}
-	}
-}
-
-// alteration says how a predicted system differs from the native rules, in words that are equal on two sides that agree.
-func (p *Plugins) alteration(info *systems.Info) string {
-	switch native := info.Owner == ""; {
-	case !info.Predicted || native == info.Enabled || native && len(info.ReplacedBy) > 0:
-		return ""
-	case native:
-		return "switches off " + info.Name
-	}
-	name := info.Name
-	if i := slices.IndexFunc(p.status, func(s pluginhost.Status) bool { return s.Name == info.Owner }); i >= 0 {
-		name = strings.TrimSpace(name + " " + p.status[i].Version)
-	}
-	if info.Replaces != "" {
-		return "replaces " + info.Replaces + " with " + name
-	}
-	return "adds " + name
-}
-
-// AppendGizmos appends what the plugins drew in the last tick.
-func (p *Plugins) AppendGizmos(dst []Gizmo) []Gizmo {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	return append(dst, p.gizmos...)
-}
-
-// AppendStatus appends each plugin's status as of the last tick.
-func (p *Plugins) AppendStatus(dst []pluginhost.Status) []pluginhost.Status {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	return append(dst, p.status...)
-}
-
-// AppendAltered appends a phrase, such as "switches off orrery:doors", for each change to the predicted systems.
-func (p *Plugins) AppendAltered(dst []string) []string {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	return append(dst, p.altered...)
 }

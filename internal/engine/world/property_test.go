@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -173,7 +174,7 @@ func describe(w *world.World, span world.Span, exact bool) map[string]string {
 		record := e.Record(span)
 		facts[e.String()] = fmt.Sprint("in frame ", record.In, ", of ", record.Data)
 		for number, words := range world.Sections(record.Sections) {
-			if section := w.Game.Section(number); section != nil {
+			if section := w.Section(number); section != nil {
 				facts[e.String()+" "+section.String()] = fmt.Sprint(words)
 			}
 		}
@@ -204,7 +205,11 @@ func wantSame(t *testing.T, who string, want, got map[string]string) {
 
 func wantServers(t *testing.T, who string, truth, w *world.World) {
 	t.Helper()
-	wantSame(t, who, describe(truth, world.AtSpawn, false), describe(w, world.AtSpawn, false))
+	want := describe(truth, world.AtSpawn, false)
+	if len(w.Added()) == 0 { // a replay runs no plugin
+		maps.DeleteFunc(want, func(name, _ string) bool { return strings.Contains(name, "Chaos:") })
+	}
+	wantSame(t, who, want, describe(w, world.AtSpawn, false))
 	for e := range truth.All() {
 		if copied := w.Entity(e.ID); copied != nil && copied.Replica.State.From(e.State().Pose).Len() > 0.02 {
 			t.Errorf("%s draws %s at %v, and it is at %v", who, e, copied.Replica.State.Point(), e.State().Point())
@@ -218,8 +223,11 @@ func TestWhateverRulesChangeIsSentRewoundRecordedAndSaved(t *testing.T) {
 	for seed := range uint64(*chaosSeeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			c := newChaos(t, seed)
-			c.play(t, used)
-			declared = c.Inner().Sections
+			truth := c.play(t, used)
+			declared = slices.Clone(c.Inner().Sections)
+			for _, added := range truth.Added() {
+				declared = append(declared, &added.Section)
+			}
 		})
 	}
 	for _, section := range declared {
@@ -229,7 +237,7 @@ func TestWhateverRulesChangeIsSentRewoundRecordedAndSaved(t *testing.T) {
 	}
 }
 
-func (c *chaos) play(t *testing.T, used map[string]bool) {
+func (c *chaos) play(t *testing.T, used map[string]bool) (truth *world.World) {
 	c.StartAt("other", discs.At(vec{0, -1.5}, still))
 	c.StartAt("late", discs.At(vec{0, 60}, still))
 	bed, random := c.Start(), rand.New(rand.NewPCG(c.seed, 0))
@@ -237,16 +245,19 @@ func (c *chaos) play(t *testing.T, used map[string]bool) {
 	recorder := replay.NewRecorder(replay.Options{Game: c.Inner(), Path: path, Engine: "builtin"})
 	early := bed.Join("early", "rtt=200ms,jitter=40ms,loss=15%,reorder=5%")
 	recorder.Attach(early.Client)
-	bed.Play("other", "rtt=60ms")
+	c.link(bed.Server.Plugins)
+	c.link(early.Plugins)
+	c.link(bed.Play("other", "rtt=60ms").Plugins)
 	for range 80 {
 		for _, p := range bed.Players {
 			run := fmath.Rotate(vec{2, 0}, 6*random.Float64())
 			*discs.Keys(p) = discs.Controls{Run: run, Target: sim.ID(1 + random.IntN(things)), Fire: true}
+			p.Hands.Pressed = []string{"Chaos:poke"}
 		}
 		bed.Run(0.1)
 		for e := range bed.Server.World.All() {
 			for number := range world.Sections(e.AppendSections(nil, world.Everything)) {
-				used[c.Inner().Section(number).String()] = true
+				used[e.World.Section(number).String()] = true
 			}
 		}
 	}
@@ -255,8 +266,9 @@ func (c *chaos) play(t *testing.T, used map[string]bool) {
 		*discs.Keys(p) = discs.Controls{}
 	}
 	late := bed.Play("late", far)
+	c.link(late.Plugins)
 	bed.Run(1.5)
-	truth := bed.Server.World
+	truth = bed.Server.World
 	wantServers(t, "the early client", truth, early.World)
 	wantServers(t, "the late client", truth, late.World)
 	c.Check(recorder.Close())
@@ -268,6 +280,7 @@ func (c *chaos) play(t *testing.T, used map[string]bool) {
 		p.Leave()
 	}
 	c.checkResumed(t, bed)
+	return truth
 }
 
 func (c *chaos) checkReplay(t *testing.T, path string, truth *world.World) {
@@ -294,6 +307,7 @@ func (c *chaos) checkResumed(t *testing.T, bed *testbed.Bed) {
 	})
 	c.Check(err)
 	defer resumed.Close("")
+	c.link(resumed.Plugins)
 	for range 200 {
 		bed.Server.Tick()
 		resumed.Tick()

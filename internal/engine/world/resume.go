@@ -37,7 +37,10 @@ func (w *World) newResumer(saved *Saved) (*resumer, error) {
 	}
 	translator, err := NewTranslator(layout, w.Game, false)
 	r := &resumer{World: w, saved: saved, translator: translator, begun: map[ID]bool{}, leftOut: map[ID]bool{}, unplaced: map[string]bool{}, seen: map[*Match]bool{}}
-	return r, err
+	if err != nil {
+		return nil, err
+	}
+	return r, r.adopt()
 }
 
 // Resume fills a server's empty world from a saved one, which then goes on with the same bits as if it had never stopped.
@@ -110,6 +113,9 @@ func (r *resumer) noteUnplaced(sort Sort, index int) {
 	m := &list[index]
 	r.seen[m] = true
 	whole := fmt.Sprintf("the %s %q", sort, m.Name)
+	if sort == SortComponent && r.Game.FindView(m.Name) != nil { // it follows from another now
+		return
+	}
 	if m.Now == nil {
 		r.unplaced[whole] = true
 		return

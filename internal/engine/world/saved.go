@@ -18,9 +18,10 @@ import (
 // Saved is entities as they are stored: a whole world, or one that has been lifted out with all that rides in it.
 // Fields are matched by name on reading, here and in a game's types.
 type Saved struct {
-	Layouts []Layout
-	Records []Record // in the order of ids
-	Origins []SavedOrigin
+	Layouts   []Layout
+	Additions []Addition
+	Records   []Record // in the order of ids
+	Origins   []SavedOrigin
 
 	// These are a whole world's.
 	Tick    uint64
@@ -115,6 +116,7 @@ func (w *World) copyRecords(saved *Saved, entities iter.Seq[*Entity]) (finish fu
 			saved.Origins = append(saved.Origins, SavedOrigin{e.ID, e.Frame.Origin()})
 		}
 	}
+	saved.Additions = w.additions()
 	g := w.Game
 	return sync.OnceValue(func() *Saved {
 		for _, d := range g.Layout() {

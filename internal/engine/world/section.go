@@ -10,7 +10,7 @@ import (
 )
 
 // An entity's record is a run of sections, each a heading and then its words. Spawning, snapshots, rewinding,
-// recordings, saves and the inspector all walk Game.Sections, so a section that is declared is served by them all.
+// recordings, saves and the inspector all walk the same list, so a section that is declared is served by them all.
 
 // Sharing says how a section reaches clients.
 type Sharing uint8
@@ -45,18 +45,18 @@ func (s Span) holds(sharing Sharing) bool { return sharing >= s.Least && sharing
 // The numbers of the engine's sections. They are stored. A component's is its index plus one.
 const (
 	controlSection = 0
-	// PluginSection holds any component that a plugin has declared: its key, and then a word for each field.
-	PluginSection  = 1<<16 - 1
-	jointSection   = PluginSection - 1
-	kindSection    = PluginSection - 2
-	shapeSection   = PluginSection - 3
-	boundsSection  = PluginSection - 4
-	gravitySection = PluginSection - 5
-	driveSection   = PluginSection - 6
-	memorySection  = PluginSection - 7
+	// addedSections is the low 16 bits of an added component's number, and a key from 1 to maxSectionKey is the rest.
+	addedSections  = 1<<16 - 1
+	jointSection   = addedSections - 1
+	kindSection    = addedSections - 2
+	shapeSection   = addedSections - 3
+	boundsSection  = addedSections - 4
+	gravitySection = addedSections - 5
+	driveSection   = addedSections - 6
+	memorySection  = addedSections - 7
 
 	// ReferenceSection is left for the wire, where it stands for a section that travels apart.
-	ReferenceSection = PluginSection - 8
+	ReferenceSection = addedSections - 8
 )
 
 // Section is one declared part of a record.
@@ -102,12 +102,24 @@ func (g *Game) declareSections() {
 	}
 }
 
-// Section returns the section with a number, or nil.
+// Section returns the game's section with a number, or nil.
 func (g *Game) Section(number int) *Section {
 	if number >= 1 && number <= len(g.Components) {
 		return &g.Components[number-1].Section
 	}
-	for _, s := range g.Sections {
+	return sectionAmong(g.Sections, number)
+}
+
+// Section is Game.Section, and also finds those of the components that have been added here.
+func (w *World) Section(number int) *Section {
+	if s := w.Game.Section(number); s != nil {
+		return s
+	}
+	return sectionAmong(w.sections[len(w.Game.Sections):], number)
+}
+
+func sectionAmong(sections []*Section, number int) *Section {
+	for _, s := range sections {
 		if s.Number == number {
 			return s
 		}
@@ -115,8 +127,16 @@ func (g *Game) Section(number int) *Section {
 	return nil
 }
 
+// A heading holds, from its lowest bit: 16 bits of the section's number, 24 of its length in words, and 24 more of its number.
+const (
+	maxSectionLength = 1<<24 - 1
+	maxSectionKey    = 1<<24 - 1
+)
+
 // Heading returns the word that starts a section.
-func Heading(section, length int) uint64 { return uint64(length)<<16 | uint64(section) }
+func Heading(section, length int) uint64 {
+	return uint64(section>>16)<<40 | uint64(length)<<16 | uint64(uint16(section))
+}
 
 // AppendSection appends a section's heading and words.
 func AppendSection(dst []uint64, number int, words []uint64) []uint64 {
@@ -127,9 +147,10 @@ func AppendSection(dst []uint64, number int, words []uint64) []uint64 {
 // Sections yields each section's number and words. It ends at one that is cut short.
 func Sections(run []uint64) iter.Seq2[int, []uint64] {
 	return func(yield func(int, []uint64) bool) {
-		for len(run) > 0 && run[0]>>16 < uint64(len(run)) {
-			end := 1 + run[0]>>16
-			if !yield(int(uint16(run[0])), run[1:end]) {
+		for len(run) > 0 {
+			number := int(run[0]>>40)<<16 | int(uint16(run[0]))
+			end := 1 + int(run[0]>>16&maxSectionLength)
+			if end > len(run) || !yield(number, run[1:end]) {
 				return
 			}
 			run = run[end:]
@@ -148,7 +169,7 @@ func findSection(run []uint64, wanted int) (words []uint64, found bool) {
 
 // AppendSections appends those of an entity's sections that a span holds.
 func (e *Entity) AppendSections(dst []uint64, span Span) []uint64 {
-	for _, s := range e.World.Game.Sections {
+	for _, s := range e.World.sections {
 		if !span.holds(s.Sharing) {
 			continue
 		}
@@ -160,9 +181,6 @@ func (e *Entity) AppendSections(dst []uint64, span Span) []uint64 {
 		}
 		longer[start] = Heading(s.Number, len(longer)-start-1)
 		dst = longer
-	}
-	if e.mix != 0 {
-		dst = e.appendPluginShared(dst, span.Least)
 	}
 	return dst
 }
@@ -176,7 +194,7 @@ func (e *Entity) Load(run []uint64, span Span) error {
 func (e *Entity) load(run []uint64, span Span, layout func(*Section) (int, *codec.Codec)) error {
 	w := e.World
 	defer w.as(loader)()
-	for _, s := range w.Game.Sections {
+	for _, s := range w.sections {
 		number, reader := layout(s)
 		if !span.holds(s.Sharing) || reader == nil {
 			continue
@@ -191,7 +209,7 @@ func (e *Entity) load(run []uint64, span Span, layout func(*Section) (int, *code
 			return fmt.Errorf("%s: %w", s, err)
 		}
 	}
-	if e.loadPluginShared(run, span.Least, span.Most) || w.columnsChanged {
+	if w.columnsChanged {
 		w.columnsChanged = false
 		w.ECS.Flush()
 	}
@@ -199,10 +217,19 @@ func (e *Entity) load(run []uint64, span Span, layout func(*Section) (int, *code
 	return nil
 }
 
-// AppendSpan appends those sections of a run that a span holds. It leaves out the plugins'.
+// AppendSpan appends those of the game's own sections in a run that a span holds.
 func (g *Game) AppendSpan(dst, run []uint64, span Span) []uint64 {
+	return appendSpan(dst, run, span, g.Section)
+}
+
+// AppendSpan is Game.AppendSpan, with the components that have been added here.
+func (w *World) AppendSpan(dst, run []uint64, span Span) []uint64 {
+	return appendSpan(dst, run, span, w.Section)
+}
+
+func appendSpan(dst, run []uint64, span Span, find func(number int) *Section) []uint64 {
 	for number, words := range Sections(run) {
-		if s := g.Section(number); s != nil && span.holds(s.Sharing) {
+		if s := find(number); s != nil && span.holds(s.Sharing) {
 			dst = AppendSection(dst, number, words)
 		}
 	}

@@ -69,7 +69,6 @@ type Birth struct {
 	Asleep bool
 
 	Predicted bool // a client simulates it from the start
-	Late      bool // plugins see it only when the phase ends
 }
 
 // What a player's entity spawns by prediction has an id that both sides can work
@@ -146,17 +145,11 @@ func (w *World) Spawn(id ID, kind *Kind, data reflect.Value, birth Birth) (*Enti
 		w.kinds[kind.Index].Set(handle, struct{}{})
 		parts = kind.Build(e)
 		err = w.assemble(e, parts, birth)
-		if err == nil && !birth.Late {
-			w.showToPlugins(e)
-		}
 	})
 	if err != nil {
 		e.gone = true
 		w.ECS.Destroy(e.Handle)
 		return nil, fmt.Errorf("cannot spawn the %s %q: %w", kind.Name, e.Name, err)
-	}
-	if birth.Late {
-		w.showToPlugins(e)
 	}
 	w.byID.add(e)
 	if e.Body != nil && e.Script != nil {
@@ -284,6 +277,9 @@ func (w *World) remove(e *Entity, removeFrame func(*frames.Frame)) {
 	}
 	e.gone = true
 	w.byID.remove(e.ID)
+	for _, c := range w.added {
+		c.own.forget(e.Handle)
+	}
 	w.ECS.Destroy(e.Handle)
 }
 

@@ -36,7 +36,7 @@ func (e *Entity) keepBuilt() *structure {
 		e.structure.body = e.Body.Structure()
 	}
 	if e.Frame != nil {
-		e.structure.bounds, e.structure.gravity = e.Frame.Bounds(), e.World.ruledGravity(e.Frame)
+		e.structure.bounds, e.structure.gravity = e.Frame.Bounds(), e.World.RuledGravity(e.Frame)
 	}
 	return e.structure
 }

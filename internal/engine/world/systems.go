@@ -46,12 +46,10 @@ func (w *World) AddTimers() {
 func (w *World) AddRules(giveInputs func()) error {
 	w.Add(systems.PreTick, w.Client, "input", "gives each player's entity its input for this tick", func() {
 		w.placeScripted(w.Step.Tick - 1) // from there, the solver carries them through the tick
-		w.refreshPoses()
 		giveInputs()
 	})
 	w.Add(systems.Tick, true, "gravity", "gives each frame back the gravity that the rules have set", w.endOverrides)
 	w.Add(systems.PostTick, true, "crossings", "moves each body to the deepest frame that holds it", w.cross)
-	w.Add(systems.PostTick, false, "poses", "copies what moved into the pose component", w.copyPoses)
 	for i, rule := range w.Game.Rules {
 		if w.Client && !rule.Predicted {
 			continue
@@ -78,10 +76,6 @@ func (w *World) AddRules(giveInputs func()) error {
 func (w *World) cross() {
 	defer w.as(engine)()
 	w.Frames.Cross()
-	// A replay leaves out the system that does this, and a plugin must read what it read the first time.
-	if w.Step.Replaying && w.plugins.Loaded() {
-		w.EachMoved(w.RecordPose)
-	}
 }
 
 func (w *World) placeScripted(tick uint64) {

@@ -116,7 +116,7 @@ func (t *Translator) Value(sort Sort, index *int, data *[]byte) (found bool, err
 	return true, nil
 }
 
-// Sections puts a stored run of sections in today's terms. New fields are zero.
+// Sections puts a stored run of sections in today's terms. New fields are zero, and plugins' components are left out.
 func (t *Translator) Sections(stored []uint64) (run []uint64, err error) {
 	for _, s := range t.game.Sections {
 		m := t.sections[s]
@@ -129,11 +129,6 @@ func (t *Translator) Sections(stored []uint64) (run []uint64, err error) {
 			return nil, fmt.Errorf("%s: %w", s, err)
 		}
 		run = AppendSection(run, s.Number, words)
-	}
-	for number, words := range Sections(stored) {
-		if number == PluginSection { // it names its own layout
-			run = AppendSection(run, number, words)
-		}
 	}
 	return run, nil
 }

@@ -58,6 +58,8 @@ type World struct {
 	Scheduler systems.Scheduler
 	Events    systems.Events // they fire once, and never in a replay
 	Policy    frames.Policy  // the plugins' last word on crossings, or nil
+	// OnPluginMessage takes each of the plugins' messages. On a client it is from nil.
+	OnPluginMessage func(from *Player, message *PluginMessage)
 
 	Step    systems.Step // the tick that is running, or ran last
 	Seed    int64
@@ -84,8 +86,6 @@ type World struct {
 	owners   map[*frames.Frame]*Entity
 	lastID   ID
 	entities *ecs.Component[*Entity]
-	poses    *ecs.Component[Pose]
-	places   *ecs.Component[Place]
 	columns  []column
 	kinds    []typed[struct{}] // an empty component for each, to find its entities by
 	scripted []*Entity         // those with a body
@@ -103,12 +103,9 @@ type World struct {
 	recollections []recollection
 	rebuilding    *Entity
 
-	plugins                *Plugins
-	stalePoses             bool
-	declared, declaredLast []*PluginComponent // by key, and by age
-	mixes                  map[uint64]bool    // the sets of those that entities have had
+	added    []*Component // by age
+	sections []*Section   // the game's, and then those
 
-	edited    []byte
 	exact     replica.Exact
 	memory    memory
 	visiting  []*Entity
@@ -125,7 +122,7 @@ func New(options Options) (*World, error) {
 	w := &World{
 		Game: g, Side: options.Side, Client: options.Client, Engine: options.Engine, ECS: ecs.NewWorld(),
 		Sight: Sight{Entities: 300, Carriers: 2000, Blobs: 200},
-		byID:  table{others: map[ID]*Entity{}}, owners: map[*frames.Frame]*Entity{}, blobs: map[BlobKey]*Blob{}, mixes: map[uint64]bool{},
+		byID:  table{others: map[ID]*Entity{}}, owners: map[*frames.Frame]*Entity{}, blobs: map[BlobKey]*Blob{},
 	}
 	w.log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 	w.overridden = map[*frames.Frame]physics.Gravity{}
@@ -151,12 +148,11 @@ func New(options Options) (*World, error) {
 
 func (w *World) register() error {
 	w.entities = ecs.Register[*Entity](w.ECS, "orrery:entity")
-	w.poses = ecs.Register[Pose](w.ECS, "orrery:pose")
-	w.places = ecs.Register[Place](w.ECS, "orrery:place")
+	w.listSections()
 	for _, c := range w.Game.Components {
 		name := w.Game.Name + ":" + c.Name
-		if _, taken := w.ECS.Layout(name); taken {
-			return fmt.Errorf("the %s has the name of one of the engine's", c)
+		if _, taken := w.ECS.Layout(name); taken || w.Game.FindView(c.Name) != nil {
+			return fmt.Errorf("the %s has the name of one of the engine's, or of a view", c)
 		}
 		w.columns = append(w.columns, c.register(w, name))
 	}

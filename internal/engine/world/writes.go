@@ -73,7 +73,6 @@ func (w *World) Settle() {
 	w.checkViews()
 	for _, e := range w.restructured {
 		e.fitReach()
-		w.showPlace(e)
 		w.Touch(e)
 		if e.Replica != nil && !e.Replica.Reshaped {
 			e.Replica.Reshaped = true
@@ -99,7 +98,21 @@ func (e *Entity) willChange() {
 // mayChange comes before a rule is given the means to change one.
 func (e *Entity) mayChange() {
 	w := e.World
-	if e.Simulated || e.lent || w.actor != game || w.rule == 0 || e.In() == nil {
+	if w.actor == game && w.rule != 0 {
+		e.lend()
+	}
+}
+
+// markWritten has an entity count as written to, whatever a comparison shows. A recording is
+// verified without its plugins, and must keep the same entities with its prediction as the client did.
+func (e *Entity) markWritten() {
+	e.lend()
+	e.marked = e.lent
+}
+
+func (e *Entity) lend() {
+	w := e.World
+	if e.Simulated || e.lent || e.In() == nil {
 		return
 	}
 	e.lent = true
@@ -113,12 +126,13 @@ func (e *Entity) mayChange() {
 func (w *World) EachWritten(visit func(e *Entity, before []uint64)) {
 	w.ECS.Flush()
 	for _, l := range w.loans {
-		l.entity.lent = false
+		marked := l.entity.marked
+		l.entity.lent, l.entity.marked = false, false
 		if l.entity.In() == nil {
 			continue
 		}
 		w.compared = l.entity.AppendSections(w.compared[:0], Rewound)
-		if !slices.Equal(w.compared, l.before) {
+		if marked || !slices.Equal(w.compared, l.before) {
 			visit(l.entity, l.before)
 		}
 	}
@@ -140,12 +154,19 @@ type watch struct {
 // forbids says why the running code must not change an entity's component, or returns "".
 func (c *Component) forbids(e *Entity) string {
 	w := e.World
-	switch {
-	case w.actor != game || w.running == "":
+	if w.actor != game || w.running == "" {
 		return ""
+	}
+	return c.Forbids(e, w.rule != 0)
+}
+
+// Forbids says why a rule, or else a handler, must not change an entity's component, or returns "".
+func (c *Component) Forbids(e *Entity, inRule bool) string {
+	w := e.World
+	switch {
 	case c.fixed && e.born != w.Step.Tick:
 		return "it is sent once, and can be set only in the tick of the spawn"
-	case c.Sharing == Interpolated && !c.fixed && w.Client && w.rule != 0 && e.born != w.Step.Tick:
+	case c.Sharing == Interpolated && !c.fixed && w.Client && inRule && e.born != w.Step.Tick:
 		return "a predicted rule cannot write what is only interpolated; declare it Predicted, or write it on the server alone"
 	}
 	return ""

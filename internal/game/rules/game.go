@@ -26,7 +26,6 @@ const (
 
 func init() {
 	Game.Predicted(systems.PreTick, "intent", "turns inputs into jumps, uses and a ship's controls", readIntent)
-	Game.Predicted(systems.PreTick, "views", "brings the components that plugins read up to date", refreshViews)
 	Game.Predicted(systems.PreTick, "tools", "builds, cuts, digs and fills where pawns point", useTools)
 	Game.Predicted(systems.Tick, "docking", "joins ships whose ports meet, and draws them together", dockShips)
 	Game.Predicted(systems.Tick, "doors", "slides doors open and shut", slideDoors)
@@ -43,6 +42,7 @@ func init() {
 	Game.Authority(systems.PostTick, "landings", "notes how hard ships touch down", feelLandings)
 	Game.Authority(systems.PostTick, "goals", "judges the scenario's goals, and starts them again", judgeGoals)
 	Pawns.Builds(shapePawn)
+	sim.NewView(Game, "player", Pawns, showPlayer)
 	Game.OnCrossing(judgeCrossing)
 	Game.OnJoin(join)
 	Game.OnLeave(func(p *sim.Player) {

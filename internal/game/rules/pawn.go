@@ -52,22 +52,18 @@ var (
 	PawnKind = sim.NewKind(Game, "pawn", buildPawn)
 	Pawns    = sim.NewComponent[Pawn](Game, "pawn").Predicted()
 	Jumped   = sim.NewEffect[struct{}](Game, "jump")
-	players  = sim.NewComponent[Player](Game, "player")
 )
 
 func buildPawn(e *sim.Entity, figure *Figure) sim.Parts {
 	Pawns.Set(e, Pawn{Passing: true})
-	players.Set(e, Player{})
 	visits.Set(e, visit{})
 	body := physics.BodyDef{Mass: pawnMass, FixedRotation: true, NeverSleeps: true, Shapes: []physics.Shape{pawnShape(pawnRadius)}}
 	return sim.Parts{Name: figure.Name, Body: &body, Reach: PawnHeight / 2}
 }
 
-func refreshViews(w *sim.World) {
-	for e, pawn := range Pawns.All(w) {
-		held := pawn.Held
-		players.Set(e, Player{[2]float64{axis(held.X), axis(held.Y)}, held.Boost, held.Brake, pawn.Grounded, pawn.Seated})
-	}
+func showPlayer(pawn *Pawn) Player {
+	held := pawn.Held
+	return Player{[2]float64{axis(held.X), axis(held.Y)}, held.Boost, held.Brake, pawn.Grounded, pawn.Seated}
 }
 
 func movePawns(w *sim.World) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/plugins"
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/wire"
@@ -157,7 +158,7 @@ func (a *App) tend() error {
 		a.hangUp()
 	}
 	a.tendComeback()
-	if a.ctx.Err() == nil && a.comeback.cause == nil && (a.unattended() || errors.Is(a.failure, world.ErrBadPlugin) || errors.Is(a.failure, server.ErrBadSave)) {
+	if a.ctx.Err() == nil && a.comeback.cause == nil && (a.unattended() || errors.Is(a.failure, plugins.ErrBadPlugin) || errors.Is(a.failure, server.ErrBadSave)) {
 		return a.failure
 	}
 	return nil

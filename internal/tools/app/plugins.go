@@ -7,7 +7,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/engine/plugins"
 	"github.com/orrery/orrery/internal/tools/ui"
 	"github.com/orrery/orrery/render"
 	"github.com/orrery/orrery/systems/plugin"
@@ -24,7 +24,7 @@ func settingOf(action plugin.Action) string {
 }
 
 func (a *App) followPluginActions() {
-	same := func(was plugin.Action, is *world.Action) bool {
+	same := func(was plugin.Action, is *plugins.Action) bool {
 		return was.Name == is.Name && was.Help == is.Help && was.Pad == is.Pad && was.Click == is.Click && slices.Equal(was.Keys, is.Keys)
 	}
 	now := a.Client.Plugins.Actions()
@@ -50,7 +50,7 @@ func (a *App) followPluginActions() {
 }
 
 // hands returns what the player does for plugins in this drawn frame.
-func (a *App) hands() (hands world.Hands) {
+func (a *App) hands() (hands plugins.Controls) {
 	view, in := a.Display.Canvas.View, a.Input
 	if len(a.plugins.bound) == 0 || a.HoldControls || !a.playing() || view.Camera().Zoom == 0 {
 		return hands

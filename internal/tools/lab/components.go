@@ -3,6 +3,7 @@ package lab
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,10 +17,10 @@ const (
 	longestRow = 160 // bytes
 )
 
-// listComponents shows what a game's own components hold, as the entity is drawn.
+// listComponents shows what the game's and the plugins' components hold, as the entity is drawn.
 func listComponents(p *ui.Panel, e *world.Entity) {
 	caption(p, fmt.Sprintf("%s %d, %v", e.Kind.Name, e.ID, e.Replica.Source))
-	for _, c := range e.World.Game.Components {
+	for _, c := range slices.Concat(e.World.Game.Components, e.World.Added()) {
 		value := reflect.New(c.Codec.Type)
 		if !c.ReadDrawn(e, value) {
 			continue

@@ -6,6 +6,12 @@ const Version uint32 = 1
 // Guest gives a plugin one message. The reply is good until the next.
 type Guest func(message []byte) (reply []byte)
 
+// Worker is a Guest as its host holds it, wherever it runs. A call fails if the plugin panics or passes a limit.
+type Worker interface {
+	Call(message []byte) (reply []byte, err error)
+	Close()
+}
+
 // Host answers a plugin's request into reply, and returns the length of the answer.
 type Host func(request, reply []byte) int
 
@@ -54,7 +60,7 @@ const (
 
 	// A field in angle brackets is a string that holds a value in the engine's own encoding.
 	// An answer that fills the reply buffer may be cut short, and is to be asked for again with a larger one.
-	Declare   // name, sharing, shape, size, <fields> -> error
+	Declare   // name, sharing, shape, size, <outline> -> error
 	Open      // alias, component name, size, <fields> -> error; the alias then names the component in that layout
 	Set       // alias, entity, value as a string
 	Remove    // alias, entity
@@ -71,6 +77,9 @@ const (
 	Listen    // id, message name; the callback takes the sender's name and pawn, and the data
 	Send      // message name, player's name or none, data -> error
 	Show      // <panel>
+
+	// As Open, for a type that is not plain data. Get and Set then carry <value>, and a chunk holds no column for it.
+	OpenEncoded // alias, name, whether it is a global, <outline> -> error
 )
 
 // Event identifies one of the typed events.

@@ -1,4 +1,4 @@
-package world
+package plugins
 
 import (
 	"errors"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/pluginhost"
+	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/systems"
 	"github.com/orrery/orrery/systems/ecs"
@@ -16,15 +17,29 @@ import (
 )
 
 const (
-	mostPanels = 8       // a tick
-	mostSent   = 1 << 20 // bytes of messages a tick
+	maxPanels = 8       // a tick
+	maxSent   = 1 << 20 // bytes of messages a tick
 )
 
-func handleOf(e *Entity) ecs.ID {
+func handleOf(e *world.Entity) ecs.ID {
 	if e == nil || e.In() == nil {
 		return 0
 	}
 	return e.Handle
+}
+
+func checkKind(kind plugin.Kind) error {
+	const smallest, largest, heaviest = 0.01, 1000, 1e9 // m, m and kg
+	fits := func(length float64) bool { return length >= smallest && length <= largest }
+	switch {
+	case !fits(kind.Radius) && (kind.Radius != 0 || !fits(kind.Size[0]) || !fits(kind.Size[1])):
+		return fmt.Errorf("the kind %s needs a radius, or else a size, from %v to %v m", kind.Name, smallest, largest)
+	case kind.Mass != 0 && (kind.Mass < 1e-3 || kind.Mass > heaviest):
+		return fmt.Errorf("the kind %s needs a mass from 0.001 to %g kg, or none", kind.Name, heaviest)
+	case kind.Friction < 0 || kind.Friction > 10 || kind.Restitution < 0 || kind.Restitution > 1:
+		return fmt.Errorf("the kind %s needs a friction from 0 to 10, and a restitution from 0 to 1", kind.Name)
+	}
+	return nil
 }
 
 func (c *commands) Create(by ecs.ID, kind plugin.Kind, at plugin.Motion) (ecs.ID, error) {
@@ -41,7 +56,7 @@ func (c *commands) Create(by ecs.ID, kind plugin.Kind, at plugin.Motion) (ecs.ID
 	case w.Client && (pawn == nil || pawn.NextSpawn == 0 || !pawn.Simulated):
 		return 0, errors.New("a client creates only with CreateBy, for a player's entity that it predicts")
 	}
-	return c.create(pawn, &Creation{Kind: kind, At: at})
+	return c.create(pawn, &world.Creation{Kind: kind, At: at})
 }
 
 func (c *commands) Inspect(entity ecs.ID) plugin.Entity {
@@ -56,15 +71,15 @@ func (c *commands) Inspect(entity ecs.ID) plugin.Entity {
 	return described
 }
 
-func (c *commands) Find(id plugin.SharedID) ecs.ID { return handleOf(c.world.Entity(ID(id))) }
+func (c *commands) Find(id plugin.SharedID) ecs.ID { return handleOf(c.world.Entity(world.ID(id))) }
 
-func (p *Player) forPlugins() plugin.Player {
+func playerOf(p *world.Player) plugin.Player {
 	return plugin.Player{Name: p.Name, Pawn: handleOf(p.Entity()), Self: p == &p.World.Scene.Self}
 }
 
 func (c *commands) Players() (players []plugin.Player) {
 	for _, p := range c.world.Players {
-		players = append(players, p.forPlugins())
+		players = append(players, playerOf(p))
 	}
 	return players
 }
@@ -90,34 +105,34 @@ func (c *commands) Hits() (hits []plugin.Hit) {
 }
 
 func (c *commands) Convert(motion plugin.Motion, to systems.FrameID) (plugin.Motion, bool) {
-	from, into := c.world.pluginFrame(motion.Frame), c.world.pluginFrame(to)
+	from, into := c.world.PluginFrame(motion.Frame), c.world.PluginFrame(to)
 	if from == nil || into == nil {
 		return plugin.Motion{}, false
 	}
-	state := frames.Convert(stateOf(motion), from, into)
+	state := frames.Convert(world.StateOf(motion), from, into)
 	return plugin.Motion{Frame: to, Position: state.Point(), Velocity: state.Velocity, Angle: state.Angle, Spin: state.Spin}, true
 }
 
 func (c *commands) Send(name, player string, data []byte) error {
 	const overhead = 1 << 10 // so that many small ones count too
 	w := c.world
-	var to *Player
-	if i := slices.IndexFunc(w.Players, func(p *Player) bool { return p.Name == player }); i >= 0 {
+	var to *world.Player
+	if i := slices.IndexFunc(w.Players, func(p *world.Player) bool { return p.Name == player }); i >= 0 {
 		to = w.Players[i]
 	}
 	c.sent += len(name) + len(data) + overhead
 	switch {
 	case to == nil && player != "":
 		return fmt.Errorf("there is no player %.40q", player)
-	case c.sent > mostSent:
-		return fmt.Errorf("plugins send at most %d kB a tick, counting 1 kB more for each message", mostSent>>10)
+	case c.sent > maxSent:
+		return fmt.Errorf("plugins send at most %d kB a tick, counting 1 kB more for each message", maxSent>>10)
 	}
 	m := w.Game.ForPlugins.Message
-	return w.Side.Send(m, to, m.Codec.Append(nil, reflect.ValueOf(&pluginMessage{name, data})))
+	return w.Side.Send(m, to, m.Codec.Append(nil, reflect.ValueOf(&world.PluginMessage{Name: name, Data: data})))
 }
 
 func (c *commands) Show(panel plugin.Panel) {
-	if len(c.panels) < mostPanels {
+	if len(c.panels) < maxPanels {
 		c.panels = append(c.panels, panel)
 	}
 }
@@ -125,25 +140,48 @@ func (c *commands) Show(panel plugin.Panel) {
 // Panels returns what the plugins showed in the last tick. It belongs to the goroutine that runs the ticks.
 func (p *Plugins) Panels() []plugin.Panel { return p.panels }
 
-// publishRoster tells a server's clients of its plugins, and despawns what belongs to one that has gone.
+// publishRoster tells a server's clients of its plugins, and despawns what belongs to one that has just gone.
 func (p *Plugins) publishRoster() {
 	w, places := p.world, p.commands.places[:]
 	for len(places) > 0 && places[len(places)-1] == "" {
 		places = places[:len(places)-1]
 	}
-	p.offers = p.Host.AppendOffers(p.offers[:0])
+	before := p.offers
+	p.offers = p.Host.AppendOffers(nil)
+	for _, was := range before {
+		if !slices.ContainsFunc(p.offers, func(o pluginhost.Offer) bool { return o.Name == was.Name }) {
+			p.despawnKindsOf(was.Name)
+		}
+	}
 	roster := w.Roster()
-	if slices.Equal(roster.Plugins, p.offers) && slices.Equal(roster.Actions, places) {
+	same := func(a world.Offer, b pluginhost.Offer) bool { return a == world.Offer(b) }
+	if slices.EqualFunc(roster.Plugins, p.offers, same) && slices.Equal(roster.Actions, places) {
 		return
 	}
-	*roster = Roster{slices.Clone(p.offers), slices.Clone(places)}
+	*roster = world.Roster{Actions: slices.Clone(places)}
+	for _, offer := range p.offers {
+		roster.Plugins = append(roster.Plugins, world.Offer(offer))
+	}
 	w.Side.GlobalSet(w.Game.ForPlugins.Roster)
 	if len(p.offers) > pluginhost.MostSent {
 		p.commands.log.Warn(fmt.Sprintf("clients take only the first %d plugins", pluginhost.MostSent))
 	}
-	for e := range w.Game.ForPlugins.Kind.Entities(w, true) {
-		if owner, _, _ := strings.Cut(e.PluginKind().Name, ":"); !slices.ContainsFunc(p.offers, func(o pluginhost.Offer) bool { return o.Name == owner }) {
-			must(w.command(Command{Entity: e.ID, Despawn: true}))
-		}
+}
+
+// Follow brings a client's plugins into line with its server's roster, as Host.Follow describes.
+func (p *Plugins) Follow(accept bool, ask func(hash string)) (awaited bool) {
+	p.offers = p.offers[:0]
+	for _, offer := range p.world.Roster().Plugins {
+		p.offers = append(p.offers, pluginhost.Offer(offer))
 	}
+	return p.Host.Follow(p.offers, accept, ask)
+}
+
+func (p *Plugins) deliver(from *world.Player, message *world.PluginMessage) {
+	var sender plugin.Player
+	if from != nil {
+		sender = playerOf(from)
+	}
+	owner, name, _ := strings.Cut(message.Name, ":")
+	p.Host.Deliver(owner, name, sender, message.Data)
 }

@@ -1,4 +1,4 @@
-package world
+package plugins
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/systems"
 	"github.com/orrery/orrery/systems/ecs"
@@ -18,8 +19,8 @@ import (
 
 // Bounds on plugins' commands, which keep the rules' numbers finite and a tick's work bounded.
 const (
-	mostGizmos      = 4096 // a tick
-	mostSpawns      = 1024 // a tick
+	maxGizmos       = 4096 // a tick
+	maxSpawns       = 1024 // a tick
 	fastestCommand  = 1e5  // m/s, and rad/s
 	farthestCommand = 1e17 // m
 	strongestField  = 1e4  // m/s²
@@ -29,32 +30,56 @@ var errJudging = errors.New("a crossing policy must not change the world")
 
 // commands carries out what plugins ask for.
 type commands struct {
-	world *World
+	world *world.World
 	log   *slog.Logger
 
 	actions []*Action
-	places  [mostActions]string // of those in the input
-	judging bool
-	pose    Pose // the last that was read
+	places  [maxActions]string // of those in the input
+
+	holders  map[*world.Component]int // the versions of plugins that have declared each
+	stored   int                      // words in their values, at most
+	unplaced []string
+
+	judging    bool       // a crossing policy is running
+	predicting bool       // a predicted system is
+	pose       world.Pose // the last that was read
+	compared   [2][]uint64
 
 	// These are of this tick.
 	gizmos                []Gizmo
 	panels                []plugin.Panel
 	spawned, writes, sent int
+	recounted             bool // stored has been
 }
 
-func (c *commands) entity(handle ecs.ID) *Entity {
-	if e := c.world.entities.Get(handle); e != nil {
-		return *e
+// entity returns the one with a handle, or nil if that has gone.
+func (c *commands) entity(handle ecs.ID) *world.Entity {
+	if e := c.world.ByHandle(handle); e != nil && e.In() != nil {
+		return e
 	}
 	return nil
 }
 
-func (c *commands) loose(handle ecs.ID) (*Entity, error) {
+func (c *commands) Run(predicted bool, run func()) {
+	c.predicting = predicted
+	run()
+	c.predicting = false
+}
+
+func (c *commands) Refuse(rule, call string, why error) {
+	mistake, named := errors.AsType[world.Mistake](why)
+	if !named {
+		mistake = world.Mistake{What: call, Why: why.Error()}
+	}
+	mistake.Rule = rule
+	c.world.Report(mistake)
+}
+
+func (c *commands) loose(handle ecs.ID) (*world.Entity, error) {
 	switch e := c.entity(handle); {
 	case c.judging:
 		return nil, errJudging
-	case e == nil || e.In() == nil:
+	case e == nil:
 		return nil, fmt.Errorf("there is no entity %v", handle)
 	case !e.Movable():
 		return nil, fmt.Errorf("%s follows a script, or is fixed", e.Name)
@@ -67,7 +92,7 @@ func (c *commands) frame(id systems.FrameID) (*frames.Frame, error) {
 	if c.judging {
 		return nil, errJudging
 	}
-	if frame := c.world.pluginFrame(id); frame != nil {
+	if frame := c.world.PluginFrame(id); frame != nil {
 		return frame, nil
 	}
 	return nil, fmt.Errorf("there is no frame %d", id)
@@ -84,8 +109,8 @@ func (c *commands) checkPlace(at plugin.Motion) error {
 
 // mayBear is checkPlace, and counts a spawn.
 func (c *commands) mayBear(at plugin.Motion) error {
-	if c.spawned >= mostSpawns {
-		return fmt.Errorf("plugins spawn at most %d entities a tick", mostSpawns)
+	if c.spawned >= maxSpawns {
+		return fmt.Errorf("plugins spawn at most %d entities a tick", maxSpawns)
 	}
 	c.spawned++
 	return c.checkPlace(at)
@@ -93,21 +118,21 @@ func (c *commands) mayBear(at plugin.Motion) error {
 
 func (c *commands) Spawn(kind string, at plugin.Motion) (ecs.ID, error) {
 	if kind == "" {
-		return 0, fmt.Errorf("spawn one of %s", presetNames(c.world.Game.Presets))
+		return 0, fmt.Errorf("spawn one of %s", c.world.Game.PresetNames())
 	}
 	if err := c.mayBear(at); err != nil {
 		return 0, err
 	}
-	return c.create(nil, &Creation{Preset: kind, At: at})
+	return c.create(nil, &world.Creation{Preset: kind, At: at})
 }
 
-func (c *commands) create(by *Entity, creation *Creation) (ecs.ID, error) {
-	command := Command{Create: creation}
+func (c *commands) create(by *world.Entity, creation *world.Creation) (ecs.ID, error) {
+	command := world.Command{Create: creation}
 	if by != nil {
 		command.Entity = by.ID
 	}
 	c.world.Side.Commanded(command)
-	e, err := creation.carry(c.world, by)
+	e, err := creation.Carry(c.world, by)
 	return handleOf(e), err
 }
 
@@ -122,7 +147,7 @@ func (c *commands) Despawn(handle ecs.ID) error {
 	case e.NextSpawn != 0:
 		return errors.New("a pawn goes only with its player")
 	}
-	return c.world.command(Command{Entity: e.ID, Despawn: true})
+	return c.world.Command(world.Command{Entity: e.ID, Despawn: true})
 }
 
 func (c *commands) Push(handle ecs.ID, change [2]float64) error {
@@ -135,7 +160,7 @@ func (c *commands) Push(handle ecs.ID, change [2]float64) error {
 	if !within(fastestCommand, state.Velocity[0], state.Velocity[1]) {
 		return fmt.Errorf("it would pass %g m/s", fastestCommand)
 	}
-	return c.world.command(Command{Entity: e.ID, Velocity: &state.Velocity})
+	return c.world.Command(world.Command{Entity: e.ID, Velocity: &state.Velocity})
 }
 
 func (c *commands) SetGravity(id systems.FrameID, g plugin.Gravity) error {
@@ -149,7 +174,7 @@ func (c *commands) SetGravity(id systems.FrameID, g plugin.Gravity) error {
 		return fmt.Errorf("a field is at most %g m/s², and its radius at least 1 m", strongestField)
 	}
 	if gravity := (physics.Gravity{Uniform: g.Uniform, Surface: g.Surface, Radius: g.Radius}); gravity != frame.Gravity() {
-		return c.world.command(Command{Entity: ID(id), Gravity: &gravity})
+		return c.world.Command(world.Command{Entity: world.ID(id), Gravity: &gravity})
 	}
 	return nil
 }
@@ -159,7 +184,7 @@ func (c *commands) Draw(g plugin.Gizmo) {
 	if e := c.entity(g.On); e != nil {
 		gizmo.Entity = e.ID
 	}
-	if len(c.gizmos) < mostGizmos && (g.On == 0 || gizmo.Entity != 0) {
+	if len(c.gizmos) < maxGizmos && (g.On == 0 || gizmo.Entity != 0) {
 		c.gizmos = append(c.gizmos, gizmo)
 	}
 }
@@ -186,7 +211,7 @@ func (c *commands) SetCrossingPolicy(policy func(systems.Crossed) plugin.Verdict
 		c.judging = false
 		result := [...]frames.Verdict{plugin.Allow: frames.Allow, plugin.Defer: frames.Defer, plugin.Veto: frames.Veto}[verdict]
 		if result != frames.Allow {
-			w.Side.Commanded(Command{Entity: e.ID, Verdict: result})
+			w.Side.Commanded(world.Command{Entity: e.ID, Verdict: result})
 		}
 		return result
 	}
@@ -199,12 +224,4 @@ func within(limit float64, values ...float64) bool {
 		}
 	}
 	return true
-}
-
-func presetNames(presets []Preset) string {
-	names := make([]string, len(presets))
-	for i, preset := range presets {
-		names[i] = preset.Name
-	}
-	return "[" + strings.Join(names, ", ") + "]"
 }

@@ -1,10 +1,12 @@
 package world
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -19,14 +21,15 @@ type Command struct {
 	Entity   ID
 	Velocity *mgl64.Vec2 // its body's new one
 	Pose     *Pose       // likewise
-	Write    *Write      // to one of the game's components
+	Write    *Write      // to one of the game's components, or with no entity to a global
+	Held     bool        // a predicted system writes to it on a client that does not simulate it
 	Create   *Creation   // on its behalf, or with no entity the server's
 	Despawn  bool
 	Gravity  *physics.Gravity // its frame's new field
 	Verdict  frames.Verdict   // on its crossing, unless that was allowed
 }
 
-// Write is the new value of one of the game's components.
+// Write is the new value of one of the game's components or globals.
 type Write struct {
 	Component string
 	Data      []byte
@@ -39,16 +42,41 @@ type Creation struct {
 	Preset string // one of the game's, in place of Kind
 }
 
-func (w *World) command(c Command) error {
+// Pose is where an entity with a body is, as plugins read it. Built plugins have its layout compiled in.
+type Pose struct {
+	Frame              uint64
+	Position, Velocity [2]float64
+	Angle, Spin        float64
+}
+
+// Pose returns that of an entity with a body.
+func (e *Entity) Pose() Pose {
+	state := e.Body.State()
+	return Pose{uint64(e.World.FrameID(e.Body.Frame())), state.Point(), state.Velocity, state.Angle, state.Spin}
+}
+
+// Motion returns the pose in a plugin's terms.
+func (p Pose) Motion() plugin.Motion {
+	return plugin.Motion{Frame: systems.FrameID(p.Frame), Position: p.Position, Velocity: p.Velocity, Angle: p.Angle, Spin: p.Spin}
+}
+
+// Command has a command recorded, and carries it out.
+func (w *World) Command(c Command) error {
 	w.Side.Commanded(c)
 	return w.Carry(c)
 }
 
 // Carry carries out a command, other than a verdict.
 func (w *World) Carry(c Command) (err error) {
-	switch e := w.Entity(c.Entity); {
+	e := w.Entity(c.Entity)
+	if c.Held && e != nil {
+		e.markWritten()
+	}
+	switch {
 	case c.Create != nil && c.Entity == 0:
-		_, err = c.Create.carry(w, nil)
+		_, err = c.Create.Carry(w, nil)
+	case c.Write != nil && c.Entity == 0:
+		return c.Write.carryGlobal(w)
 	case e == nil || e.In() == nil:
 		return fmt.Errorf("there is no entity %d", c.Entity)
 	case c.Velocity != nil && e.Body != nil:
@@ -60,7 +88,7 @@ func (w *World) Carry(c Command) (err error) {
 	case c.Write != nil:
 		return c.Write.carry(e)
 	case c.Create != nil:
-		_, err = c.Create.carry(w, e)
+		_, err = c.Create.Carry(w, e)
 	case c.Despawn:
 		w.Doom(e)
 	case c.Gravity != nil && e.Frame != nil:
@@ -69,11 +97,13 @@ func (w *World) Carry(c Command) (err error) {
 	return err
 }
 
-func stateOf(m plugin.Motion) frames.State {
+// StateOf returns a plugin's motion in the engine's terms.
+func StateOf(m plugin.Motion) frames.State {
 	return frames.State{Pose: frames.Pose{Position: m.Position, Angle: math.Mod(m.Angle, 2*math.Pi)}, Velocity: m.Velocity, Spin: m.Spin}
 }
 
-func (w *World) pluginFrame(id systems.FrameID) *frames.Frame {
+// PluginFrame is Frame, for an id that a plugin gives.
+func (w *World) PluginFrame(id systems.FrameID) *frames.Frame {
 	if id > math.MaxUint32 {
 		return nil
 	}
@@ -82,20 +112,19 @@ func (w *World) pluginFrame(id systems.FrameID) *frames.Frame {
 
 func (e *Entity) setPose(pose Pose) error {
 	w := e.World
-	defer w.RecordPose(e)
-	if was := w.poseOf(e.Body); was.Frame == pose.Frame && was.Position == pose.Position && was.Angle == pose.Angle {
+	if was := e.Pose(); was.Frame == pose.Frame && was.Position == pose.Position && was.Angle == pose.Angle {
 		state := e.Body.SimState()
 		state.Velocity, state.Spin = pose.Velocity, pose.Spin
 		return e.Body.SetSimState(state)
 	}
-	in := w.pluginFrame(systems.FrameID(pose.Frame))
+	in := w.PluginFrame(systems.FrameID(pose.Frame))
 	if in == nil {
 		return fmt.Errorf("there is no frame %d", pose.Frame)
 	}
 	if w.Game.Displace != nil {
 		w.Game.Displace(e)
 	}
-	return e.Teleport(in, stateOf(pose.motion()))
+	return e.Teleport(in, StateOf(pose.Motion()))
 }
 
 func (written *Write) carry(e *Entity) error {
@@ -112,13 +141,28 @@ func (written *Write) carry(e *Entity) error {
 	return err
 }
 
-func (c *Creation) carry(w *World, by *Entity) (*Entity, error) {
-	birth := Birth{In: w.pluginFrame(c.At.Frame), State: stateOf(c.At), Late: true}
+func (written *Write) carryGlobal(w *World) error {
+	global := w.Game.Find(SortGlobal, written.Component)
+	if global == nil {
+		return fmt.Errorf("there is no global %q", written.Component)
+	}
+	if _, err := global.Decode(written.Data); err != nil {
+		return err
+	}
+	value := w.Globals[global.Index]
+	err := cmp.Or(global.Codec.Read(written.Data, value), Prepare(value))
+	w.Side.GlobalSet(global)
+	return err
+}
+
+// Carry spawns the entity, on behalf of another if that is not nil.
+func (c *Creation) Carry(w *World, by *Entity) (*Entity, error) {
+	birth := Birth{In: w.PluginFrame(c.At.Frame), State: StateOf(c.At)}
 	if c.Preset != "" {
 		presets := w.Game.Presets
 		index := slices.IndexFunc(presets, func(p Preset) bool { return p.Name == c.Preset })
 		if index < 0 {
-			return nil, fmt.Errorf("there is no kind %q: spawn one of %s", c.Preset, presetNames(presets))
+			return nil, fmt.Errorf("there is no kind %q: spawn one of %s", c.Preset, w.Game.PresetNames())
 		}
 		return w.Create(presets[index].Kind, presets[index].Data(), birth)
 	}
@@ -126,4 +170,18 @@ func (c *Creation) carry(w *World, by *Entity) (*Entity, error) {
 		return w.Create(w.Game.ForPlugins.Kind, reflect.ValueOf(new(c.Kind)), birth)
 	}
 	return w.CreateBy(by, w.Game.ForPlugins.Kind, reflect.ValueOf(new(c.Kind)), birth)
+}
+
+// PresetNames lists what plugins can spawn, for a message.
+func (g *Game) PresetNames() string {
+	names := make([]string, len(g.Presets))
+	for i, preset := range g.Presets {
+		names[i] = preset.Name
+	}
+	return "[" + strings.Join(names, ", ") + "]"
+}
+
+// AppendWithoutPlugins appends a predicted record as it would be on a client that runs no plugin.
+func (g *Game) AppendWithoutPlugins(dst, record []uint64) []uint64 {
+	return Rewrite(dst, record, func(dst, sections []uint64) []uint64 { return g.AppendSpan(dst, sections, Rewound) })
 }
