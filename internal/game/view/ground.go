@@ -91,7 +91,7 @@ func (c *groundPicture) Attach(frame *frames.Frame) bool {
 			if still.Mesh == c.coarse || still.Mesh == c.body {
 				c.scene.scenery.SetTint(c.stills[i], tint)
 			} else if still.Mesh == c.hollow {
-				c.scene.scenery.SetTint(c.stills[i], render.RGB(0x8480a0))
+				c.scene.scenery.SetTint(c.stills[i], render.RGB(0xaaa4c4))
 			}
 		}
 	}

@@ -62,9 +62,14 @@ func (w *hullBuilder) engine(t tile) {
 		}
 	}
 	_, fromNozzle := past(blows)
+	_, fromMount := past(blows.times(-1))
+	tint := render.White()
+	if w.Tile(t.plus(blows.times(-1-fromMount)).cell()) == scenario.Scrap {
+		tint = soot(t)
+	}
 	middle, half := w.origin(t).Add(mgl64.Vec2{0.5, 0.5}), blows.vec().Mul(0.5)
 	shows, out := float64(min(fromNozzle, 2)), fmath.Perp(blows.vec()).Mul(-1)
-	w.slice.plates.strip(&w.art.Engine, section{middle.Add(half), out, shows}, section{middle.Sub(half), out, shows + 1}, -0.5, 0.5, render.White())
+	w.slice.plates.strip(&w.art.Engine, section{middle.Add(half), out, shows}, section{middle.Sub(half), out, shows + 1}, -0.5, 0.5, tint)
 	if fromNozzle == 0 && best > 0 {
 		w.jets = append(w.jets, jet{middle.Add(half.Mul(0.8)), blows.vec(), true})
 	}

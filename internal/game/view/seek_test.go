@@ -6,13 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/orrery/orrery/internal/engine/opaque"
 	"github.com/orrery/orrery/internal/engine/replay"
-	"github.com/orrery/orrery/internal/game/view"
-	"github.com/orrery/orrery/internal/tools/display"
 	"github.com/orrery/orrery/internal/tools/recording/seektest"
 	"github.com/orrery/orrery/internal/tools/windowtest"
-	"github.com/orrery/orrery/play"
 )
 
 var window windowtest.Window
@@ -20,16 +16,7 @@ var window windowtest.Window
 func TestMain(m *testing.M) { os.Exit(window.Main(m)) }
 
 func TestAPausedSeekShowsWhatPlayingShows(t *testing.T) {
-	// A short run gives the game as the tools see it.
-	game, erased := view.Game(), (*display.Game)(nil)
-	start := game.Start
-	game.Start = func(c *play.Client) error {
-		erased = opaque.Open((*opaque.Of[display.Display])(c)).Game
-		return start(c)
-	}
-	if err := play.Run(t.Context(), game, "--headless", "--seconds=0.02"); err != nil {
-		t.Fatal(err)
-	}
+	erased := erasedGame(t)
 	// The motes in the air and the phase of a stride add up all the way from the start, and may differ.
 	const share = 0.0005
 	const samples = "../../engine/replay/testdata/"

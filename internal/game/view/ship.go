@@ -44,7 +44,7 @@ func (c *framePicture) burn(t *thing, design *rules.Design, seconds float64) {
 	c.roll, c.ship = eased(c.roll, roll, 12, seconds), ship
 }
 
-func (p *pane) drawShip(t *thing, _ *rules.Design) {
+func (p *pane) drawShip(t *thing, design *rules.Design) {
 	const longestFlame = 12 // m
 	if !p.view.Sees(t.in, t.state.Pose, t.Reach()+longestFlame+8/p.zoom) {
 		return
@@ -53,7 +53,9 @@ func (p *pane) drawShip(t *thing, _ *rules.Design) {
 		p.drawJets(t, c)
 		p.drawDoors(t, rules.HullOf(t.Entity), c)
 	}
-	p.labelCarrier(t)
+	if design.Piece == nil || design.First.Seat != nil { // debris goes unnamed
+		p.labelCarrier(t)
+	}
 }
 
 func (p *pane) drawJets(t *thing, c *framePicture) {

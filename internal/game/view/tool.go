@@ -49,7 +49,7 @@ func (s *side) aimTool(c *play.Client, input *rules.Input) {
 func jobColor(job rules.Job) render.Color {
 	switch job {
 	case rules.Cutting:
-		return render.RGB(0xff7a33)
+		return render.RGB(0xffa040)
 	case rules.Digging:
 		return render.RGB(art.Amber)
 	case rules.Framing, rules.Plating, rules.Filling, rules.Welding:
