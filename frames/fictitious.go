@@ -17,7 +17,7 @@ import (
 // is a still place however it moves.
 func (b *Body) FeelFictitious(feel bool) {
 	b.scene()
-	if feel == b.fictitious || b.ask(Nature, "Body.FeelFictitious") != nil {
+	if feel == b.fictitious || b.ask(Inertial, "Body.FeelFictitious") != nil {
 		return
 	}
 	b.frame.felt, b.fictitious = without(b.frame.felt, b), feel
@@ -26,6 +26,9 @@ func (b *Body) FeelFictitious(feel bool) {
 		b.frame.felt = append(b.frame.felt, b)
 	}
 }
+
+// Fictitious reports what FeelFictitious has set.
+func (b *Body) Fictitious() bool { return b.fictitious }
 
 // isFelt reports whether a body in the frame, or in one within it, feels fictitious forces.
 func (f *Frame) isFelt() bool {

@@ -11,6 +11,8 @@ const (
 	Edge
 	// Field is a frame's gravity.
 	Field
+	// Inertial is whether a body feels fictitious forces.
+	Inertial
 	// Placement is the pose of a static body, which no step reports as moving.
 	Placement
 	// Nature is the rest of a body's definition, such as its kind.

@@ -1,6 +1,7 @@
 package prediction
 
 import (
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -15,6 +16,7 @@ type Sample struct {
 	Frame *frames.Frame
 	frames.State
 	Teleport bool // it did not travel here from the sample before
+	Coasts   bool // it goes on steadily from here, for as long as no other sample comes
 }
 
 // Track is the recent samples of one thing. They are frame-local, so an origin
@@ -70,6 +72,18 @@ func (in Interpolator) At(track *Track, tick float64) (*frames.Frame, frames.Sta
 		return track.samples[0].Frame, track.samples[0].State
 	}
 	a := track.samples[next-1]
+	if a.Coasts {
+		// It left its course no earlier than one interval before its next sample.
+		until := tick
+		if next < len(track.samples) && !track.samples[next].Teleport {
+			until = min(tick, max(float64(a.Tick), float64(track.samples[next].Tick)-math.Ceil(max(in.Interval, 1))))
+		}
+		a.State = a.After((until - float64(a.Tick)) * in.Delta)
+		if until == tick {
+			return a.Frame, a.State
+		}
+		a.Tick = uint64(until)
+	}
 	if next == len(track.samples) || track.samples[next].Teleport {
 		return a.Frame, a.After(min(tick-float64(a.Tick), in.MaxExtrapolation) * in.Delta)
 	}

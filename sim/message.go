@@ -65,6 +65,12 @@ func (f *Effect[T]) SeenBy(sees func(viewer *Player, at *Entity) bool) *Effect[T
 	return f
 }
 
+// Within has the server send the effect only to players within some metres, which saves bytes on what is small or quiet.
+func (f *Effect[T]) Within(metres float64) *Effect[T] {
+	f.open().Range = metres
+	return f
+}
+
 // Fire fires the effect where an entity is, from any rule.
 func (f *Effect[T]) Fire(at *Entity, value T) {
 	if sees, w := f.open().Audience, at.open().World; w.Client && sees != nil && !sees(&w.Scene.Self, at.open()) {

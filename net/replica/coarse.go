@@ -15,8 +15,10 @@ const (
 	positionBits = 13
 	velocityBits = 8
 	spinBits     = 12
-	coarseWords  = 10
 )
+
+// CoarseWords is how many words a Coarse takes.
+const CoarseWords = 10
 
 // ErrBadRecord is a record that has the wrong length, or a number that is not finite.
 var ErrBadRecord = errors.New("the record is malformed")
@@ -45,7 +47,7 @@ func (c Coarse) AppendWords(dst []uint64) []uint64 {
 
 // ReadCoarse undoes AppendWords.
 func ReadCoarse(words []uint64) (Coarse, error) {
-	if len(words) != coarseWords || words[0] > math.MaxUint32 || words[1]>>8 > 37 {
+	if len(words) != CoarseWords || words[0] > math.MaxUint32 || words[1]>>8 > 37 {
 		return Coarse{}, ErrBadRecord
 	}
 	size := int(words[1] >> 8)

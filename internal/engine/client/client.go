@@ -40,9 +40,6 @@ type Options struct {
 	PluginCache *pluginhost.Cache // that of a server in the same process; may be nil
 }
 
-// defaultView is about what a window shows of a pawn on foot, in metres.
-const defaultView = 20
-
 // Baker makes the picture of a kind's data or of a blob, on a worker. It may return nil.
 type Baker func(cell world.Cell, value reflect.Value) world.Picture
 
@@ -59,7 +56,7 @@ type Client struct {
 	// Hidden, if set, reports whether a browser has had the tab out of sight since the last call.
 	Hidden func() bool
 
-	// View is the metres from the player to the farthest corner of the screen. Whoever draws keeps it up to date.
+	// View is the metres from the player to the farthest corner of the screen. Whoever draws keeps it up to date. Zero is no screen.
 	View float64
 
 	// Welcome is nil until the server has answered. Altered is its latest word.
@@ -77,6 +74,7 @@ type Client struct {
 	link      *link // nil unless it is live
 	predictor predictor
 	poser     poser
+	coasting  coasting
 	tape      tape
 	counters  counters
 	auditor   auditor
@@ -85,7 +83,7 @@ type Client struct {
 // New returns a client with an empty world. Call Connect and then Frame once a drawn frame,
 // or else Follow or Verify for each of a journal's frames. Close it when done.
 func New(options Options) (*Client, error) {
-	c := &Client{View: defaultView, options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), Bakers: map[*world.Declaration]Baker{}}
+	c := &Client{options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), Bakers: map[*world.Declaration]Baker{}}
 	w, err := world.New(world.Options{
 		Game: options.Game, Side: side{c}, Client: true, Engine: options.Engine, Settings: options.Settings, Stopwatch: options.Stopwatch,
 		Log: c.log,
@@ -97,6 +95,7 @@ func New(options Options) (*Client, error) {
 	w.Scene.Self = world.Player{World: w, Predicts: func(e *world.Entity) bool { return e.Simulated }}
 	c.predictor = predictor{heard: map[*frames.Frame]bool{}, guesses: map[world.ID]*guess{}, controls: make([]uint64, w.Game.Input.Len())}
 	c.predictor.relays = map[relayKey][]uint64{}
+	c.coasting.listed = map[*world.Entity]bool{}
 	c.predictor.writes = map[world.ID]*write{}
 	w.Frames.OnCrossed(c.holdEntered)
 	c.SetSettings(options.Settings)

@@ -67,7 +67,7 @@ func (s side) Send(m *world.Message, to *world.Player, data []byte) error {
 		return world.ErrServerOnly
 	case len(data) > wire.MaxMessage:
 		return fmt.Errorf("%s takes %d bytes, and one from a client may take %d", m, len(data), wire.MaxMessage)
-	case s.link != nil && !s.World.Step.Replaying:
+	case s.link != nil && !s.World.Step.Replaying && !s.World.ActsForOther():
 		s.link.request(wire.Request{Message: &wire.Value{Index: m.Index, Data: data}})
 	}
 	return nil

@@ -131,7 +131,7 @@ func (c *Client) place(e *world.Entity) (moving bool) {
 
 	last, _ := e.Track.Last()
 	past := at - float64(last.Tick)
-	return r.Ahead != nil || r.Fade != prediction.Fade{} || past < 0 || !atRest(last.State) && past < c.extrapolation(e, past)
+	return r.Ahead != nil || r.Fade != prediction.Fade{} || past < 0 || last.Coasts || !atRest(last.State) && past < c.extrapolation(e, past)
 }
 
 // mayRest reports whether an entity is off the screen and not predicted, so that the server may seldom tell of it.
@@ -209,7 +209,7 @@ func (c *Client) poseAt(e *world.Entity, at float64) (in *frames.Frame, state fr
 		source = world.FromPrediction
 	case a != nil && a.Lead > 0:
 		source = world.FromHandover
-	case at > float64(last.Tick) && !atRest(last.State) && (a == nil || !e.Simulated):
+	case at > float64(last.Tick) && !atRest(last.State) && !last.Coasts && (a == nil || !e.Simulated):
 		source = world.FromExtrapolation
 	}
 	if in == nil || in.Gone() {

@@ -51,6 +51,9 @@ type remembered struct {
 }
 
 func (c *Client) beginStep() {
+	if !c.World.Step.Replaying {
+		c.moveCoasting()
+	}
 	for _, e := range c.World.Predicted {
 		c.holdFrame(e)
 	}

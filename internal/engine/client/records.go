@@ -120,7 +120,7 @@ func (l *link) readRecords(tick uint64, records []replica.Record) error {
 		if !whole {
 			continue
 		}
-		update, err := world.ReadUpdate(record, tick)
+		update, err := l.World.ReadUpdate(record, tick)
 		if err != nil {
 			return err
 		}

@@ -30,6 +30,7 @@ func (c *Client) Follow(frame *journal.Frame) {
 	c.World.ECS.Flush()
 	if c.Welcome != nil {
 		c.World.Seek(c.Tick())
+		c.moveCoasting()
 		c.counters.endSteps(frame.Plan.Count, frame.Gauges.PoseMoves)
 	}
 	c.endRepeat(frame, before)
@@ -229,7 +230,7 @@ func (c *Client) resume(from *journal.Resume) error {
 	// Again, now that the origins are right, so that no body stays rounded by a shift.
 	for e := range w.All() {
 		if last, tracked := e.Track.Last(); tracked && !last.Frame.Gone() && last.Frame.Origin() != (frames.Local{}) {
-			c.put(e, last.Frame, frames.State{Pose: last.Pose})
+			c.placeAfter(e, last)
 		}
 	}
 	c.restore(&from.Rewind)

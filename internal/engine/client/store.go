@@ -99,11 +99,14 @@ func (c *Client) add(add *journal.Add, ready prepared) (e *world.Entity, err err
 		e.Replica.Sighted = add.Tick
 	}
 	if e.Body != nil && e.Script == nil {
-		e.Track.Add(prediction.Sample{Tick: add.Tick, Frame: frame, State: carriedOn(e, add.State)})
+		e.Track.Add(prediction.Sample{Tick: add.Tick, Frame: frame, State: carriedOn(e, add.State), Coasts: add.Coasts})
 	}
 	if err := e.Load(add.Sections, world.AtSpawn); err != nil {
 		w.Despawn(e)
 		return nil, err
+	}
+	if last, _ := e.Track.Last(); travels(last) {
+		c.placeAfter(e, last)
 	}
 	if !add.Hidden {
 		c.show(e)
@@ -153,7 +156,7 @@ func (c *Client) update(u *world.Update) error {
 		if r.At > float64(last.Tick) && r.Source != world.FromPrediction {
 			r.News = max(r.News, world.Extrapolation)
 		}
-		e.Track.Add(prediction.Sample{Tick: u.Tick, Frame: frame, State: carriedOn(e, u.State), Teleport: u.Teleports != r.Latest.Teleports})
+		e.Track.Add(prediction.Sample{Tick: u.Tick, Frame: frame, State: carriedOn(e, u.State), Coasts: u.Coasts, Teleport: u.Teleports != r.Latest.Teleports})
 		c.World.Sample(e)
 	}
 	if !slices.Equal(u.Sections, r.Words[len(r.Words)-1].Words) {
@@ -184,7 +187,7 @@ func (c *Client) placeStandIn(e *world.Entity) error {
 	}
 	e.Teleports = e.Replica.Latest.Teleports
 	if last, tracked := e.Track.Last(); tracked && !last.Frame.Gone() {
-		c.put(e, last.Frame, frames.State{Pose: last.Pose})
+		c.placeAfter(e, last)
 	}
 	loose := e.Loose()
 	span := world.Changing

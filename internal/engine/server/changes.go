@@ -19,8 +19,9 @@ const ring = world.SnapshotInterval
 type changes struct {
 	recent [ring][]change
 	// The newest of each entity in recent, by whether it has only just begun to change.
-	begun, ongoing []change
-	words          []uint64
+	begun, ongoing    []change
+	coasting, coasted []change // what moves and yet does not change: in this tick, and in the last
+	words             []uint64
 }
 
 // change says where an entity changed. Its frame is nil once there is a later one.
@@ -39,12 +40,25 @@ func (s *Server) noteChanges() {
 	c, w := &s.changes, s.World
 	clear(c.recent[s.tick%ring])
 	c.recent[s.tick%ring] = c.recent[s.tick%ring][:0]
+	c.coasting, c.coasted = c.coasted[:0], c.coasting
 	w.EachMoved(func(e *world.Entity) {
 		w.Sample(e)
+		if e.Published != nil && e.KeepsCoasting() {
+			c.coasting = append(c.coasting, change{id: replica.ID(e.ID), frame: e.In(), point: e.State().Point(), reach: e.Reach})
+			return
+		}
 		s.noteChange(e)
 	})
+	for _, was := range c.coasted { // one that has fallen asleep is in no list of what moved
+		if e := w.Entity(world.ID(was.id)); e != nil && e.In() != nil && e.Coasts() && e.Body.Asleep() {
+			w.Touch(e)
+		}
+	}
 	for _, e := range w.Touched {
 		w.Sample(e)
+		if e.Coasts() && e.In() != nil { // it may have been put elsewhere since the step
+			e.KeepsCoasting()
+		}
 		s.noteChange(e)
 	}
 	w.Touched = nil
@@ -115,7 +129,7 @@ func (s *Server) lastChange(e *world.Entity) *change {
 
 // eachNear visits what has lately changed in a frame, in a square about a point. That passes over all that sleeps there.
 func (c *changes) eachNear(frame *frames.Frame, centre frames.Local, half float64, visit func(world.ID)) {
-	for _, list := range [...][]change{c.begun, c.ongoing} {
+	for _, list := range [...][]change{c.begun, c.ongoing, c.coasting} {
 		for i := range list {
 			if at := &list[i]; at.frame == frame && math.Abs(at.point[0]-centre[0]) < half+at.reach && math.Abs(at.point[1]-centre[1]) < half+at.reach {
 				visit(world.ID(at.id))

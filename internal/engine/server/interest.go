@@ -141,10 +141,16 @@ func (s *Server) look(p *player) {
 func (p *player) wants(e *world.Entity) bool { return p.isNear(e) && p.Sees(e) }
 
 // inSight reports whether an entity is within the radius of a player's interest now, whatever the last look found.
-func (p *player) inSight(e *world.Entity) bool {
-	return slices.ContainsFunc(p.eyes(), func(eye *world.Entity) bool {
-		return fmath.Len(frames.Convert(e.State(), e.In(), eye.In()).From(eye.State().Pose)) < p.World.Sight.Entities
-	})
+func (p *player) inSight(e *world.Entity) bool { return p.within(p.World.Sight.Entities, e) }
+
+func (p *player) within(metres float64, e *world.Entity) bool {
+	for _, id := range [...]world.ID{p.Pawn, p.watching} {
+		eye := p.World.Entity(id)
+		if eye != nil && fmath.Len(frames.Convert(e.State(), e.In(), eye.In()).From(eye.State().Pose)) < metres {
+			return true
+		}
+	}
+	return false
 }
 
 // isNear reports whether an entity is in a player's interest. One without a

@@ -131,6 +131,7 @@ func (s side) Fire(effect *world.Declaration, e *world.Entity, data []byte) {
 	s.eachPlaying(func(p *player) {
 		_, sent := p.known[e.ID]
 		near := sent || e.ID == p.Pawn || fresh && (e.Body == nil || p.inSight(e))
+		near = near && (effect.Range == 0 || p.within(effect.Range+e.Reach, e))
 		if near && p.Sees(e) && (effect.Audience == nil || effect.Audience(&p.Player, e)) {
 			fired.audience = append(fired.audience, p)
 		}

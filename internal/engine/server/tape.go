@@ -110,7 +110,7 @@ func (s *Server) recordTick() {
 		updates := make([]world.Update, 0, len(c.begun)+len(c.ongoing))
 		for _, change := range slices.Concat(c.begun, c.ongoing) {
 			if e := s.World.Entity(world.ID(change.id)); e != nil && e.Published != nil {
-				update, _ := world.ReadUpdate(replica.Record{ID: change.id, Words: e.Published.Words}, s.tick) // it was written here
+				update, _ := s.World.ReadUpdate(replica.Record{ID: change.id, Words: e.Published.Words}, s.tick) // it was written here
 				updates = append(updates, update)
 			}
 		}

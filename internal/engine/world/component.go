@@ -203,7 +203,11 @@ func (e *Entity) focused(yield func(*Entity) bool) bool {
 	if e.Body != nil && !e.World.Client {
 		defer e.Body.Focus()()
 	}
-	return yield(e)
+	outer := e.World.visited
+	e.World.visited = e
+	more := yield(e)
+	e.World.visited = outer
+	return more
 }
 
 // ByID orders entities by their ids.
@@ -242,4 +246,17 @@ func (c *Component) blend(from, to []uint64, share float64) []uint64 {
 		}
 	}
 	return from
+}
+
+// ActsForOther reports whether a client's rule is at work on what another player steers or has spawned.
+// What it sends then is that player's to send, from their own client.
+func (w *World) ActsForOther() bool {
+	e, own := w.visited, w.Scene.Self.Entity()
+	if e == nil || own == nil || w.rule == 0 {
+		return false
+	}
+	if steerer := e.Steerer(); steerer != 0 {
+		return steerer != own.ID
+	}
+	return e.ID.Block() >= 0 && e.ID.Block() != own.NextSpawn.Block()
 }

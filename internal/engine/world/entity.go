@@ -75,6 +75,7 @@ type Published struct {
 	Words     []uint64
 	Room      [11]uint64 // for the words of a bare body, so that they lie beside the rest
 	Footing   Footing
+	Coast     Coast
 }
 
 // Footing is where and when a server last loaded a frame's blobs around an entity.

@@ -43,6 +43,7 @@ type Declaration struct {
 	Formerly   []string // names under which it may have been stored
 	ServerOnly bool     // of a global: it is saved, and not sent
 	Audience   Audience // of a kind or an effect; nil is everyone
+	Range      float64  // m from a player within which an effect is sent; zero is as far as its entity
 }
 
 func (d *Declaration) String() string { return fmt.Sprintf("%s %q", d.Sort, d.Name) }

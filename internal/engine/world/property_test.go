@@ -88,7 +88,7 @@ func (c *chaos) fill(w *sim.World) {
 func (c *chaos) change(by, e *sim.Entity, random *rand.Rand) {
 	w, size := e.World(), 0.3+random.Float64()
 	body, frame := e.Body(), e.Frame()
-	switch choice := random.IntN(13); {
+	switch choice := random.IntN(14); {
 	case choice == 0:
 		c.count.Set(e, random.IntN(1000))
 	case choice == 1:
@@ -128,6 +128,8 @@ func (c *chaos) change(by, e *sim.Entity, random *rand.Rand) {
 		c.Check(err)
 	case choice == 12:
 		e.SetDriver(by)
+	case choice == 13:
+		body.FeelFictitious(!body.Fictitious())
 	}
 }
 
@@ -179,7 +181,7 @@ func describe(w *world.World, span world.Span, exact bool) map[string]string {
 			}
 		}
 		if e.Body != nil {
-			facts[e.String()+" body"] = fmt.Sprint(e.Body.Structure())
+			facts[e.String()+" body"] = fmt.Sprint(e.Body.Structure(), e.Body.Fictitious())
 		}
 		if e.Frame != nil {
 			facts[e.String()+" frame"] = fmt.Sprint(e.Frame.Bounds(), e.Frame.Gravity())

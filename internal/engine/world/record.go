@@ -28,6 +28,7 @@ type Update struct {
 	In        ID
 	State     frames.State
 	Teleports uint8
+	Coasts    bool     // it goes on with this velocity and spin until the next update
 	Sections  []uint64 `was:"Shared"`
 }
 
@@ -40,6 +41,7 @@ func (e *Entity) Record(span Span) Record {
 func (e *Entity) Update(span Span) Update {
 	w := e.World
 	u := Update{ID: e.ID, Tick: w.Step.Tick, In: w.FrameID(e.In()), Teleports: e.Teleports, Sections: e.AppendSections(nil, span)}
+	u.Coasts = e.Coasts()
 	if e.Script == nil {
 		u.State = e.State()
 	}
@@ -84,6 +86,9 @@ func (e *Entity) AppendCoarse(dst []uint64) []uint64 {
 	coarse := replica.Coarse{Frame: replica.ID(e.World.FrameID(e.In())), Reach: e.Reach, Teleports: e.Teleports}
 	if e.Script == nil {
 		coarse.State = e.State()
+		if e.Coasts() {
+			coarse.State = frames.State{Pose: e.Published.Coast.from.Pose}
+		}
 		// So far out that one float64 is coarser than a record, what it lacks travels beside it.
 		for i, point := range coarse.Point() {
 			if math.Abs(point) > farOut {
@@ -92,11 +97,15 @@ func (e *Entity) AppendCoarse(dst []uint64) []uint64 {
 			}
 		}
 	}
-	return coarse.AppendWords(e.appendRecordStart(dst, Changing))
+	dst = coarse.AppendWords(e.appendRecordStart(dst, Changing))
+	if e.Coasts() {
+		dst = e.Published.Coast.appendWords(dst)
+	}
+	return dst
 }
 
 // ReadUpdate decodes a snapshot's record.
-func ReadUpdate(record replica.Record, tick uint64) (Update, error) {
+func (w *World) ReadUpdate(record replica.Record, tick uint64) (Update, error) {
 	_, sections, motion, err := SplitRecord(record.Words)
 	if err != nil {
 		return Update{}, err
@@ -113,9 +122,16 @@ func ReadUpdate(record replica.Record, tick uint64) (Update, error) {
 		u.State = exact.Local()
 		return u, err
 	}
+	var coast []uint64
+	if len(motion) == replica.CoarseWords+coastWords {
+		motion, coast = motion[:replica.CoarseWords], motion[replica.CoarseWords:]
+	}
 	coarse, err := replica.ReadCoarse(motion)
 	u.In, u.Teleports = ID(coarse.Frame), coarse.Teleports
 	u.State = coarse.State
 	u.State.Fine = mgl64.Vec2{float64(int64(coarse.Extra[0])) / fineSteps, float64(int64(coarse.Extra[1])) / fineSteps}
+	if err == nil && coast != nil {
+		err = u.coastOn(coast, w.Step.Delta)
+	}
 	return u, err
 }

@@ -46,14 +46,15 @@ func (s Span) holds(sharing Sharing) bool { return sharing >= s.Least && sharing
 const (
 	controlSection = 0
 	// addedSections is the low 16 bits of an added component's number, and a key from 1 to maxSectionKey is the rest.
-	addedSections  = 1<<16 - 1
-	jointSection   = addedSections - 1
-	kindSection    = addedSections - 2
-	shapeSection   = addedSections - 3
-	boundsSection  = addedSections - 4
-	gravitySection = addedSections - 5
-	driveSection   = addedSections - 6
-	memorySection  = addedSections - 7
+	addedSections   = 1<<16 - 1
+	jointSection    = addedSections - 1
+	kindSection     = addedSections - 2
+	shapeSection    = addedSections - 3
+	boundsSection   = addedSections - 4
+	gravitySection  = addedSections - 5
+	driveSection    = addedSections - 6
+	memorySection   = addedSections - 7
+	inertialSection = addedSections - 9
 
 	// ReferenceSection is left for the wire, where it stands for a section that travels apart.
 	ReferenceSection = addedSections - 8
@@ -93,6 +94,7 @@ func (g *Game) declareSections() {
 	declareSection[reshaping](g, "shapes", shapeSection, Predicted, shapeStore{})
 	declareSection[region](g, "bounds", boundsSection, Predicted, boundsStore{})
 	declareSection[physics.Gravity](g, "gravity", gravitySection, Predicted, gravityStore{})
+	declareSection[bool](g, "inertial", inertialSection, Predicted, inertialStore{})
 	declareSection[struct{}](g, "control", controlSection, Predicted, controlStore{})
 	declareSection[[]physics.JointDef](g, "joints", jointSection, Predicted, jointStore{})
 	declareSection[drive](g, "drive", driveSection, Simulated, driveStore{})

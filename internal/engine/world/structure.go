@@ -17,10 +17,11 @@ import (
 // differ from what it was built with, so an entity that never changes has no such section.
 type structure struct {
 	// These are as it was built.
-	body    physics.Structure
-	bounds  frames.Bounds
-	gravity physics.Gravity
-	reach   float64
+	body     physics.Structure
+	bounds   frames.Bounds
+	gravity  physics.Gravity
+	reach    float64
+	inertial bool
 
 	words []uint64 // the section of its shapes, unless stale
 	stale bool
@@ -33,7 +34,7 @@ func (e *Entity) keepBuilt() *structure {
 	}
 	e.structure = &structure{reach: e.Reach}
 	if e.Body != nil {
-		e.structure.body = e.Body.Structure()
+		e.structure.body, e.structure.inertial = e.Body.Structure(), e.Body.Fictitious()
 	}
 	if e.Frame != nil {
 		e.structure.bounds, e.structure.gravity = e.Frame.Bounds(), e.World.RuledGravity(e.Frame)
@@ -80,7 +81,7 @@ func (e *Entity) allowEdit(edit frames.Edit) error {
 		if !e.Simulated && w.runningRule() == nil {
 			return w.refuse(e, edit.Call, "on a client, only a predicted rule changes that")
 		}
-		if c := e.builder(); c != nil && edit.Aspect != frames.Field {
+		if c := e.builder(); c != nil && (edit.Aspect == frames.Shapes || edit.Aspect == frames.Edge) {
 			return w.refuse(e, edit.Call, fmt.Sprintf("that follows from the %s, so change it within Entity.Derive", c))
 		}
 		e.willChange()
@@ -271,3 +272,31 @@ func (boundsStore) clear(e *Entity) error {
 }
 
 var errNoFrame = errors.New("the entity has no frame")
+
+// inertialStore is the section of a body that feels fictitious forces and was built not to, or the other way round.
+type inertialStore struct{}
+
+var flags = codec.Of[bool]()
+
+func (inertialStore) append(dst []uint64, e *Entity) ([]uint64, bool) {
+	if e.structure == nil || e.Body == nil || e.Body.Fictitious() == e.structure.inertial {
+		return dst, false
+	}
+	return flags.AppendWords(dst, reflect.ValueOf(new(e.Body.Fictitious()))), true
+}
+
+func (inertialStore) load(e *Entity, words []uint64, reader *codec.Codec) error {
+	var feels bool
+	err := reader.ReadWords(words, reflect.ValueOf(&feels))
+	if err == nil && e.Body != nil {
+		e.Body.FeelFictitious(feels)
+	}
+	return err
+}
+
+func (inertialStore) clear(e *Entity) error {
+	if e.structure != nil && e.Body != nil {
+		e.Body.FeelFictitious(e.structure.inertial)
+	}
+	return nil
+}

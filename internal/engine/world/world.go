@@ -109,6 +109,7 @@ type World struct {
 	exact     replica.Exact
 	memory    memory
 	visiting  []*Entity
+	visited   *Entity // the one that the innermost loop of a rule is at
 	frameList []*frames.Frame
 	bodyList  []*frames.Body
 }

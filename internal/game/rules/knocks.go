@@ -28,7 +28,7 @@ type Knock struct {
 }
 
 // Knocked fires on the thing that is heard.
-var Knocked = sim.NewEffect[Knock](Game, "knock")
+var Knocked = sim.NewEffect[Knock](Game, "knock").Within(earshot)
 
 // knockPauses has the tick until which the server sends no more knocks for each pawn. Nothing else follows from it.
 var knockPauses = sim.NewLocal[map[sim.ID]uint64](Game)

@@ -51,7 +51,7 @@ type Player struct {
 var (
 	PawnKind = sim.NewKind(Game, "pawn", buildPawn)
 	Pawns    = sim.NewComponent[Pawn](Game, "pawn").Predicted()
-	Jumped   = sim.NewEffect[struct{}](Game, "jump")
+	Jumped   = sim.NewEffect[struct{}](Game, "jump").Within(earshot)
 )
 
 func buildPawn(e *sim.Entity, figure *Figure) sim.Parts {

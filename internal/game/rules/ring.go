@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"iter"
-	"maps"
 	"math"
 	"slices"
 
@@ -110,37 +109,35 @@ func Weight(w *sim.World, in *frames.Frame, at frames.Local) mgl64.Vec2 {
 	return gravity
 }
 
-// spun holds the bodies that feel a ring's spin, with the last pass in which each did.
-var spun = sim.NewLocal[struct {
-	passes map[*frames.Body]uint64
-	pass   uint64
-	found  []*frames.Body
-}](Game)
+// spun marks what feels its frame's turning because it is in a ring.
+var spun = sim.NewComponent[bool](Game, "spun").Predicted()
 
 // spinRings has all that is in a ring feel its turning, but for a ship whose engines keep pace with it.
 func spinRings(w *sim.World) {
-	s := spun.Of(w)
-	if s.passes == nil {
-		s.passes = map[*frames.Body]uint64{}
+	for e := range spun.Each(w) {
+		if !feelsRing(e) {
+			prop := PropKind.Data(e)
+			e.Body().FeelFictitious(prop != nil && prop.Inertial)
+			spun.Remove(e)
+		}
 	}
-	s.pass++
+	var bodies []*frames.Body
 	for ring := range RingKind.Each(w) {
-		s.found = ring.Frame().AppendBodies(s.found[:0])
-		for _, body := range s.found {
-			if ship := Ships.Get(w.Of(body.Key())); body.Kind() != physics.Dynamic || ship != nil && ship.Flying && ship.Matched {
+		bodies = ring.Frame().AppendBodies(bodies[:0])
+		for _, body := range bodies {
+			if body.Fictitious() || body.Kind() != physics.Dynamic {
 				continue
 			}
-			if s.passes[body] == 0 {
+			if e := w.Of(body.Key()); feelsRing(e) {
 				body.FeelFictitious(true)
+				spun.Set(e, true)
 			}
-			s.passes[body] = s.pass
 		}
 	}
-	maps.DeleteFunc(s.passes, func(body *frames.Body, pass uint64) bool {
-		if pass != s.pass && body.Frame() != nil {
-			prop := PropKind.Data(w.Of(body.Key()))
-			body.FeelFictitious(prop != nil && prop.Inertial)
-		}
-		return pass != s.pass
-	})
+}
+
+func feelsRing(e *sim.Entity) bool {
+	ship := Ships.Get(e)
+	keepsPace := ship != nil && ship.Flying && ship.Matched
+	return RingKind.Data(e.World().Owner(e.In())) != nil && !keepsPace
 }
