@@ -11,6 +11,7 @@ const (
 
 	idleTimeout = 10 * time.Second
 	keepAlive   = 2 * time.Second
+	silenceStep = time.Second // how often silence is looked for
 	// How long a closed connection goes on trying to deliver what was sent, and
 	// how long if the peer is at fault.
 	linger      = 5 * time.Second

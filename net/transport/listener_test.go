@@ -214,6 +214,14 @@ func TestSilenceEndsAConnectionAndIdlenessDoesNot(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, Limits{Handshake: time.Minute})
 	idle := []Conn{s.dial(t, "quic"), s.accept(t), s.dial(t, "websocket"), s.accept(t)}
+	// A busy page sends nothing, but its browser answers pings.
+	busy := silentSocket(t, s)
+	idle = append(idle, s.accept(t))
+	go func() {
+		for err := error(nil); err == nil; {
+			_, _, err = busy.Read(t.Context())
+		}
+	}()
 
 	var cut atomic.Bool
 	invite := s.Invite()

@@ -40,7 +40,8 @@ type mux struct {
 	nudge     chan struct{} // asks for a receipt for datagrams
 	// Datagrams sent, those of them that the peer has had, and those received.
 	sent, confirmed, received atomic.Uint32
-	frame                     []byte // sendDatagram's
+	frame                     []byte      // sendDatagram's
+	heard                     atomic.Bool // since watch last looked
 
 	alive   context.Context // its cause is why the socket ended
 	fail    context.CancelCauseFunc
@@ -64,15 +65,14 @@ func newMux(socket *websocket.Conn, messageRate int) *mux {
 	socket.SetReadLimit(1 + muxPiece)
 	m.running.Go(func() { m.read(limiter) })
 	m.running.Go(m.confirmDatagrams)
+	m.running.Go(m.watch)
 	return m
 }
 
 func (m *mux) read(limiter *rate.Limiter) {
-	watchdog := time.AfterFunc(idleTimeout, func() { m.fail(errSilent) })
-	defer watchdog.Stop()
 	for m.alive.Err() == nil {
 		_, frame, err := m.socket.Read(m.alive)
-		watchdog.Reset(idleTimeout)
+		m.heard.Store(true)
 		if end, ok := errors.AsType[websocket.CloseError](err); ok && end.Code == websocket.StatusNormalClosure {
 			m.fail(closed(end.Reason, true))
 		} else if err != nil {
@@ -87,6 +87,35 @@ func (m *mux) read(limiter *rate.Limiter) {
 		if s := m.streams[i].Load(); s != nil {
 			s.wake()
 		}
+	}
+}
+
+// watch ends a connection that has fallen silent. It counts its own steps, so that
+// a stall of this end, during which the peer's messages have waited, is only one.
+func (m *mux) watch() {
+	ticker := time.NewTicker(silenceStep)
+	defer ticker.Stop()
+	for silence := time.Duration(0); silence < idleTimeout; {
+		select {
+		case <-m.alive.Done():
+			return
+		case <-ticker.C:
+		}
+		silence += silenceStep
+		if m.heard.Swap(false) {
+			silence = 0
+		}
+		if m.server && silence == 2*keepAlive {
+			m.running.Go(m.ping)
+		}
+	}
+	m.fail(errSilent)
+}
+
+// ping is answered by the browser itself, even while the page is too busy to run.
+func (m *mux) ping() {
+	if m.socket.Ping(m.alive) == nil {
+		m.heard.Store(true)
 	}
 }
 

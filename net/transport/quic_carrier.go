@@ -104,8 +104,7 @@ func startCarrier(conn *quic.Conn, socket *socket, sealer *sealer, streams int, 
 // awaitEnd ends the direct with the QUIC connection, and both once the peer has been silent on both.
 // QUIC alone sends so little that on a lossy path it could take a game in full flow for silence.
 func (q *quicCarrier) awaitEnd() {
-	const step = time.Second
-	ticker := time.NewTicker(step)
+	ticker := time.NewTicker(silenceStep)
 	defer ticker.Stop()
 	var heard uint64
 	for silence := time.Duration(0); silence < idleTimeout; {
@@ -115,7 +114,7 @@ func (q *quicCarrier) awaitEnd() {
 			return
 		case <-ticker.C:
 		}
-		silence += step
+		silence += silenceStep
 		if total := q.conn.ConnectionStats().PacketsReceived + uint64(q.newestReceived()); total != heard {
 			heard, silence = total, 0
 		}

@@ -2,7 +2,6 @@ package serve_test
 
 import (
 	"bytes"
-	"context"
 	"math/rand/v2"
 	"net"
 	"reflect"
@@ -40,13 +39,14 @@ func (r *rig) openRelay(roundTrip time.Duration, loss float64) *relay {
 	}
 	y := &relay{invite: r.Invite}
 	y.invite.Address = sockets[0].LocalAddr().String()
+	seed := uint64(len(r.players))
 	var player atomic.Pointer[net.Addr]
 	outer := func() net.PacketConn {
 		return map[bool]net.PacketConn{false: sockets[1], true: sockets[2]}[y.moved.Load()]
 	}
 	for i, socket := range sockets {
 		go func() {
-			random, buffer := rand.New(rand.NewPCG(1, uint64(i))), make([]byte, 2048)
+			random, buffer := rand.New(rand.NewPCG(seed, uint64(i))), make([]byte, 2048)
 			for {
 				n, from, err := socket.ReadFrom(buffer)
 				if err != nil {
@@ -125,35 +125,45 @@ func TestAGameThroughALossyRelayIsFreshEncryptedAndSurvivesANewPort(t *testing.T
 	}
 }
 
-// BenchmarkRealLoss plays for 30 s at 300 ms and 10% loss, through a relay and under --link.
+// BenchmarkRealLoss has two players behind relays and two under --link, all at 300 ms and 10% loss, in one world for 30 s.
 func BenchmarkRealLoss(b *testing.B) {
+	const roundTrip, loss = 300 * time.Millisecond, 0.1
+	ways := []string{"relay", "link", "relay", "link"}
 	for _, scenario := range []string{"crowd", "testdata/belts.toml"} {
-		for _, way := range []string{"relay", "link"} {
-			b.Run(scenario+"/"+way, func(b *testing.B) {
-				for b.Loop() {
-					r := start(b, withScenario(b, scenario))
-					options := session.Options{Game: r.game, Settings: settings.Default(), Dial: r.overQUIC(), Seed: 1}
+		b.Run(scenario, func(b *testing.B) {
+			for b.Loop() {
+				r := start(b, withScenario(b, scenario))
+				for i, way := range ways {
+					options := session.Options{Game: r.game, Settings: settings.Default(), Dial: r.overQUIC(), Seed: uint64(i)}
 					if way == "relay" {
-						options.Dial = session.DialInvite(r.openRelay(300*time.Millisecond, 0.1).invite)
+						options.Dial = session.DialInvite(r.openRelay(roundTrip, loss).invite)
 					} else {
-						options.Link = transport.Conditions{RTT: 300 * time.Millisecond, Loss: 0.1}
+						options.Link = transport.Conditions{RTT: roundTrip, Loss: loss}
 					}
-					player, err := session.Start(context.Background(), options)
+					player, err := session.Start(b.Context(), options)
 					r.must(err)
 					r.players = append(r.players, player)
-					began := time.Now()
 					r.until("the world", func() bool { return !player.Client.Loading() })
-					b.ReportMetric(time.Since(began).Seconds(), "loading-s")
 					wander(player.Client)
-					b.ReportMetric(100*r.snapshotShare(player.Client, 1800), "%snapshots")
-					stats := player.Client.Stats()
-					b.ReportMetric(stats.BytesInPerS/1000, "kB/s")
-					b.ReportMetric(stats.VisibleErrorMm.P50, "p50-mm")
-					b.ReportMetric(stats.VisibleErrorMm.P99, "p99-mm")
-					r.leave()
-					r.stop()
 				}
-			})
-		}
+				var before []int
+				for _, player := range r.players {
+					before = append(before, player.Client.Stats().Snapshots)
+				}
+				r.letTimePass(30)
+				means := map[string]float64{}
+				for i, player := range r.players {
+					stats := player.Client.Stats()
+					means[ways[i]+"-snapshots/s"] += float64(stats.Snapshots-before[i]) / 30 / 2
+					means[ways[i]+"-p50-mm"] += stats.VisibleErrorMm.P50 / 2
+					means[ways[i]+"-p99-mm"] += stats.VisibleErrorMm.P99 / 2
+				}
+				for unit, mean := range means {
+					b.ReportMetric(mean, unit)
+				}
+				r.leave()
+				r.stop()
+			}
+		})
 	}
 }
