@@ -22,7 +22,7 @@ type Seat struct {
 	Identity    Identity
 	Name, Typed string // as the others saw it, and as the player asked for it
 	Pawn        world.ID
-	Start       Place
+	Start       location
 	Given       []world.ID // what else was spawned for them as they joined
 	Bot         bool       // nothing is kept for it beyond its wait
 	Left        bool       // the game has been told that they have gone
@@ -36,8 +36,8 @@ type Seat struct {
 	Playing *Playing
 }
 
-// Place is where an entity is.
-type Place struct {
+// location is where an entity is.
+type location struct {
 	In    world.ID
 	State frames.State
 }
@@ -65,50 +65,50 @@ func (l *lobby) seatFor(p *player) *Seat {
 	return own
 }
 
-func (s *Server) givePawn(p *player) error {
-	if seat := s.lobby.seatFor(p); seat != nil {
-		err := s.unstow(seat)
+func (l *lobby) givePawn(p *player) error {
+	if seat := l.seatFor(p); seat != nil {
+		err := l.storage.unstow(seat)
 		if err != nil {
 			return err // and the seat stays, for a build that can take it
 		}
-		delete(s.lobby.away, seat.Identity)
-		if (side{s}).Control(&p.Player, s.World.Entity(seat.Pawn)) == nil {
+		delete(l.away, seat.Identity)
+		if (side{l.shared}).Control(&p.Player, l.World.Entity(seat.Pawn)) == nil {
 			p.start, p.given = seat.Start, seat.Given
-			return s.tell("OnReturn", s.World.Game.Return, &p.Player)
+			return l.tell("OnReturn", l.World.Game.Return, &p.Player)
 		}
 	}
-	before := len(s.news.spawned)
-	err := s.tell("OnJoin", s.World.Game.Join, &p.Player)
+	before := len(l.streamer.news.spawned)
+	err := l.tell("OnJoin", l.World.Game.Join, &p.Player)
 	p.given = nil
-	for _, e := range s.news.spawned[min(before, len(s.news.spawned)):] {
+	for _, e := range l.streamer.news.spawned[min(before, len(l.streamer.news.spawned)):] {
 		if e.ID != p.Pawn {
 			p.given = append(p.given, e.ID)
 		}
 	}
 	if pawn := p.Entity(); pawn != nil {
-		p.start = Place{s.World.FrameID(pawn.In()), pawn.State()}
+		p.start = location{l.World.FrameID(pawn.In()), pawn.State()}
 	}
 	return err
 }
 
 // leave tells the game that a player has gone, and keeps their entity for a while.
-func (s *Server) leave(who *world.Player, seat Seat, wait time.Duration) {
-	_ = s.tell("OnLeave", s.World.Game.Leave, who) // it has no way to fail
+func (l *lobby) leave(who *world.Player, seat Seat, wait time.Duration) {
+	_ = l.tell("OnLeave", l.World.Game.Leave, who) // it has no way to fail
 	pawn := who.Entity()
 	if pawn == nil {
 		return
 	}
-	s.letGo(pawn)
+	l.letGo(pawn)
 	if seat.Identity == "" {
-		s.World.Doom(pawn)
+		l.World.Doom(pawn)
 		return
 	}
 	// Or a client that joins with ever new secrets could fill the world.
-	if s.lobby.waiting() >= 4*s.options.Settings.Server.MaxPlayers {
+	if l.waiting() >= 4*l.options.Settings.Server.MaxPlayers {
 		wait = 0
 	}
 	seat.Left = true
-	s.await(seat, s.tick+max(s.ticksIn(wait), 1))
+	l.await(seat, l.tick+max(l.ticksIn(wait), 1))
 }
 
 // waiting counts the entities that wait in the world for their players.
@@ -122,76 +122,75 @@ func (l *lobby) waiting() (count int) {
 }
 
 // await keeps a seat for a player who is away. Their entity waits in the world until a tick.
-func (s *Server) await(seat Seat, due uint64) {
+func (l *lobby) await(seat Seat, due uint64) {
 	seat.Due = due
-	s.lobby.away[seat.Identity] = &seat
-	s.lobby.nextDue = 0
+	l.away[seat.Identity] = &seat
+	l.nextDue = 0
 }
 
 // endWaits runs in each tick, and deals with the entities whose players have not come back in time.
-func (s *Server) endWaits() {
-	l := &s.lobby
-	if s.tick < l.nextDue {
+func (l *lobby) endWaits() {
+	if l.tick < l.nextDue {
 		return
 	}
-	l.nextDue = s.tick + s.ticksIn(keptFor)
+	l.nextDue = l.tick + l.ticksIn(keptFor)
 	for _, seat := range l.absent() {
 		switch {
 		case seat.Stowed != nil || seat.Due == 0:
-		case seat.Due > s.tick:
+		case seat.Due > l.tick:
 			l.nextDue = min(l.nextDue, seat.Due)
 		default:
-			s.endWait(seat)
+			l.endWait(seat)
 		}
 	}
 }
 
-func (s *Server) endWait(seat *Seat) {
-	w := s.World
+func (l *lobby) endWait(seat *Seat) {
+	w := l.World
 	pawn := w.Entity(seat.Pawn)
-	delete(s.lobby.away, seat.Identity)
+	delete(l.away, seat.Identity)
 	switch {
 	case pawn == nil || w.PlayerOf(pawn) != nil: // it has gone, or has found another player
 	case !seat.Left: // they were playing when the server stopped
-		s.leave(&world.Player{World: w, Name: seat.Name, Pawn: seat.Pawn}, *seat, 0)
-	case s.options.Lasting && !seat.Bot:
-		s.stow(seat, pawn)
-		s.lobby.away[seat.Identity] = seat
-		s.forgetLongestAbsent()
+		l.leave(&world.Player{World: w, Name: seat.Name, Pawn: seat.Pawn}, *seat, 0)
+	case l.options.Lasting && !seat.Bot:
+		l.storage.stow(seat, pawn)
+		l.away[seat.Identity] = seat
+		l.forgetLongestAbsent()
 	default:
 		w.Doom(pawn)
 	}
 }
 
-func (s *Server) forgetLongestAbsent() {
-	if len(s.lobby.away) <= mostStowed {
+func (l *lobby) forgetLongestAbsent() {
+	if len(l.away) <= mostStowed {
 		return
 	}
-	stowed := slices.DeleteFunc(s.lobby.absent(), func(seat *Seat) bool { return seat.Stowed == nil })
+	stowed := slices.DeleteFunc(l.absent(), func(seat *Seat) bool { return seat.Stowed == nil })
 	longest := slices.MinFunc(stowed, func(a, b *Seat) int { return cmp.Compare(a.Due, b.Due) })
-	delete(s.lobby.away, longest.Identity)
-	s.log.Warn("too many players are away, so the one who has been away longest is forgotten", "player", longest.Name)
+	delete(l.away, longest.Identity)
+	l.log.Warn("too many players are away, so the one who has been away longest is forgotten", "player", longest.Name)
 }
 
 // letGo releases the controls of an entity that has lost its player.
-func (s *Server) letGo(e *world.Entity) {
+func (l *lobby) letGo(e *world.Entity) {
 	if e != nil {
-		s.World.Game.Input.Release(e.Input)
+		l.World.Game.Input.Release(e.Input)
 		e.ResetInput(e.Input)
-		s.World.Touch(e)
+		l.World.Touch(e)
 	}
 }
 
 // tell runs one of the game's handlers for a player, if it has that one.
-func (s *Server) tell(name string, handle func(*world.Player) error, who *world.Player) (err error) {
+func (l *lobby) tell(name string, handle func(*world.Player) error, who *world.Player) (err error) {
 	if handle != nil {
-		s.World.Run(name, func() { err = handle(who) })
+		l.World.Run(name, func() { err = handle(who) })
 	}
 	return err
 }
 
 // forgetAbsent stops waiting for every player who is away.
-func (s *Server) forgetAbsent() {
-	clear(s.lobby.away)
-	clear(s.lobby.following)
+func (l *lobby) forgetAbsent() {
+	clear(l.away)
+	clear(l.following)
 }

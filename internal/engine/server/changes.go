@@ -17,6 +17,8 @@ const ring = world.SnapshotInterval
 
 // changes lists the entities whose coarse records, encoded once for all clients, have lately changed.
 type changes struct {
+	*shared
+
 	recent [ring][]change
 	// The newest of each entity in recent, by whether it has only just begun to change.
 	begun, ongoing    []change
@@ -36,10 +38,10 @@ type change struct {
 	began     uint64 // the first tick since it last stood still from one snapshot to the next
 }
 
-func (s *Server) noteChanges() {
-	c, w := &s.changes, s.World
-	clear(c.recent[s.tick%ring])
-	c.recent[s.tick%ring] = c.recent[s.tick%ring][:0]
+func (c *changes) noteChanges() {
+	w := c.World
+	clear(c.recent[c.tick%ring])
+	c.recent[c.tick%ring] = c.recent[c.tick%ring][:0]
 	c.coasting, c.coasted = c.coasted[:0], c.coasting
 	w.EachMoved(func(e *world.Entity) {
 		w.Sample(e)
@@ -47,7 +49,7 @@ func (s *Server) noteChanges() {
 			c.coasting = append(c.coasting, change{id: replica.ID(e.ID), frame: e.In(), point: e.State().Point(), reach: e.Reach})
 			return
 		}
-		s.noteChange(e)
+		c.noteChange(e)
 	})
 	for _, was := range c.coasted { // one that has fallen asleep is in no list of what moved
 		if e := w.Entity(world.ID(was.id)); e != nil && e.In() != nil && e.Coasts() && e.Body.Asleep() {
@@ -59,7 +61,7 @@ func (s *Server) noteChanges() {
 		if e.Coasts() && e.In() != nil { // it may have been put elsewhere since the step
 			e.KeepsCoasting()
 		}
-		s.noteChange(e)
+		c.noteChange(e)
 	}
 	w.Touched = nil
 	w.KeepPast()
@@ -67,7 +69,7 @@ func (s *Server) noteChanges() {
 	for _, component := range w.Game.Components {
 		if component.Sharing >= world.Interpolated {
 			for e := range component.Holders(w, false) {
-				s.noteChange(e)
+				c.noteChange(e)
 			}
 		}
 	}
@@ -76,7 +78,7 @@ func (s *Server) noteChanges() {
 		for _, change := range list {
 			switch {
 			case change.frame == nil:
-			case s.tick-change.began < ring:
+			case c.tick-change.began < ring:
 				c.begun = append(c.begun, change)
 			default:
 				c.ongoing = append(c.ongoing, change)
@@ -88,41 +90,40 @@ func (s *Server) noteChanges() {
 // mayRound reports whether an entity's pose can go in a snapshot. Predictions collide with what is fixed, so that must not be rounded.
 func mayRound(e *world.Entity) bool { return e.Body == nil || e.Script != nil || e.Movable() }
 
-func (s *Server) noteChange(e *world.Entity) {
-	c := &s.changes
+func (c *changes) noteChange(e *world.Entity) {
 	if e.Published == nil {
 		e.Published = &world.Published{}
 		e.Published.Words = e.Published.Room[:0]
 	}
 	record := e.Published
-	if e.In() == nil || record.SeenAt == s.tick {
+	if e.In() == nil || record.SeenAt == c.tick {
 		return
 	}
-	record.SeenAt, c.words = s.tick, e.AppendCoarse(c.words[:0])
+	record.SeenAt, c.words = c.tick, e.AppendCoarse(c.words[:0])
 	if slices.Equal(c.words, record.Words) {
 		return
 	}
 	record.Words = append(record.Words[:0], c.words...)
-	record.Frame, record.Plain = s.World.FrameID(e.In()), mayRound(e)
-	began := s.tick
-	if last := s.lastChange(e); last != nil {
+	record.Frame, record.Plain = c.World.FrameID(e.In()), mayRound(e)
+	began := c.tick
+	if last := c.lastChange(e); last != nil {
 		began, last.frame = last.began, nil
 	}
-	weight, list := 12.0, &c.recent[s.tick%ring]
+	weight, list := 12.0, &c.recent[c.tick%ring]
 	if e.Loose() {
 		weight = 1
 	}
 	// The faster a thing, the sooner it is drawn far from where it is.
 	state := e.State()
 	weight *= 1 + min(fmath.Len(state.Velocity)/5, 10)
-	record.ChangedAt, record.Index = s.tick, len(*list)
+	record.ChangedAt, record.Index = c.tick, len(*list)
 	*list = append(*list, change{replica.ID(e.ID), e.In(), state.Point(), state.Velocity, e.Reach, e.Body == nil, weight, began})
 }
 
 // lastChange returns an entity's newest, or nil if it has none since the last snapshots.
-func (s *Server) lastChange(e *world.Entity) *change {
-	if record := e.Published; record != nil && record.ChangedAt != 0 && s.tick-record.ChangedAt < ring {
-		return &s.changes.recent[record.ChangedAt%ring][record.Index]
+func (c *changes) lastChange(e *world.Entity) *change {
+	if record := e.Published; record != nil && record.ChangedAt != 0 && c.tick-record.ChangedAt < ring {
+		return &c.recent[record.ChangedAt%ring][record.Index]
 	}
 	return nil
 }

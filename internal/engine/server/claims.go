@@ -52,7 +52,7 @@ type course struct {
 	radius      float64 // m
 }
 
-func (s *Server) courses(p *player) (list []course) {
+func (s *streamer) courses(p *player) (list []course) {
 	for i := range s.World.Sources {
 		source := &s.World.Sources[i]
 		frame, size := s.World.Frame(source.Frame), source.Layer.Size
@@ -85,7 +85,7 @@ func rideSpan(e *world.Entity) (span float64) {
 	return span
 }
 
-func (s *Server) claimBlobs(p *player) {
+func (s *streamer) claimBlobs(p *player) {
 	p.claimAt = s.tick + claimEvery + uint64(len(p.blobs)/claimEveryPer)
 	courses := s.courses(p)
 	if slices.Equal(courses, p.courses) || len(p.eyes()) == 0 {
@@ -119,7 +119,7 @@ func (s *Server) claimBlobs(p *player) {
 }
 
 // claimAlong claims the blobs around an eye and ahead of it.
-func (s *Server) claimAlong(p *player, c course) {
+func (s *streamer) claimAlong(p *player, c course) {
 	layer, radius := c.source.Layer, c.radius
 	stops := math.Round(fmath.Len(c.ahead) / max(radius, 1))
 	half := mgl64.Vec2{radius + keepMargin*layer.Size, radius + keepMargin*layer.Size}
@@ -143,14 +143,14 @@ func (s *Server) claimAlong(p *player, c course) {
 }
 
 // requestBlobs has the nearest blobs that are yet to be sent made.
-func (s *Server) requestBlobs(p *player) {
+func (s *streamer) requestBlobs(p *player) {
 	for _, key := range p.unsentBlobs[:min(len(p.unsentBlobs), jobsAtOnce)] {
 		s.blobs.request(key, p.blobs[key])
 	}
 }
 
 // sendBlob sends the nearest blob, and reports whether that was ready, and there was room for it.
-func (s *Server) sendBlob(p *player) bool {
+func (s *streamer) sendBlob(p *player) bool {
 	if len(p.unsentBlobs) == 0 || p.blobsSent >= p.blobLimit || p.blobs[p.unsentBlobs[0]].blob.data == nil {
 		return false
 	}
@@ -168,7 +168,7 @@ func (s *Server) sendBlob(p *player) bool {
 }
 
 // hasBlobsUnder reports whether a client has been sent all the blobs that an entity may touch.
-func (s *Server) hasBlobsUnder(p *player, e *world.Entity) bool {
+func (s *streamer) hasBlobsUnder(p *player, e *world.Entity) bool {
 	for _, layer := range s.World.Game.Layers {
 		for key := range s.World.BlobsNear(layer, e.In(), e) {
 			if blob, claim := s.World.Blob(key), p.blobs[key]; blob != nil && !blob.Bare && (claim == nil || !claim.sent) {

@@ -34,7 +34,7 @@ func (k *picker) addCompany(pawn *world.Entity) {
 		if k.player.predicts(e) {
 			reach *= keepCompany
 		}
-		if distance := gap(pawn, e); distance < reach && k.mayJoin(e) && k.hasBlobsUnder(k.player, e) {
+		if distance := gap(pawn, e); distance < reach && k.mayJoin(e) && k.streamer.hasBlobsUnder(k.player, e) {
 			near = append(near, candidate{e, distance})
 		}
 	}
@@ -52,12 +52,12 @@ func (k *picker) addBelongings(e *world.Entity) {
 		return
 	}
 	for frame := e.In(); frame != nil; frame = frame.Parent() {
-		if owner := k.World.Owner(frame); owner != nil && owner.Body != nil && k.hasBlobsUnder(k.player, owner) {
+		if owner := k.World.Owner(frame); owner != nil && owner.Body != nil && k.streamer.hasBlobsUnder(k.player, owner) {
 			k.add(owner)
 		}
 	}
 	for _, spawned := range other.own {
-		if spawned.In() != nil && k.player.wants(spawned) && k.hasBlobsUnder(k.player, spawned) {
+		if spawned.In() != nil && k.player.wants(spawned) && k.streamer.hasBlobsUnder(k.player, spawned) {
 			k.add(spawned)
 			k.fired[spawned] = true
 		}
@@ -65,7 +65,7 @@ func (k *picker) addBelongings(e *world.Entity) {
 }
 
 // companySpawns reports whether any other player whom a client predicts has something in flight.
-func (s *Server) companySpawns(p *player) bool {
+func (s *snapshotter) companySpawns(p *player) bool {
 	return slices.ContainsFunc(p.members, func(m member) bool {
 		other := s.scratch.byPawn[m.ID]
 		return other != nil && slices.ContainsFunc(other.own, func(e *world.Entity) bool { return e.In() != nil })
@@ -89,7 +89,7 @@ func (k *picker) addJoined(e *world.Entity) {
 			if other.Movable() || key == def.B {
 				k.add(other)
 			} else {
-				k.sendSpawn(k.player, other)
+				k.streamer.sendSpawn(k.player, other)
 			}
 		}
 	}
@@ -106,7 +106,7 @@ func (k *picker) tie(e *world.Entity) {
 }
 
 // untie returns those that nothing predicted has lately been tied to, and that are out of sight.
-func (s *Server) untie(p *player) (left []physics.Key) {
+func (s *snapshotter) untie(p *player) (left []physics.Key) {
 	const keptTicks = 60 // several picks
 	for _, id := range slices.Sorted(maps.Keys(p.tied)) {
 		if s.tick-p.tied[id] <= keptTicks {

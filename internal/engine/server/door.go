@@ -45,9 +45,9 @@ func (b Ban) covers(p *player) bool {
 }
 
 // checkDoor says why a client is not invited. A ban or a kick is named first, since a new invite would not help.
-func (s *Server) checkDoor(p *player, hello wire.Hello) error {
-	door := &s.options.Door
-	hasToken := subtle.ConstantTimeCompare([]byte(hello.Token), []byte(s.options.Token)) == 1
+func (h *host) checkDoor(p *player, hello wire.Hello) error {
+	door := &h.options.Door
+	hasToken := subtle.ConstantTimeCompare([]byte(hello.Token), []byte(h.options.Token)) == 1
 	switch {
 	case p.invited:
 		return nil
@@ -67,38 +67,38 @@ func without(identities []Identity, one Identity) []Identity {
 }
 
 // Door returns a copy of who is let in without the token, and who is kept out.
-func (s *Server) Door() Door {
-	door := &s.options.Door
+func (h *host) Door() Door {
+	door := &h.options.Door
 	return Door{Guests: slices.Clone(door.Guests), Bans: slices.Clone(door.Bans), Kicked: slices.Clone(door.Kicked)}
 }
 
 // SetToken voids the old token, except for those who are playing.
-func (s *Server) SetToken(token string) {
-	s.options.Token, s.options.Door.Guests = token, nil
-	for _, p := range s.players {
+func (h *host) SetToken(token string) {
+	h.options.Token, h.options.Door.Guests = token, nil
+	for _, p := range h.players {
 		if p.invited && !p.dropped && p.identity != "" {
-			s.options.Door.Guests = append(s.options.Door.Guests, p.identity)
+			h.options.Door.Guests = append(h.options.Door.Guests, p.identity)
 		}
 	}
 }
 
 // Kick ends a player's connection. With the present invite they can come back, but not without choosing to.
-func (s *Server) Kick(number int) error {
-	p, err := s.numbered(number)
+func (h *host) Kick(number int) error {
+	p, err := h.numbered(number)
 	if err != nil {
 		return err
 	}
-	if door := &s.options.Door; p.identity != "" {
+	if door := &h.options.Door; p.identity != "" {
 		forgotten := max(len(door.Kicked)+1-mostKicked, 0)
 		door.Kicked = append(door.Kicked[forgotten:], p.identity)
 	}
-	s.expel(p, wire.Kicked)
+	h.expel(p, wire.Kicked)
 	return nil
 }
 
 // Ban is Kick, and keeps the player's secret out from now on, or their address too. It returns what it could ban.
-func (s *Server) Ban(number int, address bool) (Ban, error) {
-	p, err := s.numbered(number)
+func (h *host) Ban(number int, address bool) (Ban, error) {
+	p, err := h.numbered(number)
 	if err != nil {
 		return Ban{}, err
 	}
@@ -110,17 +110,17 @@ func (s *Server) Ban(number int, address bool) (Ban, error) {
 	if ban.Identity == "" && !ban.Network.IsValid() {
 		return Ban{}, fmt.Errorf("%s has no secret to ban: kick them, and make a new invite", p.name)
 	}
-	s.options.Door.Bans = append(s.options.Door.Bans, ban)
-	s.expel(p, wire.Banned)
+	h.options.Door.Bans = append(h.options.Door.Bans, ban)
+	h.expel(p, wire.Banned)
 	return ban, nil
 }
 
 // Unban lifts a ban.
-func (s *Server) Unban(ban Ban) {
-	s.options.Door.Bans = slices.DeleteFunc(s.options.Door.Bans, func(other Ban) bool { return other == ban })
+func (h *host) Unban(ban Ban) {
+	h.options.Door.Bans = slices.DeleteFunc(h.options.Door.Bans, func(other Ban) bool { return other == ban })
 }
 
-func (s *Server) expel(p *player, reason string) {
-	s.options.Door.Guests = without(s.options.Door.Guests, p.identity)
-	s.drop(p, reason)
+func (h *host) expel(p *player, reason string) {
+	h.options.Door.Guests = without(h.options.Door.Guests, p.identity)
+	h.lobby.drop(p, reason)
 }

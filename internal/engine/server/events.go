@@ -17,8 +17,8 @@ const (
 
 // Happened implements world.Witness.
 func (s side) Happened(event *world.Event, at *world.Entity, detail string) {
-	p := s.playerBehind(at)
-	if s.repeating || event.Goal && at != nil && !s.firstReach(p, event, detail) {
+	p := s.notebook.playerBehind(at)
+	if s.repeating || event.Goal && at != nil && !s.notebook.firstReach(p, event, detail) {
 		return
 	}
 	detail = wire.Printable(detail, wire.ChatLength)
@@ -30,19 +30,19 @@ func (s side) Happened(event *world.Event, at *world.Entity, detail string) {
 		p.notify(notice)
 	}
 	if s.tape.record != nil {
-		s.noteEvent(journal.GameEvent{Name: event.Name, Detail: detail, Goal: event.Goal}, p, at)
+		s.notebook.noteEvent(journal.GameEvent{Name: event.Name, Detail: detail, Goal: event.Goal}, p, at)
 	}
 }
 
 // playerBehind returns who controls an entity, drives it or spawned it, or nil.
-func (s *Server) playerBehind(e *world.Entity) *player {
+func (book *notebook) playerBehind(e *world.Entity) *player {
 	if e == nil {
 		return nil
 	}
-	for _, id := range [...]world.ID{e.ID, e.Driver, s.lobby.blocks[e.ID.Block()]} {
+	for _, id := range [...]world.ID{e.ID, e.Driver, book.lobby.blocks[e.ID.Block()]} {
 		// One who is just leaving counts, so that a game's OnLeave may fire an event.
-		if i := slices.IndexFunc(s.players, func(p *player) bool { return p.Pawn == id }); i >= 0 && id != 0 {
-			return s.players[i]
+		if i := slices.IndexFunc(book.players, func(p *player) bool { return p.Pawn == id }); i >= 0 && id != 0 {
+			return book.players[i]
 		}
 	}
 	return nil
@@ -56,19 +56,19 @@ type reach struct {
 }
 
 // firstReach lets a rule say in every tick that a player is at a goal.
-func (s *Server) firstReach(p *player, goal *world.Event, step string) bool {
-	if p == nil || s.notebook.reached[reach{p.number, goal, step}] {
+func (book *notebook) firstReach(p *player, goal *world.Event, step string) bool {
+	if p == nil || book.reached[reach{p.number, goal, step}] {
 		return false
 	}
-	if s.notebook.reached == nil {
-		s.notebook.reached = map[reach]bool{}
+	if book.reached == nil {
+		book.reached = map[reach]bool{}
 	}
-	s.notebook.reached[reach{p.number, goal, step}] = true
+	book.reached[reach{p.number, goal, step}] = true
 	return true
 }
 
-func (s *Server) noteEvent(fired journal.GameEvent, p *player, at *world.Entity) {
-	notes := s.notes()
+func (book *notebook) noteEvent(fired journal.GameEvent, p *player, at *world.Entity) {
+	notes := book.notes()
 	if len(notes.Events) >= eventsPerTick && !fired.Goal {
 		extra := notes.Events[eventsPerTick:]
 		if i := slices.IndexFunc(extra, func(other journal.GameEvent) bool { return other.Name == fired.Name }); i >= 0 {
@@ -82,7 +82,7 @@ func (s *Server) noteEvent(fired journal.GameEvent, p *player, at *world.Entity)
 		fired.Player = p.number
 	}
 	if at != nil && at.In() != nil {
-		fired.Placed, fired.Position = true, s.positionOf(fired.Player, at.In(), at.State().Point())
+		fired.Placed, fired.Position = true, book.positionOf(fired.Player, at.In(), at.State().Point())
 	}
 	notes.Events = append(notes.Events, fired)
 }
@@ -93,25 +93,24 @@ func (s side) SetSteps(goal *world.Event, steps []string) {
 	for _, step := range steps[:min(len(steps), mostSteps)] {
 		printable = append(printable, wire.Printable(step, wire.ChatLength))
 	}
-	if slices.Equal(printable, s.steps[goal]) {
+	if slices.Equal(printable, s.notebook.steps[goal]) {
 		return
 	}
-	if s.steps == nil {
-		s.steps = map[*world.Event][]string{}
+	if s.notebook.steps == nil {
+		s.notebook.steps = map[*world.Event][]string{}
 	}
-	s.steps[goal], s.notebook.declared = printable, false
+	s.notebook.steps[goal], s.notebook.declared = printable, false
 }
 
 // noteDeclared lists the game's events at the start of a recording, and again when a goal's steps have changed.
-func (s *Server) noteDeclared() {
-	book := &s.notebook
+func (book *notebook) noteDeclared() {
 	if book.declared {
 		return
 	}
 	book.declared = true
-	for _, event := range s.World.Game.Events {
-		if steps := s.steps[event]; !event.Steps || len(steps) > 0 {
-			notes := s.notes()
+	for _, event := range book.World.Game.Events {
+		if steps := book.steps[event]; !event.Steps || len(steps) > 0 {
+			notes := book.notes()
 			notes.Declared = append(notes.Declared, journal.EventType{Name: event.Name, Goal: event.Goal, Steps: steps})
 		}
 	}

@@ -32,21 +32,21 @@ type timedInput struct {
 	delay, age float64 // ticks
 }
 
-func (s *Server) readInputs(p *player, message transport.Message) error {
+func (r *receiver) readInputs(p *player, message transport.Message) error {
 	var in wire.Inputs
 	decodeErr := wire.InputPackets.Read(message.Data, &in)
-	input := s.World.Game.Input
-	words, count, err := in.AppendWords(s.scratch.words[:0], input.Len())
-	s.scratch.words = words
+	input := r.World.Game.Input
+	words, count, err := in.AppendWords(r.scratch.words[:0], input.Len())
+	r.scratch.words = words
 	if err := cmp.Or(decodeErr, err); err != nil {
 		return fmt.Errorf("the client sent malformed input: %w", err)
 	}
 	if in.Round != p.header.Round {
 		return nil
 	}
-	p.heard = s.tick
+	p.heard = r.tick
 	p.sender.Ack(in.Ack)
-	if in.Lapses != p.header.Lapses || in.Tick <= p.newestInput || in.Tick >= s.tick+prediction.HistoryTicks || count == 0 {
+	if in.Lapses != p.header.Lapses || in.Tick <= p.newestInput || in.Tick >= r.tick+prediction.HistoryTicks || count == 0 {
 		return nil
 	}
 	p.spawnsRead, p.spawnLimit, p.blobLimit, p.astray = in.Spawns, in.SpawnLimit, in.BlobLimit, in.Astray
@@ -55,7 +55,7 @@ func (s *Server) readInputs(p *player, message transport.Message) error {
 	p.link.observe(report{message.At, in.Stamp, in.RoundTrip.Duration(), in.Received, in.Streamed})
 	p.header.Echo, p.echoAt = in.Stamp, message.At
 	oldest := max(in.Tick+1-uint64(count), p.newestInput+1)
-	if early := int32(max(int64(oldest-s.tick), -1<<20)); p.header.WorstInput == 0 || early < p.header.Early {
+	if early := int32(max(int64(oldest-r.tick), -1<<20)); p.header.WorstInput == 0 || early < p.header.Early {
 		p.header.WorstInput, p.header.Early = oldest, early
 	}
 	for tick := oldest; tick <= in.Tick; tick++ {
@@ -63,7 +63,7 @@ func (s *Server) readInputs(p *player, message transport.Message) error {
 		switch {
 		case !slices.Equal(one, p.input) && !input.Valid(one):
 			return errors.New("the client sent input that is out of range")
-		case tick < s.tick:
+		case tick < r.tick:
 			copy(p.input, one)
 		default:
 			kept := p.inputs.Put(tick)
@@ -76,36 +76,36 @@ func (s *Server) readInputs(p *player, message transport.Message) error {
 }
 
 // takeInput takes a player's input for this tick or, if it is missing, keeps the one before.
-func (s *Server) takeInput(p *player) {
-	if input := p.inputs.At(s.tick); input != nil {
+func (r *receiver) takeInput(p *player) {
+	if input := p.inputs.At(r.tick); input != nil {
 		copy(p.input, input.words)
 		p.Delay, p.Age = input.delay, input.age
-	} else if p.firstInput != 0 && s.tick > p.firstInput {
+	} else if p.firstInput != 0 && r.tick > p.firstInput {
 		p.header.LateInputs++
 	}
-	if s.tick > p.newestInput && s.tick-p.heard > s.ticksIn(keysTime) {
-		s.World.Game.Input.Release(p.input)
+	if r.tick > p.newestInput && r.tick-p.heard > r.ticksIn(keysTime) {
+		r.World.Game.Input.Release(p.input)
 	}
-	s.noteInput(p)
+	r.tape.noteInput(p)
 }
 
-func (s *Server) applyInputs() {
-	s.catchUp()
-	s.eachPlaying(func(p *player) {
-		if !s.repeating {
-			s.takeInput(p)
+func (r *receiver) applyInputs() {
+	r.tape.catchUp()
+	r.eachPlaying(func(p *player) {
+		if !r.repeating {
+			r.takeInput(p)
 		}
 		pawn := p.Entity()
 		if pawn == nil {
 			return
 		}
 		if !slices.Equal(pawn.Input, p.input) {
-			s.World.Touch(pawn)
+			r.World.Touch(pawn)
 		}
 		pawn.SetInput(p.input)
 		if !p.announced { // a phase after the hello, so that handlers can see the pawn
 			p.announced = true
-			s.World.Events.Joined.Emit(systems.Joined{Pawn: pawn.Handle, Name: p.Name})
+			r.World.Events.Joined.Emit(systems.Joined{Pawn: pawn.Handle, Name: p.Name})
 		}
 	})
 }

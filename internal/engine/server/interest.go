@@ -56,7 +56,15 @@ func (p *player) lookSoon(tick uint64) {
 	p.lookAt, p.claimAt = min(p.lookAt, tick), min(p.claimAt, tick)
 }
 
-func (s *Server) updateInterests() {
+// streamer works out what each client should have, and sends that on its streams.
+type streamer struct {
+	*shared
+
+	news    news
+	globals [][]byte // as clients were last sent them
+}
+
+func (s *streamer) updateInterests() {
 	s.sendNews()
 	if s.repeating {
 		return
@@ -76,18 +84,18 @@ func (s *Server) updateInterests() {
 }
 
 // lookCanWait lets a player in a crowd who has hardly moved wait a tick more for each other player.
-func (s *Server) lookCanWait(p *player) bool {
+func (s *streamer) lookCanWait(p *player) bool {
 	pawn := p.Entity()
 	return pawn != nil && s.tick < p.lookedAt+uint64(len(s.players)-1)+s.lookInterval(p) && p.lookAt == p.lookedAt+s.lookInterval(p) &&
 		pawn.In() == p.lookedIn && s.World.Owner(pawn.In()) != nil && s.World.Owner(pawn.In()).Body == nil &&
 		fmath.Len(pawn.State().From(p.lookedFrom)) < s.World.Sight.Entities/16
 }
 
-func (s *Server) lookInterval(p *player) uint64 {
+func (s *streamer) lookInterval(p *player) uint64 {
 	return min(lookEvery+uint64(p.interest.Len()/lookEveryPer), lookEveryAtMost+uint64(p.interest.Len()/1000))
 }
 
-func (s *Server) look(p *player) {
+func (s *streamer) look(p *player) {
 	if pawn := p.Entity(); pawn != nil {
 		p.lookedAt, p.lookedIn, p.lookedFrom = s.tick, pawn.In(), pawn.State().Pose
 	}
@@ -109,7 +117,7 @@ func (s *Server) look(p *player) {
 		}
 	}
 	clear(p.fresh)
-	left = append(left, s.untie(p)...)
+	left = append(left, s.snapshotter.untie(p)...)
 	// Before all that is taken away, which the client may take several drawn frames to read.
 	for _, eye := range p.eyes() {
 		s.sendSpawn(p, eye)
@@ -185,7 +193,7 @@ func (p *player) forget(id world.ID, despawnedAt uint64) {
 }
 
 // sendFresh sends an entity in the tick of its spawn, if it is in sight and the client has room.
-func (s *Server) sendFresh(p *player, e *world.Entity) {
+func (s *streamer) sendFresh(p *player, e *world.Entity) {
 	if e.In() == nil || p.lookAt == 0 || !p.takesSpawns() && !slices.Contains(p.own, e) {
 		return
 	}
@@ -200,7 +208,7 @@ func (s *Server) sendFresh(p *player, e *world.Entity) {
 
 // sendSpawn sends an entity now, after the frames around it. It fails if one
 // of those is not in the player's interest.
-func (s *Server) sendSpawn(p *player, e *world.Entity) bool {
+func (s *streamer) sendSpawn(p *player, e *world.Entity) bool {
 	if _, sent := p.known[e.ID]; sent {
 		return true
 	}
@@ -211,7 +219,7 @@ func (s *Server) sendSpawn(p *player, e *world.Entity) bool {
 	spawn.UnderWay = !p.fresh[e.ID]
 	p.stream(wire.Item{Spawn: &spawn})
 	p.sender.Add(replica.ID(e.ID))
-	s.follow(p, e)
+	s.snapshotter.follow(p, e)
 	p.spawnsSent++
 	p.known[e.ID] = p.spawnsSent
 	return true
@@ -242,8 +250,8 @@ func (p *player) takesSpawns() bool {
 	return p.spawnsSent < p.spawnLimit && p.streamRoom(transport.Spawns)
 }
 
-func (s *Server) sendStreams() {
-	s.sendRoster()
+func (s *streamer) sendStreams() {
+	s.lobby.sendRoster()
 	share := s.spawnShare()
 	s.eachPlaying(func(p *player) {
 		// The client has passed over any update that came before its spawn.
@@ -266,7 +274,7 @@ func (s *Server) sendStreams() {
 
 // spawnShare returns the most spawns that a player is sent in this tick. A crowd that joins at once,
 // as after a restart, shares about 2 ms of them.
-func (s *Server) spawnShare() uint32 {
+func (s *streamer) spawnShare() uint32 {
 	const shared = 1024
 	var waiting uint32
 	for _, p := range s.players {
@@ -281,7 +289,7 @@ func (s *Server) spawnShare() uint32 {
 }
 
 // sendUnsent sends the next entity that waits, and reports whether there was one, and room for it.
-func (s *Server) sendUnsent(p *player) bool {
+func (s *streamer) sendUnsent(p *player) bool {
 	if len(p.unsent) == 0 || !p.takesSpawns() {
 		return false
 	}

@@ -14,6 +14,8 @@ import (
 
 // lobby is who may come in, and who may come back.
 type lobby struct {
+	*shared
+
 	signature []world.Clause
 	away      map[Identity]*Seat
 	nextDue   uint64 // no entity stops waiting for its player before this tick
@@ -39,100 +41,100 @@ func (l *lobby) takeBlock(owner world.ID) (int, error) {
 	return 0, fmt.Errorf("at most %d entities that players have controlled can be in the world", world.Blocks)
 }
 
-func (s *Server) join(p *player, hello wire.Hello) error {
-	if err := s.admit(p, hello); err != nil {
+func (l *lobby) join(p *player, hello wire.Hello) error {
+	if err := l.admit(p, hello); err != nil {
 		return err
 	}
 	p.typed, p.header.Round = cmp.Or(wire.Printable(hello.Name, wire.NameLength), "Pilot"), hello.Round
-	p.name = s.uniqueName(p)
-	return s.enter(p)
+	p.name = l.uniqueName(p)
+	return l.enter(p)
 }
 
 // enter puts a player who has been admitted and named in the game.
-func (s *Server) enter(p *player) error {
-	s.noteServed(p, journal.Served{Join: &journal.Join{Name: p.name, Typed: p.typed, Identity: string(p.identity), Bot: p.bot}})
-	s.addPlayer(p)
-	if err := s.givePawn(p); err != nil {
+func (l *lobby) enter(p *player) error {
+	l.tape.noteServed(p, journal.Served{Join: &journal.Join{Name: p.name, Typed: p.typed, Identity: string(p.identity), Bot: p.bot}})
+	l.addPlayer(p)
+	if err := l.givePawn(p); err != nil {
 		return err
 	}
-	s.greet(p)
+	l.greet(p)
 	return nil
 }
 
-func (s *Server) addPlayer(p *player) {
-	w := s.World
-	p.Player = world.Player{World: w, Name: p.name, Predicts: func(e *world.Entity) bool { return s.saw(p, e) }}
-	p.heard, p.turn, p.input = s.tick, s.lobby.joins, make([]uint64, w.Game.Input.Len())
+func (l *lobby) addPlayer(p *player) {
+	w := l.World
+	p.Player = world.Player{World: w, Name: p.name, Predicts: func(e *world.Entity) bool { return l.tape.saw(p, e) }}
+	p.heard, p.turn, p.input = l.tick, l.joins, make([]uint64, w.Game.Input.Len())
 	p.known, p.fresh, p.blobs = map[world.ID]uint32{}, map[world.ID]bool{}, map[world.BlobKey]*claim{}
 	p.shown, p.concealed = map[world.ID]world.Secrets{}, map[world.ID]bool{}
 	w.Players = append(w.Players, &p.Player)
-	s.lobby.joins++
+	l.joins++
 }
 
-func (s *Server) greet(p *player) {
+func (l *lobby) greet(p *player) {
 	p.welcomed, p.invited = true, true
-	p.notify(wire.Notice{Welcome: s.welcome(p)})
-	p.notify(wire.Notice{Offer: &wire.Offer{Lasting: s.options.Lasting, Reports: s.options.TakeReport != nil}})
-	if len(s.lobby.altered) > 0 {
-		p.notify(wire.Notice{Altered: &s.lobby.altered})
+	p.notify(wire.Notice{Welcome: l.welcome(p)})
+	p.notify(wire.Notice{Offer: &wire.Offer{Lasting: l.options.Lasting, Reports: l.options.TakeReport != nil}})
+	if len(l.altered) > 0 {
+		p.notify(wire.Notice{Altered: &l.altered})
 	}
 	for _, notice := range p.held {
 		p.notify(notice)
 	}
-	p.held, s.lobby.changed = nil, true
-	s.log.Info("joined", "player", p.Name)
+	p.held, l.changed = nil, true
+	l.log.Info("joined", "player", p.Name)
 }
 
-func (s *Server) welcome(p *player) *wire.Welcome {
-	w := s.World
+func (l *lobby) welcome(p *player) *wire.Welcome {
+	w := l.World
 	welcome := &wire.Welcome{
-		Tick: s.tick, Rate: s.options.Settings.Tick.Rate, Name: p.Name, Pawn: p.Pawn,
-		Scenario: s.options.Scenario.Name, Seed: w.Seed, Engine: w.Engine.Name(), Run: s.run,
+		Tick: l.tick, Rate: l.options.Settings.Tick.Rate, Name: p.Name, Pawn: p.Pawn,
+		Scenario: l.options.Scenario.Name, Seed: w.Seed, Engine: w.Engine.Name(), Run: l.tape.run,
 	}
-	welcome.Globals = slices.Clone(s.globals) // as the others have them, so that all get the same changes
+	welcome.Globals = slices.Clone(l.streamer.globals) // as the others have them, so that all get the same changes
 	return welcome
 }
 
 // admit says why a client may not come in, or makes room for it.
-func (s *Server) admit(p *player, hello wire.Hello) error {
+func (l *lobby) admit(p *player, hello wire.Hello) error {
 	if !p.invited {
 		p.identity, p.bot = identityOf(hello.Secret), hello.Bot
 	}
-	switch uninvited := s.checkDoor(p, hello); {
+	switch uninvited := l.host.checkDoor(p, hello); {
 	case hello.Protocol != wire.Protocol:
 		return fmt.Errorf("the server speaks protocol version %d and this client %d: use builds of the same release", wire.Protocol, hello.Protocol)
 	case uninvited != nil:
 		return uninvited
-	case hello.Game != wire.Sum(s.lobby.signature):
-		p.send(transport.Control, wire.Notices.Append(nil, &wire.Notice{Signature: &s.lobby.signature}))
+	case hello.Game != wire.Sum(l.signature):
+		p.send(transport.Control, wire.Notices.Append(nil, &wire.Notice{Signature: &l.signature}))
 		return errors.New("the client's game differs from the server's")
 	}
-	for _, old := range s.players {
+	for _, old := range l.players {
 		if old != p && old.invited && old.identity == p.identity && p.identity != "" {
-			s.drop(old, wire.Replaced)
+			l.drop(old, wire.Replaced)
 		}
 	}
-	most := s.options.Settings.Server.MaxPlayers
-	for _, other := range slices.Backward(s.players) {
-		if len(s.World.Players) >= most && !p.bot && other.bot && other.playing() {
-			s.drop(other, wire.GaveWay)
+	most := l.options.Settings.Server.MaxPlayers
+	for _, other := range slices.Backward(l.players) {
+		if len(l.World.Players) >= most && !p.bot && other.bot && other.playing() {
+			l.drop(other, wire.GaveWay)
 		}
 	}
-	if len(s.World.Players) >= most {
+	if len(l.World.Players) >= most {
 		return fmt.Errorf("the server is full: it takes %d players", most)
 	}
 	return nil
 }
 
 // uniqueName returns a name that no other player has, here or away.
-func (s *Server) uniqueName(p *player) string {
+func (l *lobby) uniqueName(p *player) string {
 	taken := map[string]bool{}
-	for _, other := range s.players {
+	for _, other := range l.players {
 		taken[other.name] = taken[other.name] || other != p && !other.dropped
 	}
 	name := cmp.Or(p.name, p.typed)
-	own := s.lobby.seatFor(p)
-	for _, away := range s.lobby.away {
+	own := l.seatFor(p)
+	for _, away := range l.away {
 		if away != own {
 			taken[away.Name] = true
 		} else if away.Typed == p.typed || away.Open {
@@ -147,35 +149,35 @@ func (s *Server) uniqueName(p *player) string {
 }
 
 // drop ends a connection. The player's entity stays for a while, in case they come back.
-func (s *Server) drop(p *player, reason string) {
+func (l *lobby) drop(p *player, reason string) {
 	if p.dropped {
 		return
 	}
 	p.dropped = true
-	s.noteServed(p, journal.Served{Leave: true})
-	s.noteLeft(p, reason)
+	l.tape.noteServed(p, journal.Served{Leave: true})
+	l.notebook.noteLeft(p, reason)
 	p.releaseBlobs()
 	p.conn.Close(reason)
-	s.World.Players = slices.DeleteFunc(s.World.Players, func(other *world.Player) bool { return other == &p.Player })
+	l.World.Players = slices.DeleteFunc(l.World.Players, func(other *world.Player) bool { return other == &p.Player })
 	if !p.welcomed {
-		s.log.Info("turned a connection away", "cause", reason)
+		l.log.Info("turned a connection away", "cause", reason)
 		return
 	}
-	s.log.Info("left", "player", p.Name, "cause", reason)
-	s.lobby.changed = true
-	s.leave(&p.Player, p.seat(), keptFor)
+	l.log.Info("left", "player", p.Name, "cause", reason)
+	l.changed = true
+	l.leave(&p.Player, p.seat(), keptFor)
 }
 
-func (s *Server) sendRoster() {
-	if !s.lobby.changed {
+func (l *lobby) sendRoster() {
+	if !l.changed {
 		return
 	}
-	s.lobby.changed = false
+	l.changed = false
 	var roster []wire.Player
-	for _, p := range s.World.Players {
+	for _, p := range l.World.Players {
 		roster = append(roster, wire.Player{Name: p.Name, Pawn: p.Pawn})
 	}
-	s.broadcast(wire.Notice{Players: &roster})
+	l.broadcast(wire.Notice{Players: &roster})
 }
 
 // SetAltered tells the clients which predicted systems the server no longer runs as they do.

@@ -55,7 +55,7 @@ func (p *player) lists(e *world.Entity) bool {
 
 // picker works out what one client should predict.
 type picker struct {
-	*Server
+	*snapshotter
 	player  *player
 	list    []*world.Entity
 	most    int
@@ -68,7 +68,7 @@ type picker struct {
 
 // updateMembers lists what a client should predict, the most needed first: its entity, the carriers
 // around it, what it has spawned, and what those may touch. What is no longer needed stays while it is handed over.
-func (s *Server) updateMembers(p *player) {
+func (s *snapshotter) updateMembers(p *player) {
 	p.members = slices.DeleteFunc(p.members, func(m member) bool {
 		if m.role == world.Written {
 			p.sender.Touch(replica.ID(m.ID), 1)
@@ -95,14 +95,14 @@ func (s *Server) updateMembers(p *player) {
 	}
 }
 
-func (s *Server) pickMembers(p *player) {
+func (s *snapshotter) pickMembers(p *player) {
 	// The margins allow for the wait, and each player's turn comes in another tick.
 	p.pickAt = s.tick + world.SnapshotInterval*uint64(1+min(len(s.players)/playersPerWait, mostWaits))
 	k := &s.scratch.picker
 	if k.listed == nil {
 		k.listed, k.fired = map[*world.Entity]bool{}, map[*world.Entity]bool{}
 	}
-	k.Server, k.player, k.handover = s, p, min(p.Delay*s.World.Step.Delta, 1)/wire.Warp
+	k.snapshotter, k.player, k.handover = s, p, min(p.Delay*s.World.Step.Delta, 1)/wire.Warp
 	k.most = min(max(p.mostBurst()/memberSize, leastMembers), mostMembers)
 	own := k.pick()
 	old := p.members
@@ -133,7 +133,7 @@ func (s *Server) pickMembers(p *player) {
 }
 
 // membersHold reports whether nothing has happened that a client's list must follow at once.
-func (s *Server) membersHold(p *player) bool {
+func (s *snapshotter) membersHold(p *player) bool {
 	pawn := p.Entity()
 	return pawn != nil && len(p.members) > 0 && p.members[0].Entity == pawn && len(p.own) == 0 && !s.companySpawns(p) &&
 		s.World.Owner(pawn.In()) == p.pickedIn && fmath.Len(pawn.State().Velocity) < fastPawn &&
@@ -142,7 +142,7 @@ func (s *Server) membersHold(p *player) bool {
 
 func (k *picker) handingOver(m member) bool {
 	left := float64(k.tick-m.wantedAt) * k.World.Step.Delta
-	return m.Script == nil && !m.Body.Asleep() && left < 1.1*k.handover && k.player.has(m.ID) && k.hasBlobsUnder(k.player, m.Entity)
+	return m.Script == nil && !m.Body.Asleep() && left < 1.1*k.handover && k.player.has(m.ID) && k.streamer.hasBlobsUnder(k.player, m.Entity)
 }
 
 // pick fills the list, and returns how many at its start are the player's own.
@@ -166,7 +166,7 @@ func (k *picker) pick() (own int) {
 	chain := len(k.list)
 	p.pickedIn = k.World.Owner(pawn.In())
 	for _, e := range p.own {
-		if p.wants(e) && k.hasBlobsUnder(p, e) {
+		if p.wants(e) && k.streamer.hasBlobsUnder(p, e) {
 			k.add(e)
 		}
 	}
@@ -200,7 +200,7 @@ func (k *picker) add(e *world.Entity) bool {
 	if k.listed[e] || len(k.list) >= k.most {
 		return false
 	}
-	if !k.sendSpawn(p, e) {
+	if !k.streamer.sendSpawn(p, e) {
 		p.lookAt = min(p.lookAt, k.tick+1)
 	}
 	if !p.has(e.ID) || !p.has(k.World.FrameID(e.In())) {
@@ -237,7 +237,7 @@ func (k *picker) addCarriersNear(e *world.Entity) {
 	for _, child := range k.scratch.frames {
 		// They are predicted from farther than blobs are sent, and would fall through.
 		other := k.World.Owner(child)
-		if child.Parent() == e.In() && other != e && other.Body != nil && gap(e, other) < carrierRange && k.player.wants(other) && k.hasBlobsUnder(k.player, other) {
+		if child.Parent() == e.In() && other != e && other.Body != nil && gap(e, other) < carrierRange && k.player.wants(other) && k.streamer.hasBlobsUnder(k.player, other) {
 			near = append(near, candidate{other, gap(e, other)})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/wire"
+	"github.com/orrery/orrery/internal/engine/world"
 )
 
 const (
@@ -19,65 +20,67 @@ const (
 
 // notebook is what a server writes down for a playtest's report.
 type notebook struct {
-	notes   *journal.Notes // of this tick, or nil
+	*shared
+
+	pending *journal.Notes // of this tick, or nil
 	started bool
 	present map[int]bool // the players whose joining has been noted
 	survey  survey
 
-	declared bool // the events, with the steps that they now have
+	declared bool                      // the events, with the steps that they now have
+	steps    map[*world.Event][]string // of the goals that have some
 	reached  map[reach]bool
 	tunables []notedTunable
 }
 
 // notes returns this tick's. Call it only while recording.
-func (s *Server) notes() *journal.Notes {
-	if s.notebook.notes == nil {
-		s.notebook.notes = &journal.Notes{}
+func (book *notebook) notes() *journal.Notes {
+	if book.pending == nil {
+		book.pending = &journal.Notes{}
 	}
-	return s.notebook.notes
+	return book.pending
 }
 
 // takeNotes ends a recorded tick.
-func (s *Server) takeNotes() *journal.Notes {
-	book := &s.notebook
+func (book *notebook) takeNotes() *journal.Notes {
 	if !book.started {
 		book.started = true
 		book.present = map[int]bool{}
-		s.notes().Scenario = s.options.Scenario.Name
+		book.notes().Scenario = book.options.Scenario.Name
 	}
 	book.survey.looks, book.survey.points = 0, 0
-	s.eachPlaying(s.noteJoined)
-	s.notePositions()
-	s.noteDeclared()
-	s.noteTunables()
-	notes := book.notes
-	book.notes = nil
+	book.eachPlaying(book.noteJoined)
+	book.notePositions()
+	book.noteDeclared()
+	book.host.noteTunables()
+	notes := book.pending
+	book.pending = nil
 	return notes
 }
 
-func (s *Server) noteJoined(p *player) {
-	if s.notebook.present[p.number] {
+func (book *notebook) noteJoined(p *player) {
+	if book.present[p.number] {
 		return
 	}
-	s.notebook.present[p.number] = true
-	notes := s.notes()
+	book.present[p.number] = true
+	notes := book.notes()
 	notes.Joined = append(notes.Joined, journal.Joined{Player: p.number, Name: p.Name, Identity: string(p.identity), Bot: p.bot})
 }
 
-func (s *Server) noteLeft(p *player, reason string) {
-	if !s.notebook.present[p.number] {
+func (book *notebook) noteLeft(p *player, reason string) {
+	if !book.present[p.number] {
 		return
 	}
-	delete(s.notebook.present, p.number)
-	notes := s.notes()
+	delete(book.present, p.number)
+	notes := book.notes()
 	notes.Left = append(notes.Left, journal.Left{Player: p.number, Reason: wire.Printable(reason, wire.ChatLength)})
 }
 
-func (s *Server) readVitals(p *player, vitals wire.Vitals) {
-	if !s.allows(p.vitalsLimit) {
+func (book *notebook) readVitals(p *player, vitals wire.Vitals) {
+	if !book.allows(p.vitalsLimit) {
 		return
 	}
-	vitals.Tick = min(vitals.Tick, s.tick)
+	vitals.Tick = min(vitals.Tick, book.tick)
 	vitals.Span = min(vitals.Span, wire.InMicros(time.Hour))
 	vitals.Platform = wire.Printable(vitals.Platform, wire.NameLength)
 	vitals.Mistake = wire.Printable(vitals.Mistake, wire.MistakeLength)
@@ -88,12 +91,12 @@ func (s *Server) readVitals(p *player, vitals wire.Vitals) {
 		p.mistakes = append(p.mistakes, vitals.Mistake)
 	}
 	// The snapshot that told of a stall may have been lost. What was sent during one is read just after it.
-	if stall := slices.Max(s.meters.slowTicks[:]); stall > vitals.ServerTick.Duration() {
+	if stall := slices.Max(book.meters.slowTicks[:]); stall > vitals.ServerTick.Duration() {
 		vitals.ServerTick = wire.Measure(stall)
 	}
 	p.vitals = append(p.vitals[max(len(p.vitals)+1-vitalsKept, 0):], vitals)
-	if s.tape.record != nil {
-		notes := s.notes()
+	if book.tape.record != nil {
+		notes := book.notes()
 		notes.Vitals = append(notes.Vitals, journal.PlayerVitals{Player: p.number, Vitals: vitals})
 	}
 }

@@ -89,8 +89,8 @@ func (p *player) setView(metres float64) {
 }
 
 // follow notes that a player is being sent an entity's present state. If that keeps changing, it will be sent again.
-func (s *Server) follow(p *player, e *world.Entity) {
-	if last := s.lastChange(e); last != nil {
+func (s *snapshotter) follow(p *player, e *world.Entity) {
+	if last := s.changes.lastChange(e); last != nil {
 		due := &p.resting[(p.round+1+p.rest(last))%len(p.resting)]
 		*due = append(*due, *last)
 	}
@@ -99,9 +99,9 @@ func (s *Server) follow(p *player, e *world.Entity) {
 // touchChanged tells a player's sender what has begun to change, and what has rested long enough. What goes on changing is
 // touched again only once it has been sent, so a snapshot's cost does not follow how much there is of that.
 // It takes turns to have its worth brought up to date.
-func (s *Server) touchChanged(p *player) {
+func (s *snapshotter) touchChanged(p *player) {
 	const turns = 16
-	c := &s.changes
+	c := s.changes
 	p.round++
 	due := &p.resting[p.round%len(p.resting)]
 	for i := range *due {

@@ -14,7 +14,7 @@ type player struct {
 	conn      transport.Conn
 	link      capacity
 	typed     string // the name that it asked for
-	start     Place
+	start     location
 	given     []world.ID // what else was spawned for them as they joined
 	watching  world.ID
 	heard     uint64 // the tick of its last message
@@ -61,7 +61,7 @@ func (p *player) eyes() (eyes []*world.Entity) {
 	return eyes
 }
 
-func (s *Server) eachPlaying(visit func(*player)) {
+func (s *shared) eachPlaying(visit func(*player)) {
 	for _, p := range s.players {
 		if p.playing() {
 			visit(p)
@@ -70,7 +70,7 @@ func (s *Server) eachPlaying(visit func(*player)) {
 }
 
 // find returns the connection of a player who has not left, or nil.
-func (s *Server) find(who *world.Player) *player {
+func (s *shared) find(who *world.Player) *player {
 	for _, p := range s.players {
 		if &p.Player == who && !p.dropped {
 			return p
@@ -79,10 +79,10 @@ func (s *Server) find(who *world.Player) *player {
 	return nil
 }
 
-func (s *Server) playerOf(e *world.Entity) *player { return s.find(s.World.PlayerOf(e)) }
+func (s *shared) playerOf(e *world.Entity) *player { return s.find(s.World.PlayerOf(e)) }
 
-func (s *Server) broadcast(notice wire.Notice) {
-	s.note(journal.Event{Players: notice.Players, Global: notice.Global, Message: notice.Message})
+func (s *shared) broadcast(notice wire.Notice) {
+	s.tape.note(journal.Event{Players: notice.Players, Global: notice.Global, Message: notice.Message})
 	for _, p := range s.players {
 		if p.World != nil && !p.dropped {
 			p.notify(notice)

@@ -18,7 +18,7 @@ type uploads struct {
 	asked  map[string]int
 }
 
-func (s *Server) askedForPlugin(p *player, hash string) {
+func (s *streamer) askedForPlugin(p *player, hash string) {
 	packed := s.Plugins.Host.Packed(hash)
 	if packed == nil || p.asked[hash] == mostUploads {
 		return
@@ -31,7 +31,7 @@ func (s *Server) askedForPlugin(p *player, hash string) {
 }
 
 // sendPiece sends the next part of a plugin, and reports whether there was one, and room for it.
-func (s *Server) sendPiece(p *player) bool {
+func (s *streamer) sendPiece(p *player) bool {
 	if len(p.pieces) == 0 || !p.streamRoom(wire.PluginStream) {
 		return false
 	}

@@ -17,53 +17,56 @@ const (
 	silentTime      = 2 * time.Minute
 )
 
-func (s *Server) receive() {
-	s.catchUp()
-	for _, p := range s.players {
-		if s.repeating {
+// receiver reads what clients send.
+type receiver struct{ *shared }
+
+func (r *receiver) receive() {
+	r.tape.catchUp()
+	for _, p := range r.players {
+		if r.repeating {
 			break
 		}
-		if err := s.read(p); err != nil {
-			s.drop(p, err.Error())
+		if err := r.read(p); err != nil {
+			r.lobby.drop(p, err.Error())
 		}
 	}
-	s.players = slices.DeleteFunc(s.players, func(p *player) bool { return p.dropped })
-	s.relayInputs()
-	s.meters.clientsMax = max(s.meters.clientsMax, len(s.World.Players))
+	r.players = slices.DeleteFunc(r.players, func(p *player) bool { return p.dropped })
+	r.snapshotter.relayInputs()
+	r.meters.clientsMax = max(r.meters.clientsMax, len(r.World.Players))
 }
 
-func (s *Server) read(p *player) error {
+func (r *receiver) read(p *player) error {
 	for range messagesPerTick {
 		message, ok := p.conn.Receive()
 		if !ok || p.dropped {
 			break
 		}
-		if err := s.readMessage(p, message); err != nil {
+		if err := r.readMessage(p, message); err != nil {
 			return err
 		}
 	}
 	p.link.holdTo(transport.Capacity(p.conn))
-	switch silence := s.tick - p.heard; {
-	case !p.invited && silence > s.ticksIn(helloTime):
+	switch silence := r.tick - p.heard; {
+	case !p.invited && silence > r.ticksIn(helloTime):
 		return errors.New("the client did not say hello in time")
-	case silence > s.ticksIn(silentTime):
+	case silence > r.ticksIn(silentTime):
 		return errors.New("the client was silent for too long")
 	}
 	return p.conn.Err()
 }
 
-func (s *Server) readMessage(p *player, message transport.Message) error {
+func (r *receiver) readMessage(p *player, message transport.Message) error {
 	switch {
 	case message.Channel == transport.Datagram && p.welcomed:
-		return s.readInputs(p, message)
+		return r.readInputs(p, message)
 	case message.Channel == transport.Datagram:
 		return nil
 	case message.Channel == wire.Reports && p.invited:
-		return s.readReport(p, message.Data)
+		return r.readReport(p, message.Data)
 	case message.Channel != transport.Control:
 		return errors.New("the client sent on a stream that is the server's")
 	case p.welcomed:
-		return s.readRequest(p, message.Data)
+		return r.readRequest(p, message.Data)
 	}
 	hello, err := wire.ReadHello(message.Data)
 	if err != nil && p.invited { // a request to the world before this one
@@ -72,10 +75,10 @@ func (s *Server) readMessage(p *player, message transport.Message) error {
 	if err != nil {
 		return err
 	}
-	return s.join(p, hello)
+	return r.lobby.join(p, hello)
 }
 
-func (s *Server) readRequest(p *player, data []byte) error {
+func (r *receiver) readRequest(p *player, data []byte) error {
 	var request wire.Request
 	if err := wire.Requests.Read(data, &request); err != nil {
 		return fmt.Errorf("the client sent a malformed request: %w", err)
@@ -83,26 +86,26 @@ func (s *Server) readRequest(p *player, data []byte) error {
 	switch {
 	case request.Watch != nil:
 		p.watching = 0
-		if s.World.PlayerOf(s.World.Entity(*request.Watch)) != nil {
+		if r.World.PlayerOf(r.World.Entity(*request.Watch)) != nil {
 			p.watching = *request.Watch
 		}
-		p.lookSoon(s.tick)
+		p.lookSoon(r.tick)
 	case request.Resend != nil:
 		p.resend(*request.Resend)
 	case request.Plugin != nil:
-		s.askedForPlugin(p, *request.Plugin)
+		r.streamer.askedForPlugin(p, *request.Plugin)
 	case request.Message != nil:
-		return s.deliver(p, *request.Message)
+		return r.deliver(p, *request.Message)
 	case request.Say != nil:
-		s.chat(p, *request.Say)
+		r.host.chat(p, *request.Say)
 	case request.Vitals != nil:
-		s.readVitals(p, *request.Vitals)
+		r.notebook.readVitals(p, *request.Vitals)
 	}
 	return nil
 }
 
-func (s *Server) deliver(p *player, sent wire.Value) error {
-	messages := s.World.Game.Messages
+func (r *receiver) deliver(p *player, sent wire.Value) error {
+	messages := r.World.Game.Messages
 	if sent.Index < 0 || sent.Index >= len(messages) || messages[sent.Index].OnServer == nil || len(sent.Data) > wire.MaxMessage {
 		return errors.New("the client sent a message that the server does not take")
 	}
@@ -110,7 +113,7 @@ func (s *Server) deliver(p *player, sent wire.Value) error {
 	if err != nil {
 		return fmt.Errorf("the client sent a malformed message: %w", err)
 	}
-	s.noteServed(p, journal.Served{Message: &sent})
+	r.tape.noteServed(p, journal.Served{Message: &sent})
 	messages[sent.Index].OnServer(&p.Player, value)
 	return nil
 }

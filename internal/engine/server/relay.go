@@ -26,7 +26,7 @@ type relaying struct {
 }
 
 // relayInputs runs as soon as this tick's datagrams have been read.
-func (s *Server) relayInputs() {
+func (s *snapshotter) relayInputs() {
 	if s.repeating {
 		return
 	}
@@ -51,7 +51,7 @@ func (s *Server) relayInputs() {
 	})
 }
 
-func (s *Server) listUpcoming(p *player) {
+func (s *snapshotter) listUpcoming(p *player) {
 	earlier := p.upcoming
 	p.relaying = relaying{}
 	pawn := p.Entity()
@@ -74,7 +74,7 @@ func (s *Server) listUpcoming(p *player) {
 }
 
 // relaysFor returns the upcoming inputs of the other players whom a client predicts, of those that are wanted. It only reads.
-func (s *Server) relaysFor(p *player, wanted func(*player) bool) (relays []wire.Relay) {
+func (s *snapshotter) relaysFor(p *player, wanted func(*player) bool) (relays []wire.Relay) {
 	words := 0
 	for _, m := range p.members {
 		other := s.scratch.byPawn[m.ID]

@@ -93,9 +93,9 @@ func (r *Repeater) Tick(frame *journal.Frame) []uint32 {
 	if frame.Plan.Count == 0 {
 		return nil
 	}
-	r.s.tape.Left, r.s.repeated = frame.Events, frame.Events
+	r.s.tape.Left, r.s.tape.repeated = frame.Events, frame.Events
 	r.s.Tick()
-	return []uint32{r.s.hash()}
+	return []uint32{r.s.tape.hash()}
 }
 
 // HandOn returns the world as it is now, with each player's seat open to whoever joins under their name, and
@@ -117,33 +117,33 @@ func (r *Repeater) HandOn() (saved *Saved, names []string) {
 func (r *Repeater) Close() { r.s.Close("") }
 
 // catchUp does a journal's events up to the present step. What cannot be done is passed over, and shows in a hash.
-func (s *Server) catchUp() {
-	for event := range s.tape.Due() {
+func (t *tape) catchUp() {
+	for event := range t.Cursor.Due() {
 		switch {
 		case event.Served != nil:
-			s.repeatServed(event.Served)
+			t.repeatServed(event.Served)
 		case event.Command != nil:
-			_ = s.World.Carry(*event.Command)
+			_ = t.World.Carry(*event.Command)
 		case event.Switches != nil:
-			s.tape.switches.Set(s.World, *event.Switches)
+			t.switches.Set(t.World, *event.Switches)
 		}
 	}
 }
 
 // standIn adds a player whom the journal speaks for.
-func (s *Server) standIn(number int, join journal.Join) *player {
-	conn, _ := transport.Pair(s.options.Clock)
+func (t *tape) standIn(number int, join journal.Join) *player {
+	conn, _ := transport.Pair(t.options.Clock)
 	conn.Close("nobody is there")
 	p := &player{conn: conn, typed: join.Typed}
 	p.visitor = visitor{number: number, name: join.Name, identity: Identity(join.Identity), bot: join.Bot, invited: true}
-	s.players = append(s.players, p)
+	t.players = append(t.players, p)
 	return p
 }
 
 // seatAgain puts a player back exactly as a save found them. To the rules they have been there all along.
-func (s *Server) seatAgain(seat Seat, playing *Playing) {
-	p := s.standIn(playing.Number, journal.Join{Name: seat.Name, Typed: seat.Typed, Identity: string(seat.Identity), Bot: seat.Bot})
-	s.addPlayer(p)
+func (t *tape) seatAgain(seat Seat, playing *Playing) {
+	p := t.standIn(playing.Number, journal.Join{Name: seat.Name, Typed: seat.Typed, Identity: string(seat.Identity), Bot: seat.Bot})
+	t.lobby.addPlayer(p)
 	p.Pawn = seat.Pawn
 	p.start, p.given = seat.Start, seat.Given
 	p.Delay, p.Age = playing.Input.Delay, playing.Input.Age
@@ -154,41 +154,41 @@ func (s *Server) seatAgain(seat Seat, playing *Playing) {
 	}
 }
 
-func (s *Server) repeatServed(served *journal.Served) {
+func (t *tape) repeatServed(served *journal.Served) {
 	if served.Tune != nil {
-		s.tune(*served.Tune)
+		t.host.tune(*served.Tune)
 		return
 	}
 	if join := served.Join; join != nil {
-		p := s.standIn(served.Player, *join)
-		_ = s.enter(p) // a failure is followed by a Leave
+		p := t.standIn(served.Player, *join)
+		_ = t.lobby.enter(p) // a failure is followed by a Leave
 		return
 	}
-	p, err := s.numbered(served.Player)
+	p, err := t.numbered(served.Player)
 	switch {
 	case err != nil:
 	case served.Leave:
-		s.drop(p, "")
+		t.lobby.drop(p, "")
 	case served.Input != nil:
 		p.Delay, p.Age = served.Input.Delay, served.Input.Age
 		copy(p.input, served.Input.Words)
 	case served.Message != nil:
-		_ = s.deliver(p, *served.Message)
+		_ = t.receiver.deliver(p, *served.Message)
 	case served.Bring != nil:
-		_ = s.Bring(p.number, *served.Bring)
+		_ = t.host.Bring(p.number, *served.Bring)
 	}
 }
 
 // saw tells a cast whether a player's client predicts an entity.
-func (s *Server) saw(p *player, e *world.Entity) bool {
-	if s.repeating {
-		return slices.ContainsFunc(s.repeated, func(event journal.Event) bool {
+func (t *tape) saw(p *player, e *world.Entity) bool {
+	if t.repeating {
+		return slices.ContainsFunc(t.repeated, func(event journal.Event) bool {
 			return event.Served != nil && event.Served.Player == p.number && event.Served.Saw == e.ID
 		})
 	}
 	predicts := p.predicts(e)
 	if predicts {
-		s.noteServed(p, journal.Served{Saw: e.ID})
+		t.noteServed(p, journal.Served{Saw: e.ID})
 	}
 	return predicts
 }

@@ -33,14 +33,14 @@ func answer(conn transport.Conn, refusal error) {
 	_ = conn.Send(transport.Control, wire.Notices.Append(nil, &wire.Notice{Receipt: &receipt})) // the player may have left
 }
 
-func (s *Server) readReport(p *player, data []byte) error {
+func (r *receiver) readReport(p *player, data []byte) error {
 	var part wire.Part
 	if err := wire.Parts.Read(data, &part); err != nil || part.Size < 0 {
 		return errors.New("the client sent a malformed bug report")
 	}
 	if part.Size > 0 {
 		p.upload = nil
-		if err := s.refuseReport(p, part.Size); err != nil {
+		if err := r.refuseReport(p, part.Size); err != nil {
 			answer(p.conn, err)
 			return nil
 		}
@@ -54,25 +54,25 @@ func (s *Server) readReport(p *player, data []byte) error {
 	}
 	p.upload = append(p.upload, part.Data...)
 	if conn := p.conn; len(p.upload) == cap(p.upload) {
-		s.options.TakeReport(Report{From: p.name, Bundle: p.upload, Answer: func(refusal error) { answer(conn, refusal) }})
+		r.options.TakeReport(Report{From: p.name, Bundle: p.upload, Answer: func(refusal error) { answer(conn, refusal) }})
 		p.upload = nil
 	}
 	return nil
 }
 
-func (s *Server) refuseReport(p *player, size int) error {
+func (r *receiver) refuseReport(p *player, size int) error {
 	uploading := size
-	for _, other := range s.players {
+	for _, other := range r.players {
 		uploading += cap(other.upload)
 	}
 	switch {
-	case s.options.TakeReport == nil:
+	case r.options.TakeReport == nil:
 		return errors.New("this server takes no bug reports")
 	case size > wire.MaxReport:
 		return fmt.Errorf("it is over the %d MiB that a server takes", wire.MaxReport>>20)
 	case uploading > mostUploading:
 		return errors.New("too many are coming in at once")
-	case !s.allows(p.reports):
+	case !r.allows(p.reports):
 		return fmt.Errorf("after %d in a row, the server takes one every %v", reportBurst, reportEvery)
 	}
 	return nil

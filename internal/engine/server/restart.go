@@ -23,7 +23,7 @@ func (s *Server) restart() {
 	if !w.Restarting {
 		return
 	}
-	s.forgetAbsent()
+	s.lobby.forgetAbsent()
 	w.Reset()
 	for _, known := range s.blobs.known {
 		known.supported = false
@@ -33,8 +33,8 @@ func (s *Server) restart() {
 	}
 	s.eachPlaying(func(p *player) {
 		p.Pawn, p.watching = 0, 0
-		if err := s.givePawn(p); err != nil {
-			s.drop(p, err.Error())
+		if err := s.lobby.givePawn(p); err != nil {
+			s.lobby.drop(p, err.Error())
 		}
 	})
 	w.Restarting = false // or a game that asks at its start would never get past it

@@ -116,14 +116,14 @@ func (s *Server) resume(saved *Saved) (err error) {
 	if err != nil {
 		return err
 	}
-	s.noteUnplaced(unplaced)
+	s.storage.noteUnplaced(unplaced)
 	s.lobby.nextBlock = min(max(saved.NextBlock, 0), world.Blocks-1)
 	if len(saved.World.Blobs) == 0 { // version 1 did not list them
 		for e := range w.All() {
 			s.blobs.supportAround(e)
 		}
 	}
-	s.tick, s.news = saved.World.Tick, news{}
+	s.tick, s.streamer.news = saved.World.Tick, news{}
 	if resume := w.Game.Resume; resume != nil && !s.options.unbroken {
 		w.Run("OnResume", func() { err = resume(w) })
 		w.ECS.Flush()
@@ -141,11 +141,11 @@ func (s *Server) resume(saved *Saved) (err error) {
 	return nil
 }
 
-func (s *Server) noteUnplaced(names []string) {
+func (st *storage) noteUnplaced(names []string) {
 	for _, name := range names {
-		if !slices.Contains(s.Unplaced, name) {
-			s.Unplaced = append(s.Unplaced, name)
-			s.log.Warn("this build has no place for something that was saved", "what", name)
+		if !slices.Contains(st.Unplaced, name) {
+			st.Unplaced = append(st.Unplaced, name)
+			st.log.Warn("this build has no place for something that was saved", "what", name)
 		}
 	}
 }
@@ -155,15 +155,15 @@ func (s *Server) resumeSeat(seat Seat) {
 	seat.Playing = nil
 	switch {
 	case playing != nil && s.options.unbroken:
-		s.seatAgain(seat, playing)
+		s.tape.seatAgain(seat, playing)
 	case seat.Stowed != nil:
-		s.await(seat, seat.Due)
+		s.lobby.await(seat, seat.Due)
 	case s.World.Entity(seat.Pawn) == nil:
 	case seat.Open || s.options.unbroken:
-		s.await(seat, seat.Due)
+		s.lobby.await(seat, seat.Due)
 	case seat.Identity == "":
-		s.leave(&world.Player{World: s.World, Name: seat.Name, Pawn: seat.Pawn}, seat, 0)
+		s.lobby.leave(&world.Player{World: s.World, Name: seat.Name, Pawn: seat.Pawn}, seat, 0)
 	default: // one who was playing, and is soon back, has never left and is still at the helm
-		s.await(seat, s.tick+s.ticksIn(keptFor))
+		s.lobby.await(seat, s.tick+s.ticksIn(keptFor))
 	}
 }

@@ -44,9 +44,18 @@ type Options struct {
 	unbroken bool // Saved is of a run that went on without a stop, as a journal now repeats it
 }
 
-// Server is one world and its players. Its methods belong to the goroutine
-// that runs the ticks, except for Accept and Do.
+// Server is one world and its players. It builds the world and runs its ticks, and leaves each job to a part.
+// Its methods belong to the goroutine that runs the ticks, except for Accept and Do.
 type Server struct {
+	*shared
+	*host
+
+	mutex sync.Mutex
+	inbox []func(*Server)
+}
+
+// shared is what all of a server's parts work on, and how they reach each other.
+type shared struct {
 	World   *world.World
 	Plugins *plugins.Plugins
 	// Unplaced names what the saved world held, and the game has no place for.
@@ -55,47 +64,57 @@ type Server struct {
 	options Options
 	log     *slog.Logger
 	tick    uint64
-
 	players []*player
-	lobby   lobby
-	blobs   *blobs
-	changes changes
-	news    news
-	globals [][]byte // as clients were last sent them
 	// landmarks are the entities without a body, which no spatial query finds.
 	landmarks []*world.Entity
+	repeating bool // a journal stands in for the clients
+	meters    meters
+	scratch   scratch
 
-	tape      tape
-	notebook  notebook
-	steps     map[*world.Event][]string // of the goals that have some
-	run       string                    // names the world in its recording, if it has one
-	repeating bool                      // a journal stands in for the clients
-	repeated  []journal.Event           // its events of this tick
+	receiver    *receiver    // reads what clients send
+	lobby       *lobby       // lets players in, and waits for those who have left
+	storage     *storage     // keeps the entities of those who stay away
+	host        *host        // does what the console asks
+	blobs       *blobs       // makes the ground
+	changes     *changes     // finds what each tick has changed
+	streamer    *streamer    // sends what must arrive: spawns, ground, effects and globals
+	snapshotter *snapshotter // sends what soon goes stale
+	tape        *tape        // writes the journal, or repeats one
+	notebook    *notebook    // adds what a playtest's report needs
+}
 
-	mutex sync.Mutex
-	inbox []func(*Server)
-
-	meters  meters
-	scratch scratch
+func newShared(options Options) *shared {
+	s := &shared{options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler))}
+	s.receiver = &receiver{s}
+	s.lobby = &lobby{shared: s, away: map[Identity]*Seat{}, following: map[world.ID]follower{}, blocks: map[int]world.ID{}}
+	s.storage = &storage{s}
+	s.host = &host{s}
+	s.changes = &changes{shared: s}
+	s.streamer = &streamer{shared: s}
+	s.snapshotter = &snapshotter{s}
+	s.tape = &tape{shared: s}
+	s.notebook = &notebook{shared: s}
+	return s
 }
 
 // New builds a scenario's world. Close the server when done.
 func New(options Options) (*Server, error) {
-	s := &Server{options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler))}
+	s := &Server{shared: newShared(options)}
+	s.host = s.shared.host
 	w, err := world.New(world.Options{
-		Game: options.Game, Side: side{s}, Engine: options.Engine, Settings: options.Settings, Stopwatch: options.Stopwatch,
+		Game: options.Game, Side: side{s.shared}, Engine: options.Engine, Settings: options.Settings, Stopwatch: options.Stopwatch,
 		Log: s.log,
 	})
 	if err != nil {
 		return nil, err
 	}
 	s.World, s.blobs, w.Seed = w, newBlobs(w), options.Scenario.Seed
-	s.blobs.note = s.noteBlob
-	s.lobby = lobby{signature: options.Game.Signature(), away: map[Identity]*Seat{}, following: map[world.ID]follower{}, blocks: map[int]world.ID{}}
+	s.blobs.note = s.tape.noteBlob
+	s.lobby.signature = options.Game.Signature()
 	if err := s.addSystems(); err != nil {
 		return nil, err
 	}
-	if err := s.startTunables((*world.Tunable).Start); err != nil {
+	if err := s.host.startTunables((*world.Tunable).Start); err != nil {
 		return nil, err
 	}
 	if err := s.populate(); err != nil {
@@ -108,9 +127,9 @@ func New(options Options) (*Server, error) {
 	if err := s.Plugins.Load(options.Plugins); err != nil {
 		return nil, err
 	}
-	s.noteUnplaced(s.Plugins.Unplaced())
+	s.storage.noteUnplaced(s.Plugins.Unplaced())
 	for _, global := range w.Game.Globals {
-		s.globals = append(s.globals, w.EncodeGlobal(global))
+		s.streamer.globals = append(s.streamer.globals, w.EncodeGlobal(global))
 	}
 	return s, nil
 }
@@ -125,7 +144,7 @@ func (s *Server) populate() error {
 		if err := s.resume(saved); err != nil {
 			return fmt.Errorf("%w: %w", ErrBadSave, err)
 		}
-		if err := s.startTunables((*world.Tunable).Resume); err != nil {
+		if err := s.host.startTunables((*world.Tunable).Resume); err != nil {
 			return err
 		}
 		return s.blobs.err
@@ -139,20 +158,20 @@ func (s *Server) populate() error {
 func (s *Server) addSystems() error {
 	w := s.World
 	w.Add(systems.NetworkReceive, false, "receive", "reads hellos, requests and inputs, and drops lost connections", func() {
-		s.receive()
-		s.endWaits()
+		s.receiver.receive()
+		s.lobby.endWaits()
 	})
 	w.AddTimers()
-	if err := w.AddRules(s.applyInputs); err != nil {
+	if err := w.AddRules(s.receiver.applyInputs); err != nil {
 		return err
 	}
 	w.Add(systems.PostTick, false, "restart", "begins the world again, if a rule has asked for that", s.restart)
 	w.Add(systems.PostTick, false, "origins", "shifts floating origins that their bodies have strayed from", w.Frames.Recentre)
-	w.Add(systems.Tracking, false, "changes", "notes which entities have changed", s.noteChanges)
+	w.Add(systems.Tracking, false, "changes", "notes which entities have changed", s.changes.noteChanges)
 	w.Add(systems.Tracking, false, "colliders", "loads the ground under moving bodies, and unloads what nobody needs", s.supportBodies)
-	w.Add(systems.Tracking, false, "interest", "works out which entities and ground each client should have", s.updateInterests)
-	w.Add(systems.NetworkSend, false, "streams", "sends spawns and ground as far as each client's credit goes", s.sendStreams)
-	w.Add(systems.NetworkSend, false, "snapshots", "encodes and sends snapshots", s.sendSnapshots)
+	w.Add(systems.Tracking, false, "interest", "works out which entities and ground each client should have", s.streamer.updateInterests)
+	w.Add(systems.NetworkSend, false, "streams", "sends spawns and ground as far as each client's credit goes", s.streamer.sendStreams)
+	w.Add(systems.NetworkSend, false, "snapshots", "encodes and sends snapshots", s.snapshotter.sendSnapshots)
 	w.Add(systems.NetworkSend, false, "altered", "tells clients when a predicted system has been changed here", func() {
 		s.SetAltered(s.Plugins.AppendAltered(nil))
 	})
@@ -163,7 +182,7 @@ func (s *Server) addSystems() error {
 // Accept takes a new connection, which then has a few seconds to say hello. Any goroutine may call it.
 func (s *Server) Accept(conn transport.Conn) {
 	s.Do(func(s *Server) {
-		s.players = append(s.players, &player{conn: conn, visitor: s.newVisitor(conn), link: newCapacity(), heard: s.tick})
+		s.players = append(s.players, &player{conn: conn, visitor: s.host.newVisitor(conn), link: newCapacity(), heard: s.tick})
 	})
 }
 
@@ -189,9 +208,9 @@ func (s *Server) Tick() {
 	start, m := s.options.Stopwatch(), &s.meters
 	s.runInbox()
 	if s.tape.record != nil && s.tape.switches.Changed(s.World) {
-		s.note(journal.Event{Switches: new(s.tape.switches.Off)})
+		s.tape.note(journal.Event{Switches: new(s.tape.switches.Off)})
 	}
-	s.catchUp()
+	s.tape.catchUp()
 	s.tape.Step++
 	s.tick++
 	m.ticks++
@@ -200,20 +219,20 @@ func (s *Server) Tick() {
 	}
 	m.lastTickAt = s.options.Clock()
 	s.World.Registry.Run(s.tick)
-	s.catchUp()
-	s.recordTick()
+	s.tape.catchUp()
+	s.tape.recordTick()
 	s.tape.Step = 0
 	m.tickTimes.Add(s.options.Stopwatch() - start)
 }
 
 // Ticks returns how many ticks have run.
-func (s *Server) Ticks() uint64 { return s.tick }
+func (s *shared) Ticks() uint64 { return s.tick }
 
 // Period returns the game time that one tick takes.
-func (s *Server) Period() time.Duration { return s.Due(1) }
+func (s *shared) Period() time.Duration { return s.Due(1) }
 
 // Due returns the game time at which a tick is due.
-func (s *Server) Due(tick uint64) time.Duration {
+func (s *shared) Due(tick uint64) time.Duration {
 	rate := uint64(s.options.Settings.Tick.Rate)
 	return time.Duration(tick/rate)*time.Second + time.Duration(tick%rate)*time.Second/time.Duration(rate)
 }
@@ -233,6 +252,6 @@ func (s *Server) Close(reason string) {
 	s.World.Frames.DrainPool()
 }
 
-func (s *Server) ticksIn(d time.Duration) uint64 {
+func (s *shared) ticksIn(d time.Duration) uint64 {
 	return uint64(d.Seconds() * float64(s.options.Settings.Tick.Rate))
 }

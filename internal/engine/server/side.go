@@ -27,13 +27,13 @@ type firing struct {
 }
 
 // side is the server as its world sees it.
-type side struct{ *Server }
+type side struct{ *shared }
 
 func (s side) Spawning(id world.ID) {
 	// The ids of a block have come round again.
 	if old := s.World.Entity(id); old != nil {
 		s.Despawn(old)
-		s.sendNews()
+		s.streamer.sendNews()
 	}
 }
 
@@ -47,7 +47,7 @@ func (s side) Spawned(e, by *world.Entity) {
 	if s.tick == 0 {
 		return
 	}
-	s.news.spawned = append(s.news.spawned, e)
+	s.streamer.news.spawned = append(s.streamer.news.spawned, e)
 	s.blobs.supportAround(e)
 	if p := s.playerOf(by); p != nil && e.Body != nil {
 		p.own = append(p.own, e)
@@ -55,7 +55,7 @@ func (s side) Spawned(e, by *world.Entity) {
 }
 
 func (s side) Despawn(e *world.Entity) {
-	s.stowFollower(e)
+	s.storage.stowFollower(e)
 	// What has no body and no frame cannot be moved out, and would be left in no frame at all.
 	if e.Frame != nil {
 		for _, fixture := range slices.Clone(s.landmarks) {
@@ -71,7 +71,7 @@ func (s side) Despawn(e *world.Entity) {
 		s.landmarks = slices.DeleteFunc(s.landmarks, func(other *world.Entity) bool { return other == e })
 	}
 	s.World.Despawn(e)
-	s.news.gone = append(s.news.gone, e)
+	s.streamer.news.gone = append(s.streamer.news.gone, e)
 }
 
 func (s side) Teleported(e *world.Entity) {
@@ -98,7 +98,7 @@ func (s side) Control(who *world.Player, e *world.Entity) error {
 		}
 		e.NextSpawn = world.BlockStart(block)
 	}
-	s.letGo(p.Entity())
+	s.lobby.letGo(p.Entity())
 	e.ResetInput(p.input)
 	p.Pawn, s.lobby.changed = e.ID, true
 	p.lookSoon(s.tick)
@@ -127,7 +127,7 @@ func (s side) Fire(effect *world.Declaration, e *world.Entity, data []byte) {
 		Value: wire.Value{Index: effect.Index, Data: data}, Tick: s.tick, Entity: e.ID, In: s.World.FrameID(e.In()), Pose: e.State().Pose,
 	}}
 	// What has only just been spawned may be gone before any client has it, as a shot at close range is.
-	fresh := slices.Contains(s.news.spawned, e)
+	fresh := slices.Contains(s.streamer.news.spawned, e)
 	s.eachPlaying(func(p *player) {
 		_, sent := p.known[e.ID]
 		near := sent || e.ID == p.Pawn || fresh && (e.Body == nil || p.inSight(e))
@@ -136,26 +136,26 @@ func (s side) Fire(effect *world.Declaration, e *world.Entity, data []byte) {
 			fired.audience = append(fired.audience, p)
 		}
 	})
-	s.news.fired = append(s.news.fired, fired)
+	s.streamer.news.fired = append(s.streamer.news.fired, fired)
 }
 
 func (s side) GlobalSet(global *world.Declaration) {
-	if !slices.Contains(s.news.globals, global) {
-		s.news.globals = append(s.news.globals, global)
+	if !slices.Contains(s.streamer.news.globals, global) {
+		s.streamer.news.globals = append(s.streamer.news.globals, global)
 	}
 }
 
 func (s side) BeforeSystem() {
-	s.catchUp()
+	s.tape.catchUp()
 	s.tape.Step++
 }
 
-func (s side) Commanded(command world.Command) { s.note(journal.Event{Command: &command}) }
+func (s side) Commanded(command world.Command) { s.tape.note(journal.Event{Command: &command}) }
 
 // sendNews tells each client of what has happened in its sight.
-func (s *Server) sendNews() {
+func (s *streamer) sendNews() {
 	n := &s.news
-	s.noteNews(n)
+	s.tape.noteNews(n)
 	s.sendGlobals()
 	s.eachPlaying(func(p *player) {
 		for _, e := range n.spawned {
@@ -174,7 +174,7 @@ func (s *Server) sendNews() {
 }
 
 // sendGlobals sends those that have been set. Now and then it looks at the rest, which a rule may have changed through a pointer.
-func (s *Server) sendGlobals() {
+func (s *streamer) sendGlobals() {
 	const lookEvery = 15 // ticks
 	w := s.World
 	for i, global := range w.Game.Globals {

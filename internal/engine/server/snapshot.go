@@ -69,9 +69,12 @@ type scratch struct {
 // playersPerHelper is how many players make it worth waking another core to write their snapshots.
 const playersPerHelper = 12
 
+// snapshotter works out what each client should predict, and writes its datagrams.
+type snapshotter struct{ *shared }
+
 // sendSnapshots picks each client's exact records, which takes the physics scenes for itself.
 // Writing a snapshot only reads the world, so other cores do that meanwhile.
-func (s *Server) sendSnapshots() {
+func (s *snapshotter) sendSnapshots() {
 	picked := make(chan *player, len(s.players))
 	write := func() {
 		for p := range picked {
@@ -98,7 +101,7 @@ func (s *Server) sendSnapshots() {
 		share, spare := s.shares(p)
 		p.allowance, p.burst = min(p.allowance+share, transport.MaxDatagram), min(p.burst+spare, p.mostBurst())
 		if p.allowance >= leastRoom {
-			s.reviewSight(p)
+			s.streamer.reviewSight(p)
 			s.updateMembers(p)
 			s.exactRecords(p)
 		}
@@ -128,7 +131,7 @@ func (p *player) sendDatagrams() {
 
 // shares returns the bytes that a client's turn adds to its allowance and to its burst.
 // While the streams have something to send, they are left half of the link, unless that would starve the player's own entity.
-func (s *Server) shares(p *player) (allowance, burst int) {
+func (s *snapshotter) shares(p *player) (allowance, burst int) {
 	rate := p.link.rate
 	if len(p.unsent)+len(p.unsentBlobs) > 0 || p.link.credit < -p.link.rate/4 {
 		rate = max(rate/2, leastCapacity)
@@ -140,7 +143,7 @@ func (s *Server) shares(p *player) (allowance, burst int) {
 // mostBurst returns the bytes of further datagrams in which one tick's exact records may all go.
 func (p *player) mostBurst() int { return int(min(p.link.rate*burstTime, 16*transport.MaxDatagram)) }
 
-func (s *Server) writeSnapshot(p *player) {
+func (s *snapshotter) writeSnapshot(p *player) {
 	records, order := p.records, p.order
 	header := p.header
 	header.Tick, header.Pawn = s.tick, p.Pawn
@@ -174,7 +177,7 @@ func (s *Server) writeSnapshot(p *player) {
 }
 
 // exactRecords makes the list of members, and then their records: the player's own, then those longest unsent.
-func (s *Server) exactRecords(p *player) {
+func (s *snapshotter) exactRecords(p *player) {
 	t := &p.snapshots
 	words, order, records := t.exactWords[:0], t.order[:0], t.records[:0]
 	order = append(order, nil)
@@ -215,7 +218,7 @@ func (s *Server) exactRecords(p *player) {
 
 // canWait reports whether a member's record would tell a client whose prediction holds nothing that it could see:
 // the member still sleeps, or is out of view and nobody steers it.
-func (s *Server) canWait(p *player, m *member) bool {
+func (s *snapshotter) canWait(p *player, m *member) bool {
 	const longest = 8 * world.SnapshotInterval // ticks; it bounds the harm of a lost datagram
 	if p.astray || m.sentAt == 0 || s.tick-m.sentAt >= longest || m.role == world.Own || m.role == world.Written {
 		return false
@@ -223,7 +226,7 @@ func (s *Server) canWait(p *player, m *member) bool {
 	if m.Body.Asleep() {
 		return m.slept && (m.Published == nil || m.Published.ChangedAt <= m.sentAt)
 	}
-	at := s.lastChange(m.Entity)
+	at := s.changes.lastChange(m.Entity)
 	return at != nil && m.Steerer() == 0 && uint64(p.rest(at))*world.SnapshotInterval >= s.tick-m.sentAt
 }
 
@@ -241,7 +244,7 @@ func packedSize(records []replica.Record) (bytes int) {
 
 // viewer is the replica.Source of the player whose snapshot is being written.
 type viewer struct {
-	server *Server
+	server *snapshotter
 	player *player
 }
 
@@ -271,12 +274,12 @@ func (v viewer) AppendCoarse(dst []uint64, id replica.ID) ([]uint64, bool) {
 	case !ready:
 		return dst, false
 	case plain && fits(dst[start:], largestCoarse):
-		s.follow(p, e)
+		s.snapshotter.follow(p, e)
 		return dst, true
 	case !p.streamRoom(transport.Spawns):
 		return dst, false
 	}
-	s.follow(p, e)
+	s.snapshotter.follow(p, e)
 	update := e.Update(world.Nothing)
 	_, update.Sections, _, _ = world.SplitRecord(dst[start:]) // it was written here
 	p.stream(wire.Item{Update: &update})

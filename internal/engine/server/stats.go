@@ -41,7 +41,7 @@ func (s *Server) Stats() Stats {
 }
 
 // countSent spreads what this tick sent over the clients.
-func (s *Server) countSent() {
+func (s *shared) countSent() {
 	total := 0
 	for _, p := range s.players {
 		total, p.bytesSent = total+p.bytesSent, 0

@@ -26,7 +26,7 @@ type Stowed struct {
 	Records world.Saved // without Layouts in a Saved, where Layout gives them
 	Layout  int
 	// Places is where it was in its frame, and then in each frame around that, for when those have gone.
-	Places []Place
+	Places []location
 	Shapes []physics.Shape
 	Ties   []Tie
 }
@@ -43,51 +43,54 @@ type follower struct {
 	until uint64 // the tick
 }
 
+// storage takes the entities of players who stay away out of the world, and puts them back.
+type storage struct{ *shared }
+
 // stow takes a player's entity out of the world.
-func (s *Server) stow(seat *Seat, pawn *world.Entity) {
-	w := s.World
+func (st *storage) stow(seat *Seat, pawn *world.Entity) {
+	w := st.World
 	theirs := append(slices.Clone(seat.Given), seat.Start.In) // version 1 saved only the second
 	for in := pawn.In(); in != w.Frames.Root(); in = in.Parent() {
 		theirs = append(theirs, w.FrameID(in))
 	}
 	// Nothing is lifted that is not theirs: another player may be aboard.
-	seat.Stowed = []Stowed{s.pack(pawn)}
-	side{s}.Despawn(pawn)
-	for id, earlier := range s.lobby.following {
-		if earlier.until < s.tick {
-			delete(s.lobby.following, id)
+	seat.Stowed = []Stowed{st.pack(pawn)}
+	side{st.shared}.Despawn(pawn)
+	for id, earlier := range st.lobby.following {
+		if earlier.until < st.tick {
+			delete(st.lobby.following, id)
 		}
 	}
 	for _, id := range theirs {
-		s.lobby.following[id] = follower{seat, s.tick + followTicks}
+		st.lobby.following[id] = follower{seat, st.tick + followTicks}
 	}
-	s.log.Info("an absent player's entity has left the world, and is kept for them", "player", seat.Name)
+	st.log.Info("an absent player's entity has left the world, and is kept for them", "player", seat.Name)
 }
 
 // stowFollower comes before each despawn. A game that clears away a boat whose sailor has gone thus loses nobody their boat.
-func (s *Server) stowFollower(e *world.Entity) {
-	f, found := s.lobby.following[e.ID]
+func (st *storage) stowFollower(e *world.Entity) {
+	f, found := st.lobby.following[e.ID]
 	if !found {
 		return
 	}
-	delete(s.lobby.following, e.ID)
-	if s.tick <= f.until && s.lobby.away[f.seat.Identity] == f.seat && e.In() != nil {
-		f.seat.Stowed = append(slices.Clip(f.seat.Stowed), s.pack(e))
+	delete(st.lobby.following, e.ID)
+	if st.tick <= f.until && st.lobby.away[f.seat.Identity] == f.seat && e.In() != nil {
+		f.seat.Stowed = append(slices.Clip(f.seat.Stowed), st.pack(e))
 	}
 }
 
 // pack copies an entity, and the fixtures that a despawn takes with it.
-func (s *Server) pack(e *world.Entity) Stowed {
-	w := s.World
+func (st *storage) pack(e *world.Entity) Stowed {
+	w := st.World
 	together := []*world.Entity{e}
-	for _, fixture := range s.landmarks {
+	for _, fixture := range st.landmarks {
 		if e.Frame != nil && fixture.Frame == nil && fixture.In() == e.Frame {
 			together = append(together, fixture)
 		}
 	}
 	packed := Stowed{ID: e.ID, Records: *w.CopyOf(together)}
 	for in := e.In(); in != nil; in = in.Parent() {
-		packed.Places = append(packed.Places, Place{w.FrameID(in), frames.Convert(e.State(), e.In(), in)})
+		packed.Places = append(packed.Places, location{w.FrameID(in), frames.Convert(e.State(), e.In(), in)})
 	}
 	if e.Movable() {
 		packed.Shapes = slices.DeleteFunc(e.Body.AppendShapes(nil), func(shape physics.Shape) bool { return shape.Sensor })
@@ -107,52 +110,52 @@ func seenFrom(viewer, e *world.Entity) frames.Local {
 }
 
 // unstow puts back what a player had, the outermost first. After an error the world and the seat are as they were.
-func (s *Server) unstow(seat *Seat) error {
+func (st *storage) unstow(seat *Seat) error {
 	inOrder := slices.Clone(seat.Stowed)
 	slices.Reverse(inOrder) // so that the player's own entity looks for its place last
 	slices.SortStableFunc(inOrder, func(a, b Stowed) int { return cmp.Compare(len(a.Places), len(b.Places)) })
 	for i := range inOrder {
-		err := s.setDown(&inOrder[i])
+		err := st.setDown(&inOrder[i])
 		if err == nil {
 			continue
 		}
 		for _, back := range slices.Backward(inOrder[:i]) {
-			if e := s.World.Entity(back.ID); e != nil {
-				side{s}.Despawn(e)
+			if e := st.World.Entity(back.ID); e != nil {
+				side{st.shared}.Despawn(e)
 			}
 		}
-		s.log.Error("cannot give a player back what they had; it is kept", "player", seat.Name, "cause", err)
+		st.log.Error("cannot give a player back what they had; it is kept", "player", seat.Name, "cause", err)
 		return fmt.Errorf("this build cannot give you back what you had: %w", err)
 	}
 	for _, back := range inOrder {
-		s.cutStretchedTies(back)
+		st.cutStretchedTies(back)
 	}
 	return nil
 }
 
-func (s *Server) setDown(stowed *Stowed) error {
-	w := s.World
+func (st *storage) setDown(stowed *Stowed) error {
+	w := st.World
 	records := stowed.Records
 	records.Records = slices.Clone(records.Records)
 	record := records.Find(stowed.ID)
-	at := slices.IndexFunc(stowed.Places, func(place Place) bool { return w.Frame(place.In) != nil })
+	at := slices.IndexFunc(stowed.Places, func(place location) bool { return w.Frame(place.In) != nil })
 	if record == nil || at < 0 {
 		return fmt.Errorf("the record of entity %d is damaged", stowed.ID)
 	}
 	place := stowed.Places[at]
 	record.In, record.State = place.In, place.State
-	record.State.Pose = s.freePlace(w.Frame(place.In), place.State.Pose, stowed.Shapes)
+	record.State.Pose = st.freePlace(w.Frame(place.In), place.State.Pose, stowed.Shapes)
 	unplaced, err := w.SetDown(&records)
-	s.noteUnplaced(unplaced)
+	st.noteUnplaced(unplaced)
 	return err
 }
 
 // freePlace returns a pose or, if some shapes would overlap something there, the nearest at which they do not.
-func (s *Server) freePlace(in *frames.Frame, pose frames.Pose, shapes []physics.Shape) frames.Pose {
+func (st *storage) freePlace(in *frames.Frame, pose frames.Pose, shapes []physics.Shape) frames.Pose {
 	if len(shapes) == 0 {
 		return pose
 	}
-	s.blobs.supportNear(in, pose, shapes)
+	st.blobs.supportNear(in, pose, shapes)
 	free, err := in.FreePlace(shapes, pose, searchReach)
 	if err != nil || fmath.Len(free.From(pose)) < samePlace {
 		return pose
@@ -187,14 +190,14 @@ func (b *blobs) supportNear(in *frames.Frame, pose frames.Pose, shapes []physics
 }
 
 // cutStretchedTies removes each joint whose other body has moved meanwhile, since it would drag the two together.
-func (s *Server) cutStretchedTies(back Stowed) {
-	e := s.World.Entity(back.ID)
+func (st *storage) cutStretchedTies(back Stowed) {
+	e := st.World.Entity(back.ID)
 	if e == nil {
 		return
 	}
 	for _, joint := range e.Joints {
 		at := slices.IndexFunc(back.Ties, func(tie Tie) bool { return tie.Key == joint.Key })
-		other := s.World.Of(joint.A)
+		other := st.World.Of(joint.A)
 		if at >= 0 && other != nil && fmath.Len(fmath.Sub(seenFrom(e, other), back.Ties[at].Other)) > samePlace {
 			e.Unjoin(joint.Key)
 		}

@@ -11,7 +11,7 @@ func (s side) MoveAbsent(from *frames.Frame, destination func(frames.Local) *fra
 	id := w.FrameID(from)
 	for _, seat := range s.lobby.absent() {
 		for i, stowed := range seat.Stowed {
-			at := slices.IndexFunc(stowed.Places, func(place Place) bool { return place.In == id })
+			at := slices.IndexFunc(stowed.Places, func(place location) bool { return place.In == id })
 			if at < 0 {
 				continue
 			}
@@ -23,7 +23,7 @@ func (s side) MoveAbsent(from *frames.Frame, destination func(frames.Local) *fra
 			// A save that is being written may still read the old lists.
 			stowed.Places = slices.Clone(stowed.Places[:at])
 			for in := to; in != nil; in = in.Parent() {
-				stowed.Places = append(stowed.Places, Place{w.FrameID(in), frames.Convert(state, from, in)})
+				stowed.Places = append(stowed.Places, location{w.FrameID(in), frames.Convert(state, from, in)})
 			}
 			seat.Stowed = slices.Clone(seat.Stowed)
 			seat.Stowed[i] = stowed

@@ -42,42 +42,42 @@ type part struct {
 }
 
 // notePositions gives each player's once a second, in a tick of their own.
-func (s *Server) notePositions() {
-	second := max(s.ticksIn(time.Second), 1)
-	s.eachPlaying(func(p *player) {
+func (book *notebook) notePositions() {
+	second := max(book.ticksIn(time.Second), 1)
+	book.eachPlaying(func(p *player) {
 		e := p.Entity()
-		if (s.tick+uint64(p.number))%second != 0 || e == nil || e.In() == nil {
+		if (book.tick+uint64(p.number))%second != 0 || e == nil || e.In() == nil {
 			return
 		}
-		notes := s.notes()
-		notes.Positions = append(notes.Positions, s.positionOf(p.number, e.In(), e.State().Point()))
-		if vehicle := s.World.Owner(e.In()); vehicle != nil && vehicle.Movable() && vehicle.In() != nil {
-			notes.Rides = append(notes.Rides, s.positionOf(p.number, vehicle.In(), vehicle.State().Point()))
+		notes := book.notes()
+		notes.Positions = append(notes.Positions, book.positionOf(p.number, e.In(), e.State().Point()))
+		if vehicle := book.World.Owner(e.In()); vehicle != nil && vehicle.Movable() && vehicle.In() != nil {
+			notes.Rides = append(notes.Rides, book.positionOf(p.number, vehicle.In(), vehicle.State().Point()))
 		}
 	})
 }
 
 // positionOf also sees to it that the recording has the outline around there.
-func (s *Server) positionOf(player int, in *frames.Frame, point frames.Local) journal.Position {
-	s.surveyAround(in, point)
-	return journal.Position{Player: player, Frame: s.World.FrameID(in), X: centimetres(point[0]), Y: centimetres(point[1])}
+func (book *notebook) positionOf(player int, in *frames.Frame, point frames.Local) journal.Position {
+	book.surveyAround(in, point)
+	return journal.Position{Player: player, Frame: book.World.FrameID(in), X: centimetres(point[0]), Y: centimetres(point[1])}
 }
 
 // centimetres rounds a length in metres, so that it packs well.
 func centimetres(metres float64) float64 { return math.Round(metres*100) / 100 }
 
-func (s *Server) surveyAround(in *frames.Frame, point frames.Local) {
+func (book *notebook) surveyAround(in *frames.Frame, point frames.Local) {
 	const mostRemembered = 1 << 16 // a fast ship leaves a square behind each second
-	v := &s.notebook.survey
+	v := &book.survey
 	if v.squares == nil || len(v.squares)+len(v.parts) > mostRemembered {
 		v.squares, v.parts = map[square]uint64{}, map[part]uint64{}
 	}
-	here := square{s.World.FrameID(in), math.Floor(point[0] / surveySide), math.Floor(point[1] / surveySide)}
+	here := square{book.World.FrameID(in), math.Floor(point[0] / surveySide), math.Floor(point[1] / surveySide)}
 	last, seen := v.squares[here]
-	if seen && s.tick-last < s.ticksIn(surveyEvery) {
+	if seen && book.tick-last < book.ticksIn(surveyEvery) {
 		return
 	}
-	s.noteOutline(in, 0, edgeOf(in.Bounds()))
+	book.noteOutline(in, 0, edgeOf(in.Bounds()))
 	if v.looks >= surveysPerTick {
 		return
 	}
@@ -85,22 +85,22 @@ func (s *Server) surveyAround(in *frames.Frame, point frames.Local) {
 	low := frames.Local{(here.x - 1) * surveySide, (here.y - 1) * surveySide}
 	high := fmath.Add(low, frames.Local{3 * surveySide, 3 * surveySide})
 	if carrier := in.Carrier(); carrier != nil {
-		s.noteOutline(in, uint64(carrier.Key()), linesOf(carrier, frames.Convert(carrier.State(), carrier.Frame(), in).Pose))
+		book.noteOutline(in, uint64(carrier.Key()), linesOf(carrier, frames.Convert(carrier.State(), carrier.Frame(), in).Pose))
 	}
 	for _, body := range in.AppendInBox(nil, low, high, physics.All) {
 		if v.points > surveyPoints {
 			return
 		}
 		// What comes and goes is no part of the place.
-		if e := s.World.Of(body.Key()); body.Frame() == in && (e == nil || !e.Movable() && e.Script == nil) {
-			s.noteOutline(in, uint64(body.Key()), linesOf(body, body.State().Pose))
+		if e := book.World.Of(body.Key()); body.Frame() == in && (e == nil || !e.Movable() && e.Script == nil) {
+			book.noteOutline(in, uint64(body.Key()), linesOf(body, body.State().Pose))
 		}
 	}
-	v.squares[here] = s.tick
+	v.squares[here] = book.tick
 }
 
-func (s *Server) noteOutline(in *frames.Frame, key uint64, lines []journal.Line) {
-	v, id := &s.notebook.survey, s.World.FrameID(in)
+func (book *notebook) noteOutline(in *frames.Frame, key uint64, lines []journal.Line) {
+	v, id := &book.survey, book.World.FrameID(in)
 	hash, points := uint64(1), 0
 	for _, line := range lines {
 		points += len(line.Points)
@@ -114,13 +114,13 @@ func (s *Server) noteOutline(in *frames.Frame, key uint64, lines []journal.Line)
 	v.parts[part{id, key}] = hash
 	v.points += points
 	outline := journal.Outline{Frame: id, Part: key, Lines: lines}
-	if owner := s.World.Owner(in); owner != nil && key == 0 {
+	if owner := book.World.Owner(in); owner != nil && key == 0 {
 		outline.Name = owner.Name
 		if outline.Name == "" {
 			outline.Name = owner.Kind.Name
 		}
 	}
-	notes := s.notes()
+	notes := book.notes()
 	notes.Outlines = append(notes.Outlines, outline)
 }
 

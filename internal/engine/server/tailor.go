@@ -69,7 +69,7 @@ func (p *player) setShown(e *world.Entity) (changed bool) {
 }
 
 // reviewSight comes before each of a client's snapshots. Those are written on other goroutines, where the game is not asked.
-func (s *Server) reviewSight(p *player) {
+func (s *streamer) reviewSight(p *player) {
 	s.World.EachWithSecrets(func(e *world.Entity) {
 		if _, sent := p.known[e.ID]; sent && p.setShown(e) {
 			p.sender.Touch(replica.ID(e.ID), 1)
@@ -97,7 +97,7 @@ func (s *Server) reviewSight(p *player) {
 }
 
 // conceal takes an entity from a client, after all that rides in it.
-func (s *Server) conceal(p *player, e *world.Entity) {
+func (s *streamer) conceal(p *player, e *world.Entity) {
 	if e.Frame != nil {
 		for _, body := range e.Frame.AppendBodies(nil) {
 			if rider := s.World.Of(body.Key()); rider != nil {

@@ -15,80 +15,85 @@ import (
 // tape writes a journal with a frame for each tick: what a client that saw the whole world
 // would be told, and all that came into the world from outside its rules.
 type tape struct {
+	*shared
+
 	journal.Cursor
 	record   func(*journal.Frame) // nil unless it is recording
 	events   []journal.Event
 	told     map[world.ID]bool
 	switches world.Switches
+	run      string          // names the world in its recording
+	repeated []journal.Event // of this tick, if a journal stands in for the clients
 	words    []uint64
 }
 
 // Record has a journal written from now on, in the place of any earlier one. Call it between two ticks, with
 // the world's start as it is then. Run names the world to its players' recordings.
 func (s *Server) Record(run string, start journal.Start, record func(*journal.Frame)) {
-	s.tape.record, s.run = record, run
+	s.tape.record, s.tape.run = record, run
 	s.tape.told = map[world.ID]bool{}
-	s.tape.switches, s.notebook = world.Switches{}, notebook{}
-	s.note(journal.Event{Start: &start})
-	s.note(journal.Event{Welcome: s.welcome(&player{})})
+	s.tape.switches = world.Switches{}
+	s.notebook = &notebook{shared: s.shared}
+	s.tape.note(journal.Event{Start: &start})
+	s.tape.note(journal.Event{Welcome: s.lobby.welcome(&player{})})
 	for e := range s.World.All() {
-		s.noteSpawn(e)
+		s.tape.noteSpawn(e)
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(s.blobs.known), world.BlobKey.Compare) {
 		if data := s.blobs.known[key].data; data != nil {
-			s.noteBlob(key, data)
+			s.tape.noteBlob(key, data)
 		}
 	}
 	s.lobby.changed = s.lobby.changed || len(s.World.Players) > 0
-	s.recordFrame(nil)
+	s.tape.recordFrame(nil)
 }
 
 // StopRecording ends the journal.
 func (s *Server) StopRecording() { s.tape.record = nil }
 
-func (s *Server) note(event journal.Event) {
-	if t := &s.tape; t.record != nil {
+func (t *tape) note(event journal.Event) {
+	if t.record != nil {
 		event.Step = t.Step
 		t.events = append(t.events, event)
 	}
 }
 
-func (s *Server) noteServed(p *player, served journal.Served) {
-	if s.tape.record != nil {
+func (t *tape) noteServed(p *player, served journal.Served) {
+	if t.record != nil {
 		served.Player = p.number
-		s.note(journal.Event{Served: new(served)})
+		t.note(journal.Event{Served: new(served)})
 	}
 }
 
 // noteSpawn comes after that of the frames around the entity.
-func (s *Server) noteSpawn(e *world.Entity) {
-	if e == nil || e.In() == nil || s.tape.told[e.ID] {
+func (t *tape) noteSpawn(e *world.Entity) {
+	if e == nil || e.In() == nil || t.told[e.ID] {
 		return
 	}
-	s.noteSpawn(s.World.Owner(e.In()))
-	s.tape.told[e.ID] = true
-	s.note(journal.Event{Add: &journal.Add{Record: e.Record(world.AtSpawn)}})
+	t.noteSpawn(t.World.Owner(e.In()))
+	t.told[e.ID] = true
+	t.note(journal.Event{Add: &journal.Add{Record: e.Record(world.AtSpawn)}})
 }
 
-func (s *Server) noteNews(n *news) {
-	if s.tape.record == nil {
+func (t *tape) noteNews(n *news) {
+	if t.record == nil {
 		return
 	}
 	for _, e := range n.spawned {
-		s.noteSpawn(e)
+		t.noteSpawn(e)
 	}
 	for _, fired := range n.fired {
-		s.note(journal.Event{Fired: &fired.Fired})
+		t.note(journal.Event{Fired: &fired.Fired})
 	}
 	for _, e := range n.gone {
-		delete(s.tape.told, e.ID)
-		s.note(journal.Event{Hide: new(e.ID)})
-		s.note(journal.Event{Drop: new(e.ID)})
+		delete(t.told, e.ID)
+		t.note(journal.Event{Hide: new(e.ID)})
+		t.note(journal.Event{Drop: new(e.ID)})
 	}
 }
 
-func (s *Server) noteInput(p *player) {
-	if s.tape.record == nil {
+func (t *tape) noteInput(p *player) {
+	if t.record == nil {
 		return
 	}
 	input := journal.Input{Delay: p.Delay, Age: p.Age}
@@ -98,41 +103,41 @@ func (s *Server) noteInput(p *player) {
 	}
 	if input.Words != nil || input.Delay != p.noted.Delay || input.Age != p.noted.Age {
 		p.noted.Delay, p.noted.Age = input.Delay, input.Age
-		s.noteServed(p, journal.Served{Input: &input})
+		t.noteServed(p, journal.Served{Input: &input})
 	}
 }
 
-func (s *Server) recordTick() {
-	if s.tape.record == nil {
+func (t *tape) recordTick() {
+	if t.record == nil {
 		return
 	}
-	if c := &s.changes; s.tick%world.SnapshotInterval == 0 && len(c.begun)+len(c.ongoing) > 0 {
+	if c := t.changes; t.tick%world.SnapshotInterval == 0 && len(c.begun)+len(c.ongoing) > 0 {
 		updates := make([]world.Update, 0, len(c.begun)+len(c.ongoing))
 		for _, change := range slices.Concat(c.begun, c.ongoing) {
-			if e := s.World.Entity(world.ID(change.id)); e != nil && e.Published != nil {
-				update, _ := s.World.ReadUpdate(replica.Record{ID: change.id, Words: e.Published.Words}, s.tick) // it was written here
+			if e := t.World.Entity(world.ID(change.id)); e != nil && e.Published != nil {
+				update, _ := t.World.ReadUpdate(replica.Record{ID: change.id, Words: e.Published.Words}, t.tick) // it was written here
 				updates = append(updates, update)
 			}
 		}
-		s.note(journal.Event{Updates: updates})
+		t.note(journal.Event{Updates: updates})
 	}
-	s.recordFrame([]uint32{s.hash()})
+	t.recordFrame([]uint32{t.hash()})
 }
 
-func (s *Server) recordFrame(hashes []uint32) {
-	shown := float64(s.tick - min(s.tick, world.SnapshotInterval))
-	steps := prediction.Steps{First: s.tick + 1 - uint64(len(hashes)), Count: len(hashes), Render: shown}
-	s.tape.record(&journal.Frame{
-		Plan: journal.Plan{Now: s.Due(s.tick), Steps: steps, Remote: shown}, Events: s.tape.events, Hashes: hashes, Notes: s.takeNotes(),
-		Gauges: journal.Gauges{ServerTick: s.meters.slowTicks[s.tick%world.SnapshotInterval], Progress: 1},
+func (t *tape) recordFrame(hashes []uint32) {
+	shown := float64(t.tick - min(t.tick, world.SnapshotInterval))
+	steps := prediction.Steps{First: t.tick + 1 - uint64(len(hashes)), Count: len(hashes), Render: shown}
+	t.record(&journal.Frame{
+		Plan: journal.Plan{Now: t.shared.Due(t.tick), Steps: steps, Remote: shown}, Events: t.events, Hashes: hashes, Notes: t.notebook.takeNotes(),
+		Gauges: journal.Gauges{ServerTick: t.meters.slowTicks[t.tick%world.SnapshotInterval], Progress: 1},
 	})
-	s.tape.events = nil
+	t.events = nil
 }
 
 // hash covers the bodies that the last tick moved, to the bit, and their predicted state.
-func (s *Server) hash() uint32 {
-	w, t := s.World, &s.tape
-	sum := journal.Mix(s.tick, uint64(w.Len()))
+func (t *tape) hash() uint32 {
+	w := t.World
+	sum := journal.Mix(t.tick, uint64(w.Len()))
 	w.EachMoved(func(e *world.Entity) {
 		state := e.Body.SimState()
 		t.words = append(t.words[:0], uint64(e.ID), uint64(w.FrameID(e.In())))
@@ -147,10 +152,10 @@ func (s *Server) hash() uint32 {
 	return uint32(sum)
 }
 
-func (s *Server) noteBlob(key world.BlobKey, data []byte) {
+func (t *tape) noteBlob(key world.BlobKey, data []byte) {
 	if data == nil {
-		s.note(journal.Event{DropBlob: &key})
+		t.note(journal.Event{DropBlob: &key})
 	} else {
-		s.note(journal.Event{AddBlob: &wire.Blob{Key: key, Data: data}})
+		t.note(journal.Event{AddBlob: &wire.Blob{Key: key, Data: data}})
 	}
 }

@@ -33,16 +33,19 @@ type visitor struct {
 	upload         []byte // its capacity is the size of the report; nil if none is coming
 }
 
-func (s *Server) newVisitor(conn transport.Conn) visitor {
-	s.lobby.visitors++
+// host does what whoever runs the server asks of it.
+type host struct{ *shared }
+
+func (h *host) newVisitor(conn transport.Conn) visitor {
+	h.lobby.visitors++
 	return visitor{
-		number: s.lobby.visitors, address: transport.RemoteAddr(conn),
+		number: h.lobby.visitors, address: transport.RemoteAddr(conn),
 		chats: rate.NewLimiter(rate.Every(time.Second), 5), reports: rate.NewLimiter(rate.Every(reportEvery), reportBurst),
 		vitalsLimit: rate.NewLimiter(rate.Every(time.Second/2), vitalsBurst), eventsLimit: rate.NewLimiter(20, 100),
 	}
 }
 
-func (s *Server) allows(limiter *rate.Limiter) bool {
+func (s *shared) allows(limiter *rate.Limiter) bool {
 	return limiter.AllowN(time.Unix(0, 0).Add(s.options.Clock()), 1)
 }
 
@@ -60,23 +63,23 @@ type Visitor struct {
 }
 
 // Visitors lists the players, in order of connecting.
-func (s *Server) Visitors() (list []Visitor) {
-	for _, p := range s.players {
+func (h *host) Visitors() (list []Visitor) {
+	for _, p := range h.players {
 		if !p.invited || p.dropped {
 			continue
 		}
-		v := Visitor{Number: p.number, Name: p.name, Bot: p.bot, Address: p.address, Silence: s.Due(s.tick - p.heard), Mistakes: p.mistakes}
+		v := Visitor{Number: p.number, Name: p.name, Bot: p.bot, Address: p.address, Silence: h.Due(h.tick - p.heard), Mistakes: p.mistakes}
 		v.Vitals = slices.Clone(p.vitals)
 		if link, ok := p.conn.(*transport.Link); ok {
 			v.Link = link.Conditions()
 		}
-		v.Pawn = s.World.Entity(p.Pawn)
+		v.Pawn = h.World.Entity(p.Pawn)
 		list = append(list, v)
 	}
 	return list
 }
 
-func (s *Server) numbered(number int) (*player, error) {
+func (s *shared) numbered(number int) (*player, error) {
 	for _, p := range s.players {
 		if p.number == number && p.invited && !p.dropped {
 			return p, nil
@@ -86,46 +89,46 @@ func (s *Server) numbered(number int) (*player, error) {
 }
 
 // SetLink makes one player's network worse, until they leave.
-func (s *Server) SetLink(number int, conditions transport.Conditions) error {
-	p, err := s.numbered(number)
+func (h *host) SetLink(number int, conditions transport.Conditions) error {
+	p, err := h.numbered(number)
 	if err != nil {
 		return err
 	}
 	if link, ok := p.conn.(*transport.Link); ok {
 		link.SetConditions(conditions)
 	} else {
-		p.conn = transport.NewLink(p.conn, s.options.Clock, conditions, uint64(number))
+		p.conn = transport.NewLink(p.conn, h.options.Clock, conditions, uint64(number))
 	}
-	s.log.Info("the host set a link", "player", p.name, "link", conditions)
+	h.log.Info("the host set a link", "player", p.name, "link", conditions)
 	return nil
 }
 
 // SpawnPoints names the places that Bring takes players to. A game that lists none has one: where each began.
-func (s *Server) SpawnPoints() []string {
-	if names := s.World.Game.SpawnPoints; names != nil {
-		return names(s.World)
+func (h *host) SpawnPoints() []string {
+	if names := h.World.Game.SpawnPoints; names != nil {
+		return names(h.World)
 	}
 	return []string{"Where they began"}
 }
 
 // Bring takes a player to a spawn point.
-func (s *Server) Bring(number, point int) error {
-	p, err := s.numbered(number)
+func (h *host) Bring(number, point int) error {
+	p, err := h.numbered(number)
 	if err == nil {
-		s.noteServed(p, journal.Served{Bring: &point})
+		h.tape.noteServed(p, journal.Served{Bring: &point})
 	}
 	switch {
 	case err != nil:
 		return err
-	case point < 0 || point >= len(s.SpawnPoints()):
+	case point < 0 || point >= len(h.SpawnPoints()):
 		return errors.New("there is no such spawn point")
-	case s.World.Entity(p.Pawn) == nil:
+	case h.World.Entity(p.Pawn) == nil:
 		return fmt.Errorf("%s controls nothing", p.name)
-	case s.World.Game.Bring != nil:
-		s.World.Game.Bring(&p.Player, point)
+	case h.World.Game.Bring != nil:
+		h.World.Game.Bring(&p.Player, point)
 		return nil
 	}
-	in := s.World.Frame(p.start.In)
+	in := h.World.Frame(p.start.In)
 	if in == nil {
 		return fmt.Errorf("the place where %s began has gone", p.name)
 	}
@@ -133,22 +136,22 @@ func (s *Server) Bring(number, point int) error {
 }
 
 // Say sends every player a line from the host.
-func (s *Server) Say(text string) { s.spread(wire.Chat{Text: wire.Printable(text, wire.ChatLength)}) }
+func (h *host) Say(text string) { h.spread(wire.Chat{Text: wire.Printable(text, wire.ChatLength)}) }
 
-func (s *Server) chat(p *player, text string) {
-	if !s.allows(p.chats) {
+func (h *host) chat(p *player, text string) {
+	if !h.allows(p.chats) {
 		p.notify(wire.Notice{Chat: &wire.Chat{Text: "That was not sent: a line a second is the most."}})
 		return
 	}
-	s.spread(wire.Chat{From: p.Name, Text: wire.Printable(text, wire.ChatLength)})
+	h.spread(wire.Chat{From: p.Name, Text: wire.Printable(text, wire.ChatLength)})
 }
 
-func (s *Server) spread(line wire.Chat) {
+func (h *host) spread(line wire.Chat) {
 	if line.Text == "" {
 		return
 	}
-	s.log.Info("chat", "from", line.From, "text", line.Text)
-	for _, p := range s.players {
+	h.log.Info("chat", "from", line.From, "text", line.Text)
+	for _, p := range h.players {
 		if p.invited && !p.dropped {
 			p.notify(wire.Notice{Chat: &line})
 		}
@@ -158,7 +161,7 @@ func (s *Server) spread(line wire.Chat) {
 // HandOver gives the connections to a server with another world, and closes this one.
 func (s *Server) HandOver(next *Server) {
 	s.runInbox()
-	s.passTunables(next)
+	s.host.passTunables(next)
 	next.options.Token, next.options.Door = s.options.Token, s.options.Door
 	next.lobby.visitors, next.meters = s.lobby.visitors, s.meters
 	for _, p := range s.players {
