@@ -164,7 +164,7 @@ func (f *finder) loss() {
 		share, _ := lossOf(r.samples)
 		// All at once, they are an outage.
 		if share >= highLoss && r.sum >= 3 && r.count > 1 {
-			f.found = append(f.found, r.moment(Network, 1200*share*r.seconds(), "%.0f%% of snapshots were lost", 100*share))
+			f.found = append(f.found, r.moment(Network, 2400*share*r.seconds(), "%.0f%% of snapshots were lost", 100*share))
 		}
 	}
 }

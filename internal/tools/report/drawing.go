@@ -30,7 +30,8 @@ type worldView struct {
 type snagView struct {
 	Snag
 	Letter string
-	Map    string // the anchor of the one that shows its haunt, or empty
+	// These are the anchors of the maps that show its Haunt and its Berth, or empty.
+	Map, BerthMap string
 }
 
 // lane is one player's timeline.
@@ -95,11 +96,15 @@ func (v *worldView) pinSnags(m *mapView) {
 	const crowded = 5 // per cent of the map
 	for i := range v.Snags {
 		snag := &v.Snags[i]
-		if snag.Map != "" || m.Aboard || snag.Haunt.Frame != m.Frame || !m.Box.holds(snag.Haunt) {
+		spot, shownOn := snag.Haunt, &snag.Map
+		if m.Aboard {
+			spot, shownOn = snag.Berth, &snag.BerthMap
+		}
+		if *shownOn != "" || spot.Frame != m.Frame || !m.Box.holds(spot) {
 			continue
 		}
-		snag.Map = m.Anchor
-		x, y := m.place(snag.Haunt.X, snag.Haunt.Y)
+		*shownOn = m.Anchor
+		x, y := m.place(spot.X, spot.Y)
 		added := pin{Left: math.Round(1000*x/mapWidth) / 10, Top: math.Round(1000*y/m.Height()) / 10, Label: snag.Letter, Title: snag.Label()}
 		under := slices.IndexFunc(m.Pins, func(p pin) bool { return math.Hypot(p.Left-added.Left, p.Top-added.Top) < crowded })
 		if under < 0 {

@@ -26,7 +26,7 @@ type Attempt struct {
 	Haunt     Position
 	HauntTime time.Duration
 
-	positions []Position
+	positions, rides []Position
 }
 
 // Label names the goal.
@@ -109,13 +109,18 @@ func (w *World) addAttempts(steps []Goal, track *Track) {
 
 func (t *Track) attempt(span Span, reached bool) Attempt {
 	a := Attempt{Player: t.Player, Reached: reached, Span: span, Took: t.played(span), Total: t.played(Span{0, span.To})}
-	for _, p := range t.Positions {
-		if p.At >= span.From && p.At <= span.To {
-			a.positions = append(a.positions, p)
-		}
-	}
+	a.positions, a.rides = during(t.Positions, span), during(t.Rides, span)
 	a.Haunt, a.HauntTime = hauntOf(a.positions)
 	return a
+}
+
+// during returns those of some positions, which are in order, that lie in a span.
+func during(positions []Position, span Span) []Position {
+	firstFrom := func(at time.Duration) int {
+		i, _ := slices.BinarySearchFunc(positions, at, func(p Position, at time.Duration) int { return cmp.Compare(p.At, at) })
+		return i
+	}
+	return positions[firstFrom(span.From):firstFrom(max(span.To, span.From)+1)]
 }
 
 // hauntOf returns the middle of the few metres in which most of some positions lie, at the first time there, and how long was spent there.
@@ -156,6 +161,8 @@ type Snag struct {
 	Spent     time.Duration // by all of those together
 	Haunt     Position      // where they spent most of it
 	HauntTime time.Duration
+	// Berth is where what they were aboard lay for most of it. Its Frame is nil if there was no such place.
+	Berth Position
 }
 
 // Snags returns the goals at which players stopped, the costliest first, and then the slowest of those that all got past.
@@ -188,12 +195,16 @@ func (w *World) Snags() (snags []Snag) {
 
 func newSnag(goal Goal, stuck []Attempt) Snag {
 	snag := Snag{Goal: goal, Stuck: stuck}
-	var positions []Position
+	var positions, rides []Position
 	for _, a := range stuck {
 		snag.Spent += a.Took
 		positions = append(positions, a.positions...)
+		rides = append(rides, a.rides...)
 	}
 	snag.Haunt, snag.HauntTime = hauntOf(positions)
+	if berth, spent := hauntOf(rides); spent > snag.Spent/2 {
+		snag.Berth = berth
+	}
 	return snag
 }
 

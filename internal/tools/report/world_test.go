@@ -112,6 +112,10 @@ func TestTheReportSaysWhatThePlayersDid(t *testing.T) {
 		t.Errorf("the worst snag is %q, at %v", snag.Step, snag.Haunt)
 	}
 
+	if berth := w.Snags()[0].Berth; berth.Frame != nil {
+		t.Errorf("the ferry never stops, and is said to lie at %v", berth)
+	}
+
 	// The ferry has sailed 3 km and turned right round, and still has one map, with two hot cells.
 	deck := w.Areas[0]
 	hot := slices.DeleteFunc(slices.Clone(deck.Stood.Cells), func(c HeatCell) bool { return c.Value < 20 })
