@@ -10,9 +10,9 @@ import (
 
 const (
 	// elbowRoom, in metres, is how far a body strays before the tree hears of it.
-	elbowRoom = 0.1
+	elbowRoom = 0.05
 	// lookAhead is how many more steps of its motion a fat box has room for.
-	lookAhead = 3
+	lookAhead = 6
 	// speedRoom, in seconds of travel, is how long a fat box may be before it is cut back.
 	speedRoom = 0.25
 	// fewActive is how many bodies are quicker to look through than the tree.
@@ -87,13 +87,13 @@ func (s *scene) follow(b *body) {
 		room := new(lists)
 		b.near, b.impulses = room.near[:0], append(room.impulses[:0], b.impulses...)
 	}
-	b.near, b.nearIsStale = b.near[:0], false
+	b.near, b.owned, b.nearIsStale = b.near[:0], 0, false
 	for _, index := range s.inBox(b.fat) {
 		other := s.at(index)
 		if !mayMeet(b, other) {
 			continue
 		}
-		b.near = append(b.near, other)
+		b.addNear(other)
 		if other.listed != 0 && !other.nearIsStale && !other.fat.Overlaps(&before) {
 			other.meet(b)
 		}
@@ -106,9 +106,29 @@ func (b *body) meet(other *body) {
 		return
 	}
 	if len(b.near) == cap(b.near) {
-		b.near = slices.DeleteFunc(b.near, func(n *body) bool { return !n.inTree || !n.fat.Overlaps(&b.fat) })
+		known := b.near
+		b.near, b.owned = b.near[:0], 0
+		for _, n := range known {
+			if n.inTree && n.fat.Overlaps(&b.fat) {
+				b.addNear(n)
+			}
+		}
 	}
+	b.addNear(other)
+}
+
+func (b *body) addNear(other *body) {
 	b.near = append(b.near, other)
+	if !b.owns(other) {
+		return
+	}
+	near, at := b.near, b.owned
+	near[len(near)-1] = near[at]
+	for ; at > 0 && near[at-1].key > other.key; at-- {
+		near[at] = near[at-1]
+	}
+	near[at] = other
+	b.owned++
 }
 
 // nears reports whether a neighbour is still there, and its path meets b's.

@@ -58,6 +58,7 @@ type workspace struct {
 	*worker   // the pool's first, for all that is done on one thread
 	pool      pool
 	members   []member   // by body.listed
+	parents   []int32    // likewise, as a union-find
 	obstacles []obstacle // of a cast
 	probe     geom.Hull
 	jolted    []*body
@@ -147,7 +148,8 @@ func (s *scene) Remove(id BodyID) {
 	}
 	s.deactivate(b)
 	s.tree.Remove(int32(id.Index))
-	b.inTree, b.near = false, nil
+	b.inTree = false
+	b.near, b.owned = nil, 0
 	delete(s.byKey, b.key)
 	s.dynamics -= int(geom.Bit(b.kind == Dynamic))
 	*s.slots.At(int32(id.Index)) = slot{nextFree: s.free}

@@ -12,17 +12,13 @@ func (w *worker) collide(m *member) {
 	b := m.body
 	touches, nearGround := w.touches[:0], false
 	// Which neighbours count is too irregular for a processor to guess, so this loop has no branch.
-	met, count := slices.Grow(w.met[:0], len(b.near))[:len(b.near)], 0
-	for _, other := range b.near {
+	met, count := slices.Grow(w.met[:0], b.owned)[:b.owned], 0
+	for _, other := range b.near[:b.owned] {
 		nearGround = nearGround || other.ground > 0
 		met[count] = other
-		count += int(geom.Bit(b.path.Overlaps(&other.path)) & geom.Bit(other.inTree) & geom.Bit(!other.asleep) &
-			(geom.Bit(other.kind != Dynamic) | geom.Bit(b.key < other.key)))
+		count += int(geom.Bit(b.path.Overlaps(&other.path)) & geom.Bit(other.inTree) & geom.Bit(!other.asleep))
 	}
-	if met = met[:count]; b.kind != Dynamic {
-		met = met[:0]
-	}
-	sortByKey(met)
+	met = met[:count]
 	plains := met[:0]
 	for _, other := range met {
 		if b.isPlain() && other.isPlain() {
@@ -76,23 +72,19 @@ func (b *body) isClearOf(other *body) bool {
 	if len(b.pieces) == 1 || len(b.groups) > 0 || b.kind == Dynamic {
 		return false
 	}
-	swing := float64(math.Abs(b.turn) * b.reach)
-	box := other.path.Move(b.position.Neg()).Sweep(b.move.Neg()).Grow(touchDistance + swing).Turn(b.rot.Inverse())
+	box := other.path.Move(b.position.Neg()).Grow(touchDistance + float64(math.Abs(b.turn)*b.reach))
+	if b.move != (geom.Vec{}) {
+		box = box.Sweep(b.move.Neg())
+	}
+	if b.angle != 0 {
+		box = box.Turn(b.rot.Inverse())
+	}
 	for i := range b.pieces {
 		if b.pieces[i].box.Overlaps(&box) {
 			return false
 		}
 	}
 	return true
-}
-
-// sortByKey is quickest for the few neighbours that most bodies have.
-func sortByKey(list []*body) {
-	for i := 1; i < len(list); i++ {
-		for at := i; at > 0 && list[at-1].key > list[at].key; at-- {
-			list[at-1], list[at] = list[at], list[at-1]
-		}
-	}
 }
 
 func sortTouches(touches []touch, owner *body) {
@@ -123,8 +115,14 @@ func (w *worker) nextContact() *contact {
 	return &w.contacts[:len(w.contacts)+1][len(w.contacts)]
 }
 
-func (w *worker) keepContact(e edge) {
-	w.contacts, w.edges = w.contacts[:len(w.contacts)+1], append(w.edges, e)
+// keepContact counts the next contact, which asks for so many substeps.
+func (w *worker) keepContact(c *contact, substeps uint16, frees bool) {
+	w.contacts, w.edges = w.contacts[:len(w.contacts)+1], append(w.edges, edge{})
+	// Filling it in place is quicker than copying one, whose small fields the processor would wait for.
+	e := &w.edges[len(w.edges)-1]
+	e.a, e.b = c.a, c.b
+	e.substeps = substeps
+	e.joins, e.frees = c.joins, frees
 }
 
 func (w *worker) addContact(t *touch, owner *body) {
@@ -145,11 +143,11 @@ func (w *worker) addContact(t *touch, owner *body) {
 	} else {
 		c.recall(earlier)
 	}
-	e := edge{a: c.a, b: c.b, joins: c.joins, frees: t.frees}
+	var substeps uint16
 	if c.joins {
-		e.substeps = substepsToStop(t.a.invMass, t.b.invMass, geom.Greater(p, q))
+		substeps = substepsToStop(t.a.invMass, t.b.invMass, geom.Greater(p, q))
 	} else if c.touching {
 		w.scene.work.members[owner.listed].supports.add(supports{first: t.a, driven: t.a.moves()})
 	}
-	w.keepContact(e)
+	w.keepContact(c, substeps, t.frees)
 }

@@ -6,12 +6,12 @@ import (
 	"github.com/orrery/orrery/physics/internal/geom"
 )
 
-// lanes is how many constraints vector instructions solve at once.
-const lanes = 4
+// lanes is how many constraints vector instructions solve at once, or in two halves.
+const lanes = 8
 
 // block holds constraints side by side, each of which keeps two bodies from
-// closing at one or two points. constraint_amd64.s repeats warmStart and solve
-// operation for operation, so change both together.
+// closing at one or two points. constraint_amd64.s and constraint512_amd64.s
+// repeat warmStart and solve operation for operation, so change all three together.
 type block struct {
 	a, b             [lanes]int32 // indices of motions
 	normalX, normalY [lanes]float64
@@ -53,38 +53,51 @@ func (b *batch) grow() int32 {
 	if int(b.count) == lanes*len(b.blocks) {
 		b.blocks = append(b.blocks, block{})
 	}
+	// A block is filled a lane at a time, by turns with others, which a processor does not foresee.
+	if next := int(b.count/lanes) + 1; b.count%lanes == 0 && next < len(b.blocks) {
+		fetchList(b.blocks[next : next+1])
+	}
 	b.count++
 	return b.count - 1
 }
 
 func (b *batch) used() []block { return b.blocks[:(b.count+lanes-1)/lanes] }
 
-// pad fills the last block with constraints that do nothing.
+// pad fills the last block with constraints that do nothing, if it is to be solved by vector instructions.
 func (b *batch) pad() {
+	if !b.isLong() {
+		return
+	}
 	idle, unit := contact{}, motion{invMass: 1}
 	for index := b.count; index%lanes != 0; index++ {
 		b.at(index).set(&idle, 0, 0, &unit, &unit, 0)
 	}
 }
 
+// isLong reports whether vector instructions are there, and would be quicker.
+func (b *batch) isLong() bool { return vectorWidth > 0 && b.count > 2 }
+
 // set takes up a contact between two motions, with a share of its impulses.
 func (c constraint) set(from *contact, ia, ib int32, a, b *motion, share float64) {
 	i := c.lane % lanes
-	both := a.invMass + b.invMass
+	both, turnsA, turnsB := a.invMass+b.invMass, a.invInertia, b.invInertia
 	yield := func(leversA, leversB float64) float64 {
-		return both + float64(a.invInertia*leversA) + float64(b.invInertia*leversB)
+		return both + float64(turnsA*leversA) + float64(turnsB*leversB)
 	}
-	p, q := &from.points[0], &from.points[1]
-	c.a[i], c.b[i], c.normalX[i], c.normalY[i] = ia, ib, from.normal.X, from.normal.Y
-	c.p.gap[i], c.p.leverA[i], c.p.leverB[i], c.p.push[i] = p.gap, p.leverA, p.leverB, p.push*share
-	c.q.gap[i], c.q.leverA[i], c.q.leverB[i], c.q.push[i] = q.gap, q.leverA, q.leverB, q.push*share
-	c.p.yield[i], c.q.yield[i] = yield(p.leverA*p.leverA, p.leverB*p.leverB), yield(q.leverA*q.leverA, q.leverB*q.leverB)
-	c.coupling[i] = 0
-	if from.count == 2 {
-		c.coupling[i] = yield(p.leverA*q.leverA, p.leverB*q.leverB)
-	}
-	c.friction[i], c.belt[i], c.slideA[i], c.slideB[i] = from.friction, from.belt, from.slideA, from.slideB
-	c.dragMass[i], c.drag[i] = 1/yield(from.slideA*from.slideA, from.slideB*from.slideB), from.drag*share
+	c.a[i], c.b[i] = ia, ib
+	c.normalX[i], c.normalY[i] = from.normal.X, from.normal.Y
+	p, q := from.points[0], from.points[1]
+	c.p.gap[i], c.p.push[i] = p.gap, p.push*share
+	c.p.leverA[i], c.p.leverB[i] = p.leverA, p.leverB
+	c.p.yield[i] = yield(p.leverA*p.leverA, p.leverB*p.leverB)
+	c.q.gap[i], c.q.push[i] = q.gap, q.push*share
+	c.q.leverA[i], c.q.leverB[i] = q.leverA, q.leverB
+	c.q.yield[i] = yield(q.leverA*q.leverA, q.leverB*q.leverB)
+	c.coupling[i] = float64(from.count>>1) * yield(p.leverA*q.leverA, p.leverB*q.leverB)
+	c.friction[i], c.belt[i] = from.friction, from.belt
+	c.slideA[i], c.slideB[i] = from.slideA, from.slideB
+	c.dragMass[i] = 1 / yield(from.slideA*from.slideA, from.slideB*from.slideB)
+	c.drag[i] = from.drag * share
 }
 
 func (c constraint) normal() geom.Vec {
@@ -142,12 +155,19 @@ func (c constraint) solve(motions []motion, spring *spring) float64 {
 
 	missP, yieldP := spring.aim(p.gap[i]+parted+(float64(b.turn*p.leverB[i])-float64(a.turn*p.leverA[i])),
 		parting+(float64(spinB*p.leverB[i])-float64(spinA*p.leverA[i])), p.yield[i], p.push[i])
+	missQ, yieldQ := 1.0, 1.0
+	if q.gap[i] != absent {
+		missQ, yieldQ = spring.aim(q.gap[i]+parted+(float64(b.turn*q.leverB[i])-float64(a.turn*q.leverA[i])),
+			parting+(float64(spinB*q.leverB[i])-float64(spinA*q.leverA[i])), q.yield[i], q.push[i])
+	}
+	// Most strikes are idle in most passes, and all that follows would come to nothing.
+	if min(missP, missQ) > 0 && p.push[i]+q.push[i]+math.Abs(c.drag[i]) == 0 {
+		return 0
+	}
 	// What is worked out is by how much each push eases.
 	massP := 1 / yieldP
 	easeP, easeQ := min(float64(missP*massP), p.push[i]), 0.0
 	if q.gap[i] != absent {
-		missQ, yieldQ := spring.aim(q.gap[i]+parted+(float64(b.turn*q.leverB[i])-float64(a.turn*q.leverA[i])),
-			parting+(float64(spinB*q.leverB[i])-float64(spinA*q.leverA[i])), q.yield[i], q.push[i])
 		// Both points at once, since one after the other rocks a stack. That fails if one would pull, or if they are as good as one.
 		both, massQ := float64(yieldP*yieldQ), 1/yieldQ
 		if determinant := both - float64(coupling*coupling); determinant > both*1e-6 && coupling != 0 {
@@ -184,7 +204,7 @@ func (c constraint) solve(motions []motion, spring *spring) float64 {
 // warmStart starts all of a batch. It may take several at once if no two share a dynamic body,
 // and is quicker if each has a single point.
 func (b *batch) warmStart(motions []motion, apart, single bool) {
-	if apart && hasVectors {
+	if apart && b.isLong() {
 		warmStartBlocks(b.used(), &motions[0], single)
 		return
 	}
@@ -195,7 +215,7 @@ func (b *batch) warmStart(motions []motion, apart, single bool) {
 
 // solve is to solving what warmStart is to starting.
 func (b *batch) solve(motions []motion, spring *spring, apart, single bool) {
-	if apart && hasVectors {
+	if apart && b.isLong() {
 		solveBlocks(b.used(), &motions[0], spring, single)
 		return
 	}

@@ -1,5 +1,6 @@
 // The constraints of constraint.go, four at a time, in AVX. The operations and their order are those of the Go
-// code, so the bits are the same. SI points at the block, DI at the motions, and R8 to R15 at the lanes' motions.
+// code, so the bits are the same. SI points at a half of the block, AX at its indices, DI
+// at the motions, and R8 to R15 at the lanes' motions.
 
 #include "go_asm.h"
 #include "textflag.h"
@@ -25,10 +26,15 @@
 #define MILLIONTH 448(BX)
 #define ZERO 480(BX)
 
-#define FIND(offset, to) MOVLQSX offset(SI), to; SHLQ $6, to; ADDQ DI, to
+#define FIND(offset, to) MOVLQSX offset(AX), to; SHLQ $6, to; ADDQ DI, to
 #define FIND_ALL \
-	FIND(0, R8); FIND(4, R9); FIND(8, R10); FIND(12, R11); \
-	FIND(16, R12); FIND(20, R13); FIND(24, R14); FIND(28, R15)
+	FIND(block_a, R8); FIND((block_a+4), R9); FIND((block_a+8), R10); FIND((block_a+12), R11); \
+	FIND(block_b, R12); FIND((block_b+4), R13); FIND((block_b+8), R14); FIND((block_b+12), R15)
+
+// ONWARD goes from the first half of a block to the second, or from there to the next block.
+#define ONWARD \
+	CMPQ AX, SI; LEAQ 16(AX), AX; LEAQ 32(SI), SI; JEQ next; \
+	ADDQ $(block__size-64), SI; MOVQ SI, AX
 
 // LOAD reads two numbers from each of four motions: the first ones into x, the second into y. It uses Y14 and Y15.
 #define LOAD(at, r0, r1, r2, r3, x, y) \
@@ -50,9 +56,10 @@
 #define GAIN(a, b, to) VMULPD b, a, Y15; VADDPD Y15, to, to
 #define LOSE(a, b, to) VMULPD b, a, Y15; VSUBPD Y15, to, to
 
-// func warmStartBlocks(blocks []block, motions *motion, single bool)
-TEXT ·warmStartBlocks(SB), NOSPLIT, $0-33
+// func warmStartBy4(blocks []block, motions *motion, single bool)
+TEXT ·warmStartBy4(SB), NOSPLIT, $0-33
 	MOVQ blocks_base+0(FP), SI
+	MOVQ SI, AX
 	MOVQ blocks_len+8(FP), CX
 	MOVQ motions+24(FP), DI
 	JMP  more
@@ -96,7 +103,7 @@ known:
 	GAIN(Y3, Y11, Y8)
 	STORE_B(motion_velocity, Y6, Y7)
 	STORE_B(motion_spin, Y8, Y9)
-	ADDQ $block__size, SI
+	ONWARD
 
 more:
 	DECQ CX
@@ -121,9 +128,10 @@ GLOBL millionth<>(SB), RODATA|NOPTR, $8
 
 #define SPREAD(from, to) VBROADCASTSD from, Y0; VMOVUPD Y0, to
 
-// func solveBlocks(blocks []block, motions *motion, spring *spring, single bool)
-TEXT ·solveBlocks(SB), 0, $576-41
+// func solveBy4(blocks []block, motions *motion, spring *spring, single bool)
+TEXT ·solveBy4(SB), 0, $576-41
 	MOVQ blocks_base+0(FP), SI
+	MOVQ SI, AX
 	MOVQ blocks_len+8(FP), CX
 	MOVQ motions+24(FP), DI
 	MOVQ spring+32(FP), DX
@@ -275,7 +283,7 @@ hand:
 	LOSE(Y3, Y4, Y6)
 	STORE_B(motion_velocity, Y5, Y6)
 	STORE_B(motion_spin, Y1, Y4)
-	ADDQ    $block__size, SI
+	ONWARD
 
 more:
 	DECQ CX

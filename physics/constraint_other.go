@@ -4,7 +4,7 @@ package physics
 
 import "unsafe"
 
-const hasVectors = false
+var vectorWidth = 0
 
 func warmStartBlocks([]block, *motion, bool) { panic("physics: no vector instructions") }
 

@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"slices"
+
 	"github.com/orrery/orrery/physics/internal/geom"
 )
 
@@ -76,28 +78,35 @@ func (c *contact) recall(earlier []Impulse) {
 	}
 }
 
-// appendImpulses appends the points that push, or else one that says that the pieces touch.
-func (c *contact) appendImpulses(dst []Impulse, impulses [3]float64, substeps float64) []Impulse {
+// appendImpulses appends the points that push, or else one that says that the pieces touch. The
+// pushes and the drag are those of a substep.
+func (c *contact) appendImpulses(dst []Impulse, p, q, drag, substeps float64) []Impulse {
+	count := len(dst)
+	add := func(feature uint8, normal, tangent float64) {
+		if count == cap(dst) {
+			dst = slices.Grow(dst[:count], 1)
+		}
+		i := &dst[:count+1][count]
+		i.Other, i.Feature = c.name.other, uint16(feature)
+		i.Piece, i.OtherPiece = c.name.piece, c.name.otherPiece
+		i.Normal, i.Tangent = normal, tangent
+		count++
+	}
+	if !(p > 0 || q > 0) {
+		add(0, 0, 0)
+		return dst[:count]
+	}
 	// The first point carries the drag of both.
-	p, q, drag := impulses[0], impulses[1], shorten(impulses[2]*substeps)
+	drag = shorten(drag * substeps)
 	if p > 0 {
-		dst, drag = c.appendImpulse(dst, c.features[0], shorten(p*substeps), drag), 0
+		add(c.features[0], shorten(p*substeps), drag)
+		drag = 0
 	}
 	if q > 0 {
-		dst = c.appendImpulse(dst, c.features[1], shorten(q*substeps), drag)
+		add(c.features[1], shorten(q*substeps), drag)
 	}
-	switch {
-	case !(p > 0 || q > 0):
-		return c.appendImpulse(dst, 0, 0, 0)
-	case c.rolling > 0:
-		return c.appendImpulse(dst, featureRolled, 0, shorten(c.twist))
+	if c.rolling > 0 {
+		add(featureRolled, 0, shorten(c.twist))
 	}
-	return dst
-}
-
-func (c *contact) appendImpulse(dst []Impulse, feature uint8, normal, tangent float64) []Impulse {
-	dst = append(dst, Impulse{})
-	i := &dst[len(dst)-1]
-	i.Other, i.Piece, i.OtherPiece, i.Feature, i.Normal, i.Tangent = c.name.other, c.name.piece, c.name.otherPiece, uint16(feature), normal, tangent
-	return dst
+	return dst[:count]
 }

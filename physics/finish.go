@@ -105,13 +105,14 @@ func (w *worker) keepImpulses(m *member) (borne float64) {
 				continue
 			}
 			// A strike is over, and would be a bad start for the next step.
-			kept = c.appendImpulse(kept, 0, 0, 0)
+			kept = c.appendImpulses(kept, 0, 0, 0, 0)
 		} else {
 			solved := v.constraint(c)
-			impulses, lane := solved.impulses(), solved.lane%lanes
-			kept = c.appendImpulses(kept, impulses, v.substeps)
+			lane := solved.lane % lanes
+			p, q := solved.p.push[lane], solved.q.push[lane]
+			kept = c.appendImpulses(kept, p, q, solved.drag[lane], v.substeps)
 			if c.batch != gripped {
-				borne = max(borne, impulses[0]*solved.p.yield[lane], impulses[1]*solved.q.yield[lane])
+				borne = max(borne, p*solved.p.yield[lane], q*solved.q.yield[lane])
 			}
 		}
 		m.touching, m.skids, m.carried = true, m.skids || c.skids, m.carried || !c.joins && c.a != 0

@@ -3,6 +3,7 @@ package physics
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/orrery/orrery/physics/internal/geom"
 )
@@ -70,7 +71,7 @@ type member struct {
 	worker      *worker // which has its contacts
 	first, last int32   // their range
 
-	parent      int32 // in a union-find
+	parent      int32 // the root of its island
 	next        int32 // in its group
 	local       int32 // the index of its motion in its group's solver
 	constraints int32 // its own, and then for a root its island's
@@ -151,30 +152,44 @@ func (w *worker) deal(level int, size int32) int32 {
 }
 
 func (w *workspace) root(i int32) int32 {
-	members := w.members
-	for members[i].parent != i {
-		members[i].parent = members[members[i].parent].parent
-		i = members[i].parent
+	parents := w.parents
+	for parents[i] != i {
+		parents[i] = parents[parents[i]]
+		i = parents[i]
 	}
 	return i
 }
 
 // join makes one island of two. The lowest key stays the root.
 func (w *workspace) join(a, b int32) {
-	a, b = w.root(a), w.root(b)
-	w.members[max(a, b)].parent = min(a, b)
+	if w.parents[a] != w.parents[b] {
+		a, b = w.root(a), w.root(b)
+		w.parents[max(a, b)] = min(a, b)
+	}
+}
+
+// part makes each member an island by itself.
+func (w *workspace) part() {
+	w.parents = slices.Grow(w.parents[:0], len(w.members))[:len(w.members)]
+	for i := range w.parents {
+		w.parents[i] = int32(i)
+	}
 }
 
 // groupIslands deals the islands to the workers in even shares, and sorts each share by its substeps.
 // No island's result depends on which others are in its group.
 func (w *workspace) groupIslands(workers []*worker) {
 	members, total := w.members, int64(len(w.members))
+	var mostAsked uint16
+	w.part()
 	for _, worker := range workers {
 		worker.groups, worker.open = worker.groups[:0], [levels]int32{}
 		total += 2 * int64(len(worker.edges))
-		for _, e := range worker.edges {
+		for i := range worker.edges {
+			e := &worker.edges[i]
 			b := &members[e.b]
 			b.constraints, b.freed = b.constraints+1, b.freed || e.frees
+			mostAsked = max(mostAsked, e.substeps)
 			if e.isJoint {
 				b.hasJoints = true
 				b.constraints += jointCost
@@ -188,8 +203,8 @@ func (w *workspace) groupIslands(workers []*worker) {
 		}
 	}
 	for _, worker := range workers {
-		for _, e := range worker.edges {
-			if e.substeps > leastSubsteps {
+		for i := 0; i < len(worker.edges) && mostAsked > leastSubsteps; i++ {
+			if e := &worker.edges[i]; e.substeps > leastSubsteps {
 				light := &members[e.b]
 				if members[e.a].body.invMass > light.body.invMass {
 					light = &members[e.a]
@@ -202,7 +217,8 @@ func (w *workspace) groupIslands(workers []*worker) {
 	}
 	for i := int32(1); int(i) < len(members); i++ {
 		m := &members[i]
-		m.parent = members[m.parent].parent
+		w.parents[i] = w.parents[w.parents[i]]
+		m.parent = w.parents[i]
 		if root := &members[m.parent]; root != m {
 			root.constraints, root.substeps = root.constraints+m.constraints, max(root.substeps, m.substeps)
 			root.touches, root.hasJoints = root.touches+m.touches, root.hasJoints || m.hasJoints

@@ -136,3 +136,19 @@ func TestSlowBodyRollsBack(t *testing.T) {
 		near(t, fmt.Sprint("the place for ", c), s.State(id).Position[0], want, 0.002*math.Abs(want))
 	}
 }
+
+func TestBoxesThatTumbleInADrumStayOutOfEachOther(t *testing.T) {
+	s := builtin(t, g)
+	walls := []physics.Shape{slab(-13, -13, 13, -12), slab(-13, 12, 13, 13), slab(-13, -12, -12, 12), slab(12, -12, 13, 12)}
+	s.add(physics.BodyDef{Kind: physics.Kinematic, State: physics.State{Spin: 0.6}, Shapes: walls})
+	for i := range 400 {
+		s.add(block(float64(i%20)*0.8-7.6, float64(i/20)*0.8-7.6, 0.25, 20))
+	}
+	var worst float64
+	for range 480 {
+		s.Step(tick)
+		deepest, _ := s.overlaps()
+		worst = max(worst, deepest)
+	}
+	near(t, "the deepest overlap", worst, 0, 0.15)
+}

@@ -106,7 +106,8 @@ func (c *saved) Bodies() int { return len(c.bodies) }
 func (b *body) clone() body {
 	c := *b
 	c.form, c.impulses, c.sensed = b.form.clone(), slices.Clone(b.impulses), slices.Clone(b.sensed)
-	c.near, c.joints, c.inTree = nil, nil, false
+	c.near, c.owned = nil, 0
+	c.joints, c.inTree = nil, false
 	return c
 }
 

@@ -88,6 +88,6 @@ func (w *worker) collidePlain(owner, other *body) bool {
 	c.slideB, c.friction, c.belt, c.drag = c.slideA-offset.Dot(m.Normal), a.plain.friction*b.plain.friction, 0, 0
 	c.touching, c.skids, c.joins, c.strike, c.rolling = true, false, true, 0, 0
 	c.recall(w.takeEarlier(c.name))
-	w.keepContact(edge{a: c.a, b: c.b, substeps: substepsToStop(a.invMass, b.invMass, most), joins: true})
+	w.keepContact(c, substepsToStop(a.invMass, b.invMass, most), false)
 	return true
 }

@@ -247,7 +247,7 @@ func TestRestoreRepeatsTheRun(t *testing.T) {
 // TestPinnedHash runs on every processor in CI. The hash changes with any change
 // to the solver's arithmetic, and so do recordings.
 func TestPinnedHash(t *testing.T) {
-	const want = "b1206a1e6aa69bb975c6c773 ab5b7e5a7b9da40fd2cd880a"
+	const want = "1af7a654de5106f6091eedad ab5b7e5a7b9da40fd2cd880a"
 	if got := film(yard(t, 3, 40), 900) + " " + film(workshop(t), 400); got != want {
 		t.Errorf("the runs hash to %s, want %s", got, want)
 	}
@@ -291,5 +291,22 @@ func TestAnyNumberOfThreadsGivesTheSameBits(t *testing.T) {
 	}
 	if one, two, five := run(1), run(2), run(5); one != two || one != five {
 		t.Errorf("1, 2 and 5 threads hash to %.8s, %.8s and %.8s", one, two, five)
+	}
+}
+
+func TestVectorsOfAnyWidthGiveTheSameBits(t *testing.T) {
+	run := func(width int) string {
+		defer physics.UseVectors(width)()
+		s := builtin(t, g)
+		s.pile(200)
+		s.run(150)
+		hash := sha256.New()
+		for _, id := range s.ids[1:] {
+			fmt.Fprint(hash, printed(s.remember(id)))
+		}
+		return fmt.Sprintf("%x", hash.Sum(nil))
+	}
+	if none, four, eight := run(0), run(4), run(8); none != four || none != eight {
+		t.Errorf("widths of 0, 4 and 8 hash to %.8s, %.8s and %.8s", none, four, eight)
 	}
 }

@@ -33,7 +33,10 @@ type body struct {
 	invMass, invInertia float64
 	*form               // twins share one
 
-	near     []*body   // while it moves: those whose fat boxes overlap its own and some that did, in any order
+	// near is, while it moves, those whose fat boxes overlap its own and some that did. It owns the contacts
+	// with the first few, which are in order of keys.
+	near     []*body
+	owned    int
 	impulses []Impulse // as in Memory
 	sensed   []Overlap // overlaps with a sensor on either side, in order
 	joints   []*joint  // by key

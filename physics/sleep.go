@@ -67,9 +67,7 @@ func (b *body) settles(m *member, dt float64) bool {
 // sleepIslands puts to sleep each set of touching or joined bodies that are all ready.
 func (s *scene) sleepIslands() {
 	w := s.work
-	for _, b := range s.active {
-		w.members[b.listed].parent = b.listed
-	}
+	w.part()
 	for _, b := range s.active {
 		contacts := w.members[b.listed].contacts()
 		for i := range contacts {

@@ -77,11 +77,14 @@ func (v *solver) begin(s *scene, g group) {
 			far.fetch()
 		}
 		m.local = int32(len(v.motions))
-		v.motions, v.members, v.colours = append(v.motions, b.motion()), append(v.members, m), append(v.colours, 0)
-		v.drives = append(v.drives, drive{
-			geom.From(v.gravity.Uniform).Scale(b.gravityScale).AddScaled(b.force, b.invMass).Scale(h), b.torque * b.invInertia * h,
-			1 / (1 + float64(h*b.damping)), 1 / (1 + float64(h*b.spinDamping)),
-		})
+		v.motions, v.drives = append(v.motions, motion{}), append(v.drives, drive{})
+		v.members, v.colours = append(v.members, m), append(v.colours, 0)
+		moving, d := &v.motions[m.local], &v.drives[m.local]
+		moving.velocity, moving.spin = b.velocity, b.spin
+		moving.invMass, moving.invInertia = b.invMass, b.invInertia
+		d.gain = geom.From(v.gravity.Uniform).Scale(b.gravityScale).AddScaled(b.force, b.invMass).Scale(h)
+		d.spinGain = b.torque * b.invInertia * h
+		d.kept, d.spinKept = 1/(1+float64(h*b.damping)), 1/(1+float64(h*b.spinDamping))
 	}
 	for i := range v.batches {
 		v.batches[i].count = 0
@@ -98,6 +101,7 @@ func (v *solver) begin(s *scene, g group) {
 			}
 		}
 		contacts, island := m.contacts(), &all[m.parent]
+		whole, partly := island.isMechanism(), island.hasJoints && m.body.isJoined()
 		for i := range contacts {
 			c := &contacts[i]
 			ia, ib := v.local(&all[c.a]), all[c.b].local
@@ -106,7 +110,7 @@ func (v *solver) begin(s *scene, g group) {
 				strike = &m.worker.strikes[c.strike-1]
 				v.addStrike(strike, c)
 			}
-			if island.isMechanism() || island.hasJoints && !c.joins && m.body.isJoined() {
+			if whole || partly && !c.joins {
 				v.addGrip(grip{contact: c, strike: strike, ia: ia, ib: ib})
 			} else {
 				v.add(c, ia, ib)

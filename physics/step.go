@@ -100,7 +100,7 @@ func (w *worker) collideShare(index int) {
 		}
 		m := &s.work.members[b.listed]
 		*m = member{}
-		m.body, m.parent, m.substeps = b, b.listed, leastSubsteps<<b.load.level
+		m.body, m.substeps = b, leastSubsteps<<b.load.level
 		m.velocity, m.spin, m.dynamic = b.velocity, b.spin, b.kind == Dynamic
 		w.collide(m)
 	}

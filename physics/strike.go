@@ -140,8 +140,11 @@ func (v *solver) strike(soft *spring) {
 	rigid.softness = 0
 	passes := strikePasses
 	if v.level == 1 {
-		// Large heaps are held to this level, and get as many passes in a step as at the first.
+		// Large heaps are held to this level, and have twice the substeps to settle in.
 		passes /= 2
+		if soft.softness == 0 {
+			passes = 1 // it moves nothing, and the next substep goes on with it
+		}
 	}
 	for pass := range passes {
 		v.passes++

@@ -1,6 +1,10 @@
 package tree
 
-import "github.com/orrery/orrery/physics/internal/geom"
+import (
+	"math/bits"
+
+	"github.com/orrery/orrery/physics/internal/geom"
+)
 
 // AppendInBox appends the items whose boxes overlap box, in no fixed order.
 func (t *Tree) AppendInBox(dst []int32, box geom.Box) []int32 {
@@ -11,13 +15,17 @@ func (t *Tree) AppendInBox(dst []int32, box geom.Box) []int32 {
 }
 
 func (t *Tree) appendUnder(dst []int32, n *node, box *geom.Box) []int32 {
-	for slot := range n.boxes[:n.count] {
-		switch {
-		case !n.boxes[slot].Overlaps(box):
-		case n.height == 0:
-			dst = append(dst, n.entries[slot])
-		default:
-			dst = t.appendUnder(dst, t.at(n.entries[slot]), box)
+	// Which boxes overlap is too irregular for a processor to guess, so they are found with no branch.
+	var overlapping uint16
+	for slot := n.count - 1; slot >= 0; slot-- {
+		overlapping = overlapping<<1 | uint16(geom.Bit(n.boxes[slot].Overlaps(box)))
+	}
+	for ; overlapping != 0; overlapping &= overlapping - 1 {
+		entry := n.entries[bits.TrailingZeros16(overlapping)]
+		if n.height == 0 {
+			dst = append(dst, entry)
+		} else {
+			dst = t.appendUnder(dst, t.at(entry), box)
 		}
 	}
 	return dst
