@@ -30,6 +30,7 @@ type workshop struct {
 	chests  *sim.Kind[int]
 	gears   *sim.Component[gear]
 	shown   *sim.Component[gear]
+	secret  *sim.Component[gear]
 	luck    *sim.Component[float64]
 	weather *sim.Global[gear]
 	tally   *sim.Local[int]
@@ -40,11 +41,13 @@ func newWorkshop(suspect func(g *workshop, walker *sim.Entity)) *workshop {
 	g.Game, g.input, g.walkers = newWalkingGame()
 	g.gears = sim.NewComponent[gear](g.Game, "gear").Predicted()
 	g.shown = sim.NewComponent[gear](g.Game, "shown").Interpolated()
+	g.secret = sim.NewComponent[gear](g.Game, "secret")
 	g.luck = sim.NewComponent[float64](g.Game, "luck").Predicted()
 	g.weather, g.tally = sim.NewGlobal[gear](g.Game, "weather"), sim.NewLocal[int](g.Game)
 	g.bolts = sim.NewKind(g.Game, "bolt", func(_ *sim.Entity, radius *float64) sim.Parts { return sim.Parts{Body: disc(physics.Dynamic, *radius)} })
 	g.chests = sim.NewKind(g.Game, "chest", func(e *sim.Entity, _ *int) sim.Parts {
 		g.gears.Set(e, gear{})
+		g.secret.Set(e, gear{})
 		return sim.Parts{}
 	})
 	eachWalker := func(phase systems.Phase, name string, run func(*sim.Entity)) {
@@ -141,6 +144,7 @@ func TestEachKindOfMistakeIsNamedOnce(t *testing.T) {
 			g.gears.Get(e).Heat = float64(*g.tally.Of(e.World()))
 		}, uneven + "gear.Heat of walker 2 is "},
 		"an interpolated component": {onPress(func(g *workshop, e *sim.Entity) { g.shown.Get(e).Heat += 2 }), refused + "shown.Heat of walker 2, from 0 to 2"},
+		"the server's component":    {onPress(func(g *workshop, e *sim.Entity) { g.secret.Get(g.chest(e.World())).Heat = 4 }), refused + "secret.Heat of chest 1, from 0 to 4"},
 		"a global":                  {onPress(func(g *workshop, e *sim.Entity) { g.weather.Get(e.World()).Presses++ }), refused + "weather.Presses, from 0 to 1"},
 		"a kind's data":             {onPress(func(g *workshop, e *sim.Entity) { *g.chests.Data(g.chest(e.World())) = 5 }), refused + "data of chest 1, from 1 to 5"},
 	} {

@@ -28,7 +28,7 @@ const (
 
 // auditor looks for mistakes in the predicted rules.
 type auditor struct {
-	// ticks has the last run of each recent tick, if the world posts its mistakes.
+	// ticks has the first run of each recent tick, if the world posts its mistakes.
 	ticks prediction.History[tracedTick]
 	// news counts the changes to what the rules can read and do not predict.
 	news uint64
@@ -44,7 +44,7 @@ type auditor struct {
 type tracedTick struct {
 	world.Trace
 	news  uint64
-	whole bool
+	exact bool // it was traced, and has not been replayed since
 }
 
 // Correction says what last differed from the server's state, and what had touched it. It is empty until something has.
@@ -57,10 +57,16 @@ func (c *Client) beginTrace() {
 	if a.trying != nil || !w.Posts() {
 		return
 	}
+	if w.Step.Replaying { // there may be many for each tick, so these go untraced
+		if traced := a.ticks.At(w.Step.Tick); traced != nil {
+			traced.exact = false
+		}
+		return
+	}
 	traced := a.ticks.Put(w.Step.Tick)
 	traced.Reset()
-	traced.news, traced.whole = a.news, len(w.Predicted) <= fewEntities
-	if traced.whole {
+	traced.news, traced.exact = a.news, len(w.Predicted) <= fewEntities
+	if traced.exact {
 		w.Trace = &traced.Trace
 	}
 }
@@ -180,17 +186,18 @@ func (c *Client) touching(what string, records ...world.Exact) (names []string) 
 	return names
 }
 
-// traced returns the last run of some ticks. It can be compared with a new run if all else that the rules read is unchanged.
+// traced returns the first run of some ticks. It can be compared with a new run if all else that the rules read is unchanged.
 func (c *Client) traced(from, until uint64) (all *world.Trace, unchanged bool) {
 	// A plugin's state, and the past that casts look into, are not counted as news.
 	all, unchanged = &world.Trace{}, !c.Plugins.Host.Used() && c.World.Game.Rewind == 0
 	for tick := from + 1; tick <= until; tick++ {
 		traced := c.auditor.ticks.At(tick)
-		if traced == nil || !traced.whole {
-			return all, false
+		if traced == nil {
+			unchanged = false
+			continue
 		}
 		all.Append(&traced.Trace)
-		unchanged = unchanged && traced.news == c.auditor.news
+		unchanged = unchanged && traced.exact && traced.news == c.auditor.news
 	}
 	return all, unchanged
 }

@@ -13,6 +13,7 @@ type Trace struct {
 	steps  []traceStep
 	states []tracedState
 	words  []uint64
+	last   []tracedState // as last taken
 }
 
 // traceStep is one run of a rule.
@@ -31,7 +32,7 @@ type tracedState struct {
 }
 
 // Reset empties a trace, and keeps its memory.
-func (t *Trace) Reset() { t.steps, t.states, t.words = t.steps[:0], t.states[:0], t.words[:0] }
+func (t *Trace) Reset() { *t = Trace{steps: t.steps[:0], states: t.states[:0], words: t.words[:0]} }
 
 // Append adds the steps of a later tick. They are good until that trace is reset.
 func (t *Trace) Append(later *Trace) { t.steps = append(t.steps, later.steps...) }
@@ -53,6 +54,10 @@ func (t *Trace) take(w *World) []tracedState {
 		for _, word := range e.inputBefore {
 			state.pressed = state.pressed*31 + word
 		}
+		// Most rules leave most entities as they were, and a client keeps the traces of many ticks.
+		if i := len(t.states) - first; i < len(t.last) && slices.Equal(t.last[i].Words, state.Words) {
+			state.Words, t.words = t.last[i].Words, t.words[:start]
+		}
 		t.states = append(t.states, state)
 	}
 	for _, e := range w.traceable() {
@@ -65,7 +70,12 @@ func (t *Trace) take(w *World) []tracedState {
 			add(l.entity, l.entity.AppendWritten)
 		}
 	}
-	return t.states[first:]
+	if slices.EqualFunc(t.last, t.states[first:], func(a, b tracedState) bool { return a.ID == b.ID && a.equal(&b) }) {
+		t.states = t.states[:first]
+	} else {
+		t.last = t.states[first:]
+	}
+	return t.last
 }
 
 // traceable returns what a client predicts. On a server it is the players' entities, and some of the rest that are not at rest.

@@ -70,6 +70,8 @@ type World struct {
 	// Resumed says that it goes on from a saved one, and Restarting that a rule has asked for a new start.
 	Resumed, Restarting bool
 	Mistakes            []Mistake // each once, in the order found
+	// Trace, if set, is told what each of the game's rules does.
+	Trace *Trace
 
 	Globals []reflect.Value // pointers, as are the next
 	Locals  []reflect.Value
@@ -99,6 +101,8 @@ type World struct {
 	past    past
 
 	changes
+	views         views
+	board         *Board                            // may be nil
 	overridden    map[*frames.Frame]physics.Gravity // what the rules had, where a plugin has set another
 	recollections []recollection
 	rebuilding    *Entity

@@ -27,13 +27,7 @@ type changes struct {
 	watchedWords []uint64
 	isWatched    map[watchKey]bool
 
-	views views
-
 	compared []uint64
-
-	// Trace, if set, is told what each of the game's rules does.
-	Trace *Trace
-	board *Board // may be nil
 }
 
 // as makes the world take changes as those of an actor, until undo is called.
@@ -168,6 +162,8 @@ func (c *Component) Forbids(e *Entity, inRule bool) string {
 		return "it is sent once, and can be set only in the tick of the spawn"
 	case c.Sharing == Interpolated && !c.fixed && w.Client && inRule && e.born != w.Step.Tick:
 		return "a predicted rule cannot write what is only interpolated; declare it Predicted, or write it on the server alone"
+	case c.Sharing == Private && w.Client && w.rule != 0 && e.born != w.Step.Tick:
+		return "a predicted rule cannot write what is the server's own; declare it Predicted, or write it on the server alone"
 	}
 	return ""
 }

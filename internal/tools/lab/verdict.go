@@ -138,10 +138,12 @@ func (ad *advisor) explain(c cause, whose string) (words string, _ remedy) {
 		if w.lateInputs > 0 {
 			words = "a correction" + whose + ": inputs reach the server late, as " + because("the client stalls")
 		} else if differed := ad.client.Correction(); differed != "" {
-			words = "a correction" + whose + ": last, " + differed
+			words = "a correction" + whose + ". In the latest, " + differed
 		}
-		if mistakes := ad.client.World.Mistakes; len(mistakes) > 0 { // no link or setting would mend that
-			return "a correction" + whose + ": " + mistakes[len(mistakes)-1].Error(), remedy{}
+		for _, mistake := range ad.client.World.Mistakes {
+			if mistake.Uneven { // no link or setting would mend that
+				return "a correction" + whose + ": " + mistake.Error(), remedy{}
+			}
 		}
 	case handover:
 		words = "a handover" + whose + ": at a round trip of " + milliseconds(w.roundTrip) + ", what is predicted is drawn " + milliseconds(w.delay) + " ahead of the rest"
