@@ -162,7 +162,7 @@ func (c *Component) Forbids(e *Entity, inRule bool) string {
 		return "it is sent once, and can be set only in the tick of the spawn"
 	case c.Sharing == Interpolated && !c.fixed && w.Client && inRule && e.born != w.Step.Tick:
 		return "a predicted rule cannot write what is only interpolated; declare it Predicted, or write it on the server alone"
-	case c.Sharing == Private && w.Client && w.rule != 0 && e.born != w.Step.Tick:
+	case c.Sharing == Private && w.Client && w.rule != 0 && e.born != w.Step.Tick: // a plugin may keep its own on a client
 		return "a predicted rule cannot write what is the server's own; declare it Predicted, or write it on the server alone"
 	}
 	return ""
