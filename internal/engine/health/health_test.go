@@ -29,6 +29,7 @@ func TestTheCauseOfOneBadFrame(t *testing.T) {
 		"the whole machine stops":  {journal.Measures{Interval: 500_000, ServerTick: 490_000, Silence: 540_000}, Client},
 		"a shove":                  {journal.Measures{Corrections: 1, Slip: 300_000}, Server},
 		"a late input":             {journal.Measures{Corrections: 1, LateInputs: 1}, Network},
+		"an input that left late":  {journal.Measures{Interval: 45_000, Corrections: 1, LateInputs: 1}, Client},
 		"a rock that was not in":   {journal.Measures{Corrections: 1, Backlog: 30}, Streaming},
 		"a chunk that was damaged": {journal.Measures{Failures: 1}, Streaming},
 		"float32":                  {journal.Measures{Shake: 700_000}, Client},

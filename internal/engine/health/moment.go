@@ -42,6 +42,7 @@ type Moment struct {
 // Thresholds above which a measure counts as a moment.
 const (
 	longFrame       = 50 * time.Millisecond // and three times the usual
+	unevenFrame     = 35 * time.Millisecond // enough to make an input late
 	longTick        = 50 * time.Millisecond
 	longSilence     = 250 * time.Millisecond
 	longRoundTrip   = 80 * time.Millisecond

@@ -236,11 +236,13 @@ func (f *finder) corrections() {
 			slip    float64
 			late    int
 			backlog bool
+			longest time.Duration // drawn frame
 		)
 		for i := range r.samples {
 			s := &r.samples[i]
 			slip = max(slip, float64(s.Slip)/1e6)
 			late += int(s.LateInputs)
+			longest = max(longest, s.FrameTime())
 			backlog = backlog || s.Backlog > 0
 		}
 		// Inputs are repeated, so a bad link or a low frame rate corrects the pawn only by making some late.
@@ -257,7 +259,9 @@ func (f *finder) corrections() {
 			continue
 		}
 		cause, why := Server, "the server did what the client could not foresee"
-		if late > 0 {
+		if late > 0 && longest >= unevenFrame {
+			cause, why = Client, Count(late, "input")+" left late, after a drawn frame of "+Time(longest)
+		} else if late > 0 {
 			cause, why = Network, Count(late, "input")+" reached the server late"
 		} else if backlog {
 			cause, why = Streaming, "some of the world had yet to come in"
