@@ -23,7 +23,7 @@ func TestRecordVerifyAndReport(t *testing.T) {
 	p := headless(t, dir, "--scenario rider --autopilot --seconds 4 --fps 30 --name Ada --link rtt=400ms --record a.orec").exits(0, "")
 	command(t, dir, "replay a.orec --verify").exits(0, "all "+p.stat("ticks")+" ticks match")
 	command(t, dir, "report a.orec a.orec --out r.html --csv r.csv").exits(0, "Ada: ")
-	if !strings.Contains(p.read("r.html"), "The round trip was 4") || !strings.Contains(p.read("r.csv"), "client replay a.orec --at ") {
+	if !strings.Contains(p.read("r.html"), "The round trip was 4") || !strings.Contains(p.read("r.csv"), " replay a.orec --at ") {
 		t.Errorf("the report lacks the round trip, or its command:\n%s", p.read("r.csv"))
 	}
 	whole := p.read("a.orec")

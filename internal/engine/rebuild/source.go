@@ -173,7 +173,10 @@ func (w *watcher) awaitSave(ctx context.Context) (savedAt time.Time) {
 			if event.Op == fsnotify.Chmod || !w.concerns(event.Name) {
 				continue
 			}
-		case <-w.events.Errors: // events were lost, and a save may be among them
+		case err := <-w.events.Errors:
+			if !errors.Is(err, fsnotify.ErrEventOverflow) { // a save may be among the events that were lost
+				continue
+			}
 		case <-settled:
 			return savedAt
 		case <-ctx.Done():
