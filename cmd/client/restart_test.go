@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// heavy has enough props for a save to take a while.
-const heavy = "[[prop]]\nposition = [5000, 0]\ncount = 20000\nspread = [2000, 2000]\nasleep = true\n"
+// heavy has enough props for a save to take a while. Its players start too far apart to predict each other.
+const heavy = "[[spawn]]\nposition = [0, 0]\nspread = 1000\n[[prop]]\nposition = [5000, 0]\ncount = 20000\nspread = [2000, 2000]\nasleep = true\n"
 
 func TestAKilledServerLeadsEachPlayerBackToTheirPawn(t *testing.T) {
 	const kills = 4

@@ -78,16 +78,16 @@ func TestAMomentIsTheRecordedWorldAndAnyPlaceInItCanBeTaken(t *testing.T) {
 	}
 	config := settings.Default()
 	config.Player.Name = "Bob"
-	s, err := session.Start(t.Context(), session.Options{Game: game, Scenario: m.Scenario, Saved: m.Saved, Settings: config})
+	s, err := session.Start(t.Context(), session.Options{Game: game, Scenario: m.Scenario, Saved: m.Saved, Settings: config, Virtual: true})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer s.Close()
 	for s.Client.Welcome == nil {
-		if s.Client.Err() != nil || s.Clock.Now() > time.Minute {
+		if s.Client.Err() != nil || s.Clock.Now() > time.Second {
 			t.Fatal("there is no welcome:", s.Client.Err())
 		}
-		time.Sleep(time.Millisecond)
+		s.Advance(time.Second / 60)
 		s.Frame(reflect.Value{})
 	}
 	if welcome := s.Client.Welcome; !slices.Equal(m.Players, []string{"Ann", "Bob"}) || welcome.Pawn != bobsPawn || welcome.Name != "Bob" {

@@ -61,6 +61,7 @@ type Session struct {
 	Board *world.Board
 
 	options Options
+	began   time.Duration // the embedded server's game time when the clock was at zero
 	stop    context.CancelFunc
 	running sync.WaitGroup
 	crash   atomic.Pointer[string]
@@ -160,6 +161,7 @@ func (s *Session) embed(options Options) Dialer {
 			return nil, "", err
 		}
 		s.Server.World.Before = options.Before
+		s.began = s.Server.Due(s.Server.Ticks())
 		s.Server.World.PostTo(s.Board)
 		near, far := transport.Pair(clock)
 		s.Server.Accept(far)
@@ -171,7 +173,8 @@ func (s *Session) embed(options Options) Dialer {
 // they fall due, and waits for both sides' workers.
 func (s *Session) Advance(d time.Duration) {
 	end := s.Clock.Now() + d
-	for due := s.Server.Due(s.Server.Ticks() + 1); due <= end; due = s.Server.Due(s.Server.Ticks() + 1) {
+	next := func() time.Duration { return s.Server.Due(s.Server.Ticks()+1) - s.began }
+	for due := next(); due <= end; due = next() {
 		s.Clock.Add(due - s.Clock.Now())
 		s.Link.Flush()
 		s.Server.Tick()
