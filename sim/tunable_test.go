@@ -7,9 +7,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/orrery/orrery/internal/engine/meter"
 	"github.com/orrery/orrery/internal/engine/opaque"
 	"github.com/orrery/orrery/internal/engine/server"
-	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/engine/testbed"
 	"github.com/orrery/orrery/sim"
@@ -94,7 +94,7 @@ func TestASavedWorldKeepsWhatWasTunedUntilTheSettingsChange(t *testing.T) {
 		config, err := settings.Resolve("", []string{setting})
 		b.Check(err)
 		next, err := server.New(server.Options{
-			Game: r.open(), Scenario: scenario, Settings: config, Saved: b.Server.Save()(), Clock: b.Clock.Now, Stopwatch: session.Stopwatch(),
+			Game: r.open(), Scenario: scenario, Settings: config, Saved: b.Server.Save()(), Clock: b.Clock.Now, Stopwatch: meter.Stopwatch(),
 		})
 		b.Check(err)
 		next.Tick()

@@ -67,7 +67,7 @@ func TestBlasterIsSentToClientsAndHitsWhereItWasAimed(t *testing.T) {
 		aside  float64 // m from where the target is drawn
 		health string
 	}{{0, "75"}, {1.5, "75"}, {0, "50"}} {
-		shooter.Hands = plugins.Controls{Pressed: []string{"Blaster:shoot"}, In: shooter.World.Frames.Root(), At: seen().Moved(mgl64.Vec2{shot.aside, 0}).Point()}
+		shooter.ForPlugins = plugins.Controls{Pressed: []string{"Blaster:shoot"}, In: shooter.World.Frames.Root(), At: seen().Moved(mgl64.Vec2{shot.aside, 0}).Point()}
 		b.Run(2.0 / 60)
 		if !slices.ContainsFunc(shooter.Plugins.AppendGizmos(nil), func(g plugins.Gizmo) bool { return g.Entity == shooter.Pawn().ID }) {
 			t.Error("the beam waits for the server")
@@ -84,7 +84,7 @@ func TestBlasterIsSentToClientsAndHitsWhereItWasAimed(t *testing.T) {
 	b.Check(target.OnServer().Teleport(b.Server.World.Frames.Root(), frames.State{Pose: frames.Pose{Position: frames.Local{8, 0}}}))
 	keys(target).X = 0
 	b.Run(1)
-	shooter.Hands = plugins.Controls{Pressed: []string{"Blaster:lob"}, In: shooter.World.Frames.Root(), At: seen().Point()}
+	shooter.ForPlugins = plugins.Controls{Pressed: []string{"Blaster:lob"}, In: shooter.World.Frames.Root(), At: seen().Point()}
 	entities := shooter.World.Scene.Len
 	if b.Run(2.0 / 60); shooter.World.Scene.Len != entities+1 {
 		t.Error("the grenade waits for the server")
@@ -167,7 +167,7 @@ func TestTheManualsPluginPlaysFromAModuleOfItsOwn(t *testing.T) {
 	leap := func() (speed float64) {
 		pawn := p.Pawn()
 		before := pawn.State().Velocity[1]
-		p.Hands = plugins.Controls{Pressed: []string{"Leap:leap"}, In: pawn.In(), At: pawn.State().Moved(mgl64.Vec2{0, 5}).Point()}
+		p.ForPlugins = plugins.Controls{Pressed: []string{"Leap:leap"}, In: pawn.In(), At: pawn.State().Moved(mgl64.Vec2{0, 5}).Point()}
 		b.Run(3.0 / 60)
 		return p.Pawn().State().Velocity[1] - before
 	}

@@ -12,8 +12,8 @@ import (
 
 	"github.com/orrery/orrery/examples/plugins/lowgravity"
 	"github.com/orrery/orrery/examples/plugins/stamina"
+	"github.com/orrery/orrery/internal/engine/meter"
 	"github.com/orrery/orrery/internal/engine/server"
-	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
 	"github.com/orrery/orrery/internal/engine/testbed/linked"
 	"github.com/orrery/orrery/internal/engine/world"
@@ -38,7 +38,7 @@ func newPluginRoom(t *testing.T) *pluginRoom {
 	r := &pluginRoom{t: t}
 	var err error
 	r.server, err = server.New(server.Options{
-		Game: open(rules.Game), Scenario: &world.Scenario{}, Settings: settings.Default(), Clock: session.Stopwatch(), Stopwatch: session.Stopwatch(),
+		Game: open(rules.Game), Scenario: &world.Scenario{}, Settings: settings.Default(), Clock: meter.Stopwatch(), Stopwatch: meter.Stopwatch(),
 		Log: slog.New(slog.NewTextHandler(&r.log, nil)),
 	})
 	if err != nil {

@@ -61,11 +61,11 @@ type pluginLink struct {
 	pluginsAwaited bool
 }
 
-// SetHands takes what the player does for plugins. Call it before each Frame.
-func (c *Client) SetHands(hands plugins.Controls) {
+// SetPluginControls takes what the player does for plugins. Call it before each Frame.
+func (c *Client) SetPluginControls(controls plugins.Controls) {
 	if l := c.link; l != nil && l.loaded {
-		c.Plugins.Press(l.pressed, hands, c.plan.Count == 0)
-		l.aim = c.World.AimOf(hands.In, hands.At)
+		c.Plugins.Press(l.pressed, controls, c.plan.Count == 0)
+		l.aim = c.World.AimOf(controls.In, controls.At)
 	}
 }
 

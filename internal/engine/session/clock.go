@@ -51,6 +51,3 @@ func (c *Clock) now() time.Duration {
 	}
 	return c.base + time.Duration(float64(c.since())*c.rate)
 }
-
-// Stopwatch returns a function that tells the real time since this call.
-func Stopwatch() func() time.Duration { return meter.Stopwatch() }

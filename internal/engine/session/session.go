@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/meter"
 	"github.com/orrery/orrery/internal/engine/plugins"
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/settings"
@@ -105,7 +106,7 @@ func Start(ctx context.Context, options Options) (*Session, error) {
 func (s *Session) newClient() error {
 	o := &s.options
 	c, err := client.New(client.Options{
-		Game: o.Game, Settings: o.Settings, Engine: o.Engine, Clock: s.Clock.Now, Stopwatch: Stopwatch(), Log: o.Log,
+		Game: o.Game, Settings: o.Settings, Engine: o.Engine, Clock: s.Clock.Now, Stopwatch: meter.Stopwatch(), Log: o.Log,
 		Repeatable: o.Repeatable && o.Virtual && o.Dial == nil, Resuming: o.Resuming,
 	})
 	if err != nil {
@@ -155,7 +156,7 @@ func (s *Session) embed(options Options) Dialer {
 	return func(_ context.Context, clock transport.Clock) (_ transport.Conn, token string, err error) {
 		s.Server, err = server.New(server.Options{
 			Game: options.Game, Scenario: options.Scenario, Saved: options.Saved, Settings: options.Settings, Engine: options.Engine, Plugins: options.Plugins,
-			Clock: clock, Stopwatch: Stopwatch(), Log: options.Log, PluginCache: s.Client.Plugins.Host.Cache(),
+			Clock: clock, Stopwatch: meter.Stopwatch(), Log: options.Log, PluginCache: s.Client.Plugins.Host.Cache(),
 		})
 		if err != nil {
 			return nil, "", err

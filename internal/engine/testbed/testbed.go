@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/client"
+	"github.com/orrery/orrery/internal/engine/meter"
 	"github.com/orrery/orrery/internal/engine/plugins"
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/session"
@@ -34,11 +35,11 @@ type Bed struct {
 // Player is a client, and the hands on its controls.
 type Player struct {
 	*client.Client
-	Link    *transport.Link
-	FPS     float64
-	Stalled bool             // it draws no frames
-	Hands   plugins.Controls // for plugins; the presses last one drawn frame
-	OnFrame func()           // runs after each drawn frame
+	Link       *transport.Link
+	FPS        float64
+	Stalled    bool             // it draws no frames
+	ForPlugins plugins.Controls // for plugins; the presses last one drawn frame
+	OnFrame    func()           // runs after each drawn frame
 
 	controls  reflect.Value
 	bed       *Bed
@@ -60,7 +61,7 @@ func New(t testing.TB, game *world.Game, scenario string, assignments ...string)
 	b.Check(err)
 	resolved, err := settings.Resolve("", assignments)
 	b.Check(err)
-	b.options = server.Options{Game: game, Scenario: start, Settings: resolved, Token: Token, Clock: b.Clock.Now, Stopwatch: session.Stopwatch()}
+	b.options = server.Options{Game: game, Scenario: start, Settings: resolved, Token: Token, Clock: b.Clock.Now, Stopwatch: meter.Stopwatch()}
 	b.Server, err = server.New(b.options)
 	b.Check(err)
 	t.Cleanup(b.Close)
@@ -111,7 +112,7 @@ func (b *Bed) Join(name, conditions string, edits ...func(*Options)) *Player {
 	b.t.Helper()
 	p := &Player{Link: b.Connect(conditions), FPS: 60, bed: b, nextFrame: b.Clock.Now() + time.Millisecond}
 	options := Options{
-		Options: client.Options{Game: b.Server.World.Game, Settings: b.options.Settings, Clock: b.Clock.Now, Stopwatch: session.Stopwatch(), Repeatable: true},
+		Options: client.Options{Game: b.Server.World.Game, Settings: b.options.Settings, Clock: b.Clock.Now, Stopwatch: meter.Stopwatch(), Repeatable: true},
 		Conn:    p.Link, Token: Token, Secret: name,
 	}
 	options.Settings.Player.Name, options.PluginCache = name, b.Server.Plugins.Host.Cache()
@@ -206,8 +207,8 @@ func (p *Player) frame() {
 		return
 	}
 	p.Wait()
-	p.SetHands(p.Hands)
-	p.Hands.Pressed = nil
+	p.SetPluginControls(p.ForPlugins)
+	p.ForPlugins.Pressed = nil
 	p.Frame(p.controls)
 	p.World.Game.Input.EndPresses(p.controls)
 	if p.OnFrame != nil {

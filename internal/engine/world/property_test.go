@@ -254,7 +254,7 @@ func (c *chaos) play(t *testing.T, used map[string]bool) (truth *world.World) {
 		for _, p := range bed.Players {
 			run := fmath.Rotate(vec{2, 0}, 6*random.Float64())
 			*discs.Keys(p) = discs.Controls{Run: run, Target: sim.ID(1 + random.IntN(things)), Fire: true}
-			p.Hands.Pressed = []string{"Chaos:poke"}
+			p.ForPlugins.Pressed = []string{"Chaos:poke"}
 		}
 		bed.Run(0.1)
 		for e := range bed.Server.World.All() {

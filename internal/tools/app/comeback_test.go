@@ -10,6 +10,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/orrery/orrery/internal/engine/meter"
 	"github.com/orrery/orrery/internal/engine/server"
 	"github.com/orrery/orrery/internal/engine/session"
 	"github.com/orrery/orrery/internal/engine/settings"
@@ -18,7 +19,7 @@ import (
 )
 
 func TestEnterJustAfterADropLosesNeitherTheReturnNorTheLine(t *testing.T) {
-	game, clock := walkingGame(), session.Stopwatch()
+	game, clock := walkingGame(), meter.Stopwatch()
 	scenario, err := game.Rules.Scenario("")
 	if err != nil {
 		t.Fatal(err)

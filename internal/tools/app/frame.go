@@ -57,7 +57,7 @@ func (a *App) step() error {
 			a.Animated = time.Duration(float64(a.Elapsed) * a.Session.Clock.Rate())
 		}
 		a.followPluginActions()
-		a.Client.SetHands(a.hands())
+		a.Client.SetPluginControls(a.pluginControls())
 		a.Session.Frame(a.controls())
 	}
 	return nil

@@ -49,26 +49,26 @@ func (a *App) followPluginActions() {
 	_ = a.bindActions() // the player's own keys have passed once
 }
 
-// hands returns what the player does for plugins in this drawn frame.
-func (a *App) hands() (hands plugins.Controls) {
+// pluginControls returns what the player does for plugins in this drawn frame.
+func (a *App) pluginControls() (controls plugins.Controls) {
 	view, in := a.Display.Canvas.View, a.Input
 	if len(a.plugins.bound) == 0 || a.HoldControls || !a.playing() || view.Camera().Zoom == 0 {
-		return hands
+		return controls
 	}
 	for _, action := range a.plugins.bound {
 		if in.Held(settingOf(action)) {
-			hands.Held = append(hands.Held, action.Name)
+			controls.Held = append(controls.Held, action.Name)
 		}
 		if in.Pressed(settingOf(action)) {
-			hands.Pressed = append(hands.Pressed, action.Name)
+			controls.Pressed = append(controls.Pressed, action.Name)
 		}
 	}
 	if focus := a.Display.Focus(); focus != nil {
 		const reach = 200 // px
-		hands.In = focus.Replica.In
-		hands.At = a.Display.Aim(hands.In, reach/view.Camera().Zoom)
+		controls.In = focus.Replica.In
+		controls.At = a.Display.Aim(controls.In, reach/view.Camera().Zoom)
 	}
-	return hands
+	return controls
 }
 
 func (a *App) drawPluginPanels() {

@@ -36,7 +36,7 @@ type Input struct {
 	left, right      worldButton
 	aim              aim
 	pointing         bool // the mouse has moved since a key was pressed
-	typing           bool // a text field has the focus, so keys do no actions
+	typing           bool // a text field has the focus, so keys and buttons do no actions
 	pad              PadState
 	padStruck        [pads]bool
 	ids              []ebiten.GamepadID
@@ -154,9 +154,12 @@ func (in *Input) TakeMouse() { in.left, in.right = worldButton{}, worldButton{} 
 
 // Pressed reports whether an action's key went down since the last drawn frame.
 func (in *Input) Pressed(action string) bool {
+	if in.typing {
+		return false
+	}
 	bound := in.Keymap[action]
 	return in.padStruck[bound.Pad] || bound.Click && in.left.pressed || bound.RightClick && in.right.pressed ||
-		slices.Contains(in.Touch.struck, action) || !in.typing && slices.ContainsFunc(bound.Keys, in.KeyPressed)
+		slices.Contains(in.Touch.struck, action) || slices.ContainsFunc(bound.Keys, in.KeyPressed)
 }
 
 // ClickedWorld reports whether the left button went down clear of the panels.
@@ -176,8 +179,11 @@ func (in *Input) Axis(negative, positive string) float64 {
 }
 
 func (in *Input) amount(action string) float64 {
+	if in.typing {
+		return 0
+	}
 	bound := in.Keymap[action]
-	if !in.typing && slices.ContainsFunc(bound.Keys, in.KeyHeld) || bound.Click && in.left.held || bound.RightClick && in.right.held || in.Touch.holds(action) {
+	if slices.ContainsFunc(bound.Keys, in.KeyHeld) || bound.Click && in.left.held || bound.RightClick && in.right.held || in.Touch.holds(action) {
 		return 1
 	}
 	return in.pad[bound.Pad]

@@ -35,7 +35,7 @@ func (p *Panel) padKeyboard(f *Field) (entered bool) {
 		p.drawKey(g.cell(box, i).Inset(1), i == keys.selected)
 		k.Label(g.cell(box, i), Aligned(Body(Ink), render.Centre), strings.Replace(string(letter), " ", "sp", 1))
 	}
-	p.Text(Aligned(Small(Faint), render.Centre), "A types, X deletes, Y shifts, LB and RB move, Start enters, B closes")
+	p.Text(Aligned(Small(Faint), render.Centre), "A types, X deletes, Y shifts\nLB and RB move, Start enters, B closes")
 	box.Y, box.H = box.Y-p.RowHeight(), box.H+p.RowHeight() // with the field
 	p.scrollTo(box)
 	switch {

@@ -261,3 +261,19 @@ func TestEachDeviceAims(t *testing.T) {
 	}
 	want("a finger", 500, 100)
 }
+
+func TestWhatTypesDoesNoAction(t *testing.T) {
+	f := newForm(Middle, false)
+	in := f.Input
+	in.Keymap = Keymap{"bag": {Keys: []ebiten.Key{ebiten.KeyI}, Pad: PadY}}
+	for _, widget := range []string{"field", "button"} {
+		f.click(f.at(widget, 0.5, 0.5))
+		f.frame(PadState{})
+		f.frame(PadState{})
+		in.Struck = []ebiten.Key{ebiten.KeyI}
+		in.SetPad(PadState{PadY: 1})
+		if acts := widget != "field"; in.Pressed("bag") != acts || in.Held("bag") != acts {
+			t.Errorf("with the focus on the %s, the action is pressed: %v", widget, in.Pressed("bag"))
+		}
+	}
+}
