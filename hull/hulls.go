@@ -30,23 +30,6 @@ type Hulls struct {
 	edits *sim.Component[edits]
 }
 
-// edits is how a hull differs from the grid that it began with.
-type edits struct {
-	// Tiles has each cell at most once. An edit changes one in place or appends one, so few bytes differ.
-	Tiles []edit
-
-	first   *Grid  `sim:"-"`
-	grid    *Grid  `sim:"-"` // first, with laidOut
-	laidOut []edit `sim:"-"`
-}
-
-type edit struct {
-	X, Y int16
-	Tile Tile
-}
-
-func (e edit) cell() Cell { return Cell{int(e.X), int(e.Y)} }
-
 // Declare adds to a game the predicted component, of a name, that holds the changes to hulls.
 func Declare(g *sim.Game, name string) *Hulls {
 	h := &Hulls{}
@@ -103,52 +86,14 @@ func (h *Hulls) Refit(e *sim.Entity) {
 
 // load brings the grid and the body up to the edits, from whatever they were before.
 func (h *Hulls) load(e *sim.Entity, state *edits) {
-	if state == nil || state.first == nil || slices.Equal(state.Tiles, state.laidOut) {
-		return
+	if state != nil && state.first != nil && state.layOut() {
+		h.Refit(e)
 	}
-	differs := func(i int) bool {
-		return i >= len(state.Tiles) || i >= len(state.laidOut) || state.Tiles[i] != state.laidOut[i]
-	}
-	var changes []Change
-	for i, undone := range state.laidOut {
-		if differs(i) {
-			changes = append(changes, Change{undone.cell(), state.first.At(undone.cell())})
-		}
-	}
-	for i, done := range state.Tiles {
-		if differs(i) {
-			changes = append(changes, Change{done.cell(), done.Tile})
-		}
-	}
-	state.grid, state.laidOut = state.grid.With(changes...), slices.Clone(state.Tiles)
-	h.Refit(e)
 }
 
 // write notes changes, which give a grid, and fits the body to that.
 func (h *Hulls) write(e *sim.Entity, changes []Change, grid *Grid) {
-	state := h.edits.Get(e)
-	tiles := slices.Clone(state.Tiles)
-	place := func(c Cell) int {
-		return slices.IndexFunc(tiles, func(known edit) bool { return known.cell() == c })
-	}
-	const few = 16 // changes, for which searching beats making an index
-	places := map[Cell]int{}
-	if len(changes) > few {
-		for i, known := range tiles {
-			places[known.cell()] = i + 1
-		}
-		place = func(c Cell) int { return places[c] - 1 }
-	}
-	for _, change := range changes {
-		if i := place(change.Cell); i >= 0 {
-			tiles[i].Tile = change.Tile
-			continue
-		}
-		tiles = append(tiles, edit{int16(change.Cell.X), int16(change.Cell.Y), change.Tile})
-		places[change.Cell] = len(tiles)
-	}
-	state.Tiles, state.laidOut = tiles, slices.Clone(tiles)
-	state.grid = grid
+	h.edits.Get(e).note(changes, grid)
 	h.Refit(e)
 }
 

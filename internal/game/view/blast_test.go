@@ -96,7 +96,7 @@ func TestABlastIsBakedUnderTheBudgetAndATileAtOnce(t *testing.T) {
 }
 
 // BenchmarkBlast reports a client's longest drawn frame after 1,000 tiles have changed, and that after none has.
-// Each leaves out drawing, and is the least over the runs, which a busy machine disturbs least.
+// Each leaves out drawing, and is the median over the runs.
 func BenchmarkBlast(b *testing.B) {
 	y := newDockyard(b)
 	var began time.Time
@@ -120,6 +120,8 @@ func BenchmarkBlast(b *testing.B) {
 		blasts = append(blasts, watch())
 		rests = append(rests, watch())
 	}
-	b.ReportMetric(slices.Min(blasts), "blast-ms")
-	b.ReportMetric(slices.Min(rests), "rest-ms")
+	slices.Sort(blasts)
+	slices.Sort(rests)
+	b.ReportMetric(blasts[len(blasts)/2], "blast-ms")
+	b.ReportMetric(rests[len(rests)/2], "rest-ms")
 }

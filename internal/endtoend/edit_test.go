@@ -13,6 +13,7 @@ import (
 	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/internal/game/scenario"
 	"github.com/orrery/orrery/internal/game/terrain"
+	"github.com/orrery/orrery/sim"
 )
 
 // liner is a ship of 2,000 tiles, with ten decks.
@@ -168,4 +169,59 @@ func TestBuildingOnADockedPortWeldsTwoShipsIntoOne(t *testing.T) {
 		t.Errorf("the ship has %d tiles and %d doors", ship.Count(), len(ship.Doors))
 	}
 	wantCorrections(t, p, 0)
+}
+
+func TestAHoleWakesWhatRestedThereAndOutlastsAJourney(t *testing.T) {
+	b := start(t, everyTool+plain+spawn("planet", 1500, 205001)+"[[prop]]\nframe = 'planet'\nposition = [4, 205000.4]\n")
+	p := b.Play("one", "rtt=100ms")
+	p.FPS = 20
+	w, hole := faceOf(p.World), frames.Local{4, 204999.5}
+	crate := b.Server.World.Entity(props(p)[0].ID)
+	if !crate.Body.Asleep() {
+		t.Fatal("the crate is awake")
+	}
+	*keys(p) = rules.Input{Build: true, Point: rules.PointOf(mgl64.Vec2{4, -0.9})}
+	b.Run(0.5)
+	if job := rules.Tools.Get(face(p.OnServer())).Job; job != rules.Blocked || !crate.Body.Asleep() {
+		t.Errorf("filling under the crate is job %d", job)
+	}
+	server := faceOf(b.Server.World)
+	*keys(p) = rules.Input{}
+	b.Check(rules.Carve(server, nil, crate.In(), terrain.Disc{Centre: mgl64.Vec2(hole), Radius: 2}))
+	b.Run(2)
+	if y := crate.State().Point()[1]; y > 204998.2 || y < 204997.5 {
+		t.Errorf("the crate is at y = %v, over a hole that is 2.5 m deep", y)
+	}
+
+	loaded := func() bool { return rules.Ground.Loaded(w, w.FrameNamed("planet"), terrain.KeyAt(mgl64.Vec2(hole))) }
+	keys(p).Travel = true
+	b.Until("the ground is let go", 5, func() bool { return !loaded() })
+	keys(p).Travel = true
+	b.Until("it is back", 5, func() bool { return loaded() && p.Pawn().Simulated })
+	hit, found := w.FrameNamed("planet").RaycastAcross(frames.Local{4, 205001}, frames.Local{4, 204990}, rules.GroupGround)
+	if !found || distance(hit.Point, 4, 204997.5) > 0.05 {
+		t.Errorf("the client's ground is at %v", hit.Point)
+	}
+}
+
+func TestSalvageStartsAgainWithItsRockAndItsWreckWhole(t *testing.T) {
+	b := start(t, "salvage")
+	p := b.Play("one", "")
+	p.FPS = 20
+	server, wreck, rock := faceOf(b.Server.World), face(shipOf(b, "Petrel")), frames.Local{-22, 0}
+	whole := rules.HullOf(wreck).Count()
+	b.Check(rules.Carve(server, nil, wreck.In(), terrain.Disc{Centre: mgl64.Vec2(rock), Radius: 2}))
+	b.Check(rules.EditShip(wreck, wreck, tiles.Change{Cell: tiles.Cell{X: 5}}))
+	score := *rules.Progress.Get(server)
+	score.Ended = server.Tick()
+	rules.Progress.Set(server, score)
+	b.Run(0.5)
+	keys(p).Restart = true
+	b.Run(2)
+	for _, w := range []*sim.World{faceOf(b.Server.World), faceOf(p.World)} {
+		ship := w.Owner(w.FrameNamed("Petrel"))
+		if rules.HullOf(ship).Count() != whole || rules.GroundDepth(w, ship.In(), rock) < 1 || rules.GroundDepth(w, ship.In(), frames.Local{}) > -1 {
+			t.Errorf("server %v: the wreck has %d tiles of %d, and the rock is %g m deep", w.Server(), rules.HullOf(ship).Count(), whole, rules.GroundDepth(w, ship.In(), rock))
+		}
+	}
 }
