@@ -100,7 +100,9 @@ func (c *Component[T]) flush(entitiesRemoved bool) {
 			c.values[row] = change.value
 		case !change.remove:
 			c.rows[change.entity] = len(c.ids)
-			c.ids, c.values, added = append(c.ids, change.entity), append(c.values, change.value), true
+			c.ids = append(c.ids, change.entity)
+			c.values = append(c.values, change.value)
+			added = true
 		}
 	}
 	clear(c.changes)

@@ -125,7 +125,8 @@ func (c *Context) scan(open abi.Op, names []string, rowSize int, visit func(n in
 func (c *Context) borrow(size int) []byte {
 	if last := len(c.spare) - 1; last >= 0 {
 		buffer := c.spare[last]
-		if c.spare = c.spare[:last]; len(buffer) >= size {
+		c.spare = c.spare[:last]
+		if len(buffer) >= size {
 			return buffer
 		}
 	}

@@ -53,10 +53,14 @@ type blaster struct {
 }
 
 // New returns the plugin.
-func New() plugin.Plugin { return plugin.Plugin{Name: "Blaster", Version: "1.0", Enable: enable} }
+func New() plugin.Plugin {
+	b := &blaster{}
+	return plugin.Plugin{Name: "Blaster", Version: "1.0", Enable: b.enable, Save: b.saveScores}
+}
 
-func enable(c *plugin.Context) error {
-	b := &blaster{Context: c}
+func (b *blaster) enable(c *plugin.Context) error {
+	b.Context = c
+	b.loadScores(c.Inherited())
 	var errs [11]error
 	b.shoot, errs[0] = c.AddAction(plugin.Action{Name: "shoot", Help: "Shoot", Keys: []string{"R"}, Pad: "RT", Click: true})
 	b.lob, errs[1] = c.AddAction(plugin.Action{Name: "lob", Help: "Lob a grenade", Keys: []string{"Y"}, Pad: "RB"})

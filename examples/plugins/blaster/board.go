@@ -1,6 +1,7 @@
 package blaster
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -51,6 +52,26 @@ func (b *blaster) openBoard() error {
 	return errors.Join(errs[:]...)
 }
 
+// The scores are on no entity, so they go through a reload or a restart as a line of text for each player.
+const scoreLine = "%q %d %d\n"
+
+func (b *blaster) saveScores() (text []byte) {
+	for _, s := range b.standings {
+		text = fmt.Appendf(text, scoreLine, s.Name, s.Won, s.Lost)
+	}
+	return text
+}
+
+func (b *blaster) loadScores(text []byte) {
+	for line := range bytes.Lines(text) {
+		var s standing
+		_, err := fmt.Sscanf(string(line), scoreLine, &s.Name, &s.Won, &s.Lost)
+		if err == nil {
+			b.standings = append(b.standings, s)
+		}
+	}
+}
+
 // score lists a player, and gives them a point if they have felled another.
 func (b *blaster) score(name, felled string) {
 	if b.standing(name); felled != "" {
@@ -73,7 +94,7 @@ func (b *blaster) standing(name string) *standing {
 }
 
 func (b *blaster) draw(systems.Step) {
-	const beamTicks, blastTicks, mostListed = 5, 14, 8
+	const beamTicks, blastTicks, maxListed = 5, 14, 8
 	hot, green := color.RGBA{R: 255, G: 200, B: 90, A: 255}, color.RGBA{R: 110, G: 220, B: 140, A: 255}
 	panel := plugin.Panel{Title: "Blaster"}
 	for _, p := range b.Players() {
@@ -90,7 +111,7 @@ func (b *blaster) draw(systems.Step) {
 			b.Draw(plugin.Gizmo{On: p.Pawn, From: [2]float64{-0.5, 1}, To: [2]float64{health - 0.5, 1}, Color: green})
 		}
 	}
-	for _, s := range b.standings[:min(len(b.standings), mostListed)] {
+	for _, s := range b.standings[:min(len(b.standings), maxListed)] {
 		panel.Rows = append(panel.Rows, plugin.Row{Text: s.Name, Value: fmt.Sprintf("%d won, %d lost", s.Won, s.Lost)})
 	}
 	b.Show(panel)

@@ -129,7 +129,7 @@ func (c *Client) explain(mine, theirs []world.Exact, whose string, from, until u
 		if guess.Words == nil || e == nil || guess.Moves() != actual.Moves() || originsDiffer(guess, actual) {
 			continue
 		}
-		what, difference := w.Game.DifferExact(guess, actual)
+		what, difference := w.DifferExact(guess, actual)
 		if what == "" || difference.Field == world.ForcesField {
 			continue
 		}
@@ -159,7 +159,7 @@ func originsDiffer(a, b world.Exact) bool {
 // writers names the rules that changed a part of an entity after one tick and up to another, where those were traced.
 func (c *Client) writers(id world.ID, what string, from, until uint64) (names []string) {
 	traced, _ := c.traced(from, until)
-	for _, rule := range c.World.Game.Writers(traced, id, what) {
+	for _, rule := range c.World.Writers(traced, id, what) {
 		names = append(names, "the rule "+rule)
 	}
 	return names

@@ -10,8 +10,8 @@ import (
 const (
 	// A plugin may take four fifths of the client's time, and so many time limits beyond that.
 	busyPerIdle = 4
-	mostOwed    = 5
-	mostLogged  = 1 << 20 // bytes
+	maxOwed     = 5
+	maxLogged   = 1 << 20 // bytes
 )
 
 // allowance bounds what a server's plugin takes of a player's machine over many calls, each within its own limit.
@@ -32,8 +32,8 @@ func (a *allowance) spend(g abi.Worker, message []byte) ([]byte, error) {
 	idle := min(start.Sub(a.endedAt), time.Hour)
 	a.endedAt = time.Now()
 	a.owed = max(a.owed-busyPerIdle*idle, 0) + a.endedAt.Sub(start)
-	if err == nil && a.owed > mostOwed*a.limit {
-		err = fmt.Errorf("it left the game no time for over %v", mostOwed*a.limit)
+	if err == nil && a.owed > maxOwed*a.limit {
+		err = fmt.Errorf("it left the game no time for over %v", maxOwed*a.limit)
 	}
 	return reply, err
 }
@@ -43,11 +43,11 @@ func (a *allowance) mayLog(text *string) bool {
 	if a == nil {
 		return true
 	}
-	if a.logged > mostLogged {
+	if a.logged > maxLogged {
 		return false
 	}
 	a.logged += len(*text) + 100
-	if a.logged > mostLogged {
+	if a.logged > maxLogged {
 		*text = "it has logged too much, and the rest is left out"
 	}
 	return true

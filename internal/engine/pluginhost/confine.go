@@ -92,7 +92,9 @@ func (c *confiner) section(id byte, r wasmReader) []byte {
 		}
 		return binary.AppendUvarint(binary.AppendUvarint([]byte{1, 1}, least), c.pages)
 	case sectionGlobal:
-		c.globals, c.fuel, c.spare = count, binary.AppendUvarint(nil, count), binary.AppendUvarint(nil, count+1)
+		c.globals = count
+		c.fuel = binary.AppendUvarint(nil, count)
+		c.spare = binary.AppendUvarint(nil, count+1)
 		variable := []byte{typeI32, 1, opConst, 0, opEnd}
 		whole = bytes.Join([][]byte{binary.AppendUvarint(nil, count+2), r.rest, variable, variable}, nil)
 	case sectionCode:
@@ -121,7 +123,9 @@ func (c *confiner) code(r wasmReader, count uint64) []byte {
 		r.fail(errors.New("it is WebAssembly, but not a plugin: it does not import systems/plugin"))
 	}
 	code := func(parts ...[]byte) []byte { return bytes.Join(parts, nil) }
-	getFuel, setFuel, getSpare := code([]byte{opGlobalGet}, c.fuel), code([]byte{opGlobalSet}, c.fuel), code([]byte{opGlobalGet}, c.spare)
+	getFuel := code([]byte{opGlobalGet}, c.fuel)
+	setFuel := code([]byte{opGlobalSet}, c.fuel)
+	getSpare := code([]byte{opGlobalGet}, c.spare)
 	turn := code(getFuel, []byte{opConst, 1, opSubtract}, setFuel, getFuel, []byte{opConst, 0, opLessThan, opIf, typeNone},
 		binary.AppendUvarint([]byte{opConst}, heartbeat), setFuel, []byte{opConst, 0, opConst, 0, opCall}, c.receive, []byte{opEnd})
 	move := code([]byte{opGlobalSet}, c.spare, getFuel, getSpare, []byte{opConst, 4, opShift, opSubtract}, setFuel, getSpare, turn)

@@ -28,10 +28,10 @@ func newCache() *Cache { return &Cache{code: wazero.NewCompilationCache()} }
 // engine compiles and starts workers. It gives them no files, no sockets and no real clock.
 type engine struct{ runtime wazero.Runtime }
 
-func newEngine(memoryLimit int, cache *Cache) (*engine, error) {
+func newEngine(cache *Cache) (*engine, error) {
 	ctx := context.Background()
 	// Without the check for a done context, an endless loop would hang the host's next garbage collection.
-	config := wazero.NewRuntimeConfig().WithCloseOnContextDone(true).WithMemoryLimitPages(uint32(memoryLimit / wasmPage))
+	config := wazero.NewRuntimeConfig().WithCloseOnContextDone(true).WithMemoryLimitPages(memoryLimit / wasmPage)
 	e := &engine{wazero.NewRuntimeWithConfig(ctx, config.WithCompilationCache(cache.code))}
 
 	const i32 = api.ValueTypeI32
@@ -40,7 +40,8 @@ func newEngine(memoryLimit int, cache *Cache) (*engine, error) {
 		NewFunctionBuilder().WithGoModuleFunction(api.GoModuleFunc(receive), []api.ValueType{i32, i32}, nil).Export(abi.Receive).
 		NewFunctionBuilder().WithGoModuleFunction(api.GoModuleFunc(request), []api.ValueType{i32, i32, i32, i32}, []api.ValueType{i32}).Export(abi.Request).
 		Instantiate(ctx)
-	if err = errors.Join(wasiErr, err); err != nil {
+	err = errors.Join(wasiErr, err)
+	if err != nil {
 		e.close()
 		return nil, fmt.Errorf("start the plugin worker: %w", err)
 	}

@@ -31,7 +31,7 @@ func TestFailingPluginIsUnloadedAndTheGameGoesOn(t *testing.T) {
 			r := newRig(t, c.inWorker)
 			r.start(c.script)
 			if c.script == "loop" || c.script == "block" {
-				r.options.TimeLimit = 50 * time.Millisecond
+				r.timeLimit = 50 * time.Millisecond
 			}
 			logged := r.step()
 			status := r.AppendStatus(nil)[0]
@@ -45,7 +45,7 @@ func TestFailingPluginIsUnloadedAndTheGameGoesOn(t *testing.T) {
 			if r.policy != nil || r.Scheduler.Len() != 0 {
 				t.Error("its policy or its timers outlived it")
 			}
-			r.options.TimeLimit = time.Minute
+			r.timeLimit = time.Minute
 			r.start("holds")
 			r.want(r.step(), "instead")
 		})

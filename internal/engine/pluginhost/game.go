@@ -161,7 +161,9 @@ func (in *instance) addAction(r *abi.Reader) error {
 		return err
 	}
 	return in.hold("action", action.Name, func(name string) (func(), error) {
-		action.Name, action.Help, action.Keys = name, line(action.Help), action.Keys[:min(len(action.Keys), 4)]
+		action.Name = name
+		action.Help = line(action.Help)
+		action.Keys = action.Keys[:min(len(action.Keys), 4)]
 		return in.host.options.Game.AddAction(action)
 	})
 }
@@ -200,7 +202,9 @@ func (in *instance) show(r *abi.Reader) error {
 	case in.host.options.Side != plugin.Client:
 		return errors.New("only a client has a screen")
 	}
-	panel.Dock, panel.Title, panel.Rows = min(panel.Dock, plugin.Bottom), line(panel.Title), panel.Rows[:min(len(panel.Rows), maxRows)]
+	panel.Dock = min(panel.Dock, plugin.Bottom)
+	panel.Title = line(panel.Title)
+	panel.Rows = panel.Rows[:min(len(panel.Rows), maxRows)]
 	for i, row := range panel.Rows {
 		panel.Rows[i] = plugin.Row{Text: line(row.Text), Value: line(row.Value), Gauge: min(max(row.Gauge, 0), 1), Color: row.Color}
 	}

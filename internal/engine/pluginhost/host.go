@@ -24,14 +24,14 @@ type Commands interface {
 	Draw(gizmo plugin.Gizmo)
 	Log(level slog.Level, line string)
 	// Run runs one of a plugin's systems.
-	Run(predicted bool, run func())
+	Run(system string, predicted bool, run func())
 	// Refuse names a call that could not be honoured.
 	Refuse(rule, call string, why error)
 	// SetCrossingPolicy is given nil when no plugin has a policy.
 	SetCrossingPolicy(policy func(systems.Crossed) plugin.Verdict)
 }
 
-// Options say what a Host's plugins run in. The cache and the limits are optional.
+// Options say what a Host's plugins run in.
 type Options struct {
 	Registry  *systems.Registry
 	World     *ecs.World
@@ -41,23 +41,22 @@ type Options struct {
 	Commands  Commands
 	Game      Game
 
-	Cache       *Cache        // another host's
-	TimeLimit   time.Duration // for one call into a worker; 1 s by default
-	MemoryLimit int           // bytes for one worker; 256 MiB by default
+	Cache *Cache // another host's; may be nil
 }
 
 const (
-	defaultMemoryLimit = 256 << 20
+	memoryLimit = 256 << 20 // bytes for one worker
 	// startLimit is the least time that a worker has to start up in. That holds no tick back, so it may be longer than a call.
 	startLimit = 5 * time.Second
 )
 
 // Host holds the plugins of one server or one client.
 type Host struct {
-	options Options
-	slots   []*slot
-	kept    map[string]Kept // what each plugin last gave for a save, in this run or an earlier one
-	engine  *engine         // made by the first Load
+	options   Options
+	timeLimit time.Duration // for one call into a worker
+	slots     []*slot
+	kept      map[string]Kept // what each plugin last gave for a save, in this run or an earlier one
+	engine    *engine         // made by the first Load
 
 	background context.Context
 	stop       context.CancelFunc
@@ -82,10 +81,8 @@ type candidate struct {
 
 // New returns a host with no plugins, and registers the system that takes in reloads.
 func New(options Options) *Host {
-	options.TimeLimit = cmp.Or(options.TimeLimit, time.Second)
-	options.MemoryLimit = cmp.Or(options.MemoryLimit, defaultMemoryLimit)
 	options.Cache = cmp.Or(options.Cache, newCache())
-	h := &Host{options: options, kept: map[string]Kept{}, finished: make(chan candidate)}
+	h := &Host{options: options, timeLimit: time.Second, kept: map[string]Kept{}, finished: make(chan candidate)}
 	h.background, h.stop = context.WithCancel(context.Background())
 	options.Registry.MustAdd(systems.System{
 		Name:        "orrery:plugins",

@@ -55,7 +55,9 @@ func (h *Host) install(s *slot, in *instance) error {
 	in.nameLostTimers()
 	h.retire(s)
 	s.current, in.slot = in, s
-	s.status.Name, s.status.Version, s.status.Hash = in.name, in.version, in.hash
+	s.status.Name = in.name
+	s.status.Version = in.version
+	s.status.Hash = in.hash
 	h.updatePolicy()
 	return nil
 }

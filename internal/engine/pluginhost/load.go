@@ -76,7 +76,7 @@ func (h *Host) prepare(src *source) (*instance, error) {
 
 func (h *Host) needEngine() (err error) {
 	if h.engine == nil {
-		h.engine, err = newEngine(h.options.MemoryLimit, h.options.Cache)
+		h.engine, err = newEngine(h.options.Cache)
 	}
 	return err
 }
@@ -84,7 +84,7 @@ func (h *Host) needEngine() (err error) {
 // startSent is prepare for what a server has sent.
 func (h *Host) startSent(wasm []byte, hash string) (*instance, error) {
 	// For its verdict alone: this engine has checks of its own for time and memory.
-	if _, err := confine(wasm, h.options.MemoryLimit); err != nil {
+	if _, err := confine(wasm, memoryLimit); err != nil {
 		return nil, err
 	}
 	h.options.Cache.turn.Lock()

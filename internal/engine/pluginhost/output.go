@@ -31,7 +31,7 @@ func (c *capture) explain(in *instance, err error, inTime bool, limit time.Durat
 	case !inTime:
 		return fmt.Errorf("it ran for more than %v without returning", limit)
 	case strings.Contains(output, "runtime: out of memory") || strings.Contains(output, "fatal error: out of memory"):
-		return fmt.Errorf("it passed its memory limit of %d MiB", in.host.options.MemoryLimit>>20)
+		return fmt.Errorf("it passed its memory limit of %d MiB", memoryLimit>>20)
 	}
 	cause, _, _ := strings.Cut(err.Error(), "\n")
 	for _, opening := range []string{"panic: ", "fatal error: "} {

@@ -77,7 +77,7 @@ func (in *instance) addSystem(r *abi.Reader) error {
 	predicted := system.Predicted || in.replacesPredicted(place)
 	system.Run = func(step systems.Step) {
 		in.running, in.replaying = name, step.Replaying
-		in.host.options.Commands.Run(predicted, func() {
+		in.host.options.Commands.Run(name, predicted, func() {
 			in.deliver(abi.Put(abi.Put(abi.Put(in.invoke(id), step.Tick), step.Delta), step.Replaying))
 		})
 		in.running, in.replaying = "", false

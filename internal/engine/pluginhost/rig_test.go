@@ -38,7 +38,7 @@ var buildProbe = sync.OnceValues(func() (b builtProbe, err error) {
 		return b, err
 	}
 	b.cache = newCache()
-	if b.engine, err = newEngine(defaultMemoryLimit, b.cache); err != nil {
+	if b.engine, err = newEngine(b.cache); err != nil {
 		return b, err
 	}
 	b.compiled, err = b.engine.compile(context.Background(), b.wasm)
@@ -64,7 +64,7 @@ func newRig(t testing.TB, inWorker bool) *rig {
 	world := ecs.NewWorld()
 	r.Options = Options{
 		Registry: systems.NewRegistry(systems.Options{Delta: 0.5, PhaseEnd: func(systems.Phase) { world.Flush() }}),
-		World:    world, Events: &systems.Events{}, Scheduler: &systems.Scheduler{}, Commands: r, Game: r, TimeLimit: time.Minute,
+		World:    world, Events: &systems.Events{}, Scheduler: &systems.Scheduler{}, Commands: r, Game: r,
 	}
 	r.script, r.position = ecs.Register[probe.Script](world, "test:script"), ecs.Register[[2]float64](world, "test:position")
 	r.script.Set(world.Create(), probe.Script{})
@@ -74,6 +74,7 @@ func newRig(t testing.TB, inWorker bool) *rig {
 		r.Registry.MustAdd(systems.System{Name: "n:" + name, Predicted: name == "a", Run: func(systems.Step) { r.Log(slog.LevelInfo, name) }})
 	}
 	r.Host = New(r.Options)
+	r.timeLimit = time.Minute
 	t.Cleanup(r.Close)
 	return r
 }
@@ -165,9 +166,9 @@ func (r *rig) Draw(g plugin.Gizmo)                                  { _ = r.note
 
 func (r *rig) SetCrossingPolicy(policy func(systems.Crossed) plugin.Verdict) { r.policy = policy }
 
-func (r *rig) Inspect(ecs.ID) plugin.Entity { return plugin.Entity{} }
-func (*rig) Column(string) Column           { return nil }
-func (*rig) Run(_ bool, run func())         { run() }
+func (r *rig) Inspect(ecs.ID) plugin.Entity   { return plugin.Entity{} }
+func (*rig) Column(string) Column             { return nil }
+func (*rig) Run(_ string, _ bool, run func()) { run() }
 
 func (r *rig) Refuse(rule, call string, why error) {
 	r.Log(slog.LevelWarn, fmt.Sprintf("%s is refused %s: %v", rule, call, why))

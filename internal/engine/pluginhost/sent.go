@@ -12,7 +12,7 @@ import (
 
 // Bounds on what a client takes from a server.
 const (
-	MostSent  = 8        // plugins
+	MaxSent   = 8        // plugins
 	maxModule = 32 << 20 // bytes of one, packed or not
 )
 
@@ -73,7 +73,7 @@ type sent struct {
 // in the server's order. One of the client's own stands in for the server's of that name. Call it between ticks.
 // It reports whether any plugin has yet to run.
 func (h *Host) Follow(offers []Offer, accept bool, ask func(hash string)) (awaited bool) {
-	offers = offers[:min(len(offers), MostSent)]
+	offers = offers[:min(len(offers), MaxSent)]
 	h.slots = slices.DeleteFunc(h.slots, func(s *slot) bool {
 		gone := s.sent != nil && !slices.ContainsFunc(offers, func(o Offer) bool { return o.Name == s.sent.Name && o.Size > 0 })
 		if gone {
@@ -152,7 +152,8 @@ func (h *Host) fetch(s *slot, offer Offer, ask func(hash string), held bool) (aw
 }
 
 func (h *Host) start(s *slot) {
-	offer, packed, started := s.sent.Offer, s.sent.packed, make(chan candidate, 1)
+	offer, packed := s.sent.Offer, s.sent.packed
+	started := make(chan candidate, 1)
 	s.sent.started = started
 	if err := h.needEngine(); err != nil {
 		started <- candidate{slot: s, err: err}
@@ -161,9 +162,9 @@ func (h *Host) start(s *slot) {
 	h.watchers.Add(1)
 	h.starting.Go(func() {
 		defer h.watchers.Done()
-		c := candidate{slot: s}
 		wasm, err := unpack(packed, offer.Hash)
-		if c.err = err; err == nil {
+		c := candidate{slot: s, err: err}
+		if err == nil {
 			c.instance, c.err = h.startSent(wasm, offer.Hash)
 		}
 		if c.err == nil && c.instance.name != offer.Name {
@@ -178,7 +179,7 @@ func (h *Host) enable(c candidate) {
 	s := c.slot
 	s.sent.started, s.sent.tried = nil, true
 	if c.instance != nil {
-		c.instance.allowance = &allowance{limit: h.options.TimeLimit}
+		c.instance.allowance = &allowance{limit: h.timeLimit}
 	}
 	if s.current != nil || c.err != nil {
 		_ = h.reload(c) // the status tells of a failure

@@ -34,13 +34,16 @@ func openSource(path string) (*source, error) {
 		return nil, err
 	}
 	s := &source{isDir: info.IsDir(), changed: make(chan struct{}, 1), grown: make(chan struct{}, 1)}
-	if s.path, err = filepath.Abs(path); err != nil {
+	s.path, err = filepath.Abs(path)
+	if err != nil {
 		return nil, err
 	}
-	if s.path, err = filepath.EvalSymlinks(s.path); err != nil {
+	s.path, err = filepath.EvalSymlinks(s.path)
+	if err != nil {
 		return nil, err
 	}
-	if s.watcher, err = fsnotify.NewWatcher(); err != nil {
+	s.watcher, err = fsnotify.NewWatcher()
+	if err != nil {
 		return nil, fmt.Errorf("watch for changes: %w", err)
 	}
 	go s.drain()

@@ -18,7 +18,7 @@ const (
 	Failed   State = "unloaded"              // it panicked or passed a limit
 	Unloaded State = "released"
 	Fetching State = "is on its way from the server"
-	Missing  State = "is missing, and what the saved world holds of it is kept"
+	Missing  State = "is missing"
 	Refused  State = "is the server's, and was refused"
 )
 
@@ -57,7 +57,9 @@ func (h *Host) AppendStatus(dst []Status) []Status {
 }
 
 func (h *Host) report(s *slot, state State, cause string) {
-	s.status.Side, s.status.State, s.status.Cause = h.options.Side.String(), state, printable(cause)
+	s.status.Side = h.options.Side.String()
+	s.status.State = state
+	s.status.Cause = printable(cause)
 	level := slog.LevelInfo
 	if cause != "" {
 		level = slog.LevelWarn

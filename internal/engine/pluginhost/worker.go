@@ -32,7 +32,7 @@ func (e *engine) start(compiled wazero.CompiledModule, in *instance) (*worker, e
 	w.ctx, w.cancel = context.WithCancel(context.WithValue(context.Background(), workerKey{}, w))
 	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize").WithStdout(&w.output).WithStderr(&w.output)
 
-	limit := max(in.host.options.TimeLimit, startLimit)
+	limit := max(in.host.timeLimit, startLimit)
 	w.watchdog = time.AfterFunc(limit, w.cancel)
 	module, err := e.runtime.InstantiateModule(w.ctx, compiled, config)
 	if inTime := w.watchdog.Stop(); err != nil || !inTime {
@@ -45,7 +45,7 @@ func (e *engine) start(compiled wazero.CompiledModule, in *instance) (*worker, e
 
 func (w *worker) Call(message []byte) ([]byte, error) {
 	w.message, w.stack[0] = message, uint64(len(message))
-	limit := w.instance.host.options.TimeLimit
+	limit := w.instance.host.timeLimit
 	w.watchdog.Reset(limit)
 	err := w.entry.CallWithStack(w.ctx, w.stack[:])
 	if inTime := w.watchdog.Stop(); err != nil || !inTime {

@@ -38,7 +38,7 @@ func (h *Host) startSent(wasm []byte, hash string) (*instance, error) {
 	if !page.Truthy() {
 		return nil, errors.New("this page cannot run plugins")
 	}
-	confined, err := confine(wasm, h.options.MemoryLimit)
+	confined, err := confine(wasm, memoryLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -50,10 +50,11 @@ func (h *Host) startSent(wasm []byte, hash string) (*instance, error) {
 		return nil
 	})
 	defer done.Release()
-	limit := max(h.options.TimeLimit, startLimit)
+	limit := max(h.timeLimit, startLimit)
 	page.Call("startPlugin", toJS(confined), w.serve, limit.Milliseconds()).Call("then", done)
 	w.module = <-started
-	if err = w.settle(limit); err == nil {
+	err = w.settle(limit)
+	if err == nil {
 		err = w.instance.describe()
 	}
 	if err != nil {
@@ -91,7 +92,7 @@ func (w *worker) answerRequest(_ js.Value, arguments []js.Value) any {
 }
 
 func (w *worker) Call(message []byte) ([]byte, error) {
-	limit := w.instance.host.options.TimeLimit
+	limit := w.instance.host.timeLimit
 	reply := w.module.Call("call", toJS(message), limit.Milliseconds())
 	if reply.IsNull() || w.module.Get("printed").Bool() {
 		if err := w.settle(limit); err != nil {

@@ -71,7 +71,7 @@ func (c *commands) Global(name string) pluginhost.Column {
 
 func (c *commands) AppendEntities(dst []ecs.ID, names []string, simulated bool) []ecs.ID {
 	w := c.world
-	var candidates iter.Seq[*world.Entity] = w.Entities(simulated)
+	var candidates iter.Seq[*world.Entity]
 	for _, name := range names {
 		switch column := c.Column(name).(type) {
 		case componentColumn:
@@ -81,6 +81,9 @@ func (c *commands) AppendEntities(dst []ecs.ID, names []string, simulated bool) 
 		case placeColumn:
 			candidates = w.Owners(simulated)
 		}
+	}
+	if candidates == nil {
+		candidates = w.Entities(simulated)
 	}
 	for e := range candidates {
 		dst = append(dst, e.Handle)

@@ -235,3 +235,61 @@ func TestALargeComponentTravelsAsItsEdits(t *testing.T) {
 		t.Errorf("an edit costs %d bytes", each)
 	}
 }
+
+func TestAPredictedSystemThatCountsInAVariableIsNamed(t *testing.T) {
+	type charge struct{ Level int32 }
+	for _, sound := range []bool{true, false} {
+		b := testbed.New(t, newGame(), "")
+		p := b.Play("Ann", "rtt=100ms")
+		kit := func(c *plugin.Context) {
+			charges := must(plugin.Declare[charge](c, "charge", plugin.Predicted))
+			poses := must(plugin.Read[plugin.Motion](c, "orrery:pose"))
+			var runs int32
+			eachTick(c, "charge", true, func(systems.Step) {
+				runs++
+				for pawn := range poses.Each() {
+					was, _ := charges.Get(pawn)
+					if sound {
+						charges.Set(pawn, charge{was.Level + 1})
+					} else {
+						charges.Set(pawn, charge{runs})
+					}
+				}
+			})
+		}
+		link(t, b.Server.Plugins, kit)
+		link(t, p.Plugins, kit)
+		b.Run(2)
+		named := slices.ContainsFunc(p.World.Mistakes, func(m world.Mistake) bool {
+			return m.Rule == "Kit:charge" && m.What == "Kit:charge" && m.Field == "Level"
+		})
+		if named == sound || len(p.World.Mistakes) > 1 {
+			t.Errorf("sound: %v; the mistakes are %v", sound, p.World.Mistakes)
+		}
+	}
+}
+
+// BenchmarkReadPoses is a linked plugin that sums the poses of 10,000 bodies.
+func BenchmarkReadPoses(b *testing.B) {
+	const bodies = 10_000
+	h := newHost(b, nil)
+	for i := range bodies {
+		at := plugin.Motion{Position: [2]float64{float64(i % 100), float64(i / 100)}}
+		check(b, h.World.Carry(world.Command{Create: &world.Creation{Kind: plugin.Kind{Radius: 0.1, Mass: 1}, At: at}}))
+	}
+	link(b, h.Plugins, func(c *plugin.Context) {
+		poses := must(plugin.Read[plugin.Motion](c, "orrery:pose"))
+		for b.Loop() {
+			var sum float64
+			for chunk := range poses.Chunks() {
+				for i := range chunk.A {
+					sum += chunk.A[i].Position[1]
+				}
+			}
+			if sum != bodies*49.5 {
+				b.Fatalf("the sum is %v", sum)
+			}
+		}
+	})
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N*bodies), "ns/entity")
+}

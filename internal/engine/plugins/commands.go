@@ -60,9 +60,13 @@ func (c *commands) entity(handle ecs.ID) *world.Entity {
 	return nil
 }
 
-func (c *commands) Run(predicted bool, run func()) {
-	c.predicting = predicted
-	run()
+func (c *commands) Run(system string, predicted bool, run func()) {
+	if !predicted {
+		run()
+		return
+	}
+	c.predicting = true
+	c.world.RunTraced(system, run)
 	c.predicting = false
 }
 

@@ -107,6 +107,8 @@ func (c *commands) sizeOf(component *world.Component, value reflect.Value) (word
 // Unplaced names what the saved world held of the loaded plugins, and they have no place for.
 func (p *Plugins) Unplaced() []string { return p.commands.unplaced }
 
+const missingCause = "the server was started without it, and keeps what the saved world holds of it"
+
 // findMissing lists the plugins of which a resumed world holds something, and that were not loaded.
 func (p *Plugins) findMissing() {
 	w := p.world
@@ -120,7 +122,7 @@ func (p *Plugins) findMissing() {
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		if !slices.ContainsFunc(p.Host.AppendOffers(nil), func(o pluginhost.Offer) bool { return o.Name == name }) {
-			status := pluginhost.Status{Name: name, Side: plugin.Server.String(), State: pluginhost.Missing}
+			status := pluginhost.Status{Name: name, Side: plugin.Server.String(), State: pluginhost.Missing, Cause: missingCause}
 			p.missing = append(p.missing, status)
 			p.commands.log.Warn("plugin " + status.String())
 		}
@@ -131,7 +133,7 @@ func (p *Plugins) findMissing() {
 // It reports whether there was such a plugin, running or not.
 func (p *Plugins) Unload(name string) bool {
 	w := p.world
-	named := func(s pluginhost.Status) bool { return s.Name == name }
+	named := func(s pluginhost.Status) bool { return s.Name == name && s.State != pluginhost.Unloaded }
 	known := slices.ContainsFunc(p.AppendStatus(nil), named)
 	running := p.Host.Unload(name)
 	for _, component := range slices.Clone(w.Added()) {

@@ -163,8 +163,8 @@ func (p *Plugins) publishRoster() {
 		roster.Plugins = append(roster.Plugins, world.Offer(offer))
 	}
 	w.Side.GlobalSet(w.Game.ForPlugins.Roster)
-	if len(p.offers) > pluginhost.MostSent {
-		p.commands.log.Warn(fmt.Sprintf("clients take only the first %d plugins", pluginhost.MostSent))
+	if len(p.offers) > pluginhost.MaxSent {
+		p.commands.log.Warn(fmt.Sprintf("clients take only the first %d plugins", pluginhost.MaxSent))
 	}
 }
 

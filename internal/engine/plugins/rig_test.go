@@ -77,11 +77,11 @@ const chestID = 1
 // host is a server that has no clients.
 type host struct {
 	*server.Server
-	t   *testing.T
+	t   testing.TB
 	log *strings.Builder
 }
 
-func newHost(t *testing.T, saved *server.Saved) host {
+func newHost(t testing.TB, saved *server.Saved) host {
 	t.Helper()
 	h := host{t: t, log: &strings.Builder{}}
 	stopped := func() time.Duration { return 0 }
@@ -116,7 +116,7 @@ func (h host) wantLogged(text string) {
 	}
 }
 
-func check(t *testing.T, errs ...error) {
+func check(t testing.TB, errs ...error) {
 	t.Helper()
 	if err := errors.Join(errs...); err != nil {
 		t.Fatal(err)
@@ -124,7 +124,7 @@ func check(t *testing.T, errs ...error) {
 }
 
 // link loads a plugin named Kit.
-func link(t *testing.T, side *plugins.Plugins, enable func(c *plugin.Context)) {
+func link(t testing.TB, side *plugins.Plugins, enable func(c *plugin.Context)) {
 	t.Helper()
 	check(t, linked.Link(side.Host, plugin.Plugin{Name: "Kit", Enable: func(c *plugin.Context) error {
 		enable(c)

@@ -151,9 +151,18 @@ func (c *Component) Holders(w *World, simulated bool) iter.Seq[*Entity] {
 	return w.visit(c.column(w), simulated)
 }
 
-// Entities yields all that are in the picture, or those that the rules move on this side.
+// Entities yields all that are in the picture, or those that the rules move on this side, in the order of ids.
+// Unlike All it moves no origin, so it is for reading.
 func (w *World) Entities(simulated bool) iter.Seq[*Entity] {
-	return w.visit(typed[*Entity]{w.entities}, simulated)
+	var list []*Entity
+	if simulated && w.Client {
+		list = slices.Clone(w.Predicted)
+	} else {
+		list = slices.AppendSeq(make([]*Entity, 0, w.Len()), w.byID.all)
+	}
+	list = slices.DeleteFunc(list, func(e *Entity) bool { return e.In() == nil || !simulated && !e.Visible() })
+	slices.SortFunc(list, ByID)
+	return slices.Values(list)
 }
 
 // Owners is Entities, for those that have a frame of their own.

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,6 +15,7 @@ type Trace struct {
 	states []tracedState
 	words  []uint64
 	last   []tracedState // as last taken
+	world  *World        // that the rules ran in
 }
 
 // traceStep is one run of a rule.
@@ -35,10 +37,24 @@ type tracedState struct {
 func (t *Trace) Reset() { *t = Trace{steps: t.steps[:0], states: t.states[:0], words: t.words[:0]} }
 
 // Append adds the steps of a later tick. They are good until that trace is reset.
-func (t *Trace) Append(later *Trace) { t.steps = append(t.steps, later.steps...) }
+func (t *Trace) Append(later *Trace) {
+	t.steps = append(t.steps, later.steps...)
+	t.world = cmp.Or(later.world, t.world)
+}
+
+// RunTraced runs a plugin's predicted system, which can then be accused as a rule can.
+func (w *World) RunTraced(name string, run func()) {
+	if w.Trace == nil {
+		run()
+		return
+	}
+	w.Trace.runRule(w, run)
+	w.Trace.steps[len(w.Trace.steps)-1].rule = name
+}
 
 // runRule runs one of the game's rules, and notes what it did.
 func (t *Trace) runRule(w *World, run func()) {
+	t.world = w
 	step := traceStep{rule: w.running, before: t.take(w)}
 	run()
 	step.after = t.take(w)
@@ -114,10 +130,10 @@ const unevenRule = "look for math/rand, the order of a map, a clock, or a variab
 func (g *Game) Accuse(first, second *Trace) (Mistake, bool) {
 	for i := range min(len(first.steps), len(second.steps)) {
 		a, b := &first.steps[i], &second.steps[i]
-		if _, differ := g.firstDifference(a.before, b.before); differ || a.rule != b.rule {
+		if _, differ := first.world.firstDifference(a.before, b.before); differ || a.rule != b.rule {
 			break
 		}
-		if mistake, differ := g.firstDifference(a.after, b.after); differ {
+		if mistake, differ := first.world.firstDifference(a.after, b.after); differ {
 			mistake.Rule, mistake.Uneven, mistake.Why = a.rule, true, unevenRule
 			return mistake, true
 		}
@@ -126,7 +142,7 @@ func (g *Game) Accuse(first, second *Trace) (Mistake, bool) {
 }
 
 // firstDifference fills in the entity, what differs and how. The order of the states does not count.
-func (g *Game) firstDifference(first, second []tracedState) (m Mistake, differ bool) {
+func (w *World) firstDifference(first, second []tracedState) (m Mistake, differ bool) {
 	for _, states := range [...][]tracedState{first, second} {
 		for i := range states {
 			a, b := findState(first, states[i].ID), findState(second, states[i].ID)
@@ -140,7 +156,7 @@ func (g *Game) firstDifference(first, second []tracedState) (m Mistake, differ b
 			case a.doomed != b.doomed:
 				m.What, m.Was, m.Now = "despawned", fmt.Sprint(a.doomed), fmt.Sprint(b.doomed)
 			default:
-				m.What, m.Difference = g.DifferExact(a.Exact, b.Exact)
+				m.What, m.Difference = w.DifferExact(a.Exact, b.Exact)
 			}
 			return m, true
 		}
@@ -149,7 +165,7 @@ func (g *Game) firstDifference(first, second []tracedState) (m Mistake, differ b
 }
 
 // Writers returns the rules that changed a part of an entity, as DifferExact names it.
-func (g *Game) Writers(t *Trace, id ID, what string) (rules []string) {
+func (w *World) Writers(t *Trace, id ID, what string) (rules []string) {
 	for _, step := range t.steps {
 		before, after := findState(step.before, id), findState(step.after, id)
 		if before == nil || after == nil || slices.Contains(rules, step.rule) {
@@ -157,7 +173,7 @@ func (g *Game) Writers(t *Trace, id ID, what string) (rules []string) {
 		}
 		changed := differMotion(before.Exact, after.Exact) != Difference{}
 		if what != Motion {
-			changed = slices.ContainsFunc(g.Sections, func(s *Section) bool {
+			changed = slices.ContainsFunc(w.sections, func(s *Section) bool {
 				_, differs := s.differIn(before.Exact, after.Exact)
 				return s.Name == what && differs
 			})
@@ -174,13 +190,13 @@ const Motion = "motion"
 
 // DifferExact names the first component in which two records of an entity differ, or else another section, or else
 // their motion. It returns "" if none of those does.
-func (g *Game) DifferExact(a, b Exact) (what string, difference Difference) {
-	for _, c := range g.Components {
+func (w *World) DifferExact(a, b Exact) (what string, difference Difference) {
+	for _, c := range slices.Concat(w.Game.Components, w.added) {
 		if difference, differs := c.differIn(a, b); differs {
 			return c.Name, difference
 		}
 	}
-	for _, s := range g.Sections {
+	for _, s := range w.sections {
 		if difference, differs := s.differIn(a, b); differs {
 			return s.Name, difference
 		}
