@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/engine/pluginhost"
+	"github.com/orrery/orrery/internal/engine/testbed"
 	"github.com/orrery/orrery/internal/engine/testbed/linked"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/systems"
@@ -207,6 +208,35 @@ func TestLiftedRecordsKeepPluginsComponents(t *testing.T) {
 		if got, err := readStamp[wider](to); err != nil || got != (wider{3, "gem"}) {
 			t.Errorf("got %v and %v", got, err)
 		}
+	}
+}
+
+func TestAnAbsentPlayerComesBackWithPluginsComponents(t *testing.T) {
+	var seen []item
+	packs := true
+	kit := func(c *plugin.Context) {
+		bags := must(plugin.Declare[[]item](c, "bag", plugin.Replicated))
+		eachTick(c, "pack", false, func(systems.Step) {
+			for _, p := range c.Players() {
+				bag, has := bags.Get(p.Pawn)
+				if !has && packs {
+					bags.Set(p.Pawn, []item{{"gem", 3}})
+				}
+				seen = bag
+			}
+		})
+	}
+	b := testbed.New(t, newGame(), "")
+	link(t, b.Server.Plugins, kit)
+	pawn := b.Play("Ann", "").OnServer().ID
+	b.RestartAs(newGame()) // without the plugin
+	b.Until("her entity is lifted out", 120, func() bool { return b.Server.World.Entity(pawn) == nil })
+	b.RestartAs(newGame())
+	link(t, b.Server.Plugins, kit)
+	seen, packs = nil, false
+	b.Play("Ann", "")
+	if !slices.Equal(seen, []item{{"gem", 3}}) {
+		t.Errorf("her bag holds %v", seen)
 	}
 }
 
