@@ -20,7 +20,7 @@ type Score struct {
 
 // award adds to a player's score, on the server.
 func award(w *sim.World, name string, points int) {
-	// A global is changed only through Set, so this works on a copy.
+	// Set sends the new board to every client at once.
 	board := slices.Clone(*scores.Get(w))
 	line := slices.IndexFunc(board, func(s Score) bool { return s.Name == name })
 	if line < 0 {
