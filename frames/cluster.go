@@ -66,7 +66,8 @@ func (c *cluster) solve(seed pair) {
 	if !c.touches[seed] {
 		return
 	}
-	if c.setApart(seed); len(c.apart) > 0 && c.run(seed, pad) != nil {
+	c.setApart(seed)
+	if len(c.apart) > 0 && c.run(seed, pad) != nil {
 		return
 	}
 	for _, p := range c.pairs {

@@ -95,7 +95,8 @@ func (f *Frame) applyFictitious() {
 func (f *Frame) straighten() {
 	w, dt := f.world, f.world.dt
 	f.eachFelt(func(b *Body, d drift) {
-		if b.remember(&w.memory); len(w.memory.Impulses) > 0 {
+		b.remember(&w.memory)
+		if len(w.memory.Impulses) > 0 {
 			return
 		}
 		centre := b.MassData().Centre
@@ -127,7 +128,7 @@ func (f *Frame) fly(state State) State {
 	if fmath.Len(to.From(steady.Pose)) > fmath.Len(f.acceleration)*dt*dt {
 		to.Position, to.Fine = steady.Position, steady.Fine
 	}
-	if math.Abs(fmath.Wrap(to.Angle-steady.Angle)) > math.Abs(f.spinRate)*dt*dt+1e-9 {
+	if math.Abs(fmath.Wrap(to.Angle-steady.Angle)) > float64(math.Abs(f.spinRate)*dt*dt)+1e-9 {
 		to.Angle = steady.Angle
 	}
 	return to.relative(f.parent.fly(from.compose(state)))

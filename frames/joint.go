@@ -180,7 +180,8 @@ func (j *Joint) unlist() {
 // seat gives the joint to the scene that has both its bodies, or else to the clusters.
 func (j *Joint) seat() {
 	w := j.a.frame.world
-	if j.zone = j.a.sharedZone(j.b); j.zone == nil || j.zone.scene.AddJoint(j.def) != nil {
+	j.zone = j.a.sharedZone(j.b)
+	if j.zone == nil || j.zone.scene.AddJoint(j.def) != nil {
 		j.zone, w.spanning = nil, append(w.spanning, j)
 		return
 	}
@@ -210,7 +211,8 @@ func (j *Joint) wake() {
 
 // breakJoints takes out of the scenes what the step has broken.
 func (w *World) breakJoints() {
-	if w.broken = emptied(w.broken); len(w.joints) == 0 {
+	w.broken = emptied(w.broken)
+	if len(w.joints) == 0 {
 		return
 	}
 	for _, z := range w.stepped {

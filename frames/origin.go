@@ -38,7 +38,8 @@ func (f *Frame) SetOrigin(origin Local) {
 		panic(fmt.Sprintf("frames: the origin of %q must be finite, not %v", f.name, origin))
 	}
 	home := &f.home
-	if f.origin = origin; origin == home.origin {
+	f.origin = origin
+	if origin == home.origin {
 		return
 	}
 	// What is left behind goes first, or the shift would round its place.

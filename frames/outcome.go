@@ -23,7 +23,8 @@ func (c *cluster) keep() {
 		} else {
 			memory.State = c.result(i)
 		}
-		if memory.Asleep = memory.Asleep || sleeps; memory.Asleep {
+		memory.Asleep = memory.Asleep || sleeps
+		if memory.Asleep {
 			memory.Velocity, memory.Spin = mgl64.Vec2{}, 0
 		}
 		if !b.zone.stepped {

@@ -131,7 +131,8 @@ func (f *Frame) entersGround(from, to Pose) bool {
 	const most = 16 // shapes on the way
 	for range most {
 		c := cast{mask: physics.All}
-		if c.across(f, probe{from: from, to: to}); c.in == nil {
+		c.across(f, probe{from: from, to: to})
+		if c.in == nil {
 			return false
 		}
 		if b := f.world.bodies[c.first.Body]; b.zone == c.in && b.build.Shapes[c.first.Shape].Geometry == physics.Chain {

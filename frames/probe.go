@@ -46,7 +46,8 @@ func (f *Frame) around(p probe, came *Frame, visit visitor) {
 	f.world.root.file()
 	for {
 		goesOn := visit(f, p)
-		if f.within(p, came, visit); f.parent == nil || !goesOn {
+		f.within(p, came, visit)
+		if f.parent == nil || !goesOn {
 			return
 		}
 		f, came, p = f.parent, f, p.outOf(f)

@@ -276,7 +276,8 @@ func (s *sensors) pathOf(b, other, host *Body) physics.Path {
 	path := physics.Path{Key: b.key, Outline: b.build.sensorOutline(b.kind), Struck: s.struckAt(b)}
 	from, to, in := b.startState(), b.State(), b.frame
 	if b.carries(other.frame) {
-		from, to, in, path.Struck = State{}, State{}, b.carried, 0
+		from, to = State{}, State{}
+		in, path.Struck = b.carried, 0
 		if in.deck {
 			if in.deckOutline == nil {
 				in.deckOutline = physics.NewOutline(physics.BodyDef{Kind: physics.Static, Shapes: in.deckShapes})

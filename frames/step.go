@@ -87,7 +87,8 @@ func (f *Frame) begin() {
 		z.moving, z.travel = emptied(z.moving), 0
 		z.low, z.high = mgl64.Vec2{lastZone, lastZone}, mgl64.Vec2{-lastZone, -lastZone}
 		// A scene in which nothing moved, and nothing was touched since, has nothing to do.
-		if z.stepped, z.stirred = z.stirred, false; z.stepped {
+		z.stepped, z.stirred = z.stirred, false
+		if z.stepped {
 			f.world.stepped = append(f.world.stepped, z)
 		}
 	}

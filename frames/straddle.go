@@ -78,8 +78,8 @@ func (f *Frame) survey() {
 			meets := func(child *Frame) bool {
 				return child != b.carried && p.meets(child.before.Pose, child.state.Pose, child.extent) && (child.least > 0 || child.mayHold(p.into(child)))
 			}
-			astray := z != &f.home || b.travel() >= fastTravel || len(f.farIndex.appendNear(nil, p)) > 0
-			if astray || slices.ContainsFunc(f.index.appendNear(room[:0], p), meets) {
+			outside := z != &f.home || b.travel() >= fastTravel || len(f.farIndex.appendNear(nil, p)) > 0
+			if outside || slices.ContainsFunc(f.index.appendNear(room[:0], p), meets) {
 				b.watch()
 			}
 		}
@@ -274,7 +274,8 @@ func (w *World) wakeUnsupported() {
 		sleeps := false
 		for _, b := range [2]*Body{s.a, s.b} {
 			if b.frame != nil && b.kind == physics.Dynamic && b.Asleep() {
-				if sleeps = true; !holds {
+				sleeps = true
+				if !holds {
 					must(b.setSim(b.zone, b.sim))
 				}
 			}

@@ -63,7 +63,8 @@ func (b *Body) settle() {
 		if !b.crossTogether(to) {
 			return
 		}
-		if start = convertBefore(start, from, to); !from.Contains(to) {
+		start = convertBefore(start, from, to)
+		if !from.Contains(to) {
 			passed = append(passed, from)
 		}
 	}

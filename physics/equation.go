@@ -51,13 +51,15 @@ type equation struct {
 
 // aim sets the range of speeds, and lifts the bounds.
 func (e *equation) aim(slowest, fastest, weight float64) {
-	e.slowest, e.fastest, e.weight = slowest, fastest, weight
+	e.slowest, e.fastest = slowest, fastest
+	e.weight = weight
 	e.least, e.most = math.Inf(-1), math.Inf(1)
 }
 
 // fix makes the equation give one impulse whatever the speed.
 func (e *equation) fix(impulse float64) {
-	e.least, e.most, e.state = impulse, impulse, atLeast
+	e.least, e.most = impulse, impulse
+	e.state = atLeast
 }
 
 // confine keeps the impulse between zero and some other.

@@ -86,9 +86,9 @@ func (g *grip) followPush(m *mechanism) (changed bool) {
 		}
 		e.least, e.most = -most, most
 	}
-	bound(&m.equations[g.drag], g.friction*push)
+	bound(&m.equations[g.drag], float64(g.friction*push))
 	if g.roll != absentEquation {
-		bound(&m.equations[g.roll], g.rolling*push)
+		bound(&m.equations[g.roll], float64(g.rolling*push))
 	}
 	return changed
 }

@@ -47,7 +47,8 @@ func (l *load) bear(give float64, level int) {
 	case l.steps > 0:
 		l.steps--
 	default:
-		if l.level = needed(2 * force); l.level > 0 {
+		l.level = needed(2 * force)
+		if l.level > 0 {
 			l.steps = loadHold
 		}
 	}

@@ -101,7 +101,8 @@ func (w *worker) wayOut(b, hull *body, direction geom.Vec, limit float64) (dista
 		if hop == 0 {
 			return distance
 		}
-		if distance += hop; distance > limit {
+		distance += hop
+		if distance > limit {
 			break
 		}
 	}

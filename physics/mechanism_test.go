@@ -3,6 +3,7 @@ package physics_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/orrery/orrery/fmath"
@@ -252,6 +253,34 @@ func BenchmarkJoints(b *testing.B) {
 				s.run(120)
 			}
 			b.ReportMetric(b.Elapsed().Seconds()*1000/120/float64(b.N), "ms/step")
+		})
+	}
+}
+
+func TestUnevenMechanismsGainNothingInAHeapOrANet(t *testing.T) {
+	builds := map[string]func(s *stage, random *rand.Rand){
+		"a heap of pairs on long arms": func(s *stage, random *rand.Rand) {
+			s.add(static(slab(-5, -2, 5, 0), slab(-6, -2, -5, 60), slab(5, -2, 6, 60)))
+			for i := range 30 {
+				x, y := float64(i%6)*1.5-4, float64(i/6)*1.5+0.6
+				s.add(block(x, y, 0.5, 500))
+				s.add(block(spread(random, 4), 9+float64(i)*0.2, 0.025, 0.1))
+				s.tie(physics.JointKind(random.IntN(2)*int(physics.Weld)), 2*i+2, 2*i+3, vec{x, y})
+			}
+		},
+		"a net with a weight": func(s *stage, random *rand.Rand) {
+			s.net(14)
+			weight := block(6, -17, 1, 1e4)
+			weight.Velocity = vec{spread(random, 10), -10}
+			s.add(weight)
+			s.tie(physics.Hinge, 14*13+8, len(s.ids), vec{6, -17})
+		},
+	}
+	for name, build := range builds {
+		t.Run(name, func(t *testing.T) {
+			s := builtin(t, g)
+			build(s, rand.New(rand.NewPCG(0, 1)))
+			s.neverGains(t, 120, 1000)
 		})
 	}
 }

@@ -148,7 +148,8 @@ func (s *Sensing) appendChanges(dst []OverlapChange, a, b *way, had []Overlap) [
 	if s.pair.placed.Corners == nil {
 		s.pair.placed.Corners = make([]geom.Corner, geom.MaxCorners)
 	}
-	s.first, s.passed, s.last = s.first[:0], s.passed[:0], s.last[:0]
+	s.first, s.last = s.first[:0], s.last[:0]
+	s.passed = s.passed[:0]
 	from := 0.0
 	for _, to := range [3]float64{min(a.struck, b.struck), max(a.struck, b.struck), 1} {
 		if to > from {
@@ -158,7 +159,8 @@ func (s *Sensing) appendChanges(dst []OverlapChange, a, b *way, had []Overlap) [
 			from = to
 		}
 	}
-	s.first, s.passed, s.last = distinct(s.first), distinct(s.passed), distinct(s.last)
+	s.first, s.last = distinct(s.first), distinct(s.last)
+	s.passed = distinct(s.passed)
 	has := func(list []Overlap, o Overlap) bool {
 		_, found := slices.BinarySearchFunc(list, o, Overlap.Compare)
 		return found

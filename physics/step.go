@@ -40,7 +40,8 @@ func (s *scene) foresee(dt float64, hasSleepers bool) {
 	for i := 0; i < len(s.active); i++ {
 		b := s.active[i]
 		if far, near := s.ahead(i); far != nil {
-			if far.fetch(); hasSleepers {
+			far.fetch()
+			if hasSleepers {
 				fetchList(near.near)
 			}
 		}
@@ -52,12 +53,14 @@ func (s *scene) foresee(dt float64, hasSleepers bool) {
 				s.activate(other)
 			}
 		}
-		if s.follow(b); !hasSleepers {
+		s.follow(b)
+		if !hasSleepers {
 			continue
 		}
 		for _, other := range b.near {
 			if other.asleep && b.nears(other) {
-				if w.touches = w.appendTouches(w.touches[:0], b, other); len(w.touches) > 0 {
+				w.touches = w.appendTouches(w.touches[:0], b, other)
+				if len(w.touches) > 0 {
 					// It keeps its quiet steps, and so sleeps again unless it is moved.
 					other.asleep = false
 					s.activate(other)

@@ -107,7 +107,7 @@ func (v *solver) prepareStrikes() {
 func (s *strike) pushed() bool { return s.total[0]+s.total[1] > 0 }
 
 func (s *strike) restitution() float64 {
-	return s.touch.pieceA.restitution * s.touch.pieceB.restitution
+	return float64(s.touch.pieceA.restitution * s.touch.pieceB.restitution)
 }
 
 func (s *strike) bounces() bool { return s.restitution() > 0 && s.pushed() }
@@ -174,7 +174,8 @@ func (v *solver) stirred(c constraint) bool {
 }
 
 func (v *solver) stir(c constraint, spring *spring) (change float64) {
-	if change = c.solve(v.motions, spring); change > settledSpeed {
+	change = c.solve(v.motions, spring)
+	if change > settledSpeed {
 		v.shocks[c.a[c.lane%lanes]].stirred, v.shocks[c.b[c.lane%lanes]].stirred = v.passes, v.passes
 		v.shocks[0].stirred = -1
 	}

@@ -117,7 +117,8 @@ func (w *workspace) findStop(jolted, other *body, stopped bool) {
 			}
 			// It stops where it began to sink, so that stops do not add up to a way through.
 			first = min(first, p.fraction)
-			if p.measure(pieceA); p.sweep(pieceA, surface-2*sweepTolerance) {
+			p.measure(pieceA)
+			if p.sweep(pieceA, surface-2*sweepTolerance) {
 				first = min(first, p.fraction)
 			}
 		}
