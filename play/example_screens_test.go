@@ -56,7 +56,7 @@ func ExampleHUD_Dialog() {
 	}
 	open, name := true, play.Field{Hint: "Your ship's name", Limit: 24}
 	cargo, port, price := 0, 0, 50.0
-	game.HUD = func(c *play.Client, hud *play.HUD) {
+	game.HUD = func(_ *play.Client, hud *play.HUD) {
 		if !open {
 			return
 		}

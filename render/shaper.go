@@ -122,7 +122,7 @@ func (s *shaper) addShaped(line *shapedLine, size float64, text string, run text
 	for _, g := range s.harfbuzz.Shape(input).Glyphs {
 		line.glyphs = append(line.glyphs, shapedGlyph{borrowed: systemGlyph{how.face, g.GlyphID}, x: line.width + pixels(g.XOffset), y: -pixels(g.YOffset)})
 		line.width += pixels(g.Advance)
-		advances[g.ClusterIndex] += pixels(g.Advance)
+		advances[g.TextIndex()] += pixels(g.Advance)
 	}
 	widths := make([]float64, len(run.clusters))
 	for i, cluster := range run.clusters {

@@ -76,7 +76,7 @@ func (c *chat) send(a *App) {
 
 // interrupt is called as a connection ends.
 func (c *chat) interrupt() {
-	parts := append(c.unheard, c.draft)
+	parts := slices.Concat(c.unheard, []string{c.draft})
 	if c.typing {
 		parts = append(parts, c.field.Text)
 	}

@@ -23,9 +23,9 @@ type resolution struct {
 
 // observe takes a drawn frame's interval, the program's own part of that, and the interval that is wanted.
 func (r *resolution) observe(elapsed, busy, wanted time.Duration) {
-	r.elapsed = r.elapsed + min(elapsed, spell/2)
-	r.busy = r.busy + min(busy, spell/2)
-	r.frames = r.frames + 1
+	r.elapsed += min(elapsed, spell/2)
+	r.busy += min(busy, spell/2)
+	r.frames++
 	if r.elapsed < spell {
 		return
 	}
@@ -35,7 +35,7 @@ func (r *resolution) observe(elapsed, busy, wanted time.Duration) {
 	r.busy = 0
 	r.frames = 0
 	r.before = 0
-	r.left = r.left - 1
+	r.left--
 	// Fewer pixels do not help a slow display, or a browser that saves power, and a small gain is not worth the blur.
 	failed := late && (r.low && mean > before*7/8 || !r.low && before < mean*7/8)
 	switch {

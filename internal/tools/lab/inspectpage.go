@@ -62,8 +62,8 @@ func (pg *pages) listFrame(p *ui.Panel, f *frames.Frame) {
 		height += 28
 	}
 	box := p.Row(height + 2)
-	box.X = box.X + indent
-	box.W = box.W - indent
+	box.X += indent
+	box.W -= indent
 	box.H = height
 	line := render.Rect{X: box.X + 6, Y: box.Y, W: box.W - 10, H: 18}
 	style := text(render.Regular, 12, ui.Faint)

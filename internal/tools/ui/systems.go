@@ -70,8 +70,8 @@ func drawSystem(k *Kit, row render.Rect, info systems.Info) {
 	if info.Phase != systems.DrawnFrame {
 		k.Switch(render.Rect{X: row.X + 4, Y: row.Y + 2, W: 22, H: 12}, info.Enabled)
 	}
-	row.X = row.X + 32
-	row.W = row.W - 32
+	row.X += 32
+	row.W -= 32
 	style.Size = 12
 	row.W -= k.Label(row, Aligned(style, render.Right), timing) + 4
 	k.Label(row, style, info.Name)

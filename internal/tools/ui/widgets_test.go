@@ -208,7 +208,7 @@ func TestAPhoneHasRowsForFingersAndTextThatGrows(t *testing.T) {
 func TestTouchButtonsStandClearAndTheRightWayRound(t *testing.T) {
 	for _, size := range [][2]float64{{320, 640}, {390, 760}, {760, 340}, {1920, 1080}} {
 		for before := range 6 {
-			buttons := append(strings.Fields("a b c d e")[:before], "roll_left", "roll_right", "grab")
+			buttons := slices.Concat(strings.Fields("a b c d e")[:before], []string{"roll_left", "roll_right", "grab"})
 			k := NewKit(&Input{Touch: Touch{Shown: true, Playing: true, Buttons: buttons}})
 			for range 3 {
 				k.Begin(size[0], size[1], 1)
