@@ -259,11 +259,12 @@ func (f *finder) corrections() {
 			continue
 		}
 		cause, why := Server, "the server did what the client could not foresee"
-		if late > 0 && longest >= unevenFrame {
+		switch {
+		case late > 0 && longest >= unevenFrame:
 			cause, why = Client, Count(late, "input")+" left late, after a drawn frame of "+Time(longest)
-		} else if late > 0 {
+		case late > 0:
 			cause, why = Network, Count(late, "input")+" reached the server late"
-		} else if backlog {
+		case backlog:
 			cause, why = Streaming, "some of the world had yet to come in"
 		}
 		// Another player's nudge is part of any game, and no trouble unless it shows or goes on.

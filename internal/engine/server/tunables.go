@@ -76,7 +76,7 @@ func (h *host) tune(tune journal.Tune) {
 func (h *host) passTunables(next *Server) {
 	for _, t := range h.World.Game.Tunables {
 		if value := t.Latest(h.World); value != t.Latest(next.World) {
-			next.Do(func(next *Server) { next.host.tune(journal.Tune{Name: t.Name, Value: value, From: next.tick + 1}) })
+			next.Do(func(next *Server) { next.tune(journal.Tune{Name: t.Name, Value: value, From: next.tick + 1}) })
 		}
 	}
 }

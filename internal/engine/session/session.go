@@ -84,6 +84,9 @@ func Start(ctx context.Context, options Options) (*Session, error) {
 		options.Dial, s.Board = s.embed(options), &world.Board{}
 	} else {
 		s.Clock.SetRate(1)
+		if len(options.Settings.Tunables) > 0 && options.Log != nil {
+			options.Log.Warn("the settings under game have no effect here: only the host changes tunables")
+		}
 	}
 	if err := s.newClient(); err != nil {
 		return nil, err

@@ -124,7 +124,8 @@ func (t *Tunable) Change(w *World, change Change) {
 	for len(changes) > 1 && changes[1].From+prediction.HistoryTicks < w.Step.Tick {
 		changes = changes[1:]
 	}
-	tuning.Changes = append(changes, change)
+	changes = append(changes, change)
+	tuning.Changes = changes
 	w.Side.GlobalSet(t.global)
 }
 

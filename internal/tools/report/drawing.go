@@ -192,19 +192,19 @@ func (a *Area) place(x, y float64) (float64, float64) {
 // Height is in the map's own coordinates.
 func (a *Area) Height() float64 { return math.Round(a.Box.Height() * a.scale()) }
 
-// stroke is some of an outline's lines that are drawn alike.
-type stroke struct {
+// Stroke is some of an outline's lines that are drawn alike.
+type Stroke struct {
 	Path   string
 	Width  float64 // zero for a hairline
 	Closed bool
 }
 
 // Strokes joins lines into as few paths as can be.
-func (a *Area) Strokes(lines []journal.Line) (strokes []stroke) {
+func (a *Area) Strokes(lines []journal.Line) (strokes []Stroke) {
 	const widest = 100 * mapWidth // a planet's edge is not in the picture
-	paths := map[stroke]*strings.Builder{}
+	paths := map[Stroke]*strings.Builder{}
 	for _, line := range lines {
-		style := stroke{Width: math.Round(20*line.Radius*a.scale()) / 10, Closed: line.Closed}
+		style := Stroke{Width: math.Round(20*line.Radius*a.scale()) / 10, Closed: line.Closed}
 		if !(style.Width >= 0 && style.Width < widest) || len(line.Points) == 0 {
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"math"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/sim"
+	"github.com/orrery/orrery/systems"
 )
 
 // playtest reports on the server's recording of some play, and on nothing else.
@@ -101,13 +103,30 @@ func TestTheServersRecordingHasEverybodyAndTheTrueCauses(t *testing.T) {
 	}
 }
 
-func TestAMistakeThatAClientNamesIsTheCause(t *testing.T) {
-	rep := playtest(t, rules.Game, "rider", func(bed *testbed.Bed) {
-		bed.Play("Ann", "rtt=200ms").NoteMistake(`the rule "drift" sets wind.Speed`)
-		bed.Run(4)
+func TestAMistakeInARuleIsNotBlamedOnTheLink(t *testing.T) {
+	game := ferry()
+	luck := sim.NewComponent[struct{ Roll float64 }](game, "luck").Predicted()
+	game.Authority(systems.PostTick, "deal", "gives each player some luck", func(w *sim.World) {
+		for p := range w.Players() {
+			if luck.Get(p.Entity()) == nil {
+				luck.Set(p.Entity(), struct{ Roll float64 }{})
+			}
+		}
 	})
-	if rows := cells(t, rep, "moments", "player cause what"); !slices.Contains(rows, `Ann rule The rule "drift" sets wind.Speed`) || rep.Players[1].Cause() != health.Rule {
-		t.Errorf("the cause is %q, from %q", rep.Players[1].Cause(), rows)
+	game.Predicted(systems.Tick, "dice", "rolls dice that no other side has", func(w *sim.World) {
+		for _, dice := range luck.Each(w) {
+			dice.Roll = rand.Float64()
+		}
+	})
+	rep := playtest(t, game, "", func(bed *testbed.Bed) {
+		bed.Play("Ann", "rtt=200ms,loss=10%")
+		bed.Run(5)
+	})
+	ann := rep.Players[1]
+	for _, words := range []string{"dice", "luck", "Roll"} {
+		if ann.Cause() != health.Rule || !strings.Contains(ann.Summary(), words) {
+			t.Errorf("the cause is %q, and lacks %q: %s", ann.Cause(), words, ann.Summary())
+		}
 	}
 }
 
