@@ -52,10 +52,10 @@ func (b *Blobs[V]) Stream(w *World, frame *frames.Frame, reach float64, cells fu
 	w.open().Sources = append(slices.DeleteFunc(w.open().Sources, func(old world.Source) bool {
 		return old.Layer == source.Layer && old.Frame == source.Frame
 	}), source)
-	w.open().ForgetBlobs()
+	w.open().Ground.ForgetBlobs()
 }
 
 // Loaded reports whether a cell's blob is in the world.
 func (b *Blobs[V]) Loaded(w *World, frame *frames.Frame, cell Cell) bool {
-	return w.open().Blob(b.key(w, frame, cell)) != nil
+	return w.open().Ground.Blob(b.key(w, frame, cell)) != nil
 }

@@ -10,7 +10,7 @@ import (
 // Read returns a cell's blob with its edits, which is not to be changed. It is nil if the cell has none,
 // and on a client until it has arrived. The server makes a blob that it does not have at hand.
 func (b *Blobs[V]) Read(w *World, frame *frames.Frame, cell Cell) *V {
-	if value := w.open().ReadBlob(b.key(w, frame, cell)); value.IsValid() {
+	if value := w.open().Ground.ReadBlob(b.key(w, frame, cell)); value.IsValid() {
 		return typed[V](value)
 	}
 	return nil
@@ -38,7 +38,7 @@ func NewEdits[V, E any](g *Game, blobs *Blobs[V], apply func(cell Cell, generate
 	}
 	x := &Edits[V, E]{blobs: blobs}
 	x.edits = NewComponent[E](g, name).Predicted().OnLoad(func(e *Entity, _ *E) {
-		_ = e.open().World.Repatch(layer, e.open()) // the rule that made these edits was told
+		_ = e.open().World.Ground.Repatch(layer, e.open()) // the rule that made these edits was told
 	})
 	x.kind = NewKind(g, name, func(e *Entity, _ *world.PatchData) Parts {
 		var none E
@@ -60,7 +60,7 @@ func NewEdits[V, E any](g *Game, blobs *Blobs[V], apply func(cell Cell, generate
 
 // Of returns a cell's edits, which are not to be changed, or nil if nobody has touched it.
 func (x *Edits[V, E]) Of(w *World, frame *frames.Frame, cell Cell) *E {
-	return x.edits.Get(hide(w.open().Patch(x.blobs.key(w, frame, cell))))
+	return x.edits.Get(hide(w.open().Ground.Patch(x.blobs.key(w, frame, cell))))
 }
 
 // Edit changes a cell's edits: from a predicted rule on behalf of a player's entity, or on the server with nil for that.
@@ -68,9 +68,9 @@ func (x *Edits[V, E]) Of(w *World, frame *frames.Frame, cell Cell) *E {
 // arrival budget, and shows the old one until then. To leave no seam, make a stroke in every cell that it touches.
 func (x *Edits[V, E]) Edit(w *World, by *Entity, frame *frames.Frame, cell Cell, change func(edits *E)) error {
 	key := x.blobs.key(w, frame, cell)
-	patch := hide(w.open().Patch(key))
+	patch := hide(w.open().Ground.Patch(key))
 	if patch == nil {
-		data := world.PatchData{Cell: cell, Bare: !w.open().Generated(key)}
+		data := world.PatchData{Cell: cell, Bare: !w.open().Ground.Generated(key)}
 		at := Place{In: frame}
 		at.Position = frames.Local(x.blobs.open().Middle(cell))
 		var err error
@@ -84,5 +84,5 @@ func (x *Edits[V, E]) Edit(w *World, by *Entity, frame *frames.Frame, cell Cell,
 		}
 	}
 	change(x.edits.Get(patch))
-	return w.open().Repatch(x.blobs.open(), patch.open())
+	return w.open().Ground.Repatch(x.blobs.open(), patch.open())
 }

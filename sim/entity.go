@@ -104,7 +104,7 @@ func (e *Entity) Teleport(in *frames.Frame, state frames.State) error {
 // Despawn removes the entity when PostTick next ends. Whatever rides in it moves to the enclosing frame,
 // but what has neither a body nor a frame goes with it.
 // What a client despawns by prediction comes back if the server disagrees.
-func (e *Entity) Despawn() { e.open().World.Doom(e.open()) }
+func (e *Entity) Despawn() { e.open().World.DespawnLater(e.open()) }
 
 // Player returns the player who controls the entity, or nil.
 func (e *Entity) Player() *Player { return hidePlayer(e.open().World.PlayerOf(e.open())) }
@@ -131,6 +131,6 @@ type Hit struct {
 // into every frame. Everything stands where the entity's player saw it on giving this tick's input,
 // as far back as [Game.Compensate] allows. The entity itself is passed over.
 func (e *Entity) CastAsSeen(from, to frames.Local, mask physics.Category) (Hit, bool) {
-	hit, found := e.open().World.CastAsSeen(e.open(), from, to, mask)
+	hit, found := e.open().World.Past.CastAsSeen(e.open(), from, to, mask)
 	return Hit{hide(hit.Entity), hit.Shape, hit.Point, hit.Normal, hit.Fraction}, found
 }

@@ -31,7 +31,7 @@ func (v *Global[T]) ServerOnly() *Global[T] {
 
 // Get returns the value. What the server changes through the pointer is sent within half a second, and by Set at once.
 func (v *Global[T]) Get(w *World) *T {
-	w.open().ViewGlobal(v.open())
+	w.open().Guard.ViewGlobal(v.open())
 	return typed[T](w.open().Globals[v.open().Index])
 }
 

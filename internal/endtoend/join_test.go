@@ -104,7 +104,7 @@ func TestWatchingMovesTheAnchorAndTheInterest(t *testing.T) {
 func TestRidersOfADespawnedShipFlyOn(t *testing.T) {
 	b := start(t, "rider")
 	one, two := b.Play("one", "rtt=100ms"), b.Play("two", "rtt=200ms")
-	b.Server.World.Doom(b.Server.World.Owner(one.OnServer().In()))
+	b.Server.World.DespawnLater(b.Server.World.Owner(one.OnServer().In()))
 	b.Run(2)
 	for _, p := range []*testbed.Player{one, two} {
 		b.Check(p.Err())

@@ -191,7 +191,7 @@ func TestARunRepeatsHoweverBusyTheMachine(t *testing.T) {
 		p := b.Play("one", "rtt=200ms,jitter=40ms,loss=10%", edit)
 		p.OnFrame = func() {
 			g := p.Gauges()
-			trace = append(trace, fmt.Sprint(p.World.Scene.Len, len(p.World.Blobs()), g.BytesPerS, g.Mispredictions, g.Lost, drawn(p).State))
+			trace = append(trace, fmt.Sprint(p.World.Scene.Len, len(p.World.Ground.Blobs()), g.BytesPerS, g.Mispredictions, g.Lost, drawn(p).State))
 		}
 		for range 2 {
 			keys(p).Travel = true

@@ -45,7 +45,7 @@ func TestWhatHasNoBodyGoesWithItsFrame(t *testing.T) {
 	p, w := b.Play("one", ""), b.Server.World
 	before := p.World.Len()
 	for star := range rules.StarKind.All(faceOf(w)) {
-		w.Doom(w.Owner(star.In()))
+		w.DespawnLater(w.Owner(star.In()))
 	}
 	b.Run(1)
 	if w.Len() != before-2 || p.World.Len() != before-2 || p.Err() != nil {

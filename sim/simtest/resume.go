@@ -5,5 +5,5 @@ package simtest
 func (s *Stepper) Resume() {
 	s.t.Helper()
 	s.bed.Restart()
-	s.bed.Server.World.PostTo(s.board)
+	s.bed.Server.World.Guard.PostTo(s.board)
 }

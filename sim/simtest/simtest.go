@@ -24,7 +24,7 @@ type Stepper struct {
 func New(t testing.TB, game *sim.Game, scenario string, settings ...string) *Stepper {
 	t.Helper()
 	s := &Stepper{t, testbed.New(t, opaque.Open((*opaque.Of[world.Game])(game)), scenario, settings...), &world.Board{}}
-	s.bed.Server.World.PostTo(s.board)
+	s.bed.Server.World.Guard.PostTo(s.board)
 	t.Cleanup(s.failOnMistakes)
 	return s
 }
@@ -37,7 +37,7 @@ func (s *Stepper) Server() *sim.World { return (*sim.World)(opaque.Hide(s.bed.Se
 func (s *Stepper) Join(name, link string) *Client {
 	s.t.Helper()
 	player := s.bed.Join(name, link)
-	player.World.PostTo(s.board)
+	player.World.Guard.PostTo(s.board)
 	s.bed.Until("loading ends", 20, func() bool { return !player.Loading() || player.Err() != nil })
 	s.bed.Check(player.Err())
 	s.bed.Run(2.5)

@@ -10,68 +10,68 @@ import (
 )
 
 // emit does an event, and has it recorded.
-func (c *Client) emit(event journal.Event) {
+func (c *shared) emit(event journal.Event) {
 	if event.Rewind != nil {
-		event.Trial = c.planTrial(event.Rewind)
+		event.Trial = c.auditor.planTrial(event.Rewind)
 	}
-	c.note(event)
-	if err := c.apply(&event); err != nil {
+	c.tape.note(event)
+	if err := c.store.apply(&event); err != nil {
 		c.fail(fmt.Errorf("the server sent something that this client cannot read: %w", err))
 	}
 }
 
 // apply does all the events that mean the same whether or not the rules run, and those that a live client emits.
-func (c *Client) apply(event *journal.Event) error {
+func (st *store) apply(event *journal.Event) error {
 	switch {
 	case event.Welcome != nil:
-		return c.welcome(event.Welcome)
+		return st.welcome(event.Welcome)
 	case event.Players != nil:
-		c.setPlayers(*event.Players)
+		st.setPlayers(*event.Players)
 	case event.Altered != nil:
-		c.Altered = *event.Altered
+		st.Altered = *event.Altered
 	case event.Global != nil:
-		return c.World.LoadGlobal(event.Global.Index, event.Global.Data)
+		return st.World.LoadGlobal(event.Global.Index, event.Global.Data)
 	case event.Message != nil:
-		return c.deliver(*event.Message)
+		return st.deliver(*event.Message)
 	case event.Control != nil:
-		c.World.Scene.Self.Pawn = *event.Control
+		st.World.Scene.Self.Pawn = *event.Control
 	case event.Watch != nil:
-		c.watching = *event.Watch
+		st.watching = *event.Watch
 	case event.Show != nil:
-		c.show(c.present(*event.Show))
+		st.show(st.present(*event.Show))
 	case event.Hide != nil:
-		c.hide(*event.Hide)
+		st.hide(*event.Hide)
 	case event.Drop != nil:
-		c.drop(*event.Drop)
+		st.drop(*event.Drop)
 	case event.DropBlob != nil:
-		c.dropBlob(*event.DropBlob)
+		st.dropBlob(*event.DropBlob)
 	case event.Fired != nil:
-		return c.fire(event.Fired)
+		return st.fire(event.Fired)
 	case event.Input != nil:
-		copy(c.predictor.controls, *event.Input)
+		copy(st.predictor.controls, *event.Input)
 	case event.Relays != nil:
-		return c.takeRelays(event.Relays)
+		return st.predictor.takeRelays(event.Relays)
 	case event.Rewind != nil:
-		c.goBack(event)
+		st.auditor.goBack(event)
 	case event.Release != nil:
-		return c.release(*event.Release)
+		return st.predictor.release(*event.Release)
 	case event.Confirm != nil:
-		return c.confirmGuess(event.Confirm)
+		return st.predictor.confirmGuess(event.Confirm)
 	}
 	for i := range event.Updates {
-		if err := c.update(&event.Updates[i]); err != nil {
+		if err := st.update(&event.Updates[i]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *Client) welcome(welcome *wire.Welcome) error {
-	if err := welcome.Check(); err != nil || c.Welcome != nil {
+func (st *store) welcome(welcome *wire.Welcome) error {
+	if err := welcome.Check(); err != nil || st.Welcome != nil {
 		return err
 	}
-	w := c.World
-	c.Welcome, w.Seed = welcome, welcome.Seed
+	w := st.World
+	st.Welcome, w.Seed = welcome, welcome.Seed
 	w.Scene.Self.Name, w.Scene.Self.Pawn = welcome.Name, welcome.Pawn
 	w.SetRate(welcome.Rate)
 	for i, data := range welcome.Globals {
@@ -82,8 +82,8 @@ func (c *Client) welcome(welcome *wire.Welcome) error {
 	return nil
 }
 
-func (c *Client) setPlayers(roster []wire.Player) {
-	w := c.World
+func (st *store) setPlayers(roster []wire.Player) {
+	w := st.World
 	w.Players = nil
 	for _, p := range roster {
 		if p.Name == w.Scene.Self.Name {
@@ -94,14 +94,14 @@ func (c *Client) setPlayers(roster []wire.Player) {
 	}
 }
 
-func (c *Client) deliver(sent wire.Value) error {
-	messages := c.World.Game.Messages
+func (st *store) deliver(sent wire.Value) error {
+	messages := st.World.Game.Messages
 	if sent.Index < 0 || sent.Index >= len(messages) {
 		return errors.New("a message is out of range")
 	}
 	value, err := messages[sent.Index].Decode(sent.Data)
 	if handle := messages[sent.Index].OnClient; err == nil && handle != nil {
-		handle(c.World, value)
+		handle(st.World, value)
 	}
 	return err
 }

@@ -33,6 +33,8 @@ const (
 
 // arrivals is what waits to come into the world, or to leave it.
 type arrivals struct {
+	*link
+
 	queue                 *arrival.Queue[arrivalKey, waiting]
 	spawnsRead, blobsRead uint32
 	reading               int                            // the work of what this drawn frame has read
@@ -72,27 +74,27 @@ type waiting struct {
 
 type offer = arrival.Offer[arrivalKey, waiting]
 
-func (l *link) startQueue() {
-	l.anchors = map[*frames.Frame]frames.Local{}
+func (ar *arrivals) startQueue() {
+	ar.anchors = map[*frames.Frame]frames.Local{}
 	host := arrival.Host[arrivalKey]{
-		Present:  func(key arrivalKey) bool { return key.Layer == 0 && l.shown(key.Entity) != nil },
-		Distance: l.distanceFromAnchor,
+		Present:  func(key arrivalKey) bool { return key.Layer == 0 && ar.shown(key.Entity) != nil },
+		Distance: ar.distanceFromAnchor,
 		Report: func(key arrivalKey, err error) {
-			l.lastFailure = fmt.Sprintf("%s did not arrive: %v", key, err)
-			l.log.Warn("an arrival failed", "what", key, "cause", err)
+			ar.traffic.lastFailure = fmt.Sprintf("%s did not arrive: %v", key, err)
+			ar.log.Warn("an arrival failed", "what", key, "cause", err)
 		},
-		GameTime: l.now, Stopwatch: l.options.Stopwatch,
+		GameTime: ar.now, Stopwatch: ar.options.Stopwatch,
 	}
-	if l.options.Repeatable {
-		host.Cost = l.price
+	if ar.options.Repeatable {
+		host.Cost = ar.price
 	}
-	l.queue = arrival.New[arrivalKey, waiting](host, arrival.Options{MaxPending: mostPending})
-	l.queue.SetLoading(true)
+	ar.queue = arrival.New[arrivalKey, waiting](host, arrival.Options{MaxPending: mostPending})
+	ar.queue.SetLoading(true)
 }
 
 // price is somewhat more than a slice usually takes: of something with a baked picture, or of a bare entity.
-func (l *link) price(kind arrival.Kind) time.Duration {
-	if kinds := l.World.Game.Kinds; int(kind) >= len(kinds) || l.Bakers[&kinds[kind].Declaration] != nil {
+func (ar *arrivals) price(kind arrival.Kind) time.Duration {
+	if kinds := ar.World.Game.Kinds; int(kind) >= len(kinds) || ar.Bakers[&kinds[kind].Declaration] != nil {
 		return 150 * time.Microsecond
 	}
 	return 8 * time.Microsecond
@@ -100,173 +102,173 @@ func (l *link) price(kind arrival.Kind) time.Duration {
 
 // readStream reads a message of spawns or of ground within the arrival budget. Once a drawn frame has read
 // as much as it could admit, the rest waits in the connection.
-func (l *link) readStream(channel transport.Channel, read func() error) (err error) {
-	l.queue.Spend(func() { err = read() })
-	if limits := l.options.Settings.Arrival; l.loaded && limits.Enabled && l.reading >= max(limits.MaxPerFrame, leastReading)*spawnWork {
-		l.conn.Pause(channel, true)
+func (ar *arrivals) readStream(channel transport.Channel, read func() error) (err error) {
+	ar.queue.Spend(func() { err = read() })
+	if limits := ar.options.Settings.Arrival; ar.loaded && limits.Enabled && ar.reading >= max(limits.MaxPerFrame, leastReading)*spawnWork {
+		ar.conn.Pause(channel, true)
 	}
 	return err
 }
 
 // resumeStreams begins a drawn frame's reading.
-func (l *link) resumeStreams() {
-	if l.reading > 0 {
-		l.conn.Pause(transport.Spawns, false)
-		l.conn.Pause(transport.Ground, false)
+func (ar *arrivals) resumeStreams() {
+	if ar.reading > 0 {
+		ar.conn.Pause(transport.Spawns, false)
+		ar.conn.Pause(transport.Ground, false)
 	}
-	l.reading = 0
+	ar.reading = 0
 }
 
-func (l *link) setBudget(s settings.Arrival) {
-	options := l.queue.Options()
+func (ar *arrivals) setBudget(s settings.Arrival) {
+	options := ar.queue.Options()
 	options.Disabled, options.MaxPerFrame, options.Budget, options.MaxDeferredLoads = !s.Enabled, s.MaxPerFrame, s.Budget, s.MaxDeferredLoads
-	l.queue.SetOptions(options)
+	ar.queue.SetOptions(options)
 }
 
-func (l *link) distanceFromAnchor(parent arrivalKey, position [2]float64) float64 {
-	frame, focus := l.World.Frame(parent.Entity), l.World.Scene.Focus
+func (ar *arrivals) distanceFromAnchor(parent arrivalKey, position [2]float64) float64 {
+	frame, focus := ar.World.Frame(parent.Entity), ar.World.Scene.Focus
 	if frame == nil || focus == nil || focus.In() == nil {
 		return math.Inf(1)
 	}
-	anchor, known := l.anchors[frame]
+	anchor, known := ar.anchors[frame]
 	if !known {
 		anchor = frames.ConvertPoint(focus.State().Point(), focus.In(), frame)
-		l.anchors[frame] = anchor
+		ar.anchors[frame] = anchor
 	}
 	return fmath.Len(fmath.Sub(anchor, position))
 }
 
-func (l *link) admitArrivals() {
-	clear(l.anchors)
-	l.showEffects()
-	for len(l.despawned) > 0 && float64(l.despawned[0].Tick) <= l.plan.Remote {
-		l.queue.Spend(func() { l.remove(l.despawned[0].ID) })
+func (ar *arrivals) admitArrivals() {
+	clear(ar.anchors)
+	ar.effects.showEffects()
+	for len(ar.despawned) > 0 && float64(ar.despawned[0].Tick) <= ar.plan.Remote {
+		ar.queue.Spend(func() { ar.remove(ar.despawned[0].ID) })
 	}
-	for _, gone := range slices.Clone(l.dissolving) {
-		if e := l.shown(gone.ID); e == nil || !e.Simulated {
-			l.remove(gone.ID)
+	for _, gone := range slices.Clone(ar.dissolving) {
+		if e := ar.shown(gone.ID); e == nil || !e.Simulated {
+			ar.remove(gone.ID)
 		}
 	}
-	l.require(l.World.Scene.Self.Pawn)
-	l.require(l.watching)
-	l.queue.Pump()
-	l.resumeStreams()
-	l.finishLoading()
+	ar.require(ar.World.Scene.Self.Pawn)
+	ar.require(ar.watching)
+	ar.queue.Pump()
+	ar.resumeStreams()
+	ar.finishLoading()
 }
 
 // require admits an entity now, with the frames around it, and reports whether it is in the world.
-func (l *link) require(id world.ID) bool {
-	if l.queue.Value(entityKey(id)) != nil {
-		_ = l.queue.Require(entityKey(id)) // the queue reports a failure itself
+func (ar *arrivals) require(id world.ID) bool {
+	if ar.queue.Value(entityKey(id)) != nil {
+		_ = ar.queue.Require(entityKey(id)) // the queue reports a failure itself
 	}
-	return id == 0 || l.shown(id) != nil
+	return id == 0 || ar.shown(id) != nil
 }
 
 // takeUpdates takes the server's word on entities, be they admitted or still waiting.
-func (l *link) takeUpdates(updates []world.Update) {
+func (ar *arrivals) takeUpdates(updates []world.Update) {
 	var now []world.Update
 	for _, u := range updates {
-		switch w := l.queue.Value(entityKey(u.ID)); {
+		switch w := ar.queue.Value(entityKey(u.ID)); {
 		case w == nil || w.added:
-			if l.require(u.In) {
+			if ar.require(u.In) {
 				now = append(now, u)
 			}
 		case u.Tick > w.Tick:
-			l.World.Game.Apply(&w.Record, u)
-			l.queue.Move(entityKey(u.ID), entityKey(u.In), u.State.Point())
+			ar.World.Game.Apply(&w.Record, u)
+			ar.queue.Move(entityKey(u.ID), entityKey(u.In), u.State.Point())
 		}
 	}
 	if len(now) > 0 {
-		l.emit(journal.Event{Updates: now})
+		ar.emit(journal.Event{Updates: now})
 	}
 }
 
 // gone keeps what was despawned until the picture reaches that tick, so that a shot is seen to arrive.
-func (l *link) gone(gone wire.Gone) {
-	if e := l.shown(gone.ID); e != nil && e.Frame != nil && e.Simulated && gone.Tick != 0 {
-		l.dissolving = append(l.dissolving, gone)
+func (ar *arrivals) gone(gone wire.Gone) {
+	if e := ar.shown(gone.ID); e != nil && e.Frame != nil && e.Simulated && gone.Tick != 0 {
+		ar.dissolving = append(ar.dissolving, gone)
 		return
 	}
-	if e := l.shown(gone.ID); e != nil && e.Frame == nil && e.Replica.Ahead == nil && float64(gone.Tick) > l.plan.Remote {
-		l.despawned = append(l.despawned, gone)
+	if e := ar.shown(gone.ID); e != nil && e.Frame == nil && e.Replica.Ahead == nil && float64(gone.Tick) > ar.plan.Remote {
+		ar.despawned = append(ar.despawned, gone)
 		return
 	}
-	l.remove(gone.ID)
+	ar.remove(gone.ID)
 }
 
 // dissolve removes the predicted carriers that had gone by a tick, as the prediction goes back to that. Their riders
 // then step out in the same drawn frame, and nothing is left for them to run into.
-func (l *link) dissolve(tick uint64) {
+func (ar *arrivals) dissolve(tick uint64) {
 	var due []world.ID
-	for _, gone := range l.dissolving {
+	for _, gone := range ar.dissolving {
 		if gone.Tick <= tick {
 			due = append(due, gone.ID)
 		}
 	}
-	for _, m := range l.newest.members { // a snapshot may overtake the stream
-		e := l.shown(m.ID())
-		if m.Role() == world.Missing && l.newest.tick == tick && e != nil && e.Frame != nil && l.predictor.guesses[e.ID] == nil {
+	for _, m := range ar.checker.newest.members { // a snapshot may overtake the stream
+		e := ar.shown(m.ID())
+		if m.Role() == world.Missing && ar.checker.newest.tick == tick && e != nil && e.Frame != nil && ar.predictor.guesses[e.ID] == nil {
 			due = append(due, e.ID)
 		}
 	}
 	for _, id := range due {
-		l.remove(id)
-		l.emit(journal.Event{Drop: &id})
+		ar.remove(id)
+		ar.emit(journal.Event{Drop: &id})
 	}
 }
 
 // remove takes an entity out of the picture at once, and leaves its teardown to the budget.
-func (l *link) remove(id world.ID) {
-	l.despawned = slices.DeleteFunc(l.despawned, func(gone wire.Gone) bool { return gone.ID == id })
-	l.dissolving = slices.DeleteFunc(l.dissolving, func(gone wire.Gone) bool { return gone.ID == id })
-	l.queue.Cancel(entityKey(id))
-	e := l.present(id)
-	if e != nil || l.predictor.guesses[id] != nil {
-		l.emit(journal.Event{Hide: &id})
+func (ar *arrivals) remove(id world.ID) {
+	ar.despawned = slices.DeleteFunc(ar.despawned, func(gone wire.Gone) bool { return gone.ID == id })
+	ar.dissolving = slices.DeleteFunc(ar.dissolving, func(gone wire.Gone) bool { return gone.ID == id })
+	ar.queue.Cancel(entityKey(id))
+	e := ar.present(id)
+	if e != nil || ar.predictor.guesses[id] != nil {
+		ar.emit(journal.Event{Hide: &id})
 	}
 	if e != nil {
-		l.queue.Remove(entityKey(id), arrival.Kind(e.Kind.Index), func() {
-			l.emit(journal.Event{Drop: &id})
-			l.World.ECS.Flush()
+		ar.queue.Remove(entityKey(id), arrival.Kind(e.Kind.Index), func() {
+			ar.emit(journal.Event{Drop: &id})
+			ar.World.ECS.Flush()
 		})
 	}
 }
 
 // confirm reports whether a spawn is of something that the prediction has spawned already.
-func (l *link) confirm(spawn *world.Record) bool {
-	g := l.predictor.guesses[spawn.ID]
-	if g == nil || g.confirmed || g.record.Kind != spawn.Kind || g.died == 0 && l.present(spawn.ID) == nil ||
+func (ar *arrivals) confirm(spawn *world.Record) bool {
+	g := ar.predictor.guesses[spawn.ID]
+	if g == nil || g.confirmed || g.record.Kind != spawn.Kind || g.died == 0 && ar.present(spawn.ID) == nil ||
 		!bytes.Equal(g.record.Data, spawn.Data) {
 		return false
 	}
-	l.emit(journal.Event{Confirm: new(spawn.Update)})
+	ar.emit(journal.Event{Confirm: new(spawn.Update)})
 	return true
 }
 
-func (l *link) offerEntity(spawn world.Record) error {
-	kinds := l.World.Game.Kinds
+func (ar *arrivals) offerEntity(spawn world.Record) error {
+	kinds := ar.World.Game.Kinds
 	if spawn.ID == 0 || spawn.Kind < 0 || spawn.Kind >= len(kinds) {
 		return errors.New("a spawn is out of range")
 	}
-	l.spawnsRead, l.reading = l.spawnsRead+1, l.reading+spawnWork-1
-	if l.confirm(&spawn) {
+	ar.spawnsRead, ar.reading = ar.spawnsRead+1, ar.reading+spawnWork-1
+	if ar.confirm(&spawn) {
 		return nil
 	}
-	l.remove(spawn.ID)
-	a := &admission{link: l, id: spawn.ID}
+	ar.remove(spawn.ID)
+	a := &admission{link: ar.link, id: spawn.ID}
 	o := offer{
 		Key: entityKey(spawn.ID), Parent: entityKey(spawn.In), Kind: arrival.Kind(spawn.Kind),
 		Position: spawn.State.Point(), Value: waiting{Record: spawn}, Admit: a.slice,
 	}
-	if kind := &kinds[spawn.Kind].Declaration; kind.Prepares() || l.Bakers[kind] != nil {
+	if kind := &kinds[spawn.Kind].Declaration; kind.Prepares() || ar.Bakers[kind] != nil {
 		data := spawn.Data
 		o.Prepare = func([]byte) (err error) {
-			a.prepared, err = l.prepare(kind, world.Cell{}, data)
+			a.prepared, err = ar.store.prepare(kind, world.Cell{}, data)
 			return err
 		}
 		o.Done = a.done
 	}
-	l.queue.Offer(o)
+	ar.queue.Offer(o)
 	return nil
 }
 
@@ -290,12 +292,12 @@ func (a *admission) slice(w *waiting) (done bool, err error) {
 }
 
 func (a *admission) first(w *waiting) (done bool, err error) {
-	if a.confirm(&w.Record) {
+	if a.arrivals.confirm(&w.Record) {
 		return true, nil
 	}
 	add := journal.Add{Record: w.Record, Hidden: a.prepared.picture != nil}
-	a.note(journal.Event{Add: &add})
-	a.entity, err = a.add(&add, a.prepared)
+	a.tape.note(journal.Event{Add: &add})
+	a.entity, err = a.store.add(&add, a.prepared)
 	w.added = err == nil
 	return !add.Hidden, err
 }
@@ -308,24 +310,24 @@ func (a *admission) done(outcome arrival.Outcome, _ error) {
 }
 
 // awaited returns how many entities and blobs wait for the budget, or are yet to be sent.
-func (l *link) awaited() int {
-	return l.queue.Stats().Pending + max(int(int32(l.header.Spawns-l.spawnsRead)), 0) + max(int(int32(l.header.Blobs-l.blobsRead)), 0)
+func (ar *arrivals) awaited() int {
+	return ar.queue.Stats().Pending + max(int(int32(ar.header.Spawns-ar.spawnsRead)), 0) + max(int(int32(ar.header.Blobs-ar.blobsRead)), 0)
 }
 
-func (l *link) finishLoading() {
-	if l.loaded || l.header.Tick == 0 {
+func (ar *arrivals) finishLoading() {
+	if ar.loaded || ar.header.Tick == 0 {
 		return
 	}
 	// A player who joins in flight is sent more all the time, so only the first total counts.
-	if total := int(l.header.Spawns + l.header.Blobs); l.total == 0 || total < l.total {
-		l.total = total
+	if total := int(ar.header.Spawns + ar.header.Blobs); ar.total == 0 || total < ar.total {
+		ar.total = total
 	}
-	stats := l.queue.Stats()
-	whole, thin := stats.Offered-stats.Pending >= l.total, stats.Pending == 0 && l.now()-l.helloAt > loadingTime+2*l.roundTrip
-	if (whole || thin) && !l.pluginsAwaited && (len(l.World.Predicted) > 0 || l.header.Pawn == 0) {
-		l.loaded, l.loadedAt = true, l.now()
-		l.queue.SetLoading(false)
+	stats := ar.queue.Stats()
+	whole, thin := stats.Offered-stats.Pending >= ar.total, stats.Pending == 0 && ar.now()-ar.helloAt > loadingTime+2*ar.traffic.roundTrip
+	if (whole || thin) && !ar.pluginsAwaited && (len(ar.World.Predicted) > 0 || ar.header.Pawn == 0) {
+		ar.loaded, ar.loadedAt = true, ar.now()
+		ar.queue.SetLoading(false)
 	}
 }
 
-func (l *link) inPlay() bool { return l.loaded && l.now()-l.loadedAt >= graceTime }
+func (ar *arrivals) inPlay() bool { return ar.loaded && ar.now()-ar.loadedAt >= graceTime }

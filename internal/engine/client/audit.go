@@ -28,6 +28,8 @@ const (
 
 // auditor looks for mistakes in the predicted rules.
 type auditor struct {
+	*shared
+
 	// ticks has the first run of each recent tick, if the world posts its mistakes.
 	ticks prediction.History[tracedTick]
 	// news counts the changes to what the rules can read and do not predict.
@@ -51,10 +53,10 @@ type tracedTick struct {
 func (c *Client) Correction() string { return c.auditor.correction }
 
 // beginTrace comes before a tick's first rule.
-func (c *Client) beginTrace() {
-	a, w := &c.auditor, c.World
+func (a *auditor) beginTrace() {
+	w := a.World
 	w.Trace = a.trying
-	if a.trying != nil || !w.Posts() {
+	if a.trying != nil || !w.Guard.Posts() {
 		return
 	}
 	if w.Step.Replaying { // there may be many for each tick, so these go untraced
@@ -72,49 +74,49 @@ func (c *Client) beginTrace() {
 }
 
 // audit comes before each event, whether live or from a journal.
-func (c *Client) audit(event *journal.Event) {
+func (a *auditor) audit(event *journal.Event) {
 	switch {
 	case event.Trial != nil:
-		c.auditor.correction = event.Trial.Difference
+		a.correction = event.Trial.Difference
 	case event.Input != nil, event.Rewind != nil, event.Fired != nil, event.Release != nil, event.Confirm != nil:
 	case event.Guessed != nil, event.Unguessed != nil, event.Relays != nil:
-	case event.Updates == nil, slices.ContainsFunc(event.Updates, c.movesStandIn):
-		c.auditor.news++
+	case event.Updates == nil, slices.ContainsFunc(event.Updates, a.movesStandIn):
+		a.news++
 	}
 }
 
-func (c *Client) movesStandIn(update world.Update) bool {
-	e := c.World.Entity(update.ID)
+func (a *auditor) movesStandIn(update world.Update) bool {
+	e := a.World.Entity(update.ID)
 	return e == nil || !e.Simulated
 }
 
 // planTrial returns the trial to hold before going back to the server's state, or nil.
-func (c *Client) planTrial(server *journal.Rewind) *journal.Trial {
-	a, now := &c.auditor, c.plan.Now
-	mine := c.predictor.history.At(server.Tick)
-	if mine == nil || c.options.Bot || now < a.nextTrial-(trialBurst-1)*trialPause {
+func (a *auditor) planTrial(server *journal.Rewind) *journal.Trial {
+	now := a.plan.Now
+	mine := a.predictor.history.At(server.Tick)
+	if mine == nil || a.options.Bot || now < a.nextTrial-(trialBurst-1)*trialPause {
 		return nil
 	}
 	from := max(a.rewoundTo, server.Tick-min(server.Tick, trialTicks))
-	words := c.explain(mine.records, server.Records, "on the server", from, server.Tick)
+	words := a.explain(mine.records, server.Records, "on the server", from, server.Tick)
 	if words == "" {
 		return nil
 	}
 	a.nextTrial = max(a.nextTrial, now) + trialPause
-	return c.trialOf(from, server.Tick, words)
+	return a.trialOf(from, server.Tick, words)
 }
 
 // trialOf starts from the client's own prediction, since the server's state is from after the difference arose.
-func (c *Client) trialOf(from, until uint64, words string) *journal.Trial {
+func (a *auditor) trialOf(from, until uint64, words string) *journal.Trial {
 	trial := &journal.Trial{From: journal.Rewind{Tick: from}, Until: until, Difference: words}
-	kept := c.predictor.history.At(from)
+	kept := a.predictor.history.At(from)
 	if kept == nil {
 		return trial
 	}
 	for _, record := range kept.records {
-		e := c.shown(record.ID)
-		here := e != nil && e.In() != nil && (e.Simulated || !record.Moves()) || e == nil && c.predictor.guesses[record.ID] != nil
-		if here && (!record.Moves() || c.World.Frame(world.FrameIn(record.Words)) != nil) {
+		e := a.shown(record.ID)
+		here := e != nil && e.In() != nil && (e.Simulated || !record.Moves()) || e == nil && a.predictor.guesses[record.ID] != nil
+		if here && (!record.Moves() || a.World.Frame(world.FrameIn(record.Words)) != nil) {
 			trial.From.Records = append(trial.From.Records, world.Exact{ID: record.ID, Words: slices.Clone(record.Words)})
 		}
 	}
@@ -122,14 +124,14 @@ func (c *Client) trialOf(from, until uint64, words string) *journal.Trial {
 }
 
 // explain describes the first difference that a rule could have made between the prediction and another's records, or returns "".
-func (c *Client) explain(mine, theirs []world.Exact, whose string, from, until uint64) string {
-	w := c.World
+func (a *auditor) explain(mine, theirs []world.Exact, whose string, from, until uint64) string {
+	w := a.World
 	for _, actual := range theirs {
 		guess, e := world.Exact{ID: actual.ID, Words: find(mine, actual.ID)}, w.Entity(actual.ID)
 		if guess.Words == nil || e == nil || guess.Moves() != actual.Moves() || originsDiffer(guess, actual) {
 			continue
 		}
-		what, difference := w.DifferExact(guess, actual)
+		what, difference := w.Tracer.DifferExact(guess, actual)
 		if what == "" || difference.Field == world.ForcesField {
 			continue
 		}
@@ -142,7 +144,7 @@ func (c *Client) explain(mine, theirs []world.Exact, whose string, from, until u
 		} else {
 			words += " is not as " + whose
 		}
-		if causes := slices.Concat(c.writers(actual.ID, what, from, until), c.touching(what, guess, actual)); len(causes) > 0 {
+		if causes := slices.Concat(a.writers(actual.ID, what, from, until), a.touching(what, guess, actual)); len(causes) > 0 {
 			words += "; it was touched by " + strings.Join(causes, ", ")
 		}
 		return words
@@ -157,16 +159,16 @@ func originsDiffer(a, b world.Exact) bool {
 }
 
 // writers names the rules that changed a part of an entity after one tick and up to another, where those were traced.
-func (c *Client) writers(id world.ID, what string, from, until uint64) (names []string) {
-	traced, _ := c.traced(from, until)
-	for _, rule := range c.World.Writers(traced, id, what) {
+func (a *auditor) writers(id world.ID, what string, from, until uint64) (names []string) {
+	traced, _ := a.traced(from, until)
+	for _, rule := range a.World.Tracer.Writers(traced, id, what) {
 		names = append(names, "the rule "+rule)
 	}
 	return names
 }
 
 // touching names the bodies that an entity is in contact with, in any of its records.
-func (c *Client) touching(what string, records ...world.Exact) (names []string) {
+func (a *auditor) touching(what string, records ...world.Exact) (names []string) {
 	const most = 3
 	for _, record := range records {
 		body, err := world.ReadExact(record.ID, record.Words)
@@ -175,7 +177,7 @@ func (c *Client) touching(what string, records ...world.Exact) (names []string) 
 		}
 		for _, impulse := range body.Impulses {
 			name := "the ground"
-			if other := c.World.Of(impulse.Other); other != nil {
+			if other := a.World.Of(impulse.Other); other != nil {
 				name = other.String()
 			}
 			if impulse.Other != body.Body && len(names) < most && !slices.Contains(names, name) {
@@ -187,33 +189,33 @@ func (c *Client) touching(what string, records ...world.Exact) (names []string) 
 }
 
 // traced returns the first run of some ticks. It can be compared with a new run if all else that the rules read is unchanged.
-func (c *Client) traced(from, until uint64) (all *world.Trace, unchanged bool) {
+func (a *auditor) traced(from, until uint64) (all *world.Trace, unchanged bool) {
 	// A plugin's state, and the past that casts look into, are not counted as news.
-	all, unchanged = &world.Trace{}, !c.Plugins.Host.Used() && c.World.Game.Rewind == 0
+	all, unchanged = &world.Trace{}, !a.Plugins.Host.Used() && a.World.Game.Rewind == 0
 	for tick := from + 1; tick <= until; tick++ {
-		traced := c.auditor.ticks.At(tick)
+		traced := a.ticks.At(tick)
 		if traced == nil {
 			unchanged = false
 			continue
 		}
 		all.Append(&traced.Trace)
-		unchanged = unchanged && traced.exact && traced.news == c.auditor.news
+		unchanged = unchanged && traced.exact && traced.news == a.news
 	}
 	return all, unchanged
 }
 
 // hold runs a trial, and reports the mistake that it finds. The prediction is then fit only to be replaced.
-func (c *Client) hold(trial *journal.Trial) (mistake world.Mistake, found bool) {
-	w := c.World
+func (a *auditor) hold(trial *journal.Trial) (mistake world.Mistake, found bool) {
+	w := a.World
 	runs := trialRuns
 	if len(trial.From.Records) <= fewEntities {
 		runs = moreRuns
 	}
 	// A rule that acts once, and notes that in a variable, is as steady as can be in a trial. It differs only from the first time.
-	original, unchanged := c.traced(trial.From.Tick, trial.Until)
+	original, unchanged := a.traced(trial.From.Tick, trial.Until)
 	var last *world.Trace
 	for run := 0; run < runs && !found; run++ {
-		trace := c.runAgain(trial)
+		trace := a.runAgain(trial)
 		switch {
 		case trace == nil:
 			return mistake, false
@@ -226,21 +228,21 @@ func (c *Client) hold(trial *journal.Trial) (mistake world.Mistake, found bool) 
 		last = trace
 	}
 	if found {
-		w.Report(mistake)
+		w.Guard.Report(mistake)
 	}
 	return mistake, found
 }
 
 // runAgain runs a trial's ticks once, and returns nil if it cannot.
-func (c *Client) runAgain(trial *journal.Trial) *world.Trace {
-	w, step := c.World, c.World.Step
+func (a *auditor) runAgain(trial *journal.Trial) *world.Trace {
+	w, step := a.World, a.World.Step
 	if len(trial.From.Records) == 0 || trial.Until <= trial.From.Tick || trial.Until-trial.From.Tick > trialTicks {
 		return nil
 	}
 	trace := &world.Trace{}
-	c.auditor.trying = trace
-	defer func() { c.auditor.trying, w.Step = nil, step }()
-	if !c.restore(&trial.From) {
+	a.trying = trace
+	defer func() { a.trying, w.Step = nil, step }()
+	if !a.predictor.restore(&trial.From) {
 		return nil
 	}
 	for tick := trial.From.Tick + 1; tick <= trial.Until; tick++ {
@@ -250,20 +252,20 @@ func (c *Client) runAgain(trial *journal.Trial) *world.Trace {
 }
 
 // goBack holds an event's trial, if it has one, and then goes back to the server's state.
-func (c *Client) goBack(event *journal.Event) {
+func (a *auditor) goBack(event *journal.Event) {
 	if trial := event.Trial; trial != nil {
 		// The going back tells a teleport by these, so the trial must leave them as they are.
 		teleports := map[*world.Entity]uint8{}
-		for _, e := range c.World.Predicted {
+		for _, e := range a.World.Predicted {
 			teleports[e] = e.Teleports
 		}
-		c.hold(trial)
+		a.hold(trial)
 		for e, count := range teleports {
 			e.Teleports = count
 		}
 	}
-	c.auditor.rewoundTo = event.Rewind.Tick
-	c.rewind(event.Rewind)
+	a.rewoundTo = event.Rewind.Tick
+	a.predictor.rewind(event.Rewind)
 }
 
 // Diagnose says why a tick that Verify has just run came out otherwise than its frame recorded, or returns "".
@@ -271,33 +273,33 @@ func (c *Client) goBack(event *journal.Event) {
 func (c *Client) Diagnose(frame *journal.Frame, tick uint64) string {
 	from := max(c.auditor.rewoundTo, tick-min(tick, trialTicks))
 	from = min(from, tick-1)
-	words := c.compareWithDrawn(frame, from)
+	words := c.auditor.compareWithDrawn(frame, from)
 	c.tape.Left = nil
-	if mistake, found := c.hold(c.trialOf(from, tick, "")); found {
+	if mistake, found := c.auditor.hold(c.auditor.trialOf(from, tick, "")); found {
 		return mistake.Error()
 	}
 	return words
 }
 
 // compareWithDrawn compares the predicted components with those that a frame recorded after its last tick.
-func (c *Client) compareWithDrawn(frame *journal.Frame, from uint64) string {
+func (a *auditor) compareWithDrawn(frame *journal.Frame, from uint64) string {
 	var mine, recorded []world.Exact
 	record := func(e *world.Entity, sections []uint64) world.Exact {
 		return world.Exact{ID: e.ID, Words: append([]uint64{world.Heading(e.Kind.Index, len(sections))}, sections...)}
 	}
 	for _, drawn := range frame.Drawn {
-		if e := c.present(drawn.ID); e != nil && (drawn.Source == world.FromPrediction || drawn.Written) {
+		if e := a.present(drawn.ID); e != nil && (drawn.Source == world.FromPrediction || drawn.Written) {
 			mine = append(mine, record(e, e.AppendSections(nil, world.Only(world.Predicted))))
 			recorded = append(recorded, record(e, drawn.Sections))
 		}
 	}
-	return c.explain(mine, recorded, "in the recording", from, c.Tick())
+	return a.explain(mine, recorded, "in the recording", from, a.Tick())
 }
 
 // tellMistakes passes on those that this drawn frame has found.
-func (c *Client) tellMistakes() {
-	for _, mistake := range c.World.Mistakes[c.auditor.told:] {
-		c.NoteMistake(mistake.Error())
+func (a *auditor) tellMistakes() {
+	for _, mistake := range a.World.Mistakes[a.told:] {
+		a.NoteMistake(mistake.Error())
 	}
-	c.auditor.told = len(c.World.Mistakes)
+	a.told = len(a.World.Mistakes)
 }

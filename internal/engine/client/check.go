@@ -33,10 +33,12 @@ var causeNames = [causes]string{"", "contacts", "origin", "left", "entered", "st
 
 // checker compares the server's exact records with the prediction.
 type checker struct {
-	newest  snapshot
-	roles   map[world.ID]world.Role
-	pending *journal.Rewind // the state that the prediction has yet to go back to
-	astray  bool
+	*link
+
+	newest   snapshot
+	roles    map[world.ID]world.Role
+	pending  *journal.Rewind // the state that the prediction has yet to go back to
+	diverged bool
 	// steeredAt is the first tick that ran without an input of another player's that has since come, or zero.
 	steeredAt uint64
 }
@@ -51,31 +53,31 @@ type snapshot struct {
 	counted   bool
 }
 
-func (l *link) beginSnapshot(tick uint64) {
-	if tick > l.newest.tick {
-		l.check()
-		l.newest = snapshot{tick: tick, members: l.newest.members[:0], records: map[world.ID][]uint64{}}
+func (k *checker) beginSnapshot(tick uint64) {
+	if tick > k.newest.tick {
+		k.check()
+		k.newest = snapshot{tick: tick, members: k.newest.members[:0], records: map[world.ID][]uint64{}}
 	}
 }
 
-func (l *link) keepMembers(tick uint64, words []uint64) {
-	s := &l.newest
+func (k *checker) keepMembers(tick uint64, words []uint64) {
+	s := &k.newest
 	if tick != s.tick || s.listed {
 		return
 	}
-	s.listed, s.unchecked, l.roles = true, true, map[world.ID]world.Role{}
+	s.listed, s.unchecked, k.roles = true, true, map[world.ID]world.Role{}
 	for _, word := range words {
 		m := wire.Member(word)
-		if _, twice := l.roles[m.ID()]; !twice {
-			s.members, l.roles[m.ID()] = append(s.members, m), m.Role()
+		if _, twice := k.roles[m.ID()]; !twice {
+			s.members, k.roles[m.ID()] = append(s.members, m), m.Role()
 		}
 	}
 }
 
-func (l *link) keepRecord(tick uint64, record replica.Record) {
-	if s := &l.newest; tick == s.tick {
+func (k *checker) keepRecord(tick uint64, record replica.Record) {
+	if s := &k.newest; tick == s.tick {
 		s.records[world.ID(record.ID)] = world.Rewrite(make([]uint64, 0, len(record.Words)), record.Words, func(dst, sections []uint64) []uint64 {
-			return l.World.AppendSpan(dst, sections, world.Rewound)
+			return k.World.AppendSpan(dst, sections, world.Rewound)
 		})
 		s.unchecked = true
 	}
@@ -83,57 +85,57 @@ func (l *link) keepRecord(tick uint64, record replica.Record) {
 
 // check compares the newest snapshot with what was predicted for its tick. Any
 // difference at all leads to a replay, but only a visible one is a correction.
-func (l *link) check() {
-	s := &l.newest
+func (k *checker) check() {
+	s := &k.newest
 	if !s.listed || !s.unchecked {
 		return
 	}
 	s.unchecked = false
-	mine := l.predictedAt(s.tick)
-	server, whole := l.complete(s, mine)
-	if l.pending != nil || len(mine) == 0 {
+	mine := k.predictedAt(s.tick)
+	server, whole := k.complete(s, mine)
+	if k.pending != nil || len(mine) == 0 {
 		// What waits for a replay is no base to complete a later snapshot from.
-		if whole || l.pending == nil || l.pending.Tick == s.tick {
-			l.pending, l.astray = &journal.Rewind{Tick: s.tick, Records: server}, !whole
+		if whole || k.pending == nil || k.pending.Tick == s.tick {
+			k.pending, k.diverged = &journal.Rewind{Tick: s.tick, Records: server}, !whole
 		}
 		return
 	}
-	why, corrected := l.compare(mine, server)
-	if why != agreed && l.wasSteered(s.tick, mine, server) {
+	why, corrected := k.compare(mine, server)
+	if why != agreed && k.wasSteered(s.tick, mine, server) {
 		why, corrected = causeSteered, false
 	}
 	if !s.counted {
 		s.counted = true
-		l.checked++
-		l.countMisprediction(why, corrected)
+		k.traffic.checked++
+		k.traffic.countMisprediction(why, corrected)
 	}
-	l.astray = why != agreed && why != causeLeft && why != causeEntered && !whole
+	k.diverged = why != agreed && why != causeLeft && why != causeEntered && !whole
 	if why == agreed {
-		l.releaseAgreed(s)
+		k.releaseAgreed(s)
 	} else {
-		l.pending = &journal.Rewind{Tick: s.tick, Records: server}
+		k.pending = &journal.Rewind{Tick: s.tick, Records: server}
 	}
 }
 
 // predictedAt returns the records that were predicted for a tick, without those of writes that the server has agreed to since.
-func (l *link) predictedAt(tick uint64) []world.Exact {
-	kept := l.predictor.history.At(tick)
+func (k *checker) predictedAt(tick uint64) []world.Exact {
+	kept := k.predictor.history.At(tick)
 	if kept == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(kept.records), func(r world.Exact) bool { return !r.Moves() && !l.awaits(r.ID) })
+	return slices.DeleteFunc(slices.Clone(kept.records), func(r world.Exact) bool { return !r.Moves() && !k.awaits(r.ID) })
 }
 
 // awaits reports whether the prediction has written to an entity, and the server has yet to agree.
-func (l *link) awaits(id world.ID) bool { return l.predictor.writes[id] != nil }
+func (k *checker) awaits(id world.ID) bool { return k.predictor.writes[id] != nil }
 
 // complete returns a record for each member that is here, and for what has been written to:
 // the server's or, if that has yet to take its turn, the prediction's.
-func (l *link) complete(s *snapshot, mine []world.Exact) (records []world.Exact, whole bool) {
+func (k *checker) complete(s *snapshot, mine []world.Exact) (records []world.Exact, whole bool) {
 	whole = true
 	for _, m := range s.members {
 		written := m.Role() == world.Written
-		if m.Role() == world.Missing || written && !l.awaits(m.ID()) {
+		if m.Role() == world.Missing || written && !k.awaits(m.ID()) {
 			continue
 		}
 		words, sent := s.records[m.ID()]
@@ -147,12 +149,12 @@ func (l *link) complete(s *snapshot, mine []world.Exact) (records []world.Exact,
 		if written {
 			record = record.WithoutMotion()
 		}
-		if l.canRestore(record) {
+		if k.canRestore(record) {
 			records = append(records, record)
 		}
 	}
 	for _, record := range mine {
-		if _, listed := l.roles[record.ID]; !listed && !record.Moves() {
+		if _, listed := k.roles[record.ID]; !listed && !record.Moves() {
 			records = append(records, world.Exact{ID: record.ID, Words: slices.Clone(record.Words)})
 		}
 	}
@@ -167,27 +169,27 @@ func find(records []world.Exact, id world.ID) []uint64 {
 }
 
 // canRestore admits a record's entity and its frame, if they wait, and reports whether they are here.
-func (l *link) canRestore(record world.Exact) bool {
+func (k *checker) canRestore(record world.Exact) bool {
 	kind, _, _, _ := world.SplitRecord(record.Words)
-	if record.Moves() && !l.hasFrame(world.FrameIn(record.Words)) {
+	if record.Moves() && !k.hasFrame(world.FrameIn(record.Words)) {
 		return false
 	}
-	if l.require(record.ID) && record.ID != 0 {
-		e := l.shown(record.ID)
+	if k.arrivals.require(record.ID) && record.ID != 0 {
+		e := k.shown(record.ID)
 		return (e.Body != nil || !record.Moves()) && e.Kind.Index == kind
 	}
-	g := l.predictor.guesses[record.ID]
+	g := k.predictor.guesses[record.ID]
 	return g != nil && g.record.Kind == kind
 }
 
 // hasFrame admits a frame's entity, if it waits, and reports whether the frame is here, or is one that going back would revive.
-func (l *link) hasFrame(id world.ID) bool {
-	return l.require(id) && l.World.Frame(id) != nil || l.predictor.guesses[id] != nil
+func (k *checker) hasFrame(id world.ID) bool {
+	return k.arrivals.require(id) && k.World.Frame(id) != nil || k.predictor.guesses[id] != nil
 }
 
-func (l *link) compare(mine, server []world.Exact) (why cause, corrected bool) {
+func (k *checker) compare(mine, server []world.Exact) (why cause, corrected bool) {
 	for _, guess := range mine {
-		if g := l.predictor.guesses[guess.ID]; find(server, guess.ID) != nil {
+		if g := k.predictor.guesses[guess.ID]; find(server, guess.ID) != nil {
 			continue
 		} else if g != nil && !g.confirmed {
 			why = max(why, causeSpawn)
@@ -197,22 +199,22 @@ func (l *link) compare(mine, server []world.Exact) (why cause, corrected bool) {
 	for _, actual := range server {
 		switch guess := find(mine, actual.ID); {
 		case guess == nil && !actual.Moves(): // the first write came later
-			if kept := l.predictor.writes[actual.ID]; kept != nil && !slices.Equal(kept.before, actual.Sections()) {
+			if kept := k.predictor.writes[actual.ID]; kept != nil && !slices.Equal(kept.before, actual.Sections()) {
 				why = max(why, causeState)
 			}
-		case guess == nil && l.predictor.guesses[actual.ID] != nil:
+		case guess == nil && k.predictor.guesses[actual.ID] != nil:
 			why = max(why, causeSpawn)
 		case guess == nil:
 			why = max(why, causeEntered)
 		case !slices.Equal(guess, actual.Words):
-			differs := l.difference(actual.ID, guess, actual.Words)
+			differs := k.difference(actual.ID, guess, actual.Words)
 			why, corrected = max(why, differs), corrected || differs == causePosition
 		}
 	}
 	return why, corrected
 }
 
-func (l *link) difference(id world.ID, guessWords, actualWords []uint64) cause {
+func (k *checker) difference(id world.ID, guessWords, actualWords []uint64) cause {
 	switch was, is := (world.Exact{Words: guessWords}).Moves(), (world.Exact{Words: actualWords}).Moves(); {
 	case was != is:
 		return causeEntered
@@ -224,11 +226,11 @@ func (l *link) difference(id world.ID, guessWords, actualWords []uint64) cause {
 	_, guessState, _, _ := world.SplitRecord(guessWords)
 	_, actualState, _, _ := world.SplitRecord(actualWords)
 	reach := 1.0
-	if e := l.World.Entity(id); e != nil {
+	if e := k.World.Entity(id); e != nil {
 		reach = e.Reach
 	}
 	switch {
-	case guess.Teleports != actual.Teleports && l.isOtherPlayer(id): // it jumps, as it should
+	case guess.Teleports != actual.Teleports && k.isOtherPlayer(id): // it jumps, as it should
 		return causeSteered
 	case apart(&guess, &actual, reach):
 		return causePosition
@@ -252,48 +254,48 @@ func apart(guess, actual *replica.Exact, reach float64) bool {
 }
 
 // reconcile goes back to the server's state, once the client has passed its tick.
-func (l *link) reconcile() {
-	l.replaySteered()
-	server, now := l.pending, l.World.Step.Tick
+func (k *checker) reconcile() {
+	k.replaySteered()
+	server, now := k.pending, k.World.Step.Tick
 	if server == nil || server.Tick >= now {
 		return
 	}
-	l.pending = nil
-	l.dissolve(server.Tick)
-	server.Records = slices.DeleteFunc(server.Records, func(record world.Exact) bool { return !l.canRestore(record) })
-	if !l.canPredict(server.Records) {
+	k.pending = nil
+	k.arrivals.dissolve(server.Tick)
+	server.Records = slices.DeleteFunc(server.Records, func(record world.Exact) bool { return !k.canRestore(record) })
+	if !k.canPredict(server.Records) {
 		server.Records = nil
 	}
-	if now-server.Tick < prediction.HistoryTicks && len(server.Records)+len(l.World.Predicted) > 0 {
-		l.replayFrom(server.Tick)
-		l.emit(journal.Event{Rewind: server})
+	if now-server.Tick < prediction.HistoryTicks && len(server.Records)+len(k.World.Predicted) > 0 {
+		k.effects.replayFrom(server.Tick)
+		k.emit(journal.Event{Rewind: server})
 	}
 }
 
 // canPredict is false while the player's entity, or anything that it stands on, has not
 // arrived. Until then it is drawn as the server has it, and does not fall.
-func (l *link) canPredict(records []world.Exact) bool {
-	if len(records) == 0 || records[0].ID != l.World.Scene.Self.Pawn {
+func (k *checker) canPredict(records []world.Exact) bool {
+	if len(records) == 0 || records[0].ID != k.World.Scene.Self.Pawn {
 		return false
 	}
 	exact, err := world.ReadExact(records[0].ID, records[0].Words)
-	return err == nil && l.World.Supported(&exact)
+	return err == nil && k.World.Supported(&exact)
 }
 
 // wasSteered reports whether another player's input, up to a tick, was not what the prediction took it for.
 // No rule could have known that, so what follows from it is no correction.
-func (l *link) wasSteered(tick uint64, mine, server []world.Exact) bool {
-	if l.steeredAt != 0 && l.steeredAt <= tick {
+func (k *checker) wasSteered(tick uint64, mine, server []world.Exact) bool {
+	if k.steeredAt != 0 && k.steeredAt <= tick {
 		return true
 	}
 	return slices.ContainsFunc(server, func(actual world.Exact) bool {
 		guess := world.Exact{Words: find(mine, actual.ID)}
-		other := actual.ID != l.World.Scene.Self.Pawn && guess.Moves()
+		other := actual.ID != k.World.Scene.Self.Pawn && guess.Moves()
 		return other && !slices.Equal(world.InputIn(guess.Sections()), world.InputIn(actual.Sections()))
 	})
 }
 
-func (l *link) isOtherPlayer(id world.ID) bool {
-	e := l.World.Entity(id)
-	return e != nil && e.NextSpawn != 0 && id != l.World.Scene.Self.Pawn
+func (k *checker) isOtherPlayer(id world.ID) bool {
+	e := k.World.Entity(id)
+	return e != nil && e.NextSpawn != 0 && id != k.World.Scene.Self.Pawn
 }

@@ -43,8 +43,11 @@ type Options struct {
 // Baker makes the picture of a kind's data or of a blob, on a worker. It may return nil.
 type Baker func(cell world.Cell, value reflect.Value) world.Picture
 
-// Client is one player's side of a game. It belongs to one goroutine.
-type Client struct {
+// Client is one player's side of a game. It runs the drawn frame, and leaves each job to a part. It belongs to one goroutine.
+type Client struct{ *shared }
+
+// shared is what all of a client's parts work on, and how they reach each other.
+type shared struct {
 	World   *world.World
 	Plugins *plugins.Plugins
 	// Bakers are for kinds and layers. Set them before the first drawn frame.
@@ -71,21 +74,39 @@ type Client struct {
 	watching     world.ID
 	admit, blend *systems.Stage
 
-	link      *link // nil unless it is live
-	predictor predictor
-	poser     poser
-	coasting  coasting
-	tape      tape
-	counters  counters
-	auditor   auditor
+	counters counters
+
+	link      *link      // talks to the server; nil unless the client is live
+	store     *store     // applies events to the world
+	predictor *predictor // runs ahead of the server, and goes back
+	poser     *poser     // works out where things are drawn
+	tape      *tape      // writes the journal, or repeats one
+	auditor   *auditor   // finds mistakes in predicted rules
+}
+
+func newShared(options Options) *shared {
+	c := &shared{options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), Bakers: map[*world.Declaration]Baker{}}
+	c.store = &store{shared: c, coasting: coasting{listed: map[*world.Entity]bool{}}}
+	c.predictor = &predictor{
+		shared:   c,
+		heard:    map[*frames.Frame]bool{},
+		guesses:  map[world.ID]*guess{},
+		writes:   map[world.ID]*write{},
+		relays:   map[relayKey][]uint64{},
+		controls: make([]uint64, options.Game.Input.Len()),
+	}
+	c.poser = &poser{shared: c}
+	c.tape = &tape{shared: c}
+	c.auditor = &auditor{shared: c}
+	return c
 }
 
 // New returns a client with an empty world. Call Connect and then Frame once a drawn frame,
 // or else Follow or Verify for each of a journal's frames. Close it when done.
 func New(options Options) (*Client, error) {
-	c := &Client{options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), Bakers: map[*world.Declaration]Baker{}}
+	c := &Client{newShared(options)}
 	w, err := world.New(world.Options{
-		Game: options.Game, Side: side{c}, Client: true, Engine: options.Engine, Settings: options.Settings, Stopwatch: options.Stopwatch,
+		Game: options.Game, Side: side{c.shared}, Client: true, Engine: options.Engine, Settings: options.Settings, Stopwatch: options.Stopwatch,
 		Log: c.log,
 	})
 	if err != nil {
@@ -93,11 +114,7 @@ func New(options Options) (*Client, error) {
 	}
 	c.World, c.plan.First = w, 1
 	w.Scene.Self = world.Player{World: w, Predicts: func(e *world.Entity) bool { return e.Simulated }}
-	c.predictor = predictor{heard: map[*frames.Frame]bool{}, guesses: map[world.ID]*guess{}, controls: make([]uint64, w.Game.Input.Len())}
-	c.predictor.relays = map[relayKey][]uint64{}
-	c.coasting.listed = map[*world.Entity]bool{}
-	c.predictor.writes = map[world.ID]*write{}
-	w.Frames.OnCrossed(c.holdEntered)
+	w.Frames.OnCrossed(c.predictor.holdEntered)
 	c.SetSettings(options.Settings)
 	if err := c.addSystems(); err != nil {
 		return nil, err
@@ -111,18 +128,18 @@ func (c *Client) addSystems() error {
 	w.Add(systems.NetworkReceive, false, "receive", "reads snapshots, and queues spawns and ground", func() { c.onLink((*link).receive) })
 	w.AddTimers()
 	w.Add(systems.PreTick, false, "reconcile", "goes back to the server's state and replays, where the prediction differs", func() {
-		c.onLink((*link).reconcile)
+		c.onLink(func(l *link) { l.checker.reconcile() })
 	})
 	w.Add(systems.PreTick, true, "hold", "puts the frames of what is predicted at their simulation pose", func() {
-		c.beginStep()
-		c.beginTrace()
+		c.predictor.beginStep()
+		c.auditor.beginTrace()
 	})
-	if err := w.AddRules(c.applyInput); err != nil {
+	if err := w.AddRules(c.predictor.applyInput); err != nil {
 		return err
 	}
-	w.Add(systems.PostTick, true, "remember", "keeps the prediction, to compare with the server's state", c.remember)
+	w.Add(systems.PostTick, true, "remember", "keeps the prediction, to compare with the server's state", c.predictor.remember)
 	w.Add(systems.Tracking, false, "footing", "admits at once the ground that predicted bodies are about to touch", func() {
-		c.onLink((*link).requireBlobs)
+		c.onLink(func(l *link) { l.arrivals.requireBlobs() })
 	})
 	w.Add(systems.NetworkSend, false, "send", "sends recent inputs, acknowledgements and credit", func() { c.onLink((*link).sendInputs) })
 	c.admit = w.Registry.AddStage("orrery:admit", "adds arrivals to the world, within the budget")
@@ -143,44 +160,44 @@ func (c *Client) Frame(controls reflect.Value) {
 	if plan, started := c.link.nextPlan(); started {
 		c.link.followPlugins()
 		c.simulate(plan)
-		c.blend.Run(func() { c.interpolate(plan.Now-before, nil) })
+		c.blend.Run(func() { c.poser.interpolate(plan.Now-before, nil) })
 	}
-	c.tellMistakes()
-	c.gauges = c.link.measure()
+	c.auditor.tellMistakes()
+	c.gauges = c.link.traffic.measure()
 	c.link.tellHost(&c.gauges)
-	c.recordFrame()
+	c.tape.recordFrame()
 	c.observe()
 }
 
-func (c *Client) observe() {
+func (c *shared) observe() {
 	if c.Observe != nil {
 		c.Observe()
 	}
 }
 
 // simulate runs a plan's ticks, and then lets arrivals in.
-func (c *Client) simulate(plan journal.Plan) {
+func (c *shared) simulate(plan journal.Plan) {
 	c.predictor.lastRemote, c.predictor.lastRender = c.plan.Remote, c.plan.Render
 	c.setPlan(plan)
 	if plan.Resync {
-		c.resync()
+		c.predictor.resync()
 	}
 	for i := range plan.Count {
 		tick := plan.First + uint64(i)
-		c.noteSwitches()
+		c.tape.noteSwitches()
 		c.World.Registry.Run(tick)
-		c.noteHash(tick)
+		c.tape.noteHash(tick)
 		c.predictor.hold.End()
 	}
 	c.counters.endSteps(plan.Count, c.predictor.hold.Release())
-	c.nextStep()
+	c.tape.nextStep()
 	c.admit.Run(func() {
-		c.onLink((*link).admitArrivals)
+		c.onLink(func(l *link) { l.arrivals.admitArrivals() })
 		c.World.ECS.Flush()
 	})
 }
 
-func (c *Client) setPlan(plan journal.Plan) {
+func (c *shared) setPlan(plan journal.Plan) {
 	c.plan, c.World.Scene.Now = plan, plan.Now
 }
 
@@ -188,20 +205,20 @@ func (c *Client) setPlan(plan journal.Plan) {
 func (c *Client) Plan() journal.Plan { return c.plan }
 
 // Tick returns the last tick that has run.
-func (c *Client) Tick() uint64 { return c.plan.First + uint64(c.plan.Count) - 1 }
+func (c *shared) Tick() uint64 { return c.plan.First + uint64(c.plan.Count) - 1 }
 
 // Pawn returns the player's entity, or nil until that is in the picture.
-func (c *Client) Pawn() *world.Entity { return c.shown(c.World.Scene.Self.Pawn) }
+func (c *shared) Pawn() *world.Entity { return c.shown(c.World.Scene.Self.Pawn) }
 
 // Settings returns the settings in force.
 func (c *Client) Settings() settings.Settings { return c.options.Settings }
 
 // SetSettings changes the prediction and arrival settings from now on.
-func (c *Client) SetSettings(s settings.Settings) {
+func (c *shared) SetSettings(s settings.Settings) {
 	c.options.Settings, c.predictor.hold.Keep = s, s.Prediction.Hold
 	if c.link != nil {
-		c.link.setBudget(s.Arrival)
-		c.noteSettings()
+		c.link.arrivals.setBudget(s.Arrival)
+		c.tape.noteSettings()
 	}
 }
 
@@ -217,7 +234,7 @@ func (c *Client) Watch(pawn world.ID) {
 // Wait returns once the workers are idle. A run on virtual time calls it between drawn frames.
 func (c *Client) Wait() {
 	if c.link != nil {
-		c.link.queue.Wait()
+		c.link.arrivals.queue.Wait()
 	}
 	c.Plugins.Host.Wait()
 }
@@ -230,27 +247,27 @@ func (c *Client) Close() {
 	c.Plugins.Host.Close()
 	if c.link != nil {
 		c.hangUp("the player left")
-		c.link.queue.Clear()
-		c.link.queue.Wait()
+		c.link.arrivals.queue.Clear()
+		c.link.arrivals.queue.Wait()
 	}
 }
 
-func (c *Client) fail(err error) {
+func (c *shared) fail(err error) {
 	if c.err != nil {
 		return
 	}
 	c.err = err
-	c.note(journal.Event{Ended: new(err.Error())})
+	c.tape.note(journal.Event{Ended: new(err.Error())})
 	if c.link != nil {
 		c.hangUp(err.Error())
-		c.link.queue.Clear()
+		c.link.arrivals.queue.Clear()
 	}
 }
 
-func (c *Client) hangUp(reason string) {
+func (c *shared) hangUp(reason string) {
 	if !errors.Is(c.err, ErrNewWorld) {
 		c.link.conn.Close(reason)
 	}
 }
 
-func (c *Client) ticksIn(d time.Duration) float64 { return d.Seconds() / c.World.Step.Delta }
+func (c *shared) ticksIn(d time.Duration) float64 { return d.Seconds() / c.World.Step.Delta }

@@ -26,37 +26,37 @@ func travels(sample prediction.Sample) bool {
 }
 
 // coastTick is the tick that coasting stand-ins are placed at. It moves on as often as snapshots would come.
-func (c *Client) coastTick() uint64 {
-	return c.World.Step.Tick - c.World.Step.Tick%world.SnapshotInterval
+func (st *store) coastTick() uint64 {
+	return st.World.Step.Tick - st.World.Step.Tick%world.SnapshotInterval
 }
 
 // placeAfter puts a stand-in where its last sample leads.
-func (c *Client) placeAfter(e *world.Entity, last prediction.Sample) {
+func (st *store) placeAfter(e *world.Entity, last prediction.Sample) {
 	pose := last.Pose
 	if travels(last) {
-		pose = last.After(c.World.Time(max(c.coastTick(), last.Tick) - last.Tick)).Pose
-		if !c.coasting.listed[e] {
-			c.coasting.listed[e] = true
-			c.coasting.entities = append(c.coasting.entities, e)
+		pose = last.After(st.World.Time(max(st.coastTick(), last.Tick) - last.Tick)).Pose
+		if !st.coasting.listed[e] {
+			st.coasting.listed[e] = true
+			st.coasting.entities = append(st.coasting.entities, e)
 		}
 	}
-	c.put(e, last.Frame, frames.State{Pose: pose})
+	st.put(e, last.Frame, frames.State{Pose: pose})
 }
 
 // moveCoasting runs before each tick that is not a replay.
-func (c *Client) moveCoasting() {
-	if c.coasting.placedAt == c.coastTick() {
+func (st *store) moveCoasting() {
+	if st.coasting.placedAt == st.coastTick() {
 		return
 	}
-	c.coasting.placedAt = c.coastTick()
-	c.coasting.entities = slices.DeleteFunc(c.coasting.entities, func(e *world.Entity) bool {
+	st.coasting.placedAt = st.coastTick()
+	st.coasting.entities = slices.DeleteFunc(st.coasting.entities, func(e *world.Entity) bool {
 		last, _ := e.Track.Last()
 		if e.In() == nil || e.Simulated || !travels(last) || last.Frame.Gone() {
-			delete(c.coasting.listed, e)
+			delete(st.coasting.listed, e)
 			return true
 		}
-		c.placeAfter(e, last)
-		c.World.Sample(e)
+		st.placeAfter(e, last)
+		st.World.Past.Sample(e)
 		return false
 	})
 }

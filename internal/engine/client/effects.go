@@ -22,6 +22,8 @@ const (
 
 // effects makes each effect fire once, though the prediction, its replays and the server all tell of it.
 type effects struct {
+	*link
+
 	fired []firing     // lately
 	due   []wire.Fired // the server's, which the picture has not reached
 	pass  int          // counts replays
@@ -36,13 +38,13 @@ type firing struct {
 	pass      int  // the last in which the rules fired it
 }
 
-func (l *link) replayFrom(tick uint64) { l.pass, l.from = l.pass+1, tick }
+func (fx *effects) replayFrom(tick uint64) { fx.pass, fx.from = fx.pass+1, tick }
 
 // match returns the nearest earlier firing that this one may be a repeat of, or nil.
-func (l *link) match(fired *wire.Fired, free func(*firing) bool) (nearest *firing) {
-	least := l.ticksIn(sameFiring)
-	for i := range l.fired {
-		f := &l.fired[i]
+func (fx *effects) match(fired *wire.Fired, free func(*firing) bool) (nearest *firing) {
+	least := fx.ticksIn(sameFiring)
+	for i := range fx.fired {
+		f := &fx.fired[i]
 		if gap := math.Abs(float64(f.tick) - float64(fired.Tick)); f.effect == fired.Index && f.entity == fired.Entity && gap < least && free(f) {
 			nearest, least = f, gap
 		}
@@ -50,59 +52,59 @@ func (l *link) match(fired *wire.Fired, free func(*firing) bool) (nearest *firin
 	return nearest
 }
 
-func (l *link) predicted(fired wire.Fired) {
-	if l.auditor.trying != nil {
+func (fx *effects) predicted(fired wire.Fired) {
+	if fx.auditor.trying != nil {
 		return
 	}
-	replaying := l.World.Step.Replaying
-	repeat := l.match(&fired, func(f *firing) bool {
-		return f.pass != l.pass && (f.tick >= fired.Tick || replaying && (f.tick > l.from || !f.confirmed))
+	replaying := fx.World.Step.Replaying
+	repeat := fx.match(&fired, func(f *firing) bool {
+		return f.pass != fx.pass && (f.tick >= fired.Tick || replaying && (f.tick > fx.from || !f.confirmed))
 	})
 	if repeat != nil {
-		repeat.pass, repeat.tick = l.pass, fired.Tick
+		repeat.pass, repeat.tick = fx.pass, fired.Tick
 		return
 	}
-	l.fired = append(l.fired, firing{fired.Index, fired.Entity, fired.Tick, false, l.pass})
-	l.emit(journal.Event{Fired: &fired})
+	fx.fired = append(fx.fired, firing{fired.Index, fired.Entity, fired.Tick, false, fx.pass})
+	fx.emit(journal.Event{Fired: &fired})
 }
 
-func (l *link) heardOf(fired wire.Fired) {
-	if repeat := l.match(&fired, func(f *firing) bool { return !f.confirmed }); repeat != nil {
+func (fx *effects) heardOf(fired wire.Fired) {
+	if repeat := fx.match(&fired, func(f *firing) bool { return !f.confirmed }); repeat != nil {
 		repeat.confirmed, repeat.tick = true, fired.Tick
 		return
 	}
-	if len(l.due) < mostShown {
-		l.due = append(l.due, fired)
+	if len(fx.due) < mostShown {
+		fx.due = append(fx.due, fired)
 	}
-	if e := l.shown(fired.Entity); e != nil && e.Simulated { // a replay may yet come to it
-		l.fired = append(l.fired, firing{fired.Index, fired.Entity, fired.Tick, true, -1})
+	if e := fx.shown(fired.Entity); e != nil && e.Simulated { // a replay may yet come to it
+		fx.fired = append(fx.fired, firing{fired.Index, fired.Entity, fired.Tick, true, -1})
 	}
 }
 
 // showEffects fires the server's at the time at which their entities are drawn.
-func (l *link) showEffects() {
-	l.due = slices.DeleteFunc(l.due, func(fired wire.Fired) bool {
-		e := l.shown(fired.Entity)
-		if float64(fired.Tick) > l.plan.Remote && (e == nil || !e.Simulated) {
+func (fx *effects) showEffects() {
+	fx.due = slices.DeleteFunc(fx.due, func(fired wire.Fired) bool {
+		e := fx.shown(fired.Entity)
+		if float64(fired.Tick) > fx.plan.Remote && (e == nil || !e.Simulated) {
 			return false
 		}
-		l.emit(journal.Event{Fired: &fired})
+		fx.emit(journal.Event{Fired: &fired})
 		return true
 	})
-	l.fired = slices.DeleteFunc(l.fired, func(f firing) bool { return f.tick+prediction.HistoryTicks < l.Tick() })
+	fx.fired = slices.DeleteFunc(fx.fired, func(f firing) bool { return f.tick+prediction.HistoryTicks < fx.Tick() })
 }
 
-func (c *Client) fire(fired *wire.Fired) error {
-	scene, effects := &c.World.Scene, c.World.Game.Effects
+func (st *store) fire(fired *wire.Fired) error {
+	scene, effects := &st.World.Scene, st.World.Game.Effects
 	if fired.Index < 0 || fired.Index >= len(effects) {
 		return errors.New("an effect is out of range")
 	}
 	value, err := effects[fired.Index].Decode(fired.Data)
-	if in := c.World.Frame(fired.In); err == nil && in != nil && len(scene.Firings) < mostShown {
+	if in := st.World.Frame(fired.In); err == nil && in != nil && len(scene.Firings) < mostShown {
 		scene.Firings = append(scene.Firings, world.Firing{
 			Effect: effects[fired.Index], Entity: fired.Entity, In: in, Pose: fired.Pose, Value: value, At: scene.Now,
 		})
-		c.poser.fresh++
+		st.poser.fresh++
 	}
 	return err
 }

@@ -27,12 +27,12 @@ type guess struct {
 }
 
 // side is the client as its world sees it.
-type side struct{ *Client }
+type side struct{ *shared }
 
 func (s side) Spawning(id world.ID) {
-	s.drop(id)
+	s.store.drop(id)
 	if e := s.World.Entity(id); e != nil {
-		s.setAside(e)
+		s.predictor.setAside(e)
 	}
 }
 
@@ -44,19 +44,19 @@ func (s side) Spawned(e, _ *world.Entity) {
 	}
 	g.born, g.died = s.World.Step.Tick, 0
 	g.record = e.Record(world.AtSpawn)
-	s.putBack(e, g)
+	s.predictor.putBack(e, g)
 	if !e.Simulated { // it has no body
-		s.keepWrite(e, nil)
+		s.predictor.keepWrite(e, nil)
 		return
 	}
-	s.startPredicting(e, world.Own)
+	s.predictor.startPredicting(e, world.Own)
 	e.Replica.Ahead.Lead = 1
 	s.predictor.hold.Begin(e.In(), e.In().Origin())
 }
 
-func (s side) Despawn(e *world.Entity) { s.setAside(e).died = s.World.Step.Tick }
+func (s side) Despawn(e *world.Entity) { s.predictor.setAside(e).died = s.World.Step.Tick }
 
-func (s side) Teleported(e *world.Entity) { s.holdFrame(e) }
+func (s side) Teleported(e *world.Entity) { s.predictor.holdFrame(e) }
 
 func (side) Control(*world.Player, *world.Entity) error { return world.ErrServerOnly }
 func (side) GlobalSet(*world.Declaration)               {}
@@ -75,49 +75,49 @@ func (s side) Send(m *world.Message, to *world.Player, data []byte) error {
 
 func (s side) Fire(effect *world.Declaration, e *world.Entity, data []byte) {
 	if w := s.World; s.link != nil && e.In() != nil {
-		s.link.predicted(wire.Fired{
+		s.link.effects.predicted(wire.Fired{
 			Value: wire.Value{Index: effect.Index, Data: data}, Tick: w.Step.Tick, Entity: e.ID, In: w.FrameID(e.In()), Pose: e.State().Pose,
 		})
 	}
 }
 
-func (s side) BeforeSystem()                   { s.nextStep() }
-func (s side) Commanded(command world.Command) { s.note(journal.Event{Command: &command}) }
+func (s side) BeforeSystem()                   { s.tape.nextStep() }
+func (s side) Commanded(command world.Command) { s.tape.note(journal.Event{Command: &command}) }
 
 // setAside takes an entity out of the world, so that it can be put back.
-func (c *Client) setAside(e *world.Entity) *guess {
-	g := c.predictor.guesses[e.ID]
+func (p *predictor) setAside(e *world.Entity) *guess {
+	g := p.guesses[e.ID]
 	if g == nil {
 		g = &guess{confirmed: true, record: e.Record(world.AtSpawn)}
-		c.predictor.guesses[e.ID] = g
+		p.guesses[e.ID] = g
 	}
-	c.noteGuess(e.ID, true)
+	p.tape.noteGuess(e.ID, true)
 	g.replica, g.track = e.Replica, e.Track
 	g.record.Update = e.Update(world.AtSpawn)
 	if e.Frame != nil {
-		c.activateRiders(e.Frame)
+		p.store.activateRiders(e.Frame)
 	}
-	c.takeDown(e)
-	c.World.Despawn(e)
+	p.store.takeDown(e)
+	p.World.Despawn(e)
 	return g
 }
 
-func (c *Client) putBack(e *world.Entity, g *guess) {
-	c.noteGuess(e.ID, false)
+func (p *predictor) putBack(e *world.Entity, g *guess) {
+	p.tape.noteGuess(e.ID, false)
 	e.Replica, e.Track = g.replica, g.track
 	if e.Replica == nil {
 		e.Replica = newReplica(e.In(), e.Update(world.Changing))
-		e.Replica.Arrived, e.Replica.Latest.Tick = c.World.Scene.Now, 0
+		e.Replica.Arrived, e.Replica.Latest.Tick = p.World.Scene.Now, 0
 	}
 	e.Replica.Active = false
-	c.bake(e)
-	c.World.Scene.Show(e)
-	c.activate(e)
+	p.store.bake(e)
+	p.World.Scene.Show(e)
+	p.poser.activate(e)
 }
 
 // bake makes an entity's picture at once, if its kind has one.
-func (c *Client) bake(e *world.Entity) {
-	bake, r := c.Bakers[&e.Kind.Declaration], e.Replica
+func (st *store) bake(e *world.Entity) {
+	bake, r := st.Bakers[&e.Kind.Declaration], e.Replica
 	if bake == nil {
 		return
 	}
@@ -133,9 +133,9 @@ func (c *Client) bake(e *world.Entity) {
 }
 
 // showReshaped brings the pictures of entities whose structure or data has changed up to date.
-func (c *Client) showReshaped() {
-	scene := &c.World.Scene
-	c.World.Settle()
+func (st *store) showReshaped() {
+	scene := &st.World.Scene
+	st.World.Guard.Settle()
 	scene.Reshaped = slices.DeleteFunc(scene.Reshaped, func(e *world.Entity) bool {
 		r := e.Replica
 		if e.In() != nil && !r.Shown && !r.Retired { // its first picture is still being hung
@@ -143,7 +143,7 @@ func (c *Client) showReshaped() {
 		}
 		if e.In() != nil && r.Shown {
 			if r.Rebuilt {
-				c.bake(e)
+				st.bake(e)
 			}
 			scene.Refile(e)
 		}
@@ -159,73 +159,73 @@ func attach(picture world.Picture, frame *frames.Frame) {
 }
 
 // revive puts back what was set aside, where the server last had it.
-func (c *Client) revive(id world.ID, g *guess) {
+func (p *predictor) revive(id world.ID, g *guess) {
 	g.died = 0
-	if c.World.Entity(id) != nil {
+	if p.World.Entity(id) != nil {
 		return
 	}
-	err := c.respawn(g)
+	err := p.respawn(g)
 	if err != nil {
-		c.log.Warn("cannot bring an entity back", "entity", id, "cause", err)
+		p.log.Warn("cannot bring an entity back", "entity", id, "cause", err)
 	}
 }
 
-func (c *Client) respawn(g *guess) error {
+func (p *predictor) respawn(g *guess) error {
 	record := g.record
 	if g.replica != nil {
-		c.World.Game.Apply(&record, g.replica.Latest)
+		p.World.Game.Apply(&record, g.replica.Latest)
 	}
-	kind := c.World.Game.Kinds[record.Kind]
+	kind := p.World.Game.Kinds[record.Kind]
 	data, err := kind.Decode(record.Data)
 	if err != nil {
 		return err
 	}
-	e, err := c.World.Spawn(record.ID, kind, data, world.Birth{In: c.World.Frame(record.In), State: record.State})
+	e, err := p.World.Spawn(record.ID, kind, data, world.Birth{In: p.World.Frame(record.In), State: record.State})
 	if err != nil {
 		return err
 	}
-	c.putBack(e, g)
+	p.putBack(e, g)
 	return e.Load(record.Sections, world.AtSpawn)
 }
 
 // reviveIfAlive believes an update from after the tick in which the prediction despawned its entity.
-func (c *Client) reviveIfAlive(u *world.Update) {
-	if g := c.predictor.guesses[u.ID]; g != nil && g.confirmed && u.Tick >= g.died {
-		c.revive(u.ID, g)
+func (p *predictor) reviveIfAlive(u *world.Update) {
+	if g := p.guesses[u.ID]; g != nil && g.confirmed && u.Tick >= g.died {
+		p.revive(u.ID, g)
 	}
 }
 
-func (c *Client) confirmGuess(u *world.Update) error {
-	g := c.predictor.guesses[u.ID]
+func (p *predictor) confirmGuess(u *world.Update) error {
+	g := p.guesses[u.ID]
 	if g == nil {
 		return nil
 	}
 	g.confirmed = true
-	if e := c.present(u.ID); e != nil {
-		return errors.Join(e.Load(u.Sections, world.Only(world.Once)), c.update(u))
+	if e := p.present(u.ID); e != nil {
+		return errors.Join(e.Load(u.Sections, world.Only(world.Once)), p.store.update(u))
 	}
 	return nil
 }
 
 // settleGuesses makes the entities that exist those of the tick that the prediction goes back to.
-func (c *Client) settleGuesses(to *journal.Rewind) {
-	guesses := c.predictor.guesses
+func (p *predictor) settleGuesses(to *journal.Rewind) {
+	guesses := p.guesses
 	for _, id := range slices.Sorted(maps.Keys(guesses)) {
-		g, e := guesses[id], c.present(id)
+		g, e := guesses[id], p.present(id)
 		switch {
 		case find(to.Records, id) != nil, g.confirmed && g.born <= to.Tick && (g.died == 0 || g.died > to.Tick):
-			c.revive(id, g)
+			p.revive(id, g)
 			g.born = 0
 			if g.confirmed {
 				delete(guesses, id)
 			}
 		case g.born > to.Tick || g.died == 0: // the replay may spawn it again
 			if e != nil {
-				c.setAside(e)
+				p.setAside(e)
 			}
 			g.died = 0
 		}
-		if !g.confirmed && c.present(id) == nil && max(g.born, g.died)+prediction.HistoryTicks < to.Tick {
+		if !g.confirmed && p.present(id) == nil && max(g.born, g.died)+prediction.HistoryTicks < to.Tick {
 			delete(guesses, id)
 		}
 	}

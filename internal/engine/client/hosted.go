@@ -94,7 +94,7 @@ func (l *link) readHosted(n *wire.Notice) (taken bool) {
 	case n.Offer != nil:
 		l.offer = *n.Offer
 	case n.Event != nil:
-		l.noteEvent(n.Event)
+		l.tape.noteEvent(n.Event)
 	case n.Chat != nil:
 		line := wire.Chat{From: wire.Printable(n.Chat.From, wire.NameLength), Text: wire.Printable(n.Chat.Text, wire.ChatLength)}
 		l.chat = append(l.chat[max(len(l.chat)+1-mostLines, 0):], line)

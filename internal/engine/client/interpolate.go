@@ -24,6 +24,8 @@ const (
 
 // poser works out where entities are drawn.
 type poser struct {
+	*shared
+
 	active      []*world.Entity // those whose drawn pose may change without news
 	reader      prediction.Interpolator
 	elapsed     time.Duration
@@ -33,31 +35,31 @@ type poser struct {
 	carriers    []*world.Entity
 }
 
-func (c *Client) activate(e *world.Entity) {
+func (p *poser) activate(e *world.Entity) {
 	if r := e.Replica; !r.Active && r.Shown {
-		r.Active, c.poser.active = true, append(c.poser.active, e)
+		r.Active, p.active = true, append(p.active, e)
 	}
 }
 
 func atRest(state frames.State) bool { return state.Velocity == mgl64.Vec2{} && state.Spin == 0 }
 
 // interpolate moves each entity whose drawn pose has changed, other than those that a journal has placed.
-func (c *Client) interpolate(elapsed time.Duration, placed map[*world.Entity]bool) {
-	p, w := &c.poser, c.World
-	c.showReshaped()
-	p.reader, p.elapsed, p.largestFade = w.Interpolator(c.ticksIn(c.options.Settings.Prediction.MaxExtrapolation)), elapsed, 0
-	w.Scene.Seconds = c.plan.Render * w.Step.Delta
+func (p *poser) interpolate(elapsed time.Duration, placed map[*world.Entity]bool) {
+	w := p.World
+	p.store.showReshaped()
+	p.reader, p.elapsed, p.largestFade = w.Interpolator(p.ticksIn(p.options.Settings.Prediction.MaxExtrapolation)), elapsed, 0
+	w.Scene.Seconds = p.plan.Render * w.Step.Delta
 	p.active = slices.DeleteFunc(p.active, func(e *world.Entity) bool {
 		if e.In() == nil || !e.Replica.Shown {
 			return true
 		}
 		r := e.Replica
-		changing := c.advanceWords(r)
-		if r.Written && !changing && c.predictor.writes[e.ID] == nil && !placed[e] {
+		changing := p.advanceWords(r)
+		if r.Written && !changing && p.predictor.writes[e.ID] == nil && !placed[e] {
 			r.Written = false
 		}
-		r.Active = placed[e] || c.place(e) || changing || r.Written
-		if fade := fmath.Len(r.Fade.Offset); fade > p.largestFade && !c.mayRest(e) {
+		r.Active = placed[e] || p.place(e) || changing || r.Written
+		if fade := fmath.Len(r.Fade.Offset); fade > p.largestFade && !p.mayRest(e) {
 			p.largestFade = fade
 		}
 		w.Scene.Moved(e)
@@ -66,16 +68,16 @@ func (c *Client) interpolate(elapsed time.Duration, placed map[*world.Entity]boo
 		}
 		return !r.Active
 	})
-	c.showFrames()
-	p.remote = c.plan.Remote
-	w.Scene.Focus = cmp.Or(c.shown(c.watching), c.Pawn())
+	p.showFrames()
+	p.remote = p.plan.Remote
+	w.Scene.Focus = cmp.Or(p.shown(p.watching), p.Pawn())
 	w.Scene.Firings = slices.DeleteFunc(w.Scene.Firings, func(f world.Firing) bool { return w.Scene.Now-f.At > shownFor })
 	w.Scene.Fresh, p.fresh = p.fresh, 0
 }
 
 // showFrames comes last, so that each entity was compared with the frames as they were last drawn.
-func (c *Client) showFrames() {
-	carriers := c.poser.carriers
+func (p *poser) showFrames() {
+	carriers := p.carriers
 	for _, e := range carriers {
 		if e.Replica.In == e.Frame.Parent() {
 			e.Frame.Show(e.Replica.State.Pose)
@@ -88,66 +90,66 @@ func (c *Client) showFrames() {
 		}
 	}
 	clear(carriers)
-	c.poser.carriers = carriers[:0]
+	p.carriers = carriers[:0]
 }
 
 // advanceWords brings the drawn components up to the time of the picture, and reports whether more are to come.
-func (c *Client) advanceWords(r *world.Replica) bool {
-	for len(r.Words) > 1 && float64(r.Words[1].Tick) <= c.plan.Remote {
+func (p *poser) advanceWords(r *world.Replica) bool {
+	for len(r.Words) > 1 && float64(r.Words[1].Tick) <= p.plan.Remote {
 		r.Words = slices.Delete(r.Words, 0, 1)
 	}
 	r.Share = 0
 	if len(r.Words) > 1 {
 		end := float64(r.Words[1].Tick)
 		start := max(float64(r.Words[0].Tick), end-world.SnapshotInterval)
-		r.Share = max(c.plan.Remote-start, 0) / max(end-start, 1)
+		r.Share = max(p.plan.Remote-start, 0) / max(end-start, 1)
 	}
 	return len(r.Words) > 1
 }
 
 // place moves one entity, and reports whether it will move again without news.
-func (c *Client) place(e *world.Entity) (moving bool) {
+func (p *poser) place(e *world.Entity) (moving bool) {
 	r := e.Replica
 	if e.Body == nil || e.Script != nil {
 		r.Drawn = world.Drawn{In: e.In(), State: e.State(), Source: world.FromScript}
 		if e.Script != nil {
-			r.State = e.Script(c.World.Scene.Seconds)
+			r.State = e.Script(p.World.Scene.Seconds)
 		}
 		if e.Simulated {
 			r.Source = world.FromPrediction
 		}
 		return e.Script != nil || e.Simulated
 	}
-	at := c.drawnTime(e)
-	in, state, source := c.poseAt(e, at)
-	if r.At != 0 && !r.Jumped && !r.In.Gone() && !c.tape.following {
-		c.hideJump(e, in, state, at)
+	at := p.drawnTime(e)
+	in, state, source := p.poseAt(e, at)
+	if r.At != 0 && !r.Jumped && !r.In.Gone() && !p.tape.following {
+		p.hideJump(e, in, state, at)
 	} else {
 		r.Fade = prediction.Fade{}
 	}
-	r.Fade.Decay(c.poser.elapsed, c.options.Settings.Prediction.ErrorFade)
+	r.Fade.Decay(p.elapsed, p.options.Settings.Prediction.ErrorFade)
 	state.Pose = r.Fade.Apply(state.Pose)
 	r.In, r.State, r.Source, r.At, r.News, r.Jumped = in, state, source, at, world.NoJump, false
 
 	last, _ := e.Track.Last()
 	past := at - float64(last.Tick)
-	return r.Ahead != nil || r.Fade != prediction.Fade{} || past < 0 || last.Coasts || !atRest(last.State) && past < c.extrapolation(e, past)
+	return r.Ahead != nil || r.Fade != prediction.Fade{} || past < 0 || last.Coasts || !atRest(last.State) && past < p.extrapolation(e, past)
 }
 
 // mayRest reports whether an entity is off the screen and not predicted, so that the server may seldom tell of it.
-func (c *Client) mayRest(e *world.Entity) bool {
-	focus, r := c.World.Scene.Focus, e.Replica
-	if c.View == 0 || e.Simulated || focus == nil || focus.Replica.In.Gone() || r.In.Gone() {
+func (p *poser) mayRest(e *world.Entity) bool {
+	focus, r := p.World.Scene.Focus, e.Replica
+	if p.View == 0 || e.Simulated || focus == nil || focus.Replica.In.Gone() || r.In.Gone() {
 		return false
 	}
 	eye := frames.ConvertShown(focus.Replica.State.Pose, focus.Replica.In, r.In)
-	return fmath.Len(r.State.From(eye)) > c.View+e.Reach
+	return fmath.Len(r.State.From(eye)) > p.View+e.Reach
 }
 
 // extrapolation returns how many ticks an entity goes on past its last sample, which is some ticks old.
-func (c *Client) extrapolation(e *world.Entity, age float64) float64 {
-	usual := c.poser.reader.MaxExtrapolation
-	if age >= usual && c.mayRest(e) {
+func (p *poser) extrapolation(e *world.Entity, age float64) float64 {
+	usual := p.reader.MaxExtrapolation
+	if age >= usual && p.mayRest(e) {
 		return usual + wire.MostRest*world.SnapshotInterval
 	}
 	return usual
@@ -155,18 +157,18 @@ func (c *Client) extrapolation(e *world.Entity, age float64) float64 {
 
 // drawnTime returns the time, in ticks, to draw an entity at. Between being interpolated and
 // predicted its time runs a little fast or slow, so that it neither jumps nor turns back.
-func (c *Client) drawnTime(e *world.Entity) float64 {
-	r, remote := e.Replica, c.plan.Remote
-	a, span := r.Ahead, max(c.plan.Render-remote, 1e-9)
+func (p *poser) drawnTime(e *world.Entity) float64 {
+	r, remote := e.Replica, p.plan.Remote
+	a, span := r.Ahead, max(p.plan.Render-remote, 1e-9)
 	if a == nil {
 		return remote
 	}
-	if c.link != nil {
-		if role, listed := c.link.roles[e.ID]; listed && role < world.Written {
+	if p.link != nil {
+		if role, listed := p.link.checker.roles[e.ID]; listed && role < world.Written {
 			a.Role = role
 		}
 	}
-	wanted, most := 0.0, wire.Warp*c.ticksIn(c.poser.elapsed)/span
+	wanted, most := 0.0, wire.Warp*p.ticksIn(p.elapsed)/span
 	if e.Simulated && a.Role != world.Leaving {
 		wanted = 1
 	}
@@ -175,12 +177,12 @@ func (c *Client) drawnTime(e *world.Entity) float64 {
 		a.Lead, r.At, r.News = wanted, r.At+min(r.At, 1)*(wanted-lead)*span, world.Handover
 	}
 	a.Lead += fmath.Clamp(wanted-a.Lead, -most, most)
-	for len(a.Ticks) > 2 && float64(a.Ticks[1].Tick) < min(remote, c.poser.remote) {
+	for len(a.Ticks) > 2 && float64(a.Ticks[1].Tick) < min(remote, p.remote) {
 		a.Ticks = a.Ticks[1:]
 	}
 	switch {
 	case a.Lead == 1:
-		return c.plan.Render
+		return p.plan.Render
 	case a.Lead == 0 && !e.Simulated && (len(a.Ticks) == 0 || r.Latest.Tick > a.Ticks[len(a.Ticks)-1].Tick || still || !atRest(r.Latest.State)):
 		r.Ahead, r.News = nil, world.Handover
 	}
@@ -188,17 +190,17 @@ func (c *Client) drawnTime(e *world.Entity) float64 {
 }
 
 // poseAt returns where an entity is at a time in ticks, by the best that is known.
-func (c *Client) poseAt(e *world.Entity, at float64) (in *frames.Frame, state frames.State, source world.PoseSource) {
-	a, reader := e.Replica.Ahead, c.poser.reader
+func (p *poser) poseAt(e *world.Entity, at float64) (in *frames.Frame, state frames.State, source world.PoseSource) {
+	a, reader := e.Replica.Ahead, p.reader
 	last, tracked := e.Track.Last()
 	switch {
 	case a != nil && len(a.Ticks) > 0 && (!tracked || a.Lead == 1 && e.Simulated || covers(a.Ticks, at, last.Tick)):
 		in, state = blendTicks(a.Ticks, at, reader.Delta)
 	case a != nil:
-		reader.MaxExtrapolation += a.Lead * (c.plan.Render - c.plan.Remote)
+		reader.MaxExtrapolation += a.Lead * (p.plan.Render - p.plan.Remote)
 		fallthrough
 	default:
-		reader.MaxExtrapolation = max(reader.MaxExtrapolation, c.extrapolation(e, at-float64(last.Tick)))
+		reader.MaxExtrapolation = max(reader.MaxExtrapolation, p.extrapolation(e, at-float64(last.Tick)))
 		in, state = reader.At(&e.Track, at)
 		if early := at - float64(e.Replica.Sighted); early < 0 {
 			state = state.After(max(early*reader.Delta, -1))
@@ -242,15 +244,15 @@ func blendTicks(ticks []prediction.Sample, at, delta float64) (*frames.Frame, fr
 }
 
 // hideJump adds to an entity's fade whatever its last drawn pose would now be off by.
-func (c *Client) hideJump(e *world.Entity, in *frames.Frame, state frames.State, at float64) {
+func (p *poser) hideJump(e *world.Entity, in *frames.Frame, state frames.State, at float64) {
 	r := e.Replica
 	if r.News == world.NoJump && in == r.In {
 		return
 	}
-	thenIn, then, _ := c.poseAt(e, r.At)
+	thenIn, then, _ := p.poseAt(e, r.At)
 	why := r.News
 	if thenIn != in { // it has crossed since, into a frame that may be drawn at another time
-		then = state.After((r.At - at) * c.World.Step.Delta)
+		then = state.After((r.At - at) * p.World.Step.Delta)
 	}
 	drawn, carried := r.State.Pose, r.Fade
 	if r.In != in {

@@ -23,7 +23,7 @@ const answerTime = 15 * time.Second
 
 // link is the half of a client that talks to a server.
 type link struct {
-	*Client
+	*shared
 	conn    transport.Conn
 	helloAt time.Duration
 
@@ -43,11 +43,12 @@ type link struct {
 	vitals       vitals
 
 	hosted
-	arrivals
-	checker
-	effects
-	traffic
 	pluginLink
+
+	arrivals *arrivals // lets spawns and ground in, within a budget
+	checker  *checker  // compares the prediction with the server's word
+	effects  *effects  // shows each effect once, at its moment
+	traffic  *traffic  // measures the connection
 }
 
 // Connect says hello. The secret leads back to the player's entity, and may be empty.
@@ -59,10 +60,14 @@ func (c *Client) Connect(conn transport.Conn, token, secret string) {
 }
 
 func (c *Client) connect(conn transport.Conn, h hosted) {
-	l := &link{Client: c, conn: conn, hosted: h, helloAt: c.options.Clock(), pressed: make([]uint64, c.World.Game.Input.Len())}
+	l := &link{shared: c.shared, conn: conn, hosted: h, helloAt: c.options.Clock(), pressed: make([]uint64, c.World.Game.Input.Len())}
+	l.arrivals = &arrivals{link: l}
+	l.checker = &checker{link: l}
+	l.effects = &effects{link: l}
+	l.traffic = &traffic{link: l}
 	c.link = l
 	l.unpacker.waiting = map[world.ID]earlyRecord{}
-	l.startQueue()
+	l.arrivals.startQueue()
 	c.SetSettings(c.options.Settings)
 	_ = conn.Send(transport.Control, h.hello.Encode()) // as in request
 }
@@ -89,7 +94,7 @@ func (l *link) nextPlan() (plan journal.Plan, started bool) {
 	plan = journal.Plan{Now: now, Steps: l.clock.Advance(now), Remote: l.playback.Advance(now)}
 	plan.Resync = plan.Resync || lapsed
 	if plan.Resync {
-		l.pending, l.steeredAt = nil, 0
+		l.checker.pending, l.checker.steeredAt = nil, 0
 		l.moment.waiting = nil
 	}
 	return plan, true
@@ -98,9 +103,9 @@ func (l *link) nextPlan() (plan journal.Plan, started bool) {
 // resetClocks takes the newest snapshot as a handshake.
 func (l *link) resetClocks(now time.Duration) {
 	const longestTrip = time.Second // a longer one has measured the stall itself
-	l.clock = prediction.NewClock(l.Welcome.Rate, l.header.Tick, l.snapshotAt-min(l.roundTrip, longestTrip), now)
+	l.clock = prediction.NewClock(l.Welcome.Rate, l.header.Tick, l.traffic.snapshotAt-min(l.traffic.roundTrip, longestTrip), now)
 	l.playback = prediction.NewPlayback(l.Welcome.Rate, world.SnapshotInterval)
-	l.playback.Observe(l.header.Tick, l.snapshotAt)
+	l.playback.Observe(l.header.Tick, l.traffic.snapshotAt)
 	l.lapses = l.header.Lapses
 }
 
@@ -112,12 +117,12 @@ func (l *link) receive() {
 		if !ok {
 			break
 		}
-		l.countBytes(message)
+		l.traffic.countBytes(message)
 		if err := l.read(message); err != nil {
 			l.fail(fmt.Errorf("the server sent something that this client cannot read: %w", err))
 		}
 	}
-	l.check()
+	l.checker.check()
 	if err := l.conn.Err(); err != nil {
 		l.fail(err)
 	}
@@ -133,9 +138,9 @@ func (l *link) read(message transport.Message) error {
 	case message.Channel == transport.Control:
 		return l.readNotice(message.Data)
 	case message.Channel == transport.Spawns:
-		return l.readStream(message.Channel, func() error { return l.readItems(message.Data) })
+		return l.arrivals.readStream(message.Channel, func() error { return l.readItems(message.Data) })
 	case message.Channel == transport.Ground:
-		return l.readStream(message.Channel, func() error { return l.readBlob(message.Data) })
+		return l.arrivals.readStream(message.Channel, func() error { return l.arrivals.readBlob(message.Data) })
 	case message.Channel == wire.PluginStream:
 		return l.readPiece(message.Data)
 	case message.Channel == transport.Datagram && l.Welcome != nil:
@@ -170,7 +175,7 @@ func (l *link) readSnapshot(message transport.Message) error {
 	if err != nil || header.Round != l.hello.Round {
 		return err
 	}
-	l.readRelays(header.Relays)
+	l.checker.readRelays(header.Relays)
 	if header.Tick == 0 {
 		return nil
 	}
@@ -181,7 +186,7 @@ func (l *link) readSnapshot(message transport.Message) error {
 	if err != nil {
 		return err
 	}
-	l.countDatagram(header, message.At)
+	l.traffic.countDatagram(header, message.At)
 	if header.Tick > l.header.Tick {
 		l.playback.Observe(header.Tick, message.At)
 		if header.WorstInput != 0 {
@@ -199,13 +204,13 @@ func (l *link) readSnapshot(message transport.Message) error {
 // so that less is a guess, but it never falls behind the snapshots.
 func (l *link) steerClock(input uint64, early int) {
 	delay := l.options.Settings.Prediction.InputDelay
-	spare := max(delay-int(l.ticksIn(l.roundTrip)), 0)
+	spare := max(delay-int(l.ticksIn(l.traffic.roundTrip)), 0)
 	l.clock.Observe(input-uint64(delay), early-spare)
 }
 
 // press takes the player's controls. With keep, no tick has seen the last ones, and a tap in them is not to be lost.
 func (l *link) press(controls reflect.Value, keep bool) {
-	if !l.loaded {
+	if !l.arrivals.loaded {
 		return
 	}
 	input, before := l.World.Game.Input, slices.Clone(l.pressed)
@@ -216,7 +221,7 @@ func (l *link) press(controls reflect.Value, keep bool) {
 }
 
 func (l *link) sampleInput() {
-	if l.Pilot != nil && l.loaded {
+	if l.Pilot != nil && l.arrivals.loaded {
 		l.press(l.Pilot(), false)
 	}
 	l.aim.Put(l.pressed, l.predictor.lastRemote)
@@ -226,18 +231,18 @@ func (l *link) sampleInput() {
 }
 
 func (l *link) sendInputs() {
-	offers, loads := l.queue.Room()
+	offers, loads := l.arrivals.queue.Room()
 	var newest lag
 	if kept := l.predictor.delays.At(l.predictor.committed); kept != nil {
 		newest = *kept
 	}
 	l.inputs = wire.Inputs{
 		Round: l.hello.Round, Tick: l.predictor.committed, Ack: l.receiver.Ack(), Stamp: wire.StampAt(l.now()), Lapses: l.lapses,
-		Spawns: l.spawnsRead, SpawnLimit: l.spawnsRead + uint32(offers), BlobLimit: l.blobsRead + uint32(loads),
-		Received: l.received, Streamed: l.streamed, RoundTrip: wire.InMicros(l.roundTrip),
+		Spawns: l.arrivals.spawnsRead, SpawnLimit: l.arrivals.spawnsRead + uint32(offers), BlobLimit: l.arrivals.blobsRead + uint32(loads),
+		Received: l.traffic.received, Streamed: l.traffic.streamed, RoundTrip: wire.InMicros(l.traffic.roundTrip),
 		Delay: uint16(newest.delay * wire.DelaySteps), Age: uint16(newest.age * wire.AgeSteps),
-		View:   uint32(min(math.Ceil(l.View), math.MaxUint32)),
-		Astray: l.astray, Changes: l.inputs.Changes, Written: slices.Sorted(maps.Keys(l.predictor.writes)),
+		View:     uint32(min(math.Ceil(l.View), math.MaxUint32)),
+		Diverged: l.checker.diverged, Changes: l.inputs.Changes, Written: slices.Sorted(maps.Keys(l.predictor.writes)),
 	}
 	l.inputs.Fill(&l.predictor.inputs)
 	l.packet = wire.InputPackets.Append(l.packet[:0], &l.inputs)

@@ -39,7 +39,7 @@ const mostSightings = 128
 func (l *link) measureMoment() {
 	m := &l.moment
 	m.judge(l.World, l.header.Tick)
-	if !l.inPlay() {
+	if !l.arrivals.inPlay() {
 		return
 	}
 	// A picture that falls in a snapshot's tick is compared with the server's own word, and not with a blend of two.

@@ -63,7 +63,7 @@ type pluginLink struct {
 
 // SetPluginControls takes what the player does for plugins. Call it before each Frame.
 func (c *Client) SetPluginControls(controls plugins.Controls) {
-	if l := c.link; l != nil && l.loaded {
+	if l := c.link; l != nil && l.arrivals.loaded {
 		c.Plugins.Press(l.pressed, controls, c.plan.Count == 0)
 		l.aim = c.World.AimOf(controls.In, controls.At)
 	}

@@ -15,6 +15,8 @@ import (
 
 // predictor is the client's running ahead of the server.
 type predictor struct {
+	*shared
+
 	hold    prediction.Hold
 	heard   map[*frames.Frame]bool // those whose origin is the server's
 	history prediction.History[remembered]
@@ -34,11 +36,10 @@ type predictor struct {
 type lag struct{ delay, age float64 }
 
 // lagAt returns that of an input for a tick, rounded as it travels.
-func (c *Client) lagAt(tick uint64) (l lag) {
+func (p *predictor) lagAt(tick uint64) (l lag) {
 	const oldest = 100 // ticks; an age in steps must fit its field
-	p := &c.predictor
 	l.delay = math.Round(fmath.Clamp(float64(tick)-p.lastRemote, 0, prediction.HistoryTicks)*wire.DelaySteps) / wire.DelaySteps
-	if c.World.Game.Rewind > 0 || len(c.World.Roster().Plugins) > 0 {
+	if p.World.Game.Rewind > 0 || len(p.World.Roster().Plugins) > 0 {
 		l.age = math.Round(fmath.Clamp(float64(tick)-p.lastRender, 0, oldest)*wire.AgeSteps) / wire.AgeSteps
 	}
 	return l
@@ -50,41 +51,41 @@ type remembered struct {
 	words   []uint64 // what they point into
 }
 
-func (c *Client) beginStep() {
-	if !c.World.Step.Replaying {
-		c.moveCoasting()
+func (p *predictor) beginStep() {
+	if !p.World.Step.Replaying {
+		p.store.moveCoasting()
 	}
-	for _, e := range c.World.Predicted {
-		c.holdFrame(e)
+	for _, e := range p.World.Predicted {
+		p.holdFrame(e)
 	}
 }
 
-func (c *Client) holdFrame(e *world.Entity) {
+func (p *predictor) holdFrame(e *world.Entity) {
 	frame := e.In()
 	if frame == nil {
 		return
 	}
 	origin := frame.Origin()
 	// Until the server's is known, any origin near the body keeps its numbers small.
-	if e.Body != nil && !c.predictor.heard[frame] && fmath.Len(e.Body.SimState().Position) > c.options.Settings.Frames.OriginShiftThreshold {
-		origin = c.World.Frames.SnapOrigin(e.State().Point())
+	if e.Body != nil && !p.heard[frame] && fmath.Len(e.Body.SimState().Position) > p.options.Settings.Frames.OriginShiftThreshold {
+		origin = p.World.Frames.SnapOrigin(e.State().Point())
 	}
-	c.predictor.hold.Begin(frame, origin)
+	p.hold.Begin(frame, origin)
 }
 
 // holdEntered holds a frame for the rules that follow a crossing into it.
-func (c *Client) holdEntered(crossing frames.Crossing) {
-	if e := c.World.Of(crossing.Body.Key()); e != nil && e.Simulated {
-		c.predictor.hold.Begin(crossing.To, crossing.To.Origin())
+func (p *predictor) holdEntered(crossing frames.Crossing) {
+	if e := p.World.Of(crossing.Body.Key()); e != nil && e.Simulated {
+		p.hold.Begin(crossing.To, crossing.To.Origin())
 	}
 }
 
-func (c *Client) applyInput() {
-	p, w := &c.predictor, c.World
+func (p *predictor) applyInput() {
+	w := p.World
 	tick := w.Step.Tick
 	if !w.Step.Replaying {
-		c.onLink((*link).sampleInput)
-		c.commitInputs()
+		p.onLink((*link).sampleInput)
+		p.commitInputs()
 	}
 	if lag := p.delays.At(tick); lag != nil {
 		w.Scene.Self.Delay, w.Scene.Self.Age = lag.delay, lag.age
@@ -107,50 +108,50 @@ func (c *Client) applyInput() {
 
 // commitInputs gives the controls to the tick that the input delay leads to, and to any before it that have none.
 // A tick keeps the input that it was given, since that may have been sent.
-func (c *Client) commitInputs() {
-	p, now := &c.predictor, c.World.Step.Tick
-	last := now + uint64(c.options.Settings.Prediction.InputDelay)
+func (p *predictor) commitInputs() {
+	now := p.World.Step.Tick
+	last := now + uint64(p.options.Settings.Prediction.InputDelay)
 	for tick := max(p.committed+1, now); tick <= last; tick++ {
 		kept := p.inputs.Put(tick)
 		*kept = append((*kept)[:0], p.controls...)
-		*p.delays.Put(tick) = c.lagAt(tick)
+		*p.delays.Put(tick) = p.lagAt(tick)
 		p.committed = tick
 	}
 }
 
-func (c *Client) remember() {
-	w := c.World
-	c.keepWrites()
-	c.takeRecords(c.predictor.history.Put(w.Step.Tick))
+func (p *predictor) remember() {
+	w := p.World
+	p.keepWrites()
+	p.takeRecords(p.history.Put(w.Step.Tick))
 	for _, e := range w.Predicted {
 		if e.In() != nil {
-			c.sample(e)
+			p.sample(e)
 		}
 	}
-	w.KeepPast()
+	w.Past.KeepPast()
 }
 
 // takeRecords fills in the records of all that is predicted, in memory that it reuses.
-func (c *Client) takeRecords(kept *remembered) {
+func (p *predictor) takeRecords(kept *remembered) {
 	kept.records, kept.words = kept.records[:0], kept.words[:0]
 	keep := func(e *world.Entity, record func([]uint64, world.Span) []uint64) {
 		start := len(kept.words)
 		kept.words = record(kept.words, world.Rewound)
 		kept.records = append(kept.records, world.Exact{ID: e.ID, Words: kept.words[start:]})
 	}
-	for _, e := range c.World.Predicted {
+	for _, e := range p.World.Predicted {
 		if e.In() != nil {
 			keep(e, e.AppendExact)
 		}
 	}
-	for _, e := range c.written() {
+	for _, e := range p.written() {
 		keep(e, e.AppendWritten)
 	}
 }
 
 // sample adds where a predicted entity is to the ticks that it is drawn from.
-func (c *Client) sample(e *world.Entity) {
-	a, tick := e.Replica.Ahead, c.World.Step.Tick
+func (p *predictor) sample(e *world.Entity) {
+	a, tick := e.Replica.Ahead, p.World.Step.Tick
 	if len(a.Ticks) > 0 && (tick <= a.Ticks[0].Tick || tick > a.Ticks[len(a.Ticks)-1].Tick+1) {
 		a.Ticks = a.Ticks[:0]
 	}
@@ -162,21 +163,21 @@ func (c *Client) sample(e *world.Entity) {
 }
 
 // rewind goes back to the server's state, and replays the ticks since.
-func (c *Client) rewind(to *journal.Rewind) {
-	w := c.World
+func (p *predictor) rewind(to *journal.Rewind) {
+	w := p.World
 	step := w.Step
 	defer func() { w.Step = step }()
 	teleports := map[world.ID]uint8{}
 	for _, e := range w.Predicted {
 		teleports[e.ID] = e.Teleports
 	}
-	if to.Tick >= step.Tick || step.Tick-to.Tick > prediction.HistoryTicks || !c.restore(to) {
+	if to.Tick >= step.Tick || step.Tick-to.Tick > prediction.HistoryTicks || !p.restore(to) {
 		return
 	}
 	for tick := to.Tick + 1; tick < step.Tick; tick++ {
 		w.Registry.Replay(tick)
 	}
-	c.counters.replays++
+	p.counters.replays++
 	for _, e := range w.Predicted {
 		if before, known := teleports[e.ID]; known && before != e.Teleports {
 			e.Replica.Jumped = true
@@ -185,70 +186,70 @@ func (c *Client) rewind(to *journal.Rewind) {
 }
 
 // restore predicts some entities from their records, and no others. It reports whether there are any.
-func (c *Client) restore(to *journal.Rewind) bool {
-	w := c.World
-	c.settleGuesses(to)
+func (p *predictor) restore(to *journal.Rewind) bool {
+	w := p.World
+	p.settleGuesses(to)
 	moving := slices.DeleteFunc(slices.Clone(to.Records), func(record world.Exact) bool { return !record.Moves() })
 	for _, e := range w.Predicted {
 		if find(moving, e.ID) == nil {
-			c.stopPredicting(e)
+			p.stopPredicting(e)
 		}
 	}
 	w.Predicted = w.Predicted[:0]
-	c.restoreWrites(to)
+	p.restoreWrites(to)
 	for _, record := range moving {
-		if e := c.shown(record.ID); e != nil && !slices.Contains(w.Predicted, e) {
-			c.startPredicting(e, world.Near)
+		if e := p.shown(record.ID); e != nil && !slices.Contains(w.Predicted, e) {
+			p.startPredicting(e, world.Near)
 		}
 	}
 	var err error
 	if len(w.Predicted) != len(moving) {
 		err = errors.New("an entity is not in the world")
 	} else if len(moving) > 0 {
-		err = w.Restore(to.Tick, moving, &c.predictor.hold)
+		err = w.Restore(to.Tick, moving, &p.hold)
 	}
 	if err != nil {
-		c.log.Warn("cannot go back to the server's state", "cause", err)
-		return c.restore(&journal.Rewind{Tick: to.Tick})
+		p.log.Warn("cannot go back to the server's state", "cause", err)
+		return p.restore(&journal.Rewind{Tick: to.Tick})
 	}
 	if len(moving) == 0 {
-		c.predictor.history.Clear()
+		p.history.Clear()
 		return false
 	}
 	for _, e := range w.Predicted {
-		c.predictor.heard[e.In()] = true
+		p.heard[e.In()] = true
 		e.Replica.Ahead.Teleports = e.Teleports
 	}
-	c.remember()
+	p.remember()
 	return true
 }
 
-func (c *Client) startPredicting(e *world.Entity, role world.Role) {
+func (p *predictor) startPredicting(e *world.Entity, role world.Role) {
 	r := e.Replica
 	if r.Ahead == nil {
 		r.Ahead, r.News = &world.Ahead{Role: role, Teleports: e.Teleports}, world.Handover
 	} else {
 		r.News = world.Correction
 	}
-	c.World.Predicted = append(c.World.Predicted, e)
-	c.activate(e)
+	p.World.Predicted = append(p.World.Predicted, e)
+	p.poser.activate(e)
 }
 
-func (c *Client) stopPredicting(e *world.Entity) {
+func (p *predictor) stopPredicting(e *world.Entity) {
 	if e.In() == nil {
 		e.Simulated = false
 		return
 	}
-	if err := errors.Join(e.SetSimulated(false), c.placeStandIn(e)); err != nil {
-		c.log.Warn("cannot stop predicting an entity", "entity", e.ID, "cause", err)
+	if err := errors.Join(e.SetSimulated(false), p.store.placeStandIn(e)); err != nil {
+		p.log.Warn("cannot stop predicting an entity", "entity", e.ID, "cause", err)
 	}
 }
 
 // resync drops all that was predicted, to start again from the next snapshot.
-func (c *Client) resync() {
-	c.counters.resyncs++
-	c.restore(&journal.Rewind{Tick: math.MaxUint32 << 8})
-	c.predictor.inputs.Clear() // after a lapse, the same ticks come round again
-	c.predictor.committed = 0
-	clear(c.predictor.relays)
+func (p *predictor) resync() {
+	p.counters.resyncs++
+	p.restore(&journal.Rewind{Tick: math.MaxUint32 << 8})
+	p.inputs.Clear() // after a lapse, the same ticks come round again
+	p.committed = 0
+	clear(p.relays)
 }

@@ -26,10 +26,10 @@ func Rebake(w *world.World, frame *frames.Frame, bake func() world.Picture, done
 	var picture world.Picture
 	begun := false
 	id := w.FrameID(frame)
-	l.queue.Offer(offer{
-		Key: arrivalKey{id, rebakeLayer, world.Cell{X: int64(l.queue.Stats().Offered)}}, Parent: entityKey(id), Kind: rebakeKind,
+	l.arrivals.queue.Offer(offer{
+		Key: arrivalKey{id, rebakeLayer, world.Cell{X: int64(l.arrivals.queue.Stats().Offered)}}, Parent: entityKey(id), Kind: rebakeKind,
 		// What is being changed is watched, so it goes before what merely arrives.
-		Position: l.anchors[frame],
+		Position: l.arrivals.anchors[frame],
 		Prepare: func([]byte) error {
 			picture = bake()
 			return nil

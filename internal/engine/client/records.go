@@ -61,7 +61,7 @@ func (l *link) readWaiting(id world.ID) error {
 func (l *link) readItems(data []byte) (err error) {
 	for len(data) > 0 && l.err == nil {
 		var item wire.Item
-		l.reading++
+		l.arrivals.reading++
 		data, err = wire.Items.Take(data, &item)
 		if err == nil {
 			err = l.readItem(&item)
@@ -78,13 +78,13 @@ func (l *link) readItem(item *wire.Item) error {
 	switch {
 	case item.Spawn != nil:
 		bulk.Spawned(item.Spawn.ID, item.Spawn.Sections)
-		if err := l.offerEntity(*item.Spawn); err != nil {
+		if err := l.arrivals.offerEntity(*item.Spawn); err != nil {
 			return err
 		}
 		return l.readWaiting(item.Spawn.ID)
 	case item.Gone != nil:
 		l.unpacker.forget(item.Gone.ID)
-		l.gone(*item.Gone)
+		l.arrivals.gone(*item.Gone)
 	case item.Patch != nil:
 		if err := bulk.Patch(item.Patch); err != nil {
 			return err
@@ -96,21 +96,21 @@ func (l *link) readItem(item *wire.Item) error {
 		if !whole {
 			return errors.New("an update refers to a section that was never sent")
 		}
-		l.takeUpdates([]world.Update{*item.Update})
+		l.arrivals.takeUpdates([]world.Update{*item.Update})
 	case item.Exact != nil:
 		return l.readRecords(item.Exact.Tick, []replica.Record{{ID: replica.ID(item.Exact.ID), Exact: true, Words: item.Exact.Words}})
 	case item.Fired != nil:
-		l.heardOf(*item.Fired)
+		l.effects.heardOf(*item.Fired)
 	}
 	return nil
 }
 
 func (l *link) readRecords(tick uint64, records []replica.Record) error {
-	l.beginSnapshot(tick)
+	l.checker.beginSnapshot(tick)
 	updates := make([]world.Update, 0, len(records))
 	for _, record := range records {
 		if record.ID == wire.MembersRecord {
-			l.keepMembers(tick, record.Words)
+			l.checker.keepMembers(tick, record.Words)
 			continue
 		}
 		if len(record.Words) == 0 { // its update is on the spawn stream
@@ -126,9 +126,9 @@ func (l *link) readRecords(tick uint64, records []replica.Record) error {
 		}
 		updates = append(updates, update)
 		if record.Exact {
-			l.keepRecord(tick, record)
+			l.checker.keepRecord(tick, record)
 		}
 	}
-	l.takeUpdates(updates)
+	l.arrivals.takeUpdates(updates)
 	return nil
 }

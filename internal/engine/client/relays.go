@@ -19,11 +19,10 @@ type relayKey struct {
 }
 
 // takeRelays keeps other players' changes of input, for their ticks and for any replay of those.
-func (c *Client) takeRelays(relays []wire.Relay) error {
-	p := &c.predictor
-	maps.DeleteFunc(p.relays, func(key relayKey, _ []uint64) bool { return key.tick+prediction.HistoryTicks < c.World.Step.Tick })
+func (p *predictor) takeRelays(relays []wire.Relay) error {
+	maps.DeleteFunc(p.relays, func(key relayKey, _ []uint64) bool { return key.tick+prediction.HistoryTicks < p.World.Step.Tick })
 	for _, relay := range relays {
-		if !c.World.Game.Input.Valid(relay.Input) {
+		if !p.World.Game.Input.Valid(relay.Input) {
 			return errors.New("another player's input is out of range")
 		}
 		p.relays[relayKey{relay.Pawn, relay.Tick}] = relay.Input
@@ -43,37 +42,37 @@ func (p *predictor) relaysSince(tick uint64) (relays []wire.Relay) {
 }
 
 // readRelays takes those that are new. One for a tick that has run makes the prediction go back.
-func (l *link) readRelays(relays []wire.Relay) {
+func (k *checker) readRelays(relays []wire.Relay) {
 	const mostKept = 16 * prediction.HistoryTicks
-	now := l.World.Step.Tick
+	now := k.World.Step.Tick
 	relays = slices.DeleteFunc(relays, func(r wire.Relay) bool {
-		stale := r.Tick <= l.newest.tick || r.Tick > now+prediction.HistoryTicks || len(l.predictor.relays) >= mostKept
-		return stale || slices.Equal(l.predictor.relays[relayKey{r.Pawn, r.Tick}], r.Input)
+		stale := r.Tick <= k.newest.tick || r.Tick > now+prediction.HistoryTicks || len(k.predictor.relays) >= mostKept
+		return stale || slices.Equal(k.predictor.relays[relayKey{r.Pawn, r.Tick}], r.Input)
 	})
 	if len(relays) == 0 {
 		return
 	}
-	l.emit(journal.Event{Relays: relays})
+	k.emit(journal.Event{Relays: relays})
 	for _, relay := range relays {
-		if e := l.shown(relay.Pawn); e != nil && e.Simulated && relay.Tick < now {
-			l.steeredAt = min(cmp.Or(l.steeredAt, relay.Tick), relay.Tick)
+		if e := k.shown(relay.Pawn); e != nil && e.Simulated && relay.Tick < now {
+			k.steeredAt = min(cmp.Or(k.steeredAt, relay.Tick), relay.Tick)
 		}
 	}
 }
 
 // replaySteered has the prediction go back for an input that it ran without, unless a snapshot has it do so anyway.
-func (l *link) replaySteered() {
-	at := l.steeredAt
-	l.steeredAt = 0
-	if at == 0 || l.pending != nil {
+func (k *checker) replaySteered() {
+	at := k.steeredAt
+	k.steeredAt = 0
+	if at == 0 || k.pending != nil {
 		return
 	}
-	tick := min(at-1, l.newest.tick)
-	if records := l.predictedAt(tick); len(records) > 0 {
+	tick := min(at-1, k.newest.tick)
+	if records := k.predictedAt(tick); len(records) > 0 {
 		for i := range records {
 			records[i].Words = slices.Clone(records[i].Words)
 		}
-		l.pending = &journal.Rewind{Tick: tick, Records: records}
-		l.countMisprediction(causeSteered, false)
+		k.pending = &journal.Rewind{Tick: tick, Records: records}
+		k.traffic.countMisprediction(causeSteered, false)
 	}
 }

@@ -4,7 +4,7 @@ import "github.com/orrery/orrery/internal/engine/world"
 
 // RepaintBlobs has the pictures of edited blobs baked again. Each old one stays up until the new one is whole.
 func RepaintBlobs(w *world.World, bakers map[*world.Declaration]Baker) {
-	w.EachRepainted(func(key world.BlobKey, blob *world.Blob) bool {
+	w.Ground.EachRepainted(func(key world.BlobKey, blob *world.Blob) bool {
 		bake, frame := bakers[&w.Game.Layers[key.Layer].Declaration], w.Frame(key.Frame)
 		if bake == nil || frame == nil {
 			return true
@@ -12,7 +12,7 @@ func RepaintBlobs(w *world.World, bakers map[*world.Declaration]Baker) {
 		if blob.Baking || !blob.Shown {
 			return false
 		}
-		value := w.ReadBlob(key)
+		value := w.Ground.ReadBlob(key)
 		if !value.IsValid() {
 			return true
 		}
@@ -26,7 +26,7 @@ func RepaintBlobs(w *world.World, bakers map[*world.Declaration]Baker) {
 			if !attached {
 				return
 			}
-			if w.Blob(key) == blob {
+			if w.Ground.Blob(key) == blob {
 				blob.Picture, picture = picture, blob.Picture
 			}
 			if picture != nil {

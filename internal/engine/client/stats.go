@@ -62,17 +62,17 @@ func (c *Client) Stats() Stats {
 		Snapshots: g.Snapshots, Replays: n.replays, Resyncs: g.Resyncs, PoseMovesMax: n.poseMovesMax, Mispredictions: map[string]int{},
 		Entities: c.World.Scene.Len, Arrivals: g.Arrivals, FrameCPUMs: n.frameTimes.Summary(), Systems: c.World.SystemStats(),
 	}
-	for _, blob := range c.World.Blobs() {
+	for _, blob := range c.World.Ground.Blobs() {
 		if blob.Shown {
 			stats.Chunks++
 		}
 	}
 	if l := c.link; l != nil {
-		stats.PredictionsChecked, stats.VisibleErrorMm = l.checked, l.visibleErrors.Summary()
+		stats.PredictionsChecked, stats.VisibleErrorMm = l.traffic.checked, l.traffic.visibleErrors.Summary()
 		stats.MomentErrorMm = l.moment.errors.Summary()
-		stats.BytesInPerS, stats.Arrivals = l.bytes.PerSecond(l.now(), 5*time.Second), l.queue.Stats()
+		stats.BytesInPerS, stats.Arrivals = l.traffic.bytes.PerSecond(l.now(), 5*time.Second), l.arrivals.queue.Stats()
 		for why := agreed + 1; why < causes; why++ {
-			stats.Mispredictions[causeNames[why]] = l.mispredictions[why]
+			stats.Mispredictions[causeNames[why]] = l.traffic.mispredictions[why]
 		}
 	}
 	return stats

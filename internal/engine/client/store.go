@@ -18,6 +18,13 @@ import (
 	"github.com/orrery/orrery/systems"
 )
 
+// store is the part of a client that keeps its world as the server has described it.
+type store struct {
+	*shared
+
+	coasting coasting
+}
+
 // prepared is a kind's data or a blob, with all that a worker can make of it.
 type prepared struct {
 	value   reflect.Value
@@ -27,9 +34,9 @@ type prepared struct {
 }
 
 // prepare may run on any goroutine, as may prepareBlob.
-func (c *Client) prepare(d *world.Declaration, cell world.Cell, data []byte) (p prepared, err error) {
+func (st *store) prepare(d *world.Declaration, cell world.Cell, data []byte) (p prepared, err error) {
 	p.value, err = d.Decode(data)
-	if bake := c.Bakers[d]; err == nil && bake != nil {
+	if bake := st.Bakers[d]; err == nil && bake != nil {
 		p.picture = bake(cell, p.value)
 	}
 	return p, err
@@ -38,8 +45,8 @@ func (c *Client) prepare(d *world.Declaration, cell world.Cell, data []byte) (p 
 // unpacking has room for a usual blob, whose bytes are dropped once it is decoded.
 var unpacking = sync.Pool{New: func() any { return new([16 << 10]byte) }}
 
-func (c *Client) prepareBlob(sent wire.Blob) (prepared, error) {
-	layers := c.World.Game.Layers
+func (st *store) prepareBlob(sent wire.Blob) (prepared, error) {
+	layers := st.World.Game.Layers
 	room := unpacking.Get().(*[16 << 10]byte)
 	defer unpacking.Put(room)
 	plain, err := world.UnpackBlob(room[:], sent.Data)
@@ -47,7 +54,7 @@ func (c *Client) prepareBlob(sent wire.Blob) (prepared, error) {
 		return prepared{}, cmp.Or(err, errors.New("a blob is out of range"))
 	}
 	layer := layers[sent.Key.Layer]
-	p, err := c.prepare(&layer.Declaration, sent.Key.Cell, plain)
+	p, err := st.prepare(&layer.Declaration, sent.Key.Cell, plain)
 	p.packed = bytes.Clone(sent.Data)
 	if err == nil && layer.Shapes != nil {
 		p.shapes = layer.Shapes(sent.Key.Cell, p.value)
@@ -56,7 +63,7 @@ func (c *Client) prepareBlob(sent wire.Blob) (prepared, error) {
 }
 
 // present returns an entity that is in the world and not on its way out, or nil.
-func (c *Client) present(id world.ID) *world.Entity {
+func (c *shared) present(id world.ID) *world.Entity {
 	if e := c.World.Entity(id); e != nil && !e.Replica.Retired {
 		return e
 	}
@@ -64,7 +71,7 @@ func (c *Client) present(id world.ID) *world.Entity {
 }
 
 // shown returns an entity that is in the picture, or nil.
-func (c *Client) shown(id world.ID) *world.Entity {
+func (c *shared) shown(id world.ID) *world.Entity {
 	if e := c.World.Entity(id); e != nil && e.Replica.Shown {
 		return e
 	}
@@ -72,8 +79,8 @@ func (c *Client) shown(id world.ID) *world.Entity {
 }
 
 // add puts an entity in the world as the server last had it, in place of any that has its id.
-func (c *Client) add(add *journal.Add, ready prepared) (e *world.Entity, err error) {
-	w := c.World
+func (st *store) add(add *journal.Add, ready prepared) (e *world.Entity, err error) {
+	w := st.World
 	frame := w.Frame(add.In)
 	if frame == nil || add.Kind < 0 || add.Kind >= len(w.Game.Kinds) {
 		return nil, errors.New("what it is in has no inside, or it is of no known kind")
@@ -85,8 +92,8 @@ func (c *Client) add(add *journal.Add, ready prepared) (e *world.Entity, err err
 	if err != nil {
 		return nil, err
 	}
-	c.hide(add.ID)
-	c.drop(add.ID)
+	st.hide(add.ID)
+	st.drop(add.ID)
 	e, err = w.Spawn(add.ID, kind, ready.value, world.Birth{In: frame, State: add.State})
 	if err != nil {
 		return nil, err
@@ -106,10 +113,10 @@ func (c *Client) add(add *journal.Add, ready prepared) (e *world.Entity, err err
 		return nil, err
 	}
 	if last, _ := e.Track.Last(); travels(last) {
-		c.placeAfter(e, last)
+		st.placeAfter(e, last)
 	}
 	if !add.Hidden {
-		c.show(e)
+		st.show(e)
 	}
 	return e, nil
 }
@@ -128,105 +135,105 @@ func newReplica(in *frames.Frame, latest world.Update) *world.Replica {
 	}
 }
 
-func (c *Client) show(e *world.Entity) {
+func (st *store) show(e *world.Entity) {
 	if e == nil || e.Replica.Shown {
 		return
 	}
-	w, r := c.World, e.Replica
+	w, r := st.World, e.Replica
 	r.Arrived = w.Scene.Now
 	w.Scene.Show(e)
 	if !e.Loose() || e.Script != nil || !atRest(r.State) {
-		c.activate(e)
+		st.poser.activate(e)
 	}
 	w.Events.Arrived.Emit(systems.Arrived{Entity: e.Handle, Frame: systems.FrameID(r.Latest.In)})
 }
 
 // update takes the server's word on an entity.
-func (c *Client) update(u *world.Update) error {
-	c.reviveIfAlive(u)
-	e, frame := c.present(u.ID), c.World.Frame(u.In)
+func (st *store) update(u *world.Update) error {
+	st.predictor.reviveIfAlive(u)
+	e, frame := st.present(u.ID), st.World.Frame(u.In)
 	if e == nil || frame == nil || u.Tick <= e.Replica.Latest.Tick {
 		return nil
 	}
 	r := e.Replica
 	if last, tracked := e.Track.Last(); e.Body != nil && e.Script == nil {
 		if tracked && u.In != r.Latest.In {
-			c.noteCrossing(e, u)
+			st.noteCrossing(e, u)
 		}
 		if r.At > float64(last.Tick) && r.Source != world.FromPrediction {
 			r.News = max(r.News, world.Extrapolation)
 		}
 		e.Track.Add(prediction.Sample{Tick: u.Tick, Frame: frame, State: carriedOn(e, u.State), Coasts: u.Coasts, Teleport: u.Teleports != r.Latest.Teleports})
-		c.World.Sample(e)
+		st.World.Past.Sample(e)
 	}
 	if !slices.Equal(u.Sections, r.Words[len(r.Words)-1].Words) {
 		r.Words = append(r.Words, world.SectionsAt{Tick: u.Tick, Words: u.Sections})
 	}
 	r.Latest = *u
-	c.activate(e)
+	st.poser.activate(e)
 	if e.Simulated {
 		return e.Load(u.Sections, world.Only(world.Interpolated))
 	}
-	return c.placeStandIn(e)
+	return st.placeStandIn(e)
 }
 
 // noteCrossing counts from the server's word, which no replay can repeat or undo.
-func (c *Client) noteCrossing(e *world.Entity, u *world.Update) {
-	if pawn := c.World.Scene.Self.Pawn; pawn != 0 && (e.ID == pawn || world.DriverIn(u.Sections) == pawn) {
-		c.counters.crossings++
+func (st *store) noteCrossing(e *world.Entity, u *world.Update) {
+	if pawn := st.World.Scene.Self.Pawn; pawn != 0 && (e.ID == pawn || world.DriverIn(u.Sections) == pawn) {
+		st.counters.crossings++
 	}
 	if !e.Simulated {
-		c.World.Events.Crossed.Emit(systems.Crossed{Entity: e.Handle, From: systems.FrameID(e.Replica.Latest.In), To: systems.FrameID(u.In)})
+		st.World.Events.Crossed.Emit(systems.Crossed{Entity: e.Handle, From: systems.FrameID(e.Replica.Latest.In), To: systems.FrameID(u.In)})
 	}
 }
 
 // placeStandIn puts something that is not predicted, and its static body, where the server last had it.
-func (c *Client) placeStandIn(e *world.Entity) error {
+func (st *store) placeStandIn(e *world.Entity) error {
 	if e.In() == nil {
 		return nil
 	}
 	e.Teleports = e.Replica.Latest.Teleports
 	if last, tracked := e.Track.Last(); tracked && !last.Frame.Gone() {
-		c.placeAfter(e, last)
+		st.placeAfter(e, last)
 	}
 	loose := e.Loose()
 	span := world.Changing
-	if c.predictor.writes[e.ID] != nil {
+	if st.predictor.writes[e.ID] != nil {
 		span = world.Only(world.Interpolated)
 	}
 	err := e.Load(e.Replica.Latest.Sections, span)
 	if loose != e.Loose() {
-		c.World.Scene.Moved(e)
+		st.World.Scene.Moved(e)
 	}
 	return err
 }
 
-func (c *Client) put(e *world.Entity, in *frames.Frame, state frames.State) {
+func (st *store) put(e *world.Entity, in *frames.Frame, state frames.State) {
 	if err := e.Place(in, state); err != nil {
 		// Two carriers' updates can come in either order, and for a moment say that each is in the other.
-		c.log.Debug("cannot place an entity", "entity", e.ID, "cause", err)
+		st.log.Debug("cannot place an entity", "entity", e.ID, "cause", err)
 	}
 }
 
 // hide takes an entity out of the picture and the prediction, for good.
-func (c *Client) hide(id world.ID) {
-	delete(c.predictor.guesses, id)
-	delete(c.tape.wasThere, id)
-	e := c.present(id)
+func (st *store) hide(id world.ID) {
+	delete(st.predictor.guesses, id)
+	delete(st.tape.wasThere, id)
+	e := st.present(id)
 	if e == nil {
 		return
 	}
 	if e.Simulated {
-		c.stopPredicting(e)
+		st.predictor.stopPredicting(e)
 	}
-	c.takeDown(e)
+	st.takeDown(e)
 	e.Replica.Retired = true
 }
 
-func (c *Client) takeDown(e *world.Entity) {
-	delete(c.predictor.writes, e.ID)
-	c.World.Predicted = slices.DeleteFunc(c.World.Predicted, func(other *world.Entity) bool { return other == e })
-	c.World.Scene.Hide(e)
+func (st *store) takeDown(e *world.Entity) {
+	delete(st.predictor.writes, e.ID)
+	st.World.Predicted = slices.DeleteFunc(st.World.Predicted, func(other *world.Entity) bool { return other == e })
+	st.World.Scene.Hide(e)
 	if r := e.Replica; r.Picture != nil {
 		r.Picture.Remove()
 		r.Picture = nil
@@ -235,36 +242,36 @@ func (c *Client) takeDown(e *world.Entity) {
 
 // drop removes a hidden entity from the world. Riders that the server has also
 // taken away go with it, and any others step out into the enclosing frame.
-func (c *Client) drop(id world.ID) {
-	w := c.World
+func (st *store) drop(id world.ID) {
+	w := st.World
 	e := w.Entity(id)
 	if e == nil || !e.Replica.Retired {
 		return
 	}
-	delete(c.predictor.heard, e.Frame)
-	if e.Frame != nil && !e.Frame.Gone() && c.activateRiders(e.Frame) {
+	delete(st.predictor.heard, e.Frame)
+	if e.Frame != nil && !e.Frame.Gone() && st.activateRiders(e.Frame) {
 		w.Despawn(e)
 	} else {
 		w.Withdraw(e)
 	}
 }
 
-func (c *Client) activateRiders(frame *frames.Frame) (found bool) {
+func (st *store) activateRiders(frame *frames.Frame) (found bool) {
 	for _, body := range frame.AppendBodies(nil) {
-		if e := c.World.Of(body.Key()); e != nil && !e.Replica.Retired {
-			c.activate(e)
+		if e := st.World.Of(body.Key()); e != nil && !e.Replica.Retired {
+			st.poser.activate(e)
 			found = true
 		}
 	}
 	for _, child := range frame.AppendChildren(nil) {
-		found = c.activateRiders(child) || found
+		found = st.activateRiders(child) || found
 	}
 	return found
 }
 
-func (c *Client) addBlob(key world.BlobKey, ready prepared) (*world.Blob, error) {
-	c.dropBlob(key)
-	blob, err := c.World.AddBlob(key, ready.shapes, ready.packed)
+func (st *store) addBlob(key world.BlobKey, ready prepared) (*world.Blob, error) {
+	st.dropBlob(key)
+	blob, err := st.World.Ground.AddBlob(key, ready.shapes, ready.packed)
 	if err != nil {
 		return nil, err
 	}
@@ -272,20 +279,20 @@ func (c *Client) addBlob(key world.BlobKey, ready prepared) (*world.Blob, error)
 	return blob, nil
 }
 
-func (c *Client) dropBlob(key world.BlobKey) {
-	if blob := c.World.Blob(key); blob != nil && blob.Picture != nil {
+func (st *store) dropBlob(key world.BlobKey) {
+	if blob := st.World.Ground.Blob(key); blob != nil && blob.Picture != nil {
 		blob.Picture.Remove()
 		blob.Picture = nil
 	}
-	c.World.RemoveBlob(key)
+	st.World.Ground.RemoveBlob(key)
 }
 
 // RemovePictures takes down the pictures of a client that is no longer shown.
 func (c *Client) RemovePictures() {
 	for e := range c.World.All() {
-		c.takeDown(e)
+		c.store.takeDown(e)
 	}
-	for key := range c.World.Blobs() {
-		c.dropBlob(key)
+	for key := range c.World.Ground.Blobs() {
+		c.store.dropBlob(key)
 	}
 }

@@ -20,6 +20,8 @@ type Recorder interface {
 
 // tape is the seam through which all that is not deterministic passes.
 type tape struct {
+	*shared
+
 	journal.Cursor
 	switches world.Switches
 
@@ -36,96 +38,94 @@ type tape struct {
 // Record has a recorder store all that the client does. Call it before the first Frame.
 func (c *Client) Record(recorder Recorder) {
 	c.tape.recorder, c.tape.wasThere = recorder, map[world.ID]bool{}
-	c.noteSettings()
+	c.tape.noteSettings()
 }
 
-func (c *Client) note(event journal.Event) {
-	c.audit(&event)
-	if t := &c.tape; t.recorder != nil {
+func (t *tape) note(event journal.Event) {
+	t.auditor.audit(&event)
+	if t.recorder != nil {
 		event.Step = t.Step
 		t.frame.Events = append(t.frame.Events, event)
 	}
 }
 
 // nextStep comes before each system. What plugins did after the last one is repeated here.
-func (c *Client) nextStep() {
-	c.catchUp()
-	c.tape.Step++
+func (t *tape) nextStep() {
+	t.catchUp()
+	t.Step++
 }
 
 // onLink does some of the link's work or, without a link, repeats what it did.
-func (c *Client) onLink(work func(*link)) {
+func (c *shared) onLink(work func(*link)) {
 	if c.link != nil {
 		work(c.link)
 	}
-	c.nextStep()
+	c.tape.nextStep()
 }
 
 // noteSettings leaves out what the player types freely, in case it is an invite.
-func (c *Client) noteSettings() {
-	s := c.options.Settings
+func (t *tape) noteSettings() {
+	s := t.options.Settings
 	s.Player, s.Keys = settings.Player{}, nil
-	c.note(journal.Event{Settings: new(s.Changes(settings.Default()))})
+	t.note(journal.Event{Settings: new(s.Changes(settings.Default()))})
 }
 
 // noteSwitches runs before each tick, since plugins throw switches between any two.
-func (c *Client) noteSwitches() {
-	t := &c.tape
-	c.nextStep()
-	defer c.nextStep()
-	if t.recorder != nil && t.switches.Changed(c.World) {
-		c.note(journal.Event{Switches: new(t.switches.Off)})
+func (t *tape) noteSwitches() {
+	t.nextStep()
+	defer t.nextStep()
+	if t.recorder != nil && t.switches.Changed(t.World) {
+		t.note(journal.Event{Switches: new(t.switches.Off)})
 	}
 }
 
-func (c *Client) noteHash(tick uint64) {
-	if c.link != nil && c.tape.recorder == nil {
+func (t *tape) noteHash(tick uint64) {
+	if t.link != nil && t.recorder == nil {
 		return
 	}
 	hash := tick
-	if kept := c.predictor.history.At(tick); kept != nil {
+	if kept := t.predictor.history.At(tick); kept != nil {
 		words := kept.words
-		if len(c.World.Added()) > 0 { // whoever checks the hash runs no plugin
+		if len(t.World.Added()) > 0 { // whoever checks the hash runs no plugin
 			words = nil
 			for _, record := range kept.records {
-				words = c.World.Game.AppendWithoutPlugins(words, record.Words)
+				words = t.World.Game.AppendWithoutPlugins(words, record.Words)
 			}
 		}
 		hash = journal.Mix(hash, words...)
 	}
-	c.tape.hashes = append(c.tape.hashes, uint32(hash))
+	t.hashes = append(t.hashes, uint32(hash))
 }
 
-func (c *Client) noteGuess(id world.ID, there bool) {
-	if _, noted := c.tape.wasThere[id]; !noted && c.tape.recorder != nil {
-		c.tape.wasThere[id] = there
+func (t *tape) noteGuess(id world.ID, there bool) {
+	if _, noted := t.wasThere[id]; !noted && t.recorder != nil {
+		t.wasThere[id] = there
 	}
 }
 
-func (c *Client) recordFrame() {
-	t := &c.tape
+func (t *tape) recordFrame() {
 	defer func() { t.Step = 0 }()
 	if t.recorder == nil {
 		return
 	}
 	for _, id := range slices.Sorted(maps.Keys(t.wasThere)) {
-		if e := c.present(id); e != nil && !t.wasThere[id] {
+		if e := t.present(id); e != nil && !t.wasThere[id] {
 			spawn := e.Record(world.AtSpawn)
 			spawn.Tick = e.Replica.Latest.Tick // or the server's word would seem stale
-			c.note(journal.Event{Guessed: &spawn})
+			t.note(journal.Event{Guessed: &spawn})
 		} else if e == nil && t.wasThere[id] {
-			c.note(journal.Event{Unguessed: &id})
+			t.note(journal.Event{Unguessed: &id})
 		}
 	}
 	clear(t.wasThere)
 	frame := t.frame
-	frame.Plan, frame.Hashes, frame.Gauges = c.plan, t.hashes, c.gauges
-	for _, e := range c.poser.active {
+	frame.Plan, frame.Hashes, frame.Gauges = t.plan, t.hashes, t.gauges
+	for _, e := range t.poser.active {
 		r := e.Replica
 		if !e.Simulated && (r.Ahead == nil || e.Script != nil) && r.Fade == (prediction.Fade{}) && !r.Written {
 			continue
 		}
-		drawn := journal.Drawn{ID: e.ID, In: c.World.FrameID(r.In), State: r.State, Source: r.Source, Fade: r.Fade, Cause: r.Cause}
+		drawn := journal.Drawn{ID: e.ID, In: t.World.FrameID(r.In), State: r.State, Source: r.Source, Fade: r.Fade, Cause: r.Cause}
 		drawn.Written = r.Written
 		if r.Source == world.FromPrediction || r.Written {
 			drawn.Sections = e.AppendSections(nil, world.Only(world.Predicted))
@@ -139,9 +139,9 @@ func (c *Client) recordFrame() {
 
 // Resume returns what the rules need, beside the entities and blobs, to go on from the end of this drawn frame.
 func (c *Client) Resume() *journal.Resume {
-	p, w, last := &c.predictor, c.World, c.Tick()
+	p, w, last := c.predictor, c.World, c.Tick()
 	var now remembered
-	c.takeRecords(&now)
+	c.predictor.takeRecords(&now)
 	resume := &journal.Resume{Rewind: journal.Rewind{Tick: last, Records: now.records}}
 	for _, frame := range w.Frames.AppendFrames(nil) {
 		state := journal.FrameState{ID: w.FrameID(frame), Origin: frame.Origin(), Heard: p.heard[frame], Gravity: frame.Gravity()}
@@ -149,7 +149,7 @@ func (c *Client) Resume() *journal.Resume {
 	}
 	oldest := last - min(last, prediction.HistoryTicks-1)
 	if c.link != nil {
-		oldest = max(oldest, min(c.link.newest.tick, last, cmp.Or(c.link.pending, &resume.Rewind).Tick))
+		oldest = max(oldest, min(c.link.checker.newest.tick, last, cmp.Or(c.link.checker.pending, &resume.Rewind).Tick))
 	}
 	resume.Relays = p.relaysSince(oldest)
 	for tick := oldest; tick <= max(last, p.committed); tick++ {

@@ -12,6 +12,8 @@ import (
 
 // traffic is what the link has measured.
 type traffic struct {
+	*link
+
 	bytes, got, lost   meter.Rate
 	received, streamed uint32 // bytes
 	snapshots, missed  int
@@ -27,81 +29,81 @@ type traffic struct {
 	visibleErrors        meter.Timings // a millimetre as a millisecond
 }
 
-func (l *link) countBytes(message transport.Message) {
-	l.bytes.Add(l.now(), float64(len(message.Data)))
-	l.received += uint32(len(message.Data))
+func (t *traffic) countBytes(message transport.Message) {
+	t.bytes.Add(t.now(), float64(len(message.Data)))
+	t.received += uint32(len(message.Data))
 	if message.Channel != transport.Datagram {
-		l.streamed += uint32(len(message.Data))
+		t.streamed += uint32(len(message.Data))
 	}
 }
 
-func (l *link) countDatagram(header wire.Header, at time.Duration) {
-	number := l.receiver.Ack().Latest
-	l.got.Add(at, 1)
-	if l.datagram != 0 {
-		l.lost.Add(at, float64(number-l.datagram-1))
-		l.missed += int(number - l.datagram - 1)
+func (t *traffic) countDatagram(header wire.Header, at time.Duration) {
+	number := t.receiver.Ack().Latest
+	t.got.Add(at, 1)
+	if t.datagram != 0 {
+		t.lost.Add(at, float64(number-t.datagram-1))
+		t.missed += int(number - t.datagram - 1)
 	}
-	l.datagram, l.serverTick = number, max(l.serverTick, header.TickTime.Duration())
-	if header.Tick <= l.header.Tick {
+	t.datagram, t.serverTick = number, max(t.serverTick, header.TickTime.Duration())
+	if header.Tick <= t.header.Tick {
 		return
 	}
-	if l.snapshots > 0 {
-		sent := time.Duration(l.World.Time(header.Tick-l.header.Tick) * float64(time.Second))
-		l.jitter = max(l.jitter, (at - l.snapshotAt - sent).Abs())
+	if t.snapshots > 0 {
+		sent := time.Duration(t.World.Time(header.Tick-t.header.Tick) * float64(time.Second))
+		t.jitter = max(t.jitter, (at - t.snapshotAt - sent).Abs())
 	}
-	l.snapshots, l.snapshotAt = l.snapshots+1, at
-	if header.Echo != l.header.Echo {
-		l.roundTrip = max(wire.Micros(wire.StampAt(at)-header.Echo).Duration()-header.Held.Duration(), 0)
+	t.snapshots, t.snapshotAt = t.snapshots+1, at
+	if header.Echo != t.header.Echo {
+		t.roundTrip = max(wire.Micros(wire.StampAt(at)-header.Echo).Duration()-header.Held.Duration(), 0)
 	}
-	if !l.inPlay() {
-		l.lateBeforePlay = header.LateInputs
+	if !t.arrivals.inPlay() {
+		t.lateBeforePlay = header.LateInputs
 	}
 }
 
-func (l *link) countMisprediction(why cause, corrected bool) {
-	if !l.inPlay() || why == agreed {
+func (t *traffic) countMisprediction(why cause, corrected bool) {
+	if !t.arrivals.inPlay() || why == agreed {
 		return
 	}
-	l.mispredictions[why]++
+	t.mispredictions[why]++
 	if corrected {
-		l.corrections++
+		t.corrections++
 	}
 }
 
 // measure closes a drawn frame.
-func (l *link) measure() journal.Gauges {
-	now, n, plan := l.now(), &l.counters, &l.plan
+func (t *traffic) measure() journal.Gauges {
+	now, n, plan := t.now(), &t.counters, &t.plan
 	g := journal.Gauges{
-		RoundTrip: l.roundTrip, Jitter: l.jitter, BytesPerS: l.bytes.PerSecond(now, time.Second), ServerTick: l.serverTick,
-		FrameTime: n.frameTimes.Last, PoseMoves: n.poseMoves, Predicted: len(l.World.Predicted), VisibleError: l.poser.largestFade,
-		Snapshots: l.snapshots, Lost: l.missed, Corrections: l.corrections, LateInputs: int(l.header.LateInputs - l.lateBeforePlay),
+		RoundTrip: t.roundTrip, Jitter: t.jitter, BytesPerS: t.bytes.PerSecond(now, time.Second), ServerTick: t.serverTick,
+		FrameTime: n.frameTimes.Last, PoseMoves: n.poseMoves, Predicted: len(t.World.Predicted), VisibleError: t.poser.largestFade,
+		Snapshots: t.snapshots, Lost: t.missed, Corrections: t.corrections, LateInputs: int(t.header.LateInputs - t.lateBeforePlay),
 		Resyncs: n.resyncs, Crossings: n.crossings,
-		Loading: !l.loaded, Progress: 1, Arrivals: l.queue.Stats(), Awaited: l.awaited(), LastFailure: l.lastFailure,
+		Loading: !t.arrivals.loaded, Progress: 1, Arrivals: t.arrivals.queue.Stats(), Awaited: t.arrivals.awaited(), LastFailure: t.lastFailure,
 	}
-	l.measureMoment()
-	g.MomentError = l.moment.latest
-	l.jitter, l.serverTick = 0, l.header.TickTime.Duration()
-	for _, count := range l.mispredictions {
+	t.measureMoment()
+	g.MomentError = t.moment.latest
+	t.jitter, t.serverTick = 0, t.header.TickTime.Duration()
+	for _, count := range t.mispredictions {
 		g.Mispredictions += count
 	}
-	if pawn := l.Pawn(); pawn != nil {
+	if pawn := t.Pawn(); pawn != nil {
 		g.Slip = fmath.Len(pawn.Replica.Fade.Offset)
 	}
-	g.Hidden = l.Hidden != nil && l.Hidden()
+	g.Hidden = t.Hidden != nil && t.Hidden()
 	if g.Loading {
-		g.Progress = min(float64(g.Arrivals.Offered-g.Arrivals.Pending)/float64(max(l.total, g.Arrivals.Offered, 1)), 1)
+		g.Progress = min(float64(g.Arrivals.Offered-g.Arrivals.Pending)/float64(max(t.arrivals.total, g.Arrivals.Offered, 1)), 1)
 	}
-	if l.inPlay() {
-		l.visibleErrors.Add(time.Duration(g.VisibleError * float64(time.Second)))
+	if t.arrivals.inPlay() {
+		t.visibleErrors.Add(time.Duration(g.VisibleError * float64(time.Second)))
 	}
-	if lost := l.lost.PerSecond(now, 2*time.Second); lost > 0 {
-		g.Loss = lost / (lost + l.got.PerSecond(now, 2*time.Second))
+	if lost := t.lost.PerSecond(now, 2*time.Second); lost > 0 {
+		g.Loss = lost / (lost + t.got.PerSecond(now, 2*time.Second))
 	}
-	if l.snapshots > 0 {
-		g.Silence = max(now-l.snapshotAt, 0)
-		g.Lead = plan.Render + 1 - float64(l.header.Tick) - l.ticksIn(g.Silence+l.roundTrip/2)
-		g.Delay = time.Duration((plan.Render - plan.Remote) * l.World.Step.Delta * float64(time.Second))
+	if t.snapshots > 0 {
+		g.Silence = max(now-t.snapshotAt, 0)
+		g.Lead = plan.Render + 1 - float64(t.header.Tick) - t.ticksIn(g.Silence+t.roundTrip/2)
+		g.Delay = time.Duration((plan.Render - plan.Remote) * t.World.Step.Delta * float64(time.Second))
 	}
 	return g
 }

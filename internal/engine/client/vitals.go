@@ -27,9 +27,9 @@ type vitals struct {
 
 // NoteMistake tells the server and the recording of a mistake that has been found in a predicted rule,
 // so that a report does not blame its corrections on anything else. Call it once for each mistake.
-func (c *Client) NoteMistake(words string) {
+func (c *shared) NoteMistake(words string) {
 	words = wire.Printable(words, wire.MistakeLength)
-	if notes := c.notes(); notes != nil {
+	if notes := c.tape.notes(); notes != nil {
 		notes.Mistakes = append(notes.Mistakes, words)
 	}
 	if c.link != nil {
@@ -37,15 +37,14 @@ func (c *Client) NoteMistake(words string) {
 	}
 }
 
-func (c *Client) noteEvent(event *wire.Event) {
-	if notes := c.notes(); notes != nil {
+func (t *tape) noteEvent(event *wire.Event) {
+	if notes := t.notes(); notes != nil {
 		notes.Events = append(notes.Events, journal.GameEvent{Name: event.Name, Detail: event.Detail, Goal: event.Goal})
 	}
 }
 
 // notes returns those of the drawn frame that is being recorded, or nil.
-func (c *Client) notes() *journal.Notes {
-	t := &c.tape
+func (t *tape) notes() *journal.Notes {
 	if t.recorder != nil && t.frame.Notes == nil {
 		t.frame.Notes = &journal.Notes{}
 	}

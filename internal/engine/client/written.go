@@ -19,38 +19,38 @@ type write struct {
 }
 
 // keepWrites takes in what this tick's rules wrote. Past the limit, a write is left to the server.
-func (c *Client) keepWrites() {
-	c.World.EachWritten(func(e *world.Entity, before []uint64) {
-		if !e.Simulated && !c.keepWrite(e, before) {
-			c.loadOrWarn(e, before)
+func (p *predictor) keepWrites() {
+	p.World.Guard.EachWritten(func(e *world.Entity, before []uint64) {
+		if !e.Simulated && !p.keepWrite(e, before) {
+			p.loadOrWarn(e, before)
 		}
 	})
 }
 
-func (c *Client) keepWrite(e *world.Entity, before []uint64) (kept bool) {
-	writes := c.predictor.writes
+func (p *predictor) keepWrite(e *world.Entity, before []uint64) (kept bool) {
+	writes := p.writes
 	if writes[e.ID] == nil {
 		if len(writes) >= wire.MostWritten || e.Replica == nil || !e.Replica.Shown {
 			return false
 		}
 		writes[e.ID] = &write{before: slices.Clone(before)}
 	}
-	writes[e.ID].last = c.World.Step.Tick
+	writes[e.ID].last = p.World.Step.Tick
 	e.Replica.Written = true
-	c.activate(e)
+	p.poser.activate(e)
 	return true
 }
 
-func (c *Client) loadOrWarn(e *world.Entity, sections []uint64) {
+func (p *predictor) loadOrWarn(e *world.Entity, sections []uint64) {
 	if err := e.Load(sections, world.Rewound); err != nil {
-		c.log.Warn("cannot put an entity's state back", "entity", e.ID, "cause", err)
+		p.log.Warn("cannot put an entity's state back", "entity", e.ID, "cause", err)
 	}
 }
 
 // written returns the entities that have been written to, in the order of their ids.
-func (c *Client) written() (list []*world.Entity) {
-	for _, id := range slices.Sorted(maps.Keys(c.predictor.writes)) {
-		if e := c.present(id); e != nil && e.In() != nil {
+func (p *predictor) written() (list []*world.Entity) {
+	for _, id := range slices.Sorted(maps.Keys(p.writes)) {
+		if e := p.present(id); e != nil && e.In() != nil {
 			list = append(list, e)
 		}
 	}
@@ -58,38 +58,38 @@ func (c *Client) written() (list []*world.Entity) {
 }
 
 // release leaves an entity to the server's word again.
-func (c *Client) release(id world.ID) error {
-	delete(c.predictor.writes, id)
-	if e := c.present(id); e != nil && !e.Simulated {
-		return c.placeStandIn(e)
+func (p *predictor) release(id world.ID) error {
+	delete(p.writes, id)
+	if e := p.present(id); e != nil && !e.Simulated {
+		return p.store.placeStandIn(e)
 	}
 	return nil
 }
 
 // restoreWrites puts what has been written to back as it was at the end of a tick.
-func (c *Client) restoreWrites(to *journal.Rewind) {
-	c.keepWrites() // a plugin's, from between two ticks
-	for _, id := range slices.Sorted(maps.Keys(c.predictor.writes)) {
+func (p *predictor) restoreWrites(to *journal.Rewind) {
+	p.keepWrites() // a plugin's, from between two ticks
+	for _, id := range slices.Sorted(maps.Keys(p.writes)) {
 		if words := find(to.Records, id); words == nil || (world.Exact{Words: words}).Moves() {
-			if err := c.release(id); err != nil {
-				c.log.Warn("cannot put an entity's state back", "entity", id, "cause", err)
+			if err := p.release(id); err != nil {
+				p.log.Warn("cannot put an entity's state back", "entity", id, "cause", err)
 			}
 		}
 	}
 	for _, record := range to.Records {
-		if e := c.shown(record.ID); e != nil && !record.Moves() && c.keepWrite(e, record.Sections()) {
-			c.predictor.writes[e.ID].last = to.Tick
-			c.loadOrWarn(e, record.Sections())
+		if e := p.shown(record.ID); e != nil && !record.Moves() && p.keepWrite(e, record.Sections()) {
+			p.writes[e.ID].last = to.Tick
+			p.loadOrWarn(e, record.Sections())
 		}
 	}
 }
 
 // releaseAgreed lets go of what the server has confirmed, and the rules have not written to since.
-func (l *link) releaseAgreed(s *snapshot) {
+func (k *checker) releaseAgreed(s *snapshot) {
 	for _, m := range s.members {
-		kept := l.predictor.writes[m.ID()]
+		kept := k.predictor.writes[m.ID()]
 		if m.Role() == world.Written && kept != nil && kept.last <= s.tick && s.records[m.ID()] != nil {
-			l.emit(journal.Event{Release: new(m.ID())})
+			k.emit(journal.Event{Release: new(m.ID())})
 		}
 	}
 }

@@ -66,7 +66,7 @@ func (c *commands) Run(system string, predicted bool, run func()) {
 		return
 	}
 	c.predicting = true
-	c.world.RunTraced(system, run)
+	c.world.Tracer.RunTraced(system, run)
 	c.predicting = false
 }
 
@@ -76,7 +76,7 @@ func (c *commands) Refuse(rule, call string, why error) {
 		mistake = world.Mistake{What: call, Why: why.Error()}
 	}
 	mistake.Rule = rule
-	c.world.Report(mistake)
+	c.world.Guard.Report(mistake)
 }
 
 func (c *commands) loose(handle ecs.ID) (*world.Entity, error) {

@@ -89,7 +89,7 @@ func (c *commands) Cast(by ecs.ID, from, to [2]float64) (plugin.Struck, bool) {
 	if handleOf(e) == 0 || !within(farthestCommand, from[0], from[1], to[0], to[1]) {
 		return plugin.Struck{}, false
 	}
-	hit, found := c.world.CastAsSeen(e, from, to, physics.All)
+	hit, found := c.world.Past.CastAsSeen(e, from, to, physics.All)
 	return plugin.Struck{Entity: handleOf(hit.Entity), Point: hit.Point, Normal: hit.Normal}, found
 }
 

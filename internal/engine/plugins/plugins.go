@@ -84,7 +84,7 @@ func (p *Plugins) publish() {
 	p.commands.sent = 0
 	p.commands.recounted = false
 	if p.Host.Used() {
-		p.world.KeepPastForPlugins()
+		p.world.Past.KeepPastForPlugins()
 	}
 	if p.world.Client {
 		p.commands.placeActions()

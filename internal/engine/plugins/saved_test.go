@@ -193,7 +193,7 @@ func TestACrashKeepsDeclaredComponents(t *testing.T) {
 func TestLiftedRecordsKeepPluginsComponents(t *testing.T) {
 	from := newHost(t, nil)
 	stamp(from, item{"gem", 3})
-	lifted := from.World.Lift(from.World.Entity(chestID))
+	lifted := from.World.Saves.CopyOf([]*world.Entity{from.World.Entity(chestID)})
 	for _, loadedFirst := range []bool{false, true} {
 		to := newHost(t, nil)
 		to.World.Clear()
@@ -204,7 +204,7 @@ func TestLiftedRecordsKeepPluginsComponents(t *testing.T) {
 		if loadedFirst {
 			must(readStamp[wider](to))
 		}
-		must(to.World.SetDown(lifted))
+		must(to.World.Saves.SetDown(lifted))
 		if got, err := readStamp[wider](to); err != nil || got != (wider{3, "gem"}) {
 			t.Errorf("got %v and %v", got, err)
 		}

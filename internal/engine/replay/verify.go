@@ -75,8 +75,8 @@ func newVerifier(r *Recording, game *world.Game, engine physics.Engine) (v *veri
 		if v.mismatch != nil {
 			return
 		}
-		if !c.World.Posts() {
-			c.World.PostTo(&world.Board{}) // so that its ticks are traced
+		if !c.World.Guard.Posts() {
+			c.World.Guard.PostTo(&world.Board{}) // so that its ticks are traced
 		}
 		v.compare(frame, c.Verify(frame))
 		if v.mismatch != nil {

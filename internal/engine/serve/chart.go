@@ -38,7 +38,7 @@ type mark struct {
 	At     mgl64.Vec2 `json:"at"`
 }
 
-type charter struct {
+type chartBuilder struct {
 	chart
 	world  *world.World
 	in     *frames.Frame
@@ -52,7 +52,7 @@ func chartOf(w *world.World, visitors []server.Visitor, follow int, radius float
 		return chart{}
 	}
 	followed := visitors[max(slices.IndexFunc(visitors, func(v server.Visitor) bool { return v.Number == follow }), 0)]
-	c := charter{chart: chart{Follow: followed.Number}, world: w, in: followed.Pawn.In(), eye: followed.Pawn.State().Pose, radius: fmath.Clamp(radius, 5, 1e9)}
+	c := chartBuilder{chart: chart{Follow: followed.Number}, world: w, in: followed.Pawn.In(), eye: followed.Pawn.State().Pose, radius: fmath.Clamp(radius, 5, 1e9)}
 	// The map turns with gravity, and not with the player.
 	c.eye.Angle = 0
 	if down := c.in.Gravity().At(mgl64.Vec2(c.eye.Point())); down != (mgl64.Vec2{}) {
@@ -68,12 +68,12 @@ func chartOf(w *world.World, visitors []server.Visitor, follow int, radius float
 }
 
 // place is to the centimetre, which keeps the JSON short.
-func (c *charter) place(pose frames.Pose, in *frames.Frame) mgl64.Vec2 {
+func (c *chartBuilder) place(pose frames.Pose, in *frames.Frame) mgl64.Vec2 {
 	at := c.eye.Relative(frames.Convert(frames.State{Pose: pose}, in, c.in).Pose).Point()
 	return mgl64.Vec2{math.Round(at[0]*100) / 100, math.Round(at[1]*100) / 100}
 }
 
-func (c *charter) addFrame(frame *frames.Frame) {
+func (c *chartBuilder) addFrame(frame *frames.Frame) {
 	const mostMarks = 300
 	if owner := c.world.Owner(frame); owner != nil && owner.Name != "" && len(c.Marks) < mostMarks {
 		if at := c.place(frames.Pose{}, frame); fmath.Len(at) < c.radius {
@@ -92,7 +92,7 @@ func (c *charter) addFrame(frame *frames.Frame) {
 	}
 }
 
-func (c *charter) addBody(body *frames.Body) {
+func (c *chartBuilder) addBody(body *frames.Body) {
 	sort := "fixed"
 	switch e := c.world.Of(body.Key()); {
 	case e == nil:

@@ -100,7 +100,7 @@ func (l *lobby) leave(who *world.Player, seat Seat, wait time.Duration) {
 	}
 	l.letGo(pawn)
 	if seat.Identity == "" {
-		l.World.Doom(pawn)
+		l.World.DespawnLater(pawn)
 		return
 	}
 	// Or a client that joins with ever new secrets could fill the world.
@@ -158,7 +158,7 @@ func (l *lobby) endWait(seat *Seat) {
 		l.away[seat.Identity] = seat
 		l.forgetLongestAbsent()
 	default:
-		w.Doom(pawn)
+		w.DespawnLater(pawn)
 	}
 }
 

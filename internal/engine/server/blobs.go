@@ -177,7 +177,7 @@ func (b *blobs) support(source *world.Source, frame *frames.Frame, e *world.Enti
 	if fmath.Len(state.Point()) > source.Reach+e.Reach+source.Layer.Size+2*b.world.Step.Delta*fmath.Len(state.Velocity) {
 		return
 	}
-	for key := range b.world.BlobsNear(source.Layer, frame, e) {
+	for key := range b.world.Ground.BlobsNear(source.Layer, frame, e) {
 		b.supportCell(source, key)
 	}
 }
@@ -203,7 +203,7 @@ func (b *blobs) addColliders(source *world.Source, key world.BlobKey) {
 	value := source.Make(key.Cell)
 	err := world.Prepare(value)
 	if err == nil {
-		_, err = b.world.AddBlob(key, source.Layer.Shapes(key.Cell, value), nil)
+		_, err = b.world.Ground.AddBlob(key, source.Layer.Shapes(key.Cell, value), nil)
 	}
 	if err != nil {
 		b.err = fmt.Errorf("%s at %v: %w", source.Layer, key.Cell, err)
@@ -221,7 +221,7 @@ func (b *blobs) evict(tick uint64) {
 	for _, key := range unneeded {
 		// Colliders come and go by the bodies alone, so that the rules never depend on who is looking.
 		found := b.known[key]
-		b.world.RemoveBlob(key)
+		b.world.Ground.RemoveBlob(key)
 		found.supported = false
 		if found.claims > 0 {
 			continue
@@ -236,7 +236,7 @@ func (b *blobs) evict(tick uint64) {
 // bears reports whether an entity is on a blob. What sleeps there must find it on waking.
 func (b *blobs) bears(key world.BlobKey) bool {
 	frame, layer := b.world.Frame(key.Frame), b.world.Game.Layers[key.Layer]
-	if frame == nil || b.world.Blob(key) == nil {
+	if frame == nil || b.world.Ground.Blob(key) == nil {
 		return false
 	}
 	low := frames.Local(fmath.Sub(layer.Corner(key.Cell), mgl64.Vec2{1, 1}))

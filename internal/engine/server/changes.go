@@ -44,7 +44,7 @@ func (c *changes) noteChanges() {
 	c.recent[c.tick%ring] = c.recent[c.tick%ring][:0]
 	c.coasting, c.coasted = c.coasted[:0], c.coasting
 	w.EachMoved(func(e *world.Entity) {
-		w.Sample(e)
+		w.Past.Sample(e)
 		if e.Published != nil && e.KeepsCoasting() {
 			c.coasting = append(c.coasting, change{id: replica.ID(e.ID), frame: e.In(), point: e.State().Point(), reach: e.Reach})
 			return
@@ -57,14 +57,14 @@ func (c *changes) noteChanges() {
 		}
 	}
 	for _, e := range w.Touched {
-		w.Sample(e)
+		w.Past.Sample(e)
 		if e.Coasts() && e.In() != nil { // it may have been put elsewhere since the step
 			e.KeepsCoasting()
 		}
 		c.noteChange(e)
 	}
 	w.Touched = nil
-	w.KeepPast()
+	w.Past.KeepPast()
 	// Rules write components through pointers, so only a look shows whether one has changed.
 	for _, component := range w.Game.Components {
 		if component.Sharing >= world.Interpolated {

@@ -170,8 +170,8 @@ func (s *streamer) sendBlob(p *player) bool {
 // hasBlobsUnder reports whether a client has been sent all the blobs that an entity may touch.
 func (s *streamer) hasBlobsUnder(p *player, e *world.Entity) bool {
 	for _, layer := range s.World.Game.Layers {
-		for key := range s.World.BlobsNear(layer, e.In(), e) {
-			if blob, claim := s.World.Blob(key), p.blobs[key]; blob != nil && !blob.Bare && (claim == nil || !claim.sent) {
+		for key := range s.World.Ground.BlobsNear(layer, e.In(), e) {
+			if blob, claim := s.World.Ground.Blob(key), p.blobs[key]; blob != nil && !blob.Bare && (claim == nil || !claim.sent) {
 				return false
 			}
 		}

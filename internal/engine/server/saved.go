@@ -66,7 +66,7 @@ func (s *Server) Save() (encode func() *Saved) {
 	for _, seat := range s.lobby.absent() {
 		saved.Seats = append(saved.Seats, *seat)
 	}
-	finish := s.World.Copy()
+	finish := s.World.Saves.Copy()
 	return sync.OnceValue(func() *Saved {
 		saved.World = *finish()
 		saved.shareLayouts()
@@ -112,7 +112,7 @@ func (s *Server) Joins() uint64 { return s.lobby.joins }
 func (s *Server) resume(saved *Saved) (err error) {
 	w := s.World
 	w.Clear()
-	unplaced, err := w.Resume(&saved.World, s.blobs.supportSaved)
+	unplaced, err := w.Saves.Resume(&saved.World, s.blobs.supportSaved)
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ type snapshots struct {
 	pickAt   uint64          // the tick from which those are picked afresh
 	pickedIn *world.Entity   // whose frame its entity was then in
 	own      []*world.Entity // what its entity has spawned
-	astray   bool
+	diverged bool
 	// written is what its rules have changed without simulating it, and missing those of them that the server does not have.
 	written, missing []world.ID
 	dissolved        []wire.Gone // carriers that it predicted, and that have lately gone
@@ -167,7 +167,7 @@ func (s *snapshotter) writeSnapshot(p *player) {
 		return len(p.datagrams) - start
 	}
 	// While a prediction is right, records can take turns. Otherwise bodies that touch must be set right together.
-	whole := p.astray || slices.ContainsFunc(p.members, func(m member) bool { return m.sentAt == 0 && (m.Body == nil || !m.Body.Asleep()) })
+	whole := p.diverged || slices.ContainsFunc(p.members, func(m member) bool { return m.sentAt == 0 && (m.Body == nil || !m.Body.Asleep()) })
 	p.allowance -= send(p.allowance)
 	if whole && p.burst >= min(p.mostBurst(), 2*packedSize(records)) {
 		for len(records) > 0 && p.burst > 0 {
@@ -220,7 +220,7 @@ func (s *snapshotter) exactRecords(p *player) {
 // the member still sleeps, or is out of view and nobody steers it.
 func (s *snapshotter) canWait(p *player, m *member) bool {
 	const longest = 8 * world.SnapshotInterval // ticks; it bounds the harm of a lost datagram
-	if p.astray || m.sentAt == 0 || s.tick-m.sentAt >= longest || m.role == world.Own || m.role == world.Written {
+	if p.diverged || m.sentAt == 0 || s.tick-m.sentAt >= longest || m.role == world.Own || m.role == world.Written {
 		return false
 	}
 	if m.Body.Asleep() {

@@ -88,7 +88,7 @@ func (st *storage) pack(e *world.Entity) Stowed {
 			together = append(together, fixture)
 		}
 	}
-	packed := Stowed{ID: e.ID, Records: *w.CopyOf(together)}
+	packed := Stowed{ID: e.ID, Records: *w.Saves.CopyOf(together)}
 	for in := e.In(); in != nil; in = in.Parent() {
 		packed.Places = append(packed.Places, location{w.FrameID(in), frames.Convert(e.State(), e.In(), in)})
 	}
@@ -145,7 +145,7 @@ func (st *storage) setDown(stowed *Stowed) error {
 	place := stowed.Places[at]
 	record.In, record.State = place.In, place.State
 	record.State.Pose = st.freePlace(w.Frame(place.In), place.State.Pose, stowed.Shapes)
-	unplaced, err := w.SetDown(&records)
+	unplaced, err := w.Saves.SetDown(&records)
 	st.noteUnplaced(unplaced)
 	return err
 }

@@ -119,7 +119,7 @@ func (s *Session) newClient() error {
 	if err := c.Plugins.Load(o.Plugins); err != nil {
 		return err
 	}
-	c.World.PostTo(s.Board)
+	c.World.Guard.PostTo(s.Board)
 	s.Client = c
 	return nil
 }
@@ -166,7 +166,7 @@ func (s *Session) embed(options Options) Dialer {
 		}
 		s.Server.World.Before = options.Before
 		s.began = s.Server.Due(s.Server.Ticks())
-		s.Server.World.PostTo(s.Board)
+		s.Server.World.Guard.PostTo(s.Board)
 		near, far := transport.Pair(clock)
 		s.Server.Accept(far)
 		return near, "", nil

@@ -60,7 +60,7 @@ func readVersion1(layout codec.Schema, body []byte) (*server.Saved, error) {
 }
 
 func (w *world1) upgrade() (world.Saved, error) {
-	saved := world.Saved{Tick: w.Tick, LastID: w.LastID, Layouts: w.Layouts, Origins: w.Origins, Doomed: w.Doomed}
+	saved := world.Saved{Tick: w.Tick, LastID: w.LastID, Layouts: w.Layouts, Origins: w.Origins, Despawning: w.Doomed}
 	slices.SortFunc(saved.Origins, func(a, b world.SavedOrigin) int { return cmp.Compare(a.Frame, b.Frame) })
 	schemas := make([]codec.Schema, len(w.Layouts))
 	for i, layout := range w.Layouts {

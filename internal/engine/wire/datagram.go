@@ -36,8 +36,8 @@ type Inputs struct {
 	// Received is the bytes that have arrived since joining, and Streamed is those of the streams among them.
 	Received, Streamed uint32
 	RoundTrip          Micros
-	// Astray asks for all exact records at once: the prediction differs, and a snapshot held only some.
-	Astray bool
+	// Diverged asks for all exact records at once: the prediction differs, and a snapshot held only some.
+	Diverged bool
 	// Changes has, for each tick from the newest back, a mask of the words that differ from the newer tick's, and those.
 	Changes []uint64
 }

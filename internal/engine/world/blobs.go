@@ -98,69 +98,78 @@ type Blob struct {
 	packed  []byte // as it was generated
 }
 
+// Ground is the part of a world that holds its blobs, and the edits to them.
+type Ground struct {
+	world *World
+
+	blobs map[BlobKey]*Blob
+	patches
+}
+
 // Blob returns a blob that is in the world, or nil.
-func (w *World) Blob(key BlobKey) *Blob { return w.blobs[key] }
+func (g *Ground) Blob(key BlobKey) *Blob { return g.blobs[key] }
 
 // Blobs returns all the blobs that are in the world. The map is not to be changed.
-func (w *World) Blobs() map[BlobKey]*Blob { return w.blobs }
+func (g *Ground) Blobs() map[BlobKey]*Blob { return g.blobs }
 
 // AddBlob puts a blob in the world, with the colliders that it was generated with, and then makes any edits to it.
 // A client gives the blob as it was sent.
-func (w *World) AddBlob(key BlobKey, shapes []physics.Shape, packed []byte) (blob *Blob, err error) {
-	if w.Frame(key.Frame) == nil {
+func (g *Ground) AddBlob(key BlobKey, shapes []physics.Shape, packed []byte) (blob *Blob, err error) {
+	if g.world.Frame(key.Frame) == nil {
 		return nil, fmt.Errorf("frame %d is not there", key.Frame)
 	}
-	defer w.as(engine)()
-	w.removeBlob(key)
+	defer g.world.as(engine)()
+	g.removeBlob(key)
 	blob = &Blob{packed: packed}
-	blob.Body, err = w.spawnBlob(key, shapes)
+	blob.Body, err = g.spawnBlob(key, shapes)
 	if err != nil {
 		return nil, err
 	}
-	w.blobs[key] = blob
-	if w.patchOf(key) != nil {
-		err = w.refitBlob(key)
+	g.blobs[key] = blob
+	if g.patchOf(key) != nil {
+		err = g.refitBlob(key)
 	}
 	return blob, err
 }
 
-func (w *World) spawnBlob(key BlobKey, shapes []physics.Shape) (*frames.Body, error) {
+func (g *Ground) spawnBlob(key BlobKey, shapes []physics.Shape) (*frames.Body, error) {
 	if len(shapes) == 0 {
 		return nil, nil
 	}
 	def := physics.BodyDef{Key: key.bodyKey(), Kind: physics.Static, Shapes: shapes}
-	def.Position = w.Game.Layers[key.Layer].Corner(key.Cell)
-	return w.Frame(key.Frame).Spawn(def)
+	def.Position = g.world.Game.Layers[key.Layer].Corner(key.Cell)
+	return g.world.Frame(key.Frame).Spawn(def)
 }
 
 // RemoveBlob takes a generated blob out, if it is there.
-func (w *World) RemoveBlob(key BlobKey) {
-	if blob := w.blobs[key]; blob != nil && !blob.Bare {
-		w.removeBlob(key)
+func (g *Ground) RemoveBlob(key BlobKey) {
+	if blob := g.blobs[key]; blob != nil && !blob.Bare {
+		g.removeBlob(key)
 	}
 }
 
-func (w *World) removeBlob(key BlobKey) {
+func (g *Ground) removeBlob(key BlobKey) {
+	w := g.world
 	defer w.as(engine)()
-	if blob := w.blobs[key]; blob != nil && blob.Body != nil {
+	if blob := g.blobs[key]; blob != nil && blob.Body != nil {
 		blob.Body.Despawn()
 	}
-	delete(w.blobs, key)
+	delete(g.blobs, key)
 	if w.Client { // which knows a value only while it has the blob
-		delete(w.values, key)
+		delete(g.values, key)
 	}
 }
 
 // BlobsNear yields the cells of a layer, in a frame, that an entity's body could touch within two ticks.
-func (w *World) BlobsNear(layer *Layer, in *frames.Frame, e *Entity) iter.Seq[BlobKey] {
+func (g *Ground) BlobsNear(layer *Layer, in *frames.Frame, e *Entity) iter.Seq[BlobKey] {
 	const (
 		margin   = 2  // m
 		farthest = 16 // cells; what goes farther than this in two ticks may miss them
 	)
 	return func(yield func(BlobKey) bool) {
-		frame, state, reach := w.FrameID(in), frames.Convert(e.Body.State(), e.In(), in), e.Reach+margin
+		frame, state, reach := g.world.FrameID(in), frames.Convert(e.Body.State(), e.In(), in), e.Reach+margin
 		here := mgl64.Vec2(state.Point())
-		ahead := fmath.Add(here, fmath.Limit(fmath.Scale(state.Velocity, 2*w.Step.Delta), farthest*layer.Size))
+		ahead := fmath.Add(here, fmath.Limit(fmath.Scale(state.Velocity, 2*g.world.Step.Delta), farthest*layer.Size))
 		first := layer.CellAt(mgl64.Vec2{min(here[0], ahead[0]) - reach, min(here[1], ahead[1]) - reach})
 		last := layer.CellAt(mgl64.Vec2{max(here[0], ahead[0]) + reach, max(here[1], ahead[1]) + reach})
 		for y := first.Y; y <= last.Y; y++ {

@@ -90,7 +90,7 @@ func (w *World) Carry(c Command) (err error) {
 	case c.Create != nil:
 		_, err = c.Create.Carry(w, e)
 	case c.Despawn:
-		w.Doom(e)
+		w.DespawnLater(e)
 	case c.Gravity != nil && e.Frame != nil:
 		return w.OverrideGravity(e.Frame, *c.Gravity)
 	}

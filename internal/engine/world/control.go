@@ -88,7 +88,7 @@ func (e *Entity) SetMotion(state physics.State) error {
 	case e.In() == nil:
 		return nil
 	case !e.Movable():
-		return w.refuse(e, "motion", "it has no body, is static or follows a script; Teleport moves a static body")
+		return w.Guard.refuse(e, "motion", "it has no body, is static or follows a script; Teleport moves a static body")
 	case !e.Simulated || e.stopIfImpossible(state):
 		return nil
 	}

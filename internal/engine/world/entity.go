@@ -141,7 +141,7 @@ func (e *Entity) Steerer() ID {
 // Teleport sets a body down somewhere, in a move that is not drawn as motion. What is tied to it comes along, or is cut off.
 func (e *Entity) Teleport(in *frames.Frame, state frames.State) error {
 	if e.Body == nil || e.Script != nil {
-		return e.World.refuse(e, "Entity.Teleport", "it has no body, or follows a script")
+		return e.World.Guard.refuse(e, "Entity.Teleport", "it has no body, or follows a script")
 	}
 	if !e.Simulated {
 		return nil

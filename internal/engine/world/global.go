@@ -82,11 +82,11 @@ func (w *World) zeroValues() {
 
 // Clear despawns all that a server's world holds.
 func (w *World) Clear() {
-	for _, key := range slices.SortedFunc(maps.Keys(w.blobs), BlobKey.Compare) {
-		w.RemoveBlob(key)
+	for _, key := range slices.SortedFunc(maps.Keys(w.Ground.blobs), BlobKey.Compare) {
+		w.Ground.RemoveBlob(key)
 	}
 	w.despawnAll(slices.Collect(w.All()))
-	w.doomed = nil
+	w.despawning = nil
 	w.ECS.Flush()
 }
 

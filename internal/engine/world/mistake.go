@@ -75,15 +75,15 @@ func (b *Board) post(m Mistake) bool {
 }
 
 // PostTo has a world post its mistakes on a board, beginning with those that it has made.
-func (w *World) PostTo(board *Board) {
-	w.board = board
-	for _, m := range w.Mistakes {
+func (gd *Guard) PostTo(board *Board) {
+	gd.world.board = board
+	for _, m := range gd.world.Mistakes {
 		board.post(m)
 	}
 }
 
 // Posts reports whether the world has a board, as it does where a developer is watching.
-func (w *World) Posts() bool { return w.board != nil }
+func (gd *Guard) Posts() bool { return gd.world.board != nil }
 
 // Take returns the mistakes that have been posted since the last call.
 func (b *Board) Take() []Mistake {
@@ -97,8 +97,8 @@ func (b *Board) Take() []Mistake {
 // String names an entity for a developer.
 func (e *Entity) String() string { return fmt.Sprintf("%s %d", e.Kind.Name, e.ID) }
 
-func (w *World) mistake(e *Entity, what, why string) Mistake {
-	m := Mistake{Rule: cmp.Or(w.running, "outside the tick"), What: what, Why: why}
+func (gd *Guard) mistake(e *Entity, what, why string) Mistake {
+	m := Mistake{Rule: cmp.Or(gd.world.running, "outside the tick"), What: what, Why: why}
 	if e != nil {
 		m.Entity = e.String()
 	}
@@ -106,14 +106,15 @@ func (w *World) mistake(e *Entity, what, why string) Mistake {
 }
 
 // refuse reports a mistake of the running code, and returns it.
-func (w *World) refuse(e *Entity, what, why string) error {
-	m := w.mistake(e, what, why)
-	w.Report(m)
+func (gd *Guard) refuse(e *Entity, what, why string) error {
+	m := gd.mistake(e, what, why)
+	gd.Report(m)
 	return m
 }
 
 // Report logs a mistake and adds it to Mistakes, unless the same rule has made it before.
-func (w *World) Report(m Mistake) {
+func (gd *Guard) Report(m Mistake) {
+	w := gd.world
 	const most = 100
 	if len(w.Mistakes) >= most || slices.ContainsFunc(w.Mistakes, m.repeats) {
 		return

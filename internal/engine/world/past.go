@@ -20,8 +20,10 @@ const SnapshotInterval = 3
 // mostPast is how many moving entities have their past kept, before further loose ones are cast against where they are now.
 const mostPast = 1024
 
-// past is what lag compensation keeps beside the entities' tracks.
-type past struct {
+// Past is the part of a world that compensates for lag. It holds what the entities' own tracks do not.
+type Past struct {
+	world *World
+
 	moved  []*Entity                // those that have, while that is in reach
 	scene  physics.Scene            // holds one body at a time, to cast against
 	shapes map[*Entity][]pastShapes // the oldest first
@@ -38,27 +40,27 @@ type pastShapes struct {
 // keepShapes comes before a change to an entity's shapes.
 func (e *Entity) keepShapes() {
 	w := e.World
-	if w.rewind() == 0 || w.Client && (e.Simulated || e.Replica == nil) {
+	if w.Past.rewind() == 0 || w.Client && (e.Simulated || e.Replica == nil) {
 		return
 	}
 	tick := w.Step.Tick
 	if w.Client {
 		tick = e.Replica.Latest.Tick
 	}
-	if kept := w.past.shapes[e]; len(kept) == 0 || kept[len(kept)-1].until < tick {
-		w.past.shapes[e] = append(kept, pastShapes{tick, e.Body.Structure().Shapes})
+	if kept := w.Past.shapes[e]; len(kept) == 0 || kept[len(kept)-1].until < tick {
+		w.Past.shapes[e] = append(kept, pastShapes{tick, e.Body.Structure().Shapes})
 	}
 }
 
 // Compensates reports whether a cast may look into the past.
-func (w *World) Compensates() bool { return w.rewind() > 0 }
+func (p *Past) Compensates() bool { return p.rewind() > 0 }
 
 // rewind returns how far back a cast may look. A game that does not compensate pays for it only once it has had a plugin.
-func (w *World) rewind() time.Duration {
-	if w.Game.Rewind == 0 && w.past.forPlugins {
+func (p *Past) rewind() time.Duration {
+	if p.world.Game.Rewind == 0 && p.forPlugins {
 		return 400 * time.Millisecond
 	}
-	return w.Game.Rewind
+	return p.world.Game.Rewind
 }
 
 // Interpolator returns a reader of tracks, which goes on past their ends by at most some ticks.
@@ -81,15 +83,16 @@ func (w *World) Interpolator(extrapolation float64) prediction.Interpolator {
 }
 
 // Sample notes that an entity has moved, for casts into the past. A server also adds to its track.
-func (w *World) Sample(e *Entity) {
-	if w.rewind() == 0 || e.Body == nil || e.Script != nil {
+func (p *Past) Sample(e *Entity) {
+	w := p.world
+	if p.rewind() == 0 || e.Body == nil || e.Script != nil {
 		return
 	}
 	if !e.hasPast {
-		if e.Loose() && len(w.past.moved) >= mostPast {
+		if e.Loose() && len(p.moved) >= mostPast {
 			return
 		}
-		e.hasPast, w.past.moved = true, append(w.past.moved, e)
+		e.hasPast, p.moved = true, append(p.moved, e)
 	}
 	e.movedAt = w.Step.Tick
 	if _, has := e.Track.Last(); !has && !w.Client {
@@ -98,22 +101,23 @@ func (w *World) Sample(e *Entity) {
 }
 
 // KeepPastForPlugins makes casts look back from now on, in a game that does not ask for that itself.
-func (w *World) KeepPastForPlugins() { w.past.forPlugins = true }
+func (p *Past) KeepPastForPlugins() { p.forPlugins = true }
 
 // KeepPast runs after each tick's calls of Sample.
-func (w *World) KeepPast() {
+func (p *Past) KeepPast() {
+	w := p.world
 	if w.Step.Tick%SnapshotInterval != 0 {
 		return
 	}
-	for e, kept := range w.past.shapes {
-		kept = slices.DeleteFunc(kept, func(p pastShapes) bool { return w.Time(w.Step.Tick)-w.Time(p.until) > w.rewind().Seconds() })
-		w.past.shapes[e] = kept
+	for e, kept := range p.shapes {
+		kept = slices.DeleteFunc(kept, func(old pastShapes) bool { return w.Time(w.Step.Tick)-w.Time(old.until) > p.rewind().Seconds() })
+		p.shapes[e] = kept
 		if len(kept) == 0 || e.In() == nil {
-			delete(w.past.shapes, e)
+			delete(p.shapes, e)
 		}
 	}
-	w.past.moved = slices.DeleteFunc(w.past.moved, func(e *Entity) bool {
-		e.hasPast = e.In() != nil && w.Time(w.Step.Tick)-w.Time(e.movedAt) <= w.rewind().Seconds()
+	p.moved = slices.DeleteFunc(p.moved, func(e *Entity) bool {
+		e.hasPast = e.In() != nil && w.Time(w.Step.Tick)-w.Time(e.movedAt) <= p.rewind().Seconds()
 		if e.hasPast && !w.Client {
 			e.Track.Add(prediction.Sample{Tick: w.Step.Tick, Frame: e.In(), State: e.State(), Teleport: e.Teleports != e.sampledTeleports})
 			e.sampledTeleports = e.Teleports
@@ -142,7 +146,7 @@ type sight struct {
 // shapes returns what a body was seen to be made of.
 func (s sight) shapes(body *frames.Body) []physics.Shape {
 	e := s.Of(body.Key())
-	if kept := s.past.shapes[e]; len(kept) > 0 && s.player != nil && !s.player.Predicts(e) {
+	if kept := s.Past.shapes[e]; len(kept) > 0 && s.player != nil && !s.player.Predicts(e) {
 		if i := slices.IndexFunc(kept, func(p pastShapes) bool { return float64(p.until) > s.tick }); i >= 0 {
 			return kept[i].shapes
 		}
@@ -152,12 +156,12 @@ func (s sight) shapes(body *frames.Body) []physics.Shape {
 
 // wasOtherwise reports whether an entity may have been seen where, or as, it is not now.
 func (s sight) wasOtherwise(e *Entity) bool {
-	return e != nil && (e.hasPast || e.Script != nil || len(s.past.shapes[e]) > 0)
+	return e != nil && (e.hasPast || e.Script != nil || len(s.Past.shapes[e]) > 0)
 }
 
 func (s sight) place(e *Entity) (*frames.Frame, frames.Pose) {
 	if e.Script != nil && s.player != nil && s.player.Age > 0 {
-		age := min(s.player.Age*s.Step.Delta, s.rewind().Seconds())
+		age := min(s.player.Age*s.Step.Delta, s.Past.rewind().Seconds())
 		return e.In(), e.Script(s.Time(s.Step.Tick) - age).Pose
 	}
 	if e.hasPast && s.player != nil && !s.player.Predicts(e) {
@@ -183,17 +187,18 @@ func (s sight) convert(pose frames.Pose, from, to *frames.Frame) frames.Pose {
 
 // CastAsSeen finds the first solid shape between two points of an entity's frame, in every frame,
 // with all where the entity's player saw it. The entity itself is passed over.
-func (w *World) CastAsSeen(by *Entity, from, to frames.Local, mask physics.Category) (first Hit, found bool) {
+func (p *Past) CastAsSeen(by *Entity, from, to frames.Local, mask physics.Category) (first Hit, found bool) {
+	w := p.world
 	s := sight{World: w, player: w.PlayerOf(by), reader: w.Interpolator(SnapshotInterval)}
 	if s.player != nil && s.player.Predicts == nil {
 		s.player = nil // another client's
 	}
 	if s.player != nil {
-		s.tick = float64(w.Step.Tick) - min(s.player.Delay, w.rewind().Seconds()/w.Step.Delta)
+		s.tick = float64(w.Step.Tick) - min(s.player.Delay, p.rewind().Seconds()/w.Step.Delta)
 	}
 	var key physics.Key
 	try := func(body *frames.Body, pose frames.Pose, a, z frames.Pose) {
-		hit, ok := w.castShapes(s.shapes(body), pose.Relative(a).Point(), pose.Relative(z).Point(), mask)
+		hit, ok := p.castShapes(s.shapes(body), pose.Relative(a).Point(), pose.Relative(z).Point(), mask)
 		if ok && body != by.Body && (!found || cmp.Or(cmp.Compare(hit.Fraction, first.Fraction), cmp.Compare(body.Key(), key)) < 0) {
 			point := fmath.AddScaled(from, fmath.Sub(to, from), hit.Fraction)
 			first = Hit{w.Of(body.Key()), hit.Shape, point, fmath.Rotate(hit.Normal, pose.Angle-a.Angle), hit.Fraction}
@@ -212,13 +217,13 @@ func (w *World) CastAsSeen(by *Entity, from, to frames.Local, mask physics.Categ
 			}
 		}
 	}
-	reshaped := slices.SortedFunc(maps.Keys(w.past.shapes), ByID)
-	for _, e := range slices.Concat(w.past.moved, w.scripted, reshaped) {
+	reshaped := slices.SortedFunc(maps.Keys(p.shapes), ByID)
+	for _, e := range slices.Concat(p.moved, w.scripted, reshaped) {
 		if e.In() == nil {
 			continue
 		}
 		in, pose := s.place(e)
-		if ray := rays[in]; len(w.past.shapes[e]) > 0 || passes(ray[0].From(pose), ray[1].From(pose), e.Reach) {
+		if ray := rays[in]; len(p.shapes[e]) > 0 || passes(ray[0].From(pose), ray[1].From(pose), e.Reach) {
 			try(e.Body, pose, ray[0], ray[1])
 		}
 	}
@@ -233,11 +238,11 @@ func passes(a, z mgl64.Vec2, reach float64) bool {
 }
 
 // castShapes casts between two points of a body's own coordinates.
-func (w *World) castShapes(shapes []physics.Shape, from, to frames.Local, mask physics.Category) (physics.Hit, bool) {
-	if w.past.scene == nil {
-		w.past.scene = w.Engine.NewScene()
+func (p *Past) castShapes(shapes []physics.Shape, from, to frames.Local, mask physics.Category) (physics.Hit, bool) {
+	if p.scene == nil {
+		p.scene = p.world.Engine.NewScene()
 	}
-	scene := w.past.scene
+	scene := p.scene
 	id, err := scene.Add(physics.BodyDef{Key: 1, Kind: physics.Static, Shapes: shapes})
 	must(err)
 	defer scene.Remove(id)

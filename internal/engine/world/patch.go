@@ -30,7 +30,7 @@ type Patching struct {
 	Apply func(cell Cell, generated, edits reflect.Value) reflect.Value
 }
 
-// patches is the world's index of edited blobs.
+// patches is an index of edited blobs.
 type patches struct {
 	// A client may have two patches for a moment: the one that it predicted, and another player's. The last counts.
 	patchesOf map[BlobKey][]*patch
@@ -52,54 +52,54 @@ func newPatches() patches {
 	return patches{map[BlobKey][]*patch{}, map[*Entity]BlobKey{}, map[BlobKey]*blobValues{}, map[BlobKey]bool{}}
 }
 
-func (w *World) patchOf(key BlobKey) *patch {
-	if list := w.patchesOf[key]; len(list) > 0 {
+func (g *Ground) patchOf(key BlobKey) *patch {
+	if list := g.patchesOf[key]; len(list) > 0 {
 		return list[len(list)-1]
 	}
 	return nil
 }
 
 // Patch returns the entity that holds a blob's edits, or nil.
-func (w *World) Patch(key BlobKey) *Entity {
-	if p := w.patchOf(key); p != nil {
+func (g *Ground) Patch(key BlobKey) *Entity {
+	if p := g.patchOf(key); p != nil {
 		return p.entity
 	}
 	return nil
 }
 
 // Generated reports whether a cell has a blob apart from its edits. A client knows only of those that have arrived.
-func (w *World) Generated(key BlobKey) bool { return w.valuesOf(key).generated.IsValid() }
+func (g *Ground) Generated(key BlobKey) bool { return g.valuesOf(key).generated.IsValid() }
 
 // ReadBlob returns a pointer to a blob with its edits, which is not to be changed. It is not valid if there is none.
-func (w *World) ReadBlob(key BlobKey) reflect.Value {
-	values, p := w.valuesOf(key), w.patchOf(key)
+func (g *Ground) ReadBlob(key BlobKey) reflect.Value {
+	values, p := g.valuesOf(key), g.patchOf(key)
 	if p == nil || !p.bare && !values.generated.IsValid() {
 		return values.generated
 	}
-	if patching := w.Game.Layers[key.Layer].Patching; !values.edited.IsValid() {
+	if patching := g.world.Game.Layers[key.Layer].Patching; !values.edited.IsValid() {
 		values.edited = patching.Apply(key.Cell, values.generated, patching.Component.Value(p.entity))
 	}
 	return values.edited
 }
 
-func (w *World) valuesOf(key BlobKey) *blobValues {
-	if known := w.values[key]; known != nil {
+func (g *Ground) valuesOf(key BlobKey) *blobValues {
+	if known := g.values[key]; known != nil {
 		return known
 	}
-	generated, err := w.generate(key)
+	generated, err := g.generate(key)
 	if err != nil { // it has been reported, as the blob was loaded
 		generated = reflect.Value{}
 	}
-	if len(w.values) >= mostValues {
-		clear(w.values)
+	if len(g.values) >= mostValues {
+		clear(g.values)
 	}
-	w.values[key] = &blobValues{generated: generated}
-	return w.values[key]
+	g.values[key] = &blobValues{generated: generated}
+	return g.values[key]
 }
 
-func (w *World) generate(key BlobKey) (reflect.Value, error) {
-	layer := w.Game.Layers[key.Layer]
-	if blob := w.blobs[key]; blob != nil && blob.packed != nil {
+func (g *Ground) generate(key BlobKey) (reflect.Value, error) {
+	layer := g.world.Game.Layers[key.Layer]
+	if blob := g.blobs[key]; blob != nil && blob.packed != nil {
 		plain, err := UnpackBlob(nil, blob.packed)
 		if err != nil {
 			return reflect.Value{}, err
@@ -107,7 +107,7 @@ func (w *World) generate(key BlobKey) (reflect.Value, error) {
 		return layer.Decode(plain)
 	}
 	middle := layer.Middle(key.Cell)
-	for _, source := range w.Sources {
+	for _, source := range g.world.Sources {
 		if source.Layer == layer && source.Frame == key.Frame && slices.Contains(source.AppendCells(nil, middle, middle), key.Cell) {
 			value := source.Make(key.Cell)
 			return value, Prepare(value)
@@ -117,69 +117,71 @@ func (w *World) generate(key BlobKey) (reflect.Value, error) {
 }
 
 // ForgetBlobs drops what has been read of blobs, as when their sources change.
-func (w *World) ForgetBlobs() { clear(w.values) }
+func (g *Ground) ForgetBlobs() { clear(g.values) }
 
 // Repatch makes a blob follow its patch, after the edits have been changed or loaded.
-func (w *World) Repatch(layer *Layer, e *Entity) error {
+func (g *Ground) Repatch(layer *Layer, e *Entity) error {
+	w := g.world
 	data, _ := reflect.TypeAssert[*PatchData](e.Data)
 	if data == nil || e.In() == nil {
 		return nil
 	}
-	key, known := w.patchKeys[e]
+	key, known := g.patchKeys[e]
 	if !known {
 		key = BlobKey{layer.Index, w.FrameID(e.In()), data.Cell}
-		w.patchKeys[e] = key
-		w.patchesOf[key] = append(w.patchesOf[key], &patch{entity: e, bare: data.Bare})
+		g.patchKeys[e] = key
+		g.patchesOf[key] = append(g.patchesOf[key], &patch{entity: e, bare: data.Bare})
 	}
-	p, edits := w.patchOf(key), layer.Patching.Component.Codec.Append(nil, layer.Patching.Component.Value(e))
+	p, edits := g.patchOf(key), layer.Patching.Component.Codec.Append(nil, layer.Patching.Component.Value(e))
 	if p.entity != e || known && bytes.Equal(edits, p.applied) {
 		return nil
 	}
 	p.applied = edits
-	return w.refitBlob(key)
+	return g.refitBlob(key)
 }
 
 // unpatch comes as an entity goes. If it was a patch, its blob is without those edits again.
-func (w *World) unpatch(e *Entity) {
-	key, known := w.patchKeys[e]
+func (g *Ground) unpatch(e *Entity) {
+	key, known := g.patchKeys[e]
 	if !known {
 		return
 	}
-	delete(w.patchKeys, e)
-	w.patchesOf[key] = slices.DeleteFunc(w.patchesOf[key], func(p *patch) bool { return p.entity == e })
-	if p := w.patchOf(key); p != nil {
+	delete(g.patchKeys, e)
+	g.patchesOf[key] = slices.DeleteFunc(g.patchesOf[key], func(p *patch) bool { return p.entity == e })
+	if p := g.patchOf(key); p != nil {
 		p.applied = nil
 	} else {
-		delete(w.patchesOf, key)
+		delete(g.patchesOf, key)
 	}
-	if blob := w.blobs[key]; blob != nil && blob.Bare && w.patchOf(key) == nil {
-		delete(w.values, key)
-		w.removeBlob(key)
+	if blob := g.blobs[key]; blob != nil && blob.Bare && g.patchOf(key) == nil {
+		delete(g.values, key)
+		g.removeBlob(key)
 		if blob.Picture != nil {
 			blob.Picture.Remove()
 		}
 		return
 	}
-	_ = w.refitBlob(key) // it had these shapes before
+	_ = g.refitBlob(key) // it had these shapes before
 }
 
 // refitBlob gives a blob that is in the world the colliders of its present value. What touched a changed one wakes.
-func (w *World) refitBlob(key BlobKey) error {
-	if values := w.values[key]; values != nil {
+func (g *Ground) refitBlob(key BlobKey) error {
+	w := g.world
+	if values := g.values[key]; values != nil {
 		values.edited = reflect.Value{}
 	}
-	frame, layer, blob := w.Frame(key.Frame), w.Game.Layers[key.Layer], w.blobs[key]
-	if p := w.patchOf(key); blob == nil && p != nil && p.bare {
+	frame, layer, blob := w.Frame(key.Frame), w.Game.Layers[key.Layer], g.blobs[key]
+	if p := g.patchOf(key); blob == nil && p != nil && p.bare {
 		blob = &Blob{Bare: true, Shown: true}
-		w.blobs[key] = blob
+		g.blobs[key] = blob
 	}
 	if blob == nil || frame == nil || frame.Gone() {
 		return nil
 	}
 	if w.Client {
-		w.repainted[key] = true
+		g.repainted[key] = true
 	}
-	value := w.ReadBlob(key)
+	value := g.ReadBlob(key)
 	if layer.Shapes == nil || !value.IsValid() {
 		return nil
 	}
@@ -188,7 +190,7 @@ func (w *World) refitBlob(key BlobKey) error {
 	if shapes := layer.Shapes(key.Cell, value); blob.Body != nil {
 		err = blob.Body.SetStructure(physics.Structure{Shapes: shapes})
 	} else {
-		blob.Body, err = w.spawnBlob(key, shapes)
+		blob.Body, err = g.spawnBlob(key, shapes)
 	}
 	if err != nil {
 		return fmt.Errorf("%s at %v: %w", layer, key.Cell, err)
@@ -197,13 +199,13 @@ func (w *World) refitBlob(key BlobKey) error {
 }
 
 // EachRepainted visits, in order, a client's blobs whose pictures are out of date. Each stays so until visit returns true.
-func (w *World) EachRepainted(visit func(key BlobKey, blob *Blob) (taken bool)) {
-	if len(w.repainted) == 0 {
+func (g *Ground) EachRepainted(visit func(key BlobKey, blob *Blob) (taken bool)) {
+	if len(g.repainted) == 0 {
 		return
 	}
-	for _, key := range slices.SortedFunc(maps.Keys(w.repainted), BlobKey.Compare) {
-		if blob := w.blobs[key]; blob == nil || visit(key, blob) {
-			delete(w.repainted, key)
+	for _, key := range slices.SortedFunc(maps.Keys(g.repainted), BlobKey.Compare) {
+		if blob := g.blobs[key]; blob == nil || visit(key, blob) {
+			delete(g.repainted, key)
 		}
 	}
 }

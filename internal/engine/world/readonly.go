@@ -37,18 +37,20 @@ type view struct {
 // ViewData comes before a game is given a pointer to an entity's data.
 func (e *Entity) ViewData() {
 	if w := e.World; w.rule != 0 && len(w.views.list) < maxViews {
-		w.view(&e.Kind.Declaration, e, e.Data)
+		w.Guard.view(&e.Kind.Declaration, e, e.Data)
 	}
 }
 
 // ViewGlobal comes before a game is given a pointer to a global. The server may write through it.
-func (w *World) ViewGlobal(global *Declaration) {
+func (gd *Guard) ViewGlobal(global *Declaration) {
+	w := gd.world
 	if w.Client && w.rule != 0 && len(w.views.list) < maxViews {
-		w.view(global, nil, w.Globals[global.Index])
+		gd.view(global, nil, w.Globals[global.Index])
 	}
 }
 
-func (w *World) view(declared *Declaration, e *Entity, pointer reflect.Value) {
+func (gd *Guard) view(declared *Declaration, e *Entity, pointer reflect.Value) {
+	w := gd.world
 	v := &w.views
 	if w.actor != game || v.large[declared] && w.Step.Tick%largeViewTicks != 0 {
 		return
@@ -68,19 +70,20 @@ func (w *World) view(declared *Declaration, e *Entity, pointer reflect.Value) {
 }
 
 // checkViews undoes and names each write to one.
-func (w *World) checkViews() {
+func (gd *Guard) checkViews() {
+	w := gd.world
 	for _, v := range w.views.list {
 		reader := v.declared.Codec
 		w.compared = reader.AppendWords(w.compared[:0], v.pointer)
 		if slices.Equal(w.compared, v.before) {
 			continue
 		}
-		mistake := w.mistake(v.entity, "data", "an entity's data is only to be read; give it other data with Kind.Rebuild")
+		mistake := gd.mistake(v.entity, "data", "an entity's data is only to be read; give it other data with Kind.Rebuild")
 		if v.entity == nil {
-			mistake = w.mistake(nil, v.declared.Name, "a client cannot change a global; write it on the server alone")
+			mistake = gd.mistake(nil, v.declared.Name, "a client cannot change a global; write it on the server alone")
 		}
 		mistake.Difference = differWords(reader, v.before, w.compared)
-		w.Report(mistake)
+		gd.Report(mistake)
 		must(reader.ReadWords(v.before, v.pointer))
 	}
 	clear(w.views.list)

@@ -37,7 +37,7 @@ func (e *Entity) Revision() uint32 {
 func (e *Entity) Rebuild(data reflect.Value) error {
 	w := e.World
 	if w.Client && w.runningRule() == nil {
-		return w.refuse(e, "Kind.Rebuild", "on a client, only a predicted rule does that")
+		return w.Guard.refuse(e, "Kind.Rebuild", "on a client, only a predicted rule does that")
 	}
 	if e.In() == nil {
 		return fmt.Errorf("cannot rebuild entity %d: it has gone", e.ID)
@@ -45,7 +45,7 @@ func (e *Entity) Rebuild(data reflect.Value) error {
 	e.willChange()
 	first := e.Data
 	if err := e.rebuild(data); err != nil {
-		return w.refuse(e, "Kind.Rebuild", err.Error())
+		return w.Guard.refuse(e, "Kind.Rebuild", err.Error())
 	}
 	e.revise(first, revision{e.Kind.Index, e.Revision() + 1, e.Kind.Codec.Append(nil, data)})
 	e.runOnLoad(Everything)

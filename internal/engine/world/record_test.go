@@ -187,7 +187,7 @@ func TestAResumedWorldGoesOnWithTheSameBits(t *testing.T) {
 	}
 }
 
-func TestALiftedShipIsSetDownInAnotherWorldWithAllAboard(t *testing.T) {
+func TestACopiedShipIsSetDownInAnotherWorldWithAllAboard(t *testing.T) {
 	g := discs.New(t)
 	cargo := sim.NewComponent[map[string]int](g.Game, "cargo")
 	from, to := g.Start(), g.Start()
@@ -197,14 +197,15 @@ func TestALiftedShipIsSetDownInAnotherWorldWithAllAboard(t *testing.T) {
 	cargo.Set(crate, map[string]int{"ore": 3})
 	from.Run(0.5)
 	before := discs.Where(crate)
-	lifted := from.Server.World.Lift(from.Server.World.Entity(world.ID(ship.ID())))
-	_, err := to.Server.World.SetDown(lifted)
+	source := from.Server.World
+	lifted := source.Saves.CopyOf([]*world.Entity{source.Entity(world.ID(ship.ID())), source.Entity(world.ID(crate.ID()))})
+	_, err := to.Server.World.Saves.SetDown(lifted)
 	g.Check(err)
 	there := discs.In(to.Server.World, crate.ID())
-	if from.Server.World.Len() != 0 || discs.Where(there) != before || (*cargo.Get(there))["ore"] != 3 || there.In().Parent() == nil {
-		t.Errorf("%d entities stayed, and the crate went from %v to %v", from.Server.World.Len(), before, discs.Where(there))
+	if discs.Where(there) != before || (*cargo.Get(there))["ore"] != 3 || there.In().Parent() == nil {
+		t.Errorf("the crate went from %v to %v", before, discs.Where(there))
 	}
-	if _, err := to.Server.World.SetDown(lifted); err == nil || to.Server.World.Len() != 2 {
+	if _, err := to.Server.World.Saves.SetDown(lifted); err == nil || to.Server.World.Len() != 2 {
 		t.Errorf("a second copy gave %v, and left %d entities", err, to.Server.World.Len())
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/physics"
@@ -27,7 +28,7 @@ type resumer struct {
 	seen       map[*Match]bool
 }
 
-func (w *World) newResumer(saved *Saved) (*resumer, error) {
+func (sv *Saves) newResumer(saved *Saved) (*resumer, error) {
 	layout := make([]Declared, len(saved.Layouts))
 	for i, stored := range saved.Layouts {
 		layout[i] = Declared{Sort: stored.Sort, Name: stored.Name}
@@ -35,8 +36,8 @@ func (w *World) newResumer(saved *Saved) (*resumer, error) {
 			return nil, fmt.Errorf("the layout of the %s %q: %w", stored.Sort, stored.Name, err)
 		}
 	}
-	translator, err := NewTranslator(layout, w.Game, false)
-	r := &resumer{World: w, saved: saved, translator: translator, begun: map[ID]bool{}, leftOut: map[ID]bool{}, unplaced: map[string]bool{}, seen: map[*Match]bool{}}
+	translator, err := NewTranslator(layout, sv.world.Game, false)
+	r := &resumer{World: sv.world, saved: saved, translator: translator, begun: map[ID]bool{}, leftOut: map[ID]bool{}, unplaced: map[string]bool{}, seen: map[*Match]bool{}}
 	if err != nil {
 		return nil, err
 	}
@@ -45,8 +46,9 @@ func (w *World) newResumer(saved *Saved) (*resumer, error) {
 
 // Resume fills a server's empty world from a saved one, which then goes on with the same bits as if it had never stopped.
 // Support loads a blob's colliders. The result names what the save holds and the game has no place for.
-func (w *World) Resume(saved *Saved, support func(BlobKey)) (unplaced []string, err error) {
-	r, err := w.newResumer(saved)
+func (sv *Saves) Resume(saved *Saved, support func(BlobKey)) (unplaced []string, err error) {
+	w := sv.world
+	r, err := sv.newResumer(saved)
 	if err != nil {
 		return nil, err
 	}
@@ -71,9 +73,9 @@ func (w *World) Resume(saved *Saved, support func(BlobKey)) (unplaced []string, 
 		return nil, err
 	}
 	w.Frames.Seek(w.Time(saved.Tick))
-	for _, id := range saved.Doomed {
+	for _, id := range saved.Despawning {
 		if e := w.Entity(id); e != nil {
-			w.Doom(e)
+			w.DespawnLater(e)
 		}
 	}
 	return slices.Sorted(maps.Keys(r.unplaced)), nil
@@ -81,8 +83,9 @@ func (w *World) Resume(saved *Saved, support func(BlobKey)) (unplaced []string, 
 
 // SetDown undoes Lift. To set the entity down elsewhere, change its record's In and State first.
 // The result is as that of Resume. After an error the world is as it was.
-func (w *World) SetDown(saved *Saved) (unplaced []string, err error) {
-	r, err := w.newResumer(saved)
+func (sv *Saves) SetDown(saved *Saved) (unplaced []string, err error) {
+	w := sv.world
+	r, err := sv.newResumer(saved)
 	if err != nil {
 		return nil, err
 	}
@@ -173,7 +176,7 @@ func (r *resumer) spawnAll() error {
 		e.seatJoints()
 		r.Side.Spawned(e, nil)
 	}
-	r.Settle()
+	r.Guard.Settle()
 	return nil
 }
 

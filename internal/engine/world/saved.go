@@ -24,11 +24,11 @@ type Saved struct {
 	Origins   []SavedOrigin
 
 	// These are a whole world's.
-	Tick    uint64
-	LastID  ID
-	Globals []SavedGlobal
-	Blobs   []BlobKey // those whose colliders were loaded
-	Doomed  []ID
+	Tick       uint64
+	LastID     ID
+	Globals    []SavedGlobal
+	Blobs      []BlobKey // those whose colliders were loaded
+	Despawning []ID      `was:"Doomed"`
 }
 
 // Layout is a Declared that can be stored as bytes, which a schema cannot, since it holds its own type.
@@ -50,38 +50,26 @@ type SavedOrigin struct {
 	Origin frames.Local
 }
 
+// Saves is the part of a world that copies its entities out as records, and sets such records down.
+type Saves struct{ world *World }
+
 // Copy copies a server's world between two ticks. It leaves what never changes to finish, which any goroutine may call.
-func (w *World) Copy() (finish func() *Saved) {
-	saved := &Saved{Tick: w.Step.Tick, LastID: w.lastID, Blobs: slices.Collect(maps.Keys(w.blobs))}
+func (sv *Saves) Copy() (finish func() *Saved) {
+	w := sv.world
+	saved := &Saved{Tick: w.Step.Tick, LastID: w.lastID, Blobs: slices.Collect(maps.Keys(w.Ground.blobs))}
 	for i, global := range w.Game.Globals {
 		saved.Globals = append(saved.Globals, SavedGlobal{i, global.Codec.Append(nil, w.Globals[i])})
 	}
-	for _, e := range w.doomed {
-		saved.Doomed = append(saved.Doomed, e.ID)
+	for _, e := range w.despawning {
+		saved.Despawning = append(saved.Despawning, e.ID)
 	}
 	saved.Origins = []SavedOrigin{{0, w.Frames.Root().Origin()}}
-	return w.copyRecords(saved, w.byID.all)
+	return sv.copyRecords(saved, w.byID.all)
 }
 
 // CopyOf returns the records of some entities. Once they have been despawned, SetDown puts them back, in this world or another.
-func (w *World) CopyOf(entities []*Entity) *Saved {
-	return w.copyRecords(&Saved{}, slices.Values(entities))()
-}
-
-// Lift returns the records of an entity and of all that rides in it, and takes them out of a server's world.
-// SetDown puts them back, in this world or another. Joints that others have to them are cut.
-func (w *World) Lift(e *Entity) *Saved {
-	lifted := []*Entity{e}
-	if e.Frame != nil {
-		for rider := range w.All() {
-			if e.Frame.Contains(rider.In()) {
-				lifted = append(lifted, rider)
-			}
-		}
-	}
-	saved := w.CopyOf(lifted)
-	w.despawnAll(lifted)
-	return saved
+func (sv *Saves) CopyOf(entities []*Entity) *Saved {
+	return sv.copyRecords(&Saved{}, slices.Values(entities))()
 }
 
 func (w *World) despawnAll(entities []*Entity) {
@@ -94,7 +82,8 @@ func (w *World) despawnAll(entities []*Entity) {
 	}
 }
 
-func (w *World) copyRecords(saved *Saved, entities iter.Seq[*Entity]) (finish func() *Saved) {
+func (sv *Saves) copyRecords(saved *Saved, entities iter.Seq[*Entity]) (finish func() *Saved) {
+	w := sv.world
 	var (
 		data  []reflect.Value
 		words []uint64

@@ -231,18 +231,18 @@ func (w *World) addBody(e *Entity, def physics.BodyDef, birth Birth) (err error)
 	return err
 }
 
-// Doom despawns an entity in this tick's PostTick, or the next one's. A client does so only
+// DespawnLater despawns an entity in this tick's PostTick, or the next one's. A client does so only
 // with what it predicts, and leaves whatever has a frame to the server.
-func (w *World) Doom(e *Entity) {
+func (w *World) DespawnLater(e *Entity) {
 	if !w.Client || e.Simulated && e.Frame == nil {
-		w.doomed = append(w.doomed, e)
+		w.despawning = append(w.despawning, e)
 	}
 }
 
-func (w *World) despawnDoomed() {
-	doomed := w.doomed
-	w.doomed = nil // a handler of FrameReleasing may doom more
-	for _, e := range doomed {
+func (w *World) despawnPending() {
+	despawning := w.despawning
+	w.despawning = nil // a handler of FrameReleasing may despawn more
+	for _, e := range despawning {
 		if !e.gone {
 			w.Side.Despawn(e)
 		}
@@ -261,7 +261,7 @@ func (w *World) remove(e *Entity, removeFrame func(*frames.Frame)) {
 		return
 	}
 	defer w.as(engine)()
-	w.unpatch(e)
+	w.Ground.unpatch(e)
 	if e.Body != nil && e.In() != nil {
 		w.unjoinOthers(e)
 	}

@@ -43,7 +43,8 @@ func (e *Entity) keepBuilt() *structure {
 }
 
 // guard is asked by package frames before each change to what the world is made of.
-func (w *World) guard(edit frames.Edit) error {
+func (gd *Guard) guard(edit frames.Edit) error {
+	w := gd.world
 	if w.actor == engine {
 		return nil
 	}
@@ -56,12 +57,12 @@ func (w *World) guard(edit frames.Edit) error {
 		if w.running == "" { // a tool, which is no part of the game
 			return nil
 		}
-		return w.refuse(e, edit.Call, "that is no part of a record; spawn, despawn, join and rebuild entities through package sim")
+		return gd.refuse(e, edit.Call, "that is no part of a record; spawn, despawn, join and rebuild entities through package sim")
 	case edit.Frame == w.Frames.Root():
 		w.rootChanged = true
 		return nil
 	case e == nil && edit.Body != nil && w.actor == game:
-		return w.refuse(nil, edit.Call, "the body is a blob's, and changes only by what follows from a component")
+		return gd.refuse(nil, edit.Call, "the body is a blob's, and changes only by what follows from a component")
 	case e == nil:
 		return nil
 	}
@@ -72,17 +73,17 @@ func (e *Entity) allowEdit(edit frames.Edit) error {
 	w := e.World
 	if edit.Aspect == frames.Placement {
 		if !e.Simulated && w.actor == game {
-			return w.refuse(e, edit.Call, "a client moves only what it predicts")
+			return w.Guard.refuse(e, edit.Call, "a client moves only what it predicts")
 		}
 		w.Touch(e)
 		return nil
 	}
 	if w.actor == game {
 		if !e.Simulated && w.runningRule() == nil {
-			return w.refuse(e, edit.Call, "on a client, only a predicted rule changes that")
+			return w.Guard.refuse(e, edit.Call, "on a client, only a predicted rule changes that")
 		}
 		if c := e.builder(); c != nil && (edit.Aspect == frames.Shapes || edit.Aspect == frames.Edge) {
-			return w.refuse(e, edit.Call, fmt.Sprintf("that follows from the %s, so change it within Entity.Derive", c))
+			return w.Guard.refuse(e, edit.Call, fmt.Sprintf("that follows from the %s, so change it within Entity.Derive", c))
 		}
 		e.willChange()
 	}

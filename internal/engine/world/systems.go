@@ -68,7 +68,7 @@ func (w *World) AddRules(giveInputs func()) error {
 	})
 	w.Add(systems.PostTick, true, "despawns", "removes what was despawned", func() {
 		w.applyDrives(true)
-		w.despawnDoomed()
+		w.despawnPending()
 	})
 	return nil
 }

@@ -27,8 +27,8 @@ type traceStep struct {
 // tracedState is one entity's.
 type tracedState struct {
 	Exact
-	kind   *Kind
-	doomed bool
+	kind       *Kind
+	despawning bool
 	// pressed stands for the input of the tick before, from which this tick's presses follow.
 	pressed uint64
 }
@@ -42,8 +42,12 @@ func (t *Trace) Append(later *Trace) {
 	t.world = cmp.Or(later.world, t.world)
 }
 
+// Tracer is the part of a world that notes what each rule does, and compares two runs of one tick.
+type Tracer struct{ world *World }
+
 // RunTraced runs a plugin's predicted system, which can then be accused as a rule can.
-func (w *World) RunTraced(name string, run func()) {
+func (tr *Tracer) RunTraced(name string, run func()) {
+	w := tr.world
 	if w.Trace == nil {
 		run()
 		return
@@ -66,7 +70,7 @@ func (t *Trace) take(w *World) []tracedState {
 	add := func(e *Entity, record func([]uint64, Span) []uint64) {
 		start := len(t.words)
 		t.words = record(t.words, Exactly)
-		state := tracedState{Exact: Exact{e.ID, t.words[start:]}, kind: e.Kind, doomed: slices.Contains(w.doomed, e)}
+		state := tracedState{Exact: Exact{e.ID, t.words[start:]}, kind: e.Kind, despawning: slices.Contains(w.despawning, e)}
 		for _, word := range e.inputBefore {
 			state.pressed = state.pressed*31 + word
 		}
@@ -76,7 +80,7 @@ func (t *Trace) take(w *World) []tracedState {
 		}
 		t.states = append(t.states, state)
 	}
-	for _, e := range w.traceable() {
+	for _, e := range w.Tracer.traceable() {
 		if e.In() != nil {
 			add(e, e.AppendExact)
 		}
@@ -95,7 +99,8 @@ func (t *Trace) take(w *World) []tracedState {
 }
 
 // traceable returns what a client predicts. On a server it is the players' entities, and some of the rest that are not at rest.
-func (w *World) traceable() []*Entity {
+func (tr *Tracer) traceable() []*Entity {
+	w := tr.world
 	const most = 256
 	if w.Client {
 		return w.Predicted
@@ -119,7 +124,7 @@ func findState(states []tracedState, id ID) *tracedState {
 }
 
 func (s *tracedState) equal(other *tracedState) bool {
-	return other != nil && s.doomed == other.doomed && s.pressed == other.pressed && slices.Equal(s.Words, other.Words)
+	return other != nil && s.despawning == other.despawning && s.pressed == other.pressed && slices.Equal(s.Words, other.Words)
 }
 
 // unevenRule ends the words of a rule that gives different results from the same state.
@@ -130,10 +135,10 @@ const unevenRule = "look for math/rand, the order of a map, a clock, or a variab
 func (g *Game) Accuse(first, second *Trace) (Mistake, bool) {
 	for i := range min(len(first.steps), len(second.steps)) {
 		a, b := &first.steps[i], &second.steps[i]
-		if _, differ := first.world.firstDifference(a.before, b.before); differ || a.rule != b.rule {
+		if _, differ := first.world.Tracer.firstDifference(a.before, b.before); differ || a.rule != b.rule {
 			break
 		}
-		if mistake, differ := first.world.firstDifference(a.after, b.after); differ {
+		if mistake, differ := first.world.Tracer.firstDifference(a.after, b.after); differ {
 			mistake.Rule, mistake.Uneven, mistake.Why = a.rule, true, unevenRule
 			return mistake, true
 		}
@@ -142,7 +147,7 @@ func (g *Game) Accuse(first, second *Trace) (Mistake, bool) {
 }
 
 // firstDifference fills in the entity, what differs and how. The order of the states does not count.
-func (w *World) firstDifference(first, second []tracedState) (m Mistake, differ bool) {
+func (tr *Tracer) firstDifference(first, second []tracedState) (m Mistake, differ bool) {
 	for _, states := range [...][]tracedState{first, second} {
 		for i := range states {
 			a, b := findState(first, states[i].ID), findState(second, states[i].ID)
@@ -153,10 +158,10 @@ func (w *World) firstDifference(first, second []tracedState) (m Mistake, differ 
 			switch {
 			case a == nil || b == nil:
 				m.What, m.Was, m.Now = "spawned or written", fmt.Sprint(a != nil), fmt.Sprint(b != nil)
-			case a.doomed != b.doomed:
-				m.What, m.Was, m.Now = "despawned", fmt.Sprint(a.doomed), fmt.Sprint(b.doomed)
+			case a.despawning != b.despawning:
+				m.What, m.Was, m.Now = "despawned", fmt.Sprint(a.despawning), fmt.Sprint(b.despawning)
 			default:
-				m.What, m.Difference = w.DifferExact(a.Exact, b.Exact)
+				m.What, m.Difference = tr.DifferExact(a.Exact, b.Exact)
 			}
 			return m, true
 		}
@@ -165,7 +170,7 @@ func (w *World) firstDifference(first, second []tracedState) (m Mistake, differ 
 }
 
 // Writers returns the rules that changed a part of an entity, as DifferExact names it.
-func (w *World) Writers(t *Trace, id ID, what string) (rules []string) {
+func (tr *Tracer) Writers(t *Trace, id ID, what string) (rules []string) {
 	for _, step := range t.steps {
 		before, after := findState(step.before, id), findState(step.after, id)
 		if before == nil || after == nil || slices.Contains(rules, step.rule) {
@@ -173,7 +178,7 @@ func (w *World) Writers(t *Trace, id ID, what string) (rules []string) {
 		}
 		changed := differMotion(before.Exact, after.Exact) != Difference{}
 		if what != Motion {
-			changed = slices.ContainsFunc(w.sections, func(s *Section) bool {
+			changed = slices.ContainsFunc(tr.world.sections, func(s *Section) bool {
 				_, differs := s.differIn(before.Exact, after.Exact)
 				return s.Name == what && differs
 			})
@@ -190,7 +195,8 @@ const Motion = "motion"
 
 // DifferExact names the first component in which two records of an entity differ, or else another section, or else
 // their motion. It returns "" if none of those does.
-func (w *World) DifferExact(a, b Exact) (what string, difference Difference) {
+func (tr *Tracer) DifferExact(a, b Exact) (what string, difference Difference) {
+	w := tr.world
 	for _, c := range slices.Concat(w.Game.Components, w.added) {
 		if difference, differs := c.differIn(a, b); differs {
 			return c.Name, difference

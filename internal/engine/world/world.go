@@ -61,6 +61,12 @@ type World struct {
 	// OnPluginMessage takes each of the plugins' messages. On a client it is from nil.
 	OnPluginMessage func(from *Player, message *PluginMessage)
 
+	Ground *Ground
+	Past   *Past
+	Saves  *Saves
+	Guard  *Guard
+	Tracer *Tracer
+
 	Step    systems.Step // the tick that is running, or ran last
 	Seed    int64
 	Sight   Sight
@@ -84,21 +90,18 @@ type World struct {
 	// Touched lists a server's entities that may have changed without moving. The server empties it.
 	Touched []*Entity
 
-	byID     table
-	owners   map[*frames.Frame]*Entity
-	lastID   ID
-	entities *ecs.Component[*Entity]
-	columns  []column
-	kinds    []typed[struct{}] // an empty component for each, to find its entities by
-	scripted []*Entity         // those with a body
-	doomed   []*Entity
-	blobs    map[BlobKey]*Blob
-	patches
-	log     *slog.Logger
-	actor   actor
-	running string // the name of the system or the handler that is, or empty
-	rule    int    // the index of the game's rule that is running, plus one
-	past    past
+	byID       table
+	owners     map[*frames.Frame]*Entity
+	lastID     ID
+	entities   *ecs.Component[*Entity]
+	columns    []column
+	kinds      []typed[struct{}] // an empty component for each, to find its entities by
+	scripted   []*Entity         // those with a body
+	despawning []*Entity
+	log        *slog.Logger
+	actor      actor
+	running    string // the name of the system or the handler that is, or empty
+	rule       int    // the index of the game's rule that is running, plus one
 
 	changes
 	views         views
@@ -127,13 +130,16 @@ func New(options Options) (*World, error) {
 	w := &World{
 		Game: g, Side: options.Side, Client: options.Client, Engine: options.Engine, ECS: ecs.NewWorld(),
 		Sight: Sight{Entities: 300, Carriers: 2000, Blobs: 200},
-		byID:  table{others: map[ID]*Entity{}}, owners: map[*frames.Frame]*Entity{}, blobs: map[BlobKey]*Blob{},
+		byID:  table{others: map[ID]*Entity{}}, owners: map[*frames.Frame]*Entity{},
 	}
 	w.log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 	w.overridden = map[*frames.Frame]physics.Gravity{}
 	w.isWatched = map[watchKey]bool{}
-	w.past.shapes = map[*Entity][]pastShapes{}
-	w.patches = newPatches()
+	w.Ground = &Ground{world: w, blobs: map[BlobKey]*Blob{}, patches: newPatches()}
+	w.Past = &Past{world: w, shapes: map[*Entity][]pastShapes{}}
+	w.Saves = &Saves{w}
+	w.Guard = &Guard{w}
+	w.Tracer = &Tracer{w}
 	if w.Engine == nil {
 		w.Engine = physics.Builtin{}
 	}
@@ -146,7 +152,7 @@ func New(options Options) (*World, error) {
 	w.Registry.OnReplayPhaseEnd(flush)
 	w.SetRate(options.Settings.Tick.Rate)
 	w.Frames.SetPolicy(w.judgeCrossing)
-	w.Frames.SetGuard(w.guard)
+	w.Frames.SetGuard(w.Guard.guard)
 	w.forwardEvents()
 	return w, w.register()
 }

@@ -14,6 +14,9 @@ const (
 	engine              // its own bookkeeping, which is not to be guarded
 )
 
+// Guard is the part of a world that sees each change made by a game's code, and has it recorded or refuses it.
+type Guard struct{ world *World }
+
 // changes is what the running code has changed, or may have.
 type changes struct {
 	restructured   []*Entity
@@ -51,7 +54,7 @@ func (w *World) Run(name string, run func()) {
 	w.running = name
 	settled := func() {
 		run()
-		w.Settle()
+		w.Guard.Settle()
 	}
 	if w.Trace != nil && w.rule != 0 {
 		w.Trace.runRule(w, settled)
@@ -62,9 +65,10 @@ func (w *World) Run(name string, run func()) {
 }
 
 // Settle finishes what the code that has just run began.
-func (w *World) Settle() {
-	w.checkWatched()
-	w.checkViews()
+func (gd *Guard) Settle() {
+	w := gd.world
+	gd.checkWatched()
+	gd.checkViews()
 	for _, e := range w.restructured {
 		e.fitReach()
 		w.Touch(e)
@@ -117,7 +121,8 @@ func (e *Entity) lend() {
 
 // EachWritten visits the entities that a client does not simulate, and whose predicted sections its rules
 // have changed since the last call. What they were before is good only during the visit.
-func (w *World) EachWritten(visit func(e *Entity, before []uint64)) {
+func (gd *Guard) EachWritten(visit func(e *Entity, before []uint64)) {
+	w := gd.world
 	w.ECS.Flush()
 	for _, l := range w.loans {
 		marked := l.entity.marked
@@ -185,7 +190,7 @@ func (c *Component) Lend(e *Entity) {
 // MayAdd reports whether a game may give an entity the component, or take it away, and names the mistake if not.
 func (c *Component) MayAdd(e *Entity) bool {
 	if why := c.forbids(e); why != "" {
-		e.World.Report(e.World.mistake(e, c.Name, why))
+		e.World.Guard.Report(e.World.Guard.mistake(e, c.Name, why))
 		return false
 	}
 	if c.Sharing == Predicted {
@@ -195,7 +200,8 @@ func (c *Component) MayAdd(e *Entity) bool {
 }
 
 // checkWatched undoes and names each write that was forbidden.
-func (w *World) checkWatched() {
+func (gd *Guard) checkWatched() {
+	w := gd.world
 	for _, watched := range w.watched {
 		e, c := watched.entity, watched.component
 		value := c.Value(e)
@@ -206,9 +212,9 @@ func (w *World) checkWatched() {
 		if slices.Equal(w.compared, watched.before) {
 			continue
 		}
-		mistake := w.mistake(e, c.Name, c.forbids(e))
+		mistake := gd.mistake(e, c.Name, c.forbids(e))
 		mistake.Difference = c.Differ(watched.before, w.compared)
-		w.Report(mistake)
+		gd.Report(mistake)
 		must(c.Codec.ReadWords(watched.before, value))
 	}
 	clear(w.watched)
