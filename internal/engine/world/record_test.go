@@ -3,7 +3,9 @@ package world_test
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -279,5 +281,29 @@ func TestACastMeetsAScriptedBodyWhereItWasDrawn(t *testing.T) {
 	bed.Run(2)
 	if shots < 100 || worst > 0.005 {
 		t.Errorf("in %d casts the runner was up to %g m from where it was drawn", shots, worst)
+	}
+}
+
+func TestTheInspectorIsShownTheEnginesSectionsAndTheGames(t *testing.T) {
+	g := discs.New(t)
+	fuel := sim.NewComponent[int](g.Game, "fuel").Interpolated()
+	g.StartAt("watcher", discs.At(vec{60, 0}, still))
+	gravity := physics.Gravity{Uniform: vec{0, -1}}
+	var ship *sim.Entity
+	g.Fill(func(w *sim.World) {
+		ship = g.Spawn(w, discs.Thing{Radius: 1, Mass: 900, Room: 20}, sim.Place{})
+		fuel.Set(ship, 7)
+		g.Check(ship.Frame().SetGravity(gravity))
+	})
+	watcher := g.Start().Play("watcher", far)
+	shown := map[string]reflect.Value{}
+	for section, value := range watcher.World.Entity(world.ID(ship.ID())).Inspect() {
+		shown[section.Name] = value.Elem()
+	}
+	if names := slices.Sorted(maps.Keys(shown)); !slices.Equal(names, []string{"fuel", "gravity", "kind"}) {
+		t.Fatalf("it is shown %v", names)
+	}
+	if shown["fuel"].Int() != 7 || shown["gravity"].Interface() != gravity || shown["kind"].Interface().(discs.Thing).Mass != 900 {
+		t.Errorf("it is shown %v", shown)
 	}
 }

@@ -27,7 +27,7 @@ func (pg *pages) inspectPage(p *ui.Panel) {
 		pg.survey.picked = selection{}
 	}
 	if in.entity != nil && !in.entity.Gone() {
-		listComponents(p, in.entity)
+		listSections(p, in.entity)
 	}
 	caption(p, "The stage that loses most, and its step")
 	for i, lost := range in.losses {

@@ -3,7 +3,6 @@ package lab
 import (
 	"fmt"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -13,19 +12,15 @@ import (
 )
 
 const (
-	mostFields = 16  // listed of one component
+	mostFields = 16  // listed of one section
 	longestRow = 160 // bytes
 )
 
-// listComponents shows what the game's and the plugins' components hold, as the entity is drawn.
-func listComponents(p *ui.Panel, e *world.Entity) {
+// listSections shows what each section of an entity's record holds, as the entity is drawn.
+func listSections(p *ui.Panel, e *world.Entity) {
 	caption(p, fmt.Sprintf("%s %d, %v", e.Kind.Name, e.ID, e.Replica.Source))
-	for _, c := range slices.Concat(e.World.Game.Components, e.World.Added()) {
-		value := reflect.New(c.Codec.Type)
-		if !c.ReadDrawn(e, value) {
-			continue
-		}
-		p.Text(ui.Small(ui.Sky), c.Name)
+	for section, value := range e.Inspect() {
+		p.Text(ui.Small(ui.Sky), section.Name)
 		rows := appendFields(nil, "", value.Elem())
 		for _, row := range rows[:min(len(rows), mostFields)] {
 			line := p.Row(14)
@@ -40,12 +35,27 @@ func listComponents(p *ui.Panel, e *world.Entity) {
 
 // appendFields appends a name and a value for each exported field, looking into structs.
 func appendFields(rows [][2]string, name string, v reflect.Value) [][2]string {
+	if v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct && v.Len() > 0 {
+		return appendList(rows, name, v)
+	}
 	if v.Kind() != reflect.Struct {
 		return append(rows, [2]string{name, valueText(v)})
 	}
 	for field, value := range v.Fields() {
 		if field.IsExported() && field.Tag.Get("sim") != "-" {
 			rows = appendFields(rows, strings.TrimPrefix(name+"."+field.Name, "."), value)
+		}
+	}
+	return rows
+}
+
+// appendList appends a list of structs, such as joints. Fields that are zero are left out, or the first item would fill the page.
+func appendList(rows [][2]string, name string, list reflect.Value) [][2]string {
+	for i := range min(list.Len(), mostFields) {
+		for field, value := range list.Index(i).Fields() {
+			if field.IsExported() && !value.IsZero() {
+				rows = appendFields(rows, fmt.Sprintf("%s[%d].%s", name, i, field.Name), value)
+			}
 		}
 	}
 	return rows
