@@ -33,7 +33,7 @@ func (s *Server) Record(run string, start journal.Start, record func(*journal.Fr
 	s.tape.record, s.tape.run = record, run
 	s.tape.told = map[world.ID]bool{}
 	s.tape.switches = world.Switches{}
-	s.notebook = &notebook{shared: s.shared}
+	s.notebook = &notebook{shared: s.shared, steps: s.notebook.steps} // the game may have listed those at its start
 	s.tape.note(journal.Event{Start: &start})
 	s.tape.note(journal.Event{Welcome: s.lobby.welcome(&player{})})
 	for e := range s.World.All() {
