@@ -66,11 +66,16 @@ func (s *stream) putBytes(data []byte) {
 		s.bytes = append(s.bytes, data...)
 		return
 	}
-	for len(data) > 0 {
-		var word [8]byte
-		data = data[copy(word[:], data):]
-		s.put(binary.LittleEndian.Uint64(word[:]))
+	words := slices.Grow(s.words, (len(data)+7)/8)
+	for ; len(data) >= 8; data = data[8:] {
+		words = append(words, binary.LittleEndian.Uint64(data))
 	}
+	if len(data) > 0 {
+		var last [8]byte
+		copy(last[:], data)
+		words = append(words, binary.LittleEndian.Uint64(last[:]))
+	}
+	s.words = words
 }
 
 func (s *stream) takeBytes() (data []byte) {

@@ -20,14 +20,14 @@ func (g *Guide) work(goal *rules.Goal) Advice {
 	if len(spots) == 0 {
 		return Advice{Marks: []Mark{}}
 	}
-	name, now := "Dig here", "Point at the marked rock, and hold {cut}"
+	name, now := "Dig here", "Point at the marked rock, and hold a click or {cut}"
 	switch goal.Do {
 	case scenario.FillIn:
-		name, now = "Fill here", "Point at the ground by the mark, and hold {build}"
+		name, now = "Fill here", "Point at the ground by the mark, and hold a right click or {build}"
 	case scenario.CutAway:
-		name, now = "Cut here", "Point at a marked tile, and hold {cut}"
+		name, now = "Cut here", "Point at a marked tile, and hold a click or {cut}"
 	case scenario.Patch:
-		name, now = "Build here", "Point at a marked square, and hold {build}"
+		name, now = "Build here", "Point at a marked square, and hold a right click or {build}"
 	default:
 	}
 	pawn := stateIn(g.pawn, frame)

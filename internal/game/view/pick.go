@@ -13,7 +13,7 @@ import (
 
 // pick returns the place under the mouse, as the keys of a scenario's table.
 func (s *side) pick(c *play.Client) string {
-	if s.scene.focus == nil || rules.Carried(s.scene.focus.Entity) != nil || s.scene.target.Job != rules.Idle {
+	if s.scene.focus == nil || rules.Carried(s.scene.focus.Entity) != nil || s.scene.tool.armed {
 		return "" // the click is a throw, or works the tool
 	}
 	in := frameAt(s.scene.focus.in, c.Pointer)
