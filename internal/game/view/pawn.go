@@ -121,7 +121,11 @@ func (p *pane) drawPawn(t *thing, _ *rules.Figure) {
 	if g == nil || opacity <= 0 || !p.view.Sees(t.in, t.state.Pose, 3) {
 		return
 	}
+	own := t.Entity == t.World().Self().Entity()
 	pen, set := p.view.In(t.in, layerPawns), s.art
+	if own {
+		pen = pen.On(layerOwnPawn)
+	}
 	suit, white := suitColor(t.ID()).Fade(opacity), render.White().Fade(opacity)
 	f := figure{art: set, pose: t.state.Pose, facing: g.facing, sprites: p.sprites[:0]}
 	bob := g.walking * 0.035 * (math.Cos(2*g.phase) - 1)
@@ -149,11 +153,34 @@ func (p *pane) drawPawn(t *thing, _ *rules.Figure) {
 
 	hand := chest(-0.04, 0.36).Add(fmath.Rotate(mgl64.Vec2{0, -0.3}, g.pointing))
 	p.drawBeam(t, mgl64.Vec2{hand[0] * g.facing, hand[1]})
-	if t.Entity == t.World().Self().Entity() {
+	if own {
 		p.drawAim(t)
 		p.drawThrow(t)
 	} else {
-		color := suit.Mix(white, 0.45).Fade(art.Smoothstep(4, 8, p.zoom))
-		p.canvas.Label(p.view.Probe(t.in, t.state.Pose, false), 1.05*p.zoom, t.Name(), color)
+		p.drawName(t, suit.Mix(white, 0.45).Fade(art.Smoothstep(4, 8, p.zoom)))
 	}
+}
+
+// drawName puts a pawn's name over its head, or under its feet if it would cover one who stands on it.
+func (p *pane) drawName(t *thing, color render.Color) {
+	const tagHeight = 22 // px
+	at, gap := p.view.Probe(t.in, t.state.Pose, false), 1.05*p.zoom
+	if p.scene.bearsAPawn(t) {
+		at[1] += 2*gap + tagHeight
+	}
+	p.canvas.Label(at, gap, t.Name(), color)
+}
+
+func (s *scene) bearsAPawn(t *thing) bool {
+	for i := range s.things {
+		other := &s.things[i]
+		if other.in != t.in || s.gaits[other.ID()] == nil {
+			continue
+		}
+		way := fmath.Rotate(other.state.From(t.state.Pose), -t.state.Angle)
+		if math.Abs(way[0]) < 0.7 && math.Abs(way[1]-rules.PawnHeight) < 0.4 {
+			return true
+		}
+	}
+	return false
 }

@@ -36,6 +36,7 @@ const (
 	layerFringe
 	layerProps
 	layerPawns
+	layerOwnPawn // in front, where pawns overlap
 	layerDust
 	layers
 )

@@ -3,6 +3,7 @@ package lab
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,10 +23,13 @@ func listSections(p *ui.Panel, e *world.Entity) {
 	for section, value := range e.Inspect() {
 		p.Text(ui.Small(ui.Sky), section.Name)
 		rows := appendFields(nil, "", value.Elem())
+		if section.Sort == world.SortSection { // a kind's data and joints are mostly unused fields, which would fill the page
+			rows = slices.DeleteFunc(rows, func(row fieldRow) bool { return row.value.IsZero() })
+		}
 		for _, row := range rows[:min(len(rows), mostFields)] {
 			line := p.Row(14)
-			line.W -= p.Kit.Label(render.Rect{X: line.X + 0.4*line.W, Y: line.Y, W: 0.6 * line.W, H: line.H}, ui.Aligned(ui.Small(ui.Ink), render.Right), row[1])
-			p.Kit.Label(line, ui.Small(ui.Faint), row[0])
+			line.W -= p.Kit.Label(render.Rect{X: line.X + 0.4*line.W, Y: line.Y, W: 0.6 * line.W, H: line.H}, ui.Aligned(ui.Small(ui.Ink), render.Right), valueText(row.value))
+			p.Kit.Label(line, ui.Small(ui.Faint), row.name)
 		}
 		if len(rows) > mostFields {
 			p.Text(ui.Small(ui.Faint), fmt.Sprint("and ", len(rows)-mostFields, " more"))
@@ -33,30 +37,26 @@ func listSections(p *ui.Panel, e *world.Entity) {
 	}
 }
 
-// appendFields appends a name and a value for each exported field, looking into structs.
-func appendFields(rows [][2]string, name string, v reflect.Value) [][2]string {
-	if v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct && v.Len() > 0 {
-		return appendList(rows, name, v)
-	}
-	if v.Kind() != reflect.Struct {
-		return append(rows, [2]string{name, valueText(v)})
-	}
-	for field, value := range v.Fields() {
-		if field.IsExported() && field.Tag.Get("sim") != "-" {
-			rows = appendFields(rows, strings.TrimPrefix(name+"."+field.Name, "."), value)
-		}
-	}
-	return rows
+type fieldRow struct {
+	name  string
+	value reflect.Value
 }
 
-// appendList appends a list of structs, such as joints. Fields that are zero are left out, or the first item would fill the page.
-func appendList(rows [][2]string, name string, list reflect.Value) [][2]string {
-	for i := range min(list.Len(), mostFields) {
-		for field, value := range list.Index(i).Fields() {
-			if field.IsExported() && !value.IsZero() {
-				rows = appendFields(rows, fmt.Sprintf("%s[%d].%s", name, i, field.Name), value)
+// appendFields appends a row for each exported field, looking into structs and lists of them.
+func appendFields(rows []fieldRow, name string, v reflect.Value) []fieldRow {
+	switch {
+	case v.Kind() == reflect.Struct:
+		for field, value := range v.Fields() {
+			if field.IsExported() && field.Tag.Get("sim") != "-" {
+				rows = appendFields(rows, strings.TrimPrefix(name+"."+field.Name, "."), value)
 			}
 		}
+	case v.Kind() == reflect.Slice && v.Len() > 0 && v.Type().Elem().Kind() == reflect.Struct:
+		for i := range min(v.Len(), mostFields) {
+			rows = appendFields(rows, fmt.Sprintf("%s[%d]", name, i), v.Index(i))
+		}
+	default:
+		rows = append(rows, fieldRow{name, v})
 	}
 	return rows
 }
