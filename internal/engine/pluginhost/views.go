@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"unsafe"
@@ -31,8 +32,15 @@ func bytesAt(pointer reflect.Value) []byte {
 type wholeView struct{ shape string }
 
 func (v *wholeView) match(name string, theirs *codec.Codec) error {
-	return checkShape(name, ecs.LayoutOfType(theirs.Type), v.shape)
+	layout := ecs.LayoutOfType(theirs.Type)
+	layout.Shape = withWidths(layout.Shape)
+	return checkShape(name, layout, withWidths(v.shape))
 }
+
+var bareInt = regexp.MustCompile(`\bu?int\b`)
+
+// withWidths writes int as int64, as the engine's type for a plugin's component has it.
+func withWidths(shape string) string { return bareInt.ReplaceAllString(shape, "${0}64") }
 
 func checkShape(name string, layout ecs.Layout, shape string) error {
 	switch {

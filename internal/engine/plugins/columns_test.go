@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/orrery/orrery/internal/engine/testbed"
+	"github.com/orrery/orrery/internal/engine/testbed/linked"
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/systems"
 	"github.com/orrery/orrery/systems/plugin"
@@ -47,6 +48,28 @@ func TestAPluginOpensStringsSlicesAndMaps(t *testing.T) {
 	if got := valueOf[chest](h.World, "chest"); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
+}
+
+func TestReadTakesADeclaredComponentByItsLayout(t *testing.T) {
+	type declared struct {
+		On    bool
+		Count int
+		Grid  [2]struct{ Level uint }
+	}
+	type renamed struct {
+		A bool
+		B int
+		C [2]struct{ D uint }
+	}
+	h := newHost(t, nil)
+	stamp(h, declared{true, -3, [2]struct{ Level uint }{{4}, {5}}})
+	check(t, linked.Link(h.Plugins.Host, plugin.Plugin{Name: "Other", Enable: func(c *plugin.Context) error {
+		got, _ := must(plugin.Read[renamed](c, "Kit:stamp")).Get(theChest(c))
+		if got != (renamed{true, -3, [2]struct{ D uint }{{4}, {5}}}) {
+			t.Errorf("got %v", got)
+		}
+		return nil
+	}}))
 }
 
 func TestOpenNamesWhatDoesNotFit(t *testing.T) {

@@ -23,10 +23,10 @@ func ownerOf(name string) string {
 
 func (c *commands) Declare(name string, outline []codec.Field, sharing plugin.Sharing) (release func(), err error) {
 	w := c.world
-	if ownerOf(name) == w.Game.Name {
-		return nil, fmt.Errorf("the component %q would pass for one of the game's: give the plugin another name", name)
-	}
 	earlier := w.FindAdded(name)
+	if earlier == nil && c.Column(name) != nil {
+		return nil, fmt.Errorf("the game has a component %q already", name)
+	}
 	sharings := [...]world.Sharing{plugin.Private: world.Private, plugin.Replicated: world.Interpolated, plugin.Predicted: world.Predicted}
 	component, err := w.AddComponent(world.Addition{Name: name, Sharing: sharings[sharing], Outline: outline})
 	if err != nil {
