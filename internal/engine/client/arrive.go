@@ -121,7 +121,10 @@ func (ar *arrivals) resumeStreams() {
 
 func (ar *arrivals) setBudget(s settings.Arrival) {
 	options := ar.queue.Options()
-	options.Disabled, options.MaxPerFrame, options.Budget, options.MaxDeferredLoads = !s.Enabled, s.MaxPerFrame, s.Budget, s.MaxDeferredLoads
+	options.Disabled = !s.Enabled
+	options.MaxPerFrame = s.MaxPerFrame
+	options.Budget = s.Budget
+	options.MaxDeferredLoads = s.MaxDeferredLoads
 	ar.queue.SetOptions(options)
 }
 

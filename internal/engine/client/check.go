@@ -65,7 +65,9 @@ func (k *checker) keepMembers(tick uint64, words []uint64) {
 	if tick != s.tick || s.listed {
 		return
 	}
-	s.listed, s.unchecked, k.roles = true, true, map[world.ID]world.Role{}
+	s.listed = true
+	s.unchecked = true
+	k.roles = map[world.ID]world.Role{}
 	for _, word := range words {
 		m := wire.Member(word)
 		if _, twice := k.roles[m.ID()]; !twice {

@@ -47,7 +47,9 @@ func atRest(state frames.State) bool { return state.Velocity == mgl64.Vec2{} && 
 func (p *poser) interpolate(elapsed time.Duration, placed map[*world.Entity]bool) {
 	w := p.World
 	p.store.showReshaped()
-	p.reader, p.elapsed, p.largestFade = w.Interpolator(p.ticksIn(p.options.Settings.Prediction.MaxExtrapolation)), elapsed, 0
+	p.reader = w.Interpolator(p.ticksIn(p.options.Settings.Prediction.MaxExtrapolation))
+	p.elapsed = elapsed
+	p.largestFade = 0
 	w.Scene.Seconds = p.plan.Render * w.Step.Delta
 	p.active = slices.DeleteFunc(p.active, func(e *world.Entity) bool {
 		if e.In() == nil || !e.Replica.Shown {
@@ -129,7 +131,12 @@ func (p *poser) place(e *world.Entity) (moving bool) {
 	}
 	r.Fade.Decay(p.elapsed, p.options.Settings.Prediction.ErrorFade)
 	state.Pose = r.Fade.Apply(state.Pose)
-	r.In, r.State, r.Source, r.At, r.News, r.Jumped = in, state, source, at, world.NoJump, false
+	r.In = in
+	r.State = state
+	r.Source = source
+	r.At = at
+	r.News = world.NoJump
+	r.Jumped = false
 
 	last, _ := e.Track.Last()
 	past := at - float64(last.Tick)
@@ -174,7 +181,9 @@ func (p *poser) drawnTime(e *world.Entity) float64 {
 	}
 	still := !slices.ContainsFunc(a.Ticks, func(s prediction.Sample) bool { return !atRest(s.State) }) && atRest(r.State)
 	if lead := a.Lead; lead != wanted && (wanted == 1 && (a.Role == world.Own || r.In.Gone()) || still || r.At == 0) {
-		a.Lead, r.At, r.News = wanted, r.At+min(r.At, 1)*(wanted-lead)*span, world.Handover
+		a.Lead = wanted
+		r.At = r.At + min(r.At, 1)*(wanted-lead)*span
+		r.News = world.Handover
 	}
 	a.Lead += fmath.Clamp(wanted-a.Lead, -most, most)
 	for len(a.Ticks) > 2 && float64(a.Ticks[1].Tick) < min(remote, p.remote) {

@@ -52,7 +52,10 @@ func (c *Client) Verify(frame *journal.Frame) []uint32 {
 
 // beginRepeat has workers prepare what the frame adds, and returns the time of the frame before.
 func (t *tape) beginRepeat(frame *journal.Frame) time.Duration {
-	t.Step, t.Left, t.hashes, t.ready = 0, frame.Events, t.hashes[:0], map[*journal.Event]prepared{}
+	t.Step = 0
+	t.Left = frame.Events
+	t.hashes = t.hashes[:0]
+	t.ready = map[*journal.Event]prepared{}
 	t.World.Policy, t.World.Scene.Now = t.Verdict, frame.Plan.Now
 	if frame.Key {
 		t.World.Scene.Now -= time.Minute

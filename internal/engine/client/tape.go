@@ -119,7 +119,9 @@ func (t *tape) recordFrame() {
 	}
 	clear(t.wasThere)
 	frame := t.frame
-	frame.Plan, frame.Hashes, frame.Gauges = t.plan, t.hashes, t.gauges
+	frame.Plan = t.plan
+	frame.Hashes = t.hashes
+	frame.Gauges = t.gauges
 	for _, e := range t.poser.active {
 		r := e.Replica
 		if !e.Simulated && (r.Ahead == nil || e.Script != nil) && r.Fade == (prediction.Fade{}) && !r.Written {

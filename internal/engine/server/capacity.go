@@ -122,7 +122,9 @@ func (c *capacity) observe(r report) {
 }
 
 func (c *capacity) judge() {
-	first, before, now := c.spells[0], c.spells[recentSpells-1], c.spells[recentSpells]
+	first := c.spells[0]
+	before := c.spells[recentSpells-1]
+	now := c.spells[recentSpells]
 	arrived := float64(now.received-first.received) / (now.at - first.at).Seconds()
 	queued := min(before.roundTrip, now.roundTrip) > c.base+queueDelay
 	// Datagrams go first, so the streams can starve while nothing else shows it.
@@ -131,7 +133,9 @@ func (c *capacity) judge() {
 	switch awaited := time.Duration(c.calm)*spell < (recentSpells+2)*spell+now.roundTrip; {
 	case !queued && !starved:
 		if c.trial.rate != 0 {
-			c.sure, c.cutTo, c.trial = c.rate < 2*c.cutTo && c.cutTo < 2*c.rate, c.rate, trial{}
+			c.sure = c.rate < 2*c.cutTo && c.cutTo < 2*c.rate
+			c.cutTo = c.rate
+			c.trial = trial{}
 		}
 		if now.roundTrip <= c.base+queueDelay {
 			c.rate *= c.growth()
@@ -139,12 +143,17 @@ func (c *capacity) judge() {
 	case c.trial.rate != 0 && (awaited || now.roundTrip < first.roundTrip-queueDelay && !starved):
 	case c.trial.rate != 0 && !starved && (now.roundTrip-c.trial.roundTrip).Abs() < queueDelay && arrived > c.rate/2 && arrived < 1.1*c.rate,
 		c.trial.rate != 0 && !starved && c.rate == leastCapacity:
-		c.rate, c.peak, c.base, c.trial = c.trial.rate, c.trial.peak, now.roundTrip, trial{}
+		c.rate = c.trial.rate
+		c.peak = c.trial.peak
+		c.base = now.roundTrip
+		c.trial = trial{}
 	default:
 		if c.trial.rate == 0 {
 			c.trial = trial{rate: c.rate, peak: c.peak}
 		}
-		c.trial.roundTrip, c.movedAt, c.calm = now.roundTrip, now.at, 0
+		c.trial.roundTrip = now.roundTrip
+		c.movedAt = now.at
+		c.calm = 0
 		c.rate = max(headroom*min(arrived, c.rate), leastCapacity)
 		c.peak = c.rate
 	}

@@ -163,7 +163,9 @@ func (s *streamer) sendBlob(p *player) bool {
 	s.scratch.bytes = wire.Blobs.Append(s.scratch.bytes[:0], &wire.Blob{Key: key, Data: claim.blob.data})
 	p.send(transport.Ground, s.scratch.bytes)
 	p.blobsSent++
-	claim.sent, p.unsentBlobs, p.groundLead = true, p.unsentBlobs[1:], len(s.scratch.bytes)
+	claim.sent = true
+	p.unsentBlobs = p.unsentBlobs[1:]
+	p.groundLead = len(s.scratch.bytes)
 	return true
 }
 

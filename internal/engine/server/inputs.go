@@ -49,7 +49,10 @@ func (r *receiver) readInputs(p *player, message transport.Message) error {
 	if in.Lapses != p.header.Lapses || in.Tick <= p.newestInput || in.Tick >= r.tick+prediction.HistoryTicks || count == 0 {
 		return nil
 	}
-	p.spawnsRead, p.spawnLimit, p.blobLimit, p.diverged = in.Spawns, in.SpawnLimit, in.BlobLimit, in.Diverged
+	p.spawnsRead = in.Spawns
+	p.spawnLimit = in.SpawnLimit
+	p.blobLimit = in.BlobLimit
+	p.diverged = in.Diverged
 	p.written = in.Written[:min(len(in.Written), wire.MostWritten)]
 	p.setView(float64(in.View))
 	p.link.observe(report{message.At, in.Stamp, in.RoundTrip.Duration(), in.Received, in.Streamed})

@@ -97,7 +97,9 @@ func (s *streamer) lookInterval(p *player) uint64 {
 
 func (s *streamer) look(p *player) {
 	if pawn := p.Entity(); pawn != nil {
-		p.lookedAt, p.lookedIn, p.lookedFrom = s.tick, pawn.In(), pawn.State().Pose
+		p.lookedAt = s.tick
+		p.lookedIn = pawn.In()
+		p.lookedFrom = pawn.State().Pose
 	}
 	var (
 		eyes, entered []*frames.Body

@@ -64,8 +64,12 @@ func (l *lobby) enter(p *player) error {
 func (l *lobby) addPlayer(p *player) {
 	w := l.World
 	p.Player = world.Player{World: w, Name: p.name, Predicts: func(e *world.Entity) bool { return l.tape.saw(p, e) }}
-	p.heard, p.turn, p.input = l.tick, l.joins, make([]uint64, w.Game.Input.Len())
-	p.known, p.fresh, p.blobs = map[world.ID]uint32{}, map[world.ID]bool{}, map[world.BlobKey]*claim{}
+	p.heard = l.tick
+	p.turn = l.joins
+	p.input = make([]uint64, w.Game.Input.Len())
+	p.known = map[world.ID]uint32{}
+	p.fresh = map[world.ID]bool{}
+	p.blobs = map[world.BlobKey]*claim{}
 	p.shown, p.concealed = map[world.ID]world.Secrets{}, map[world.ID]bool{}
 	w.Players = append(w.Players, &p.Player)
 	l.joins++

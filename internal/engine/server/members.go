@@ -102,7 +102,9 @@ func (s *snapshotter) pickMembers(p *player) {
 	if k.listed == nil {
 		k.listed, k.fired = map[*world.Entity]bool{}, map[*world.Entity]bool{}
 	}
-	k.snapshotter, k.player, k.handover = s, p, min(p.Delay*s.World.Step.Delta, 1)/wire.Warp
+	k.snapshotter = s
+	k.player = p
+	k.handover = min(p.Delay*s.World.Step.Delta, 1) / wire.Warp
 	k.most = min(max(p.mostBurst()/memberSize, leastMembers), mostMembers)
 	own := k.pick()
 	old := p.members
@@ -246,7 +248,9 @@ func (k *picker) addCarriersNear(e *world.Entity) {
 
 // addNeighbours lists what an entity may touch. One that the player rides with looks far enough for a whole handover.
 func (k *picker) addNeighbours(e *world.Entity, ridden bool) {
-	state, margin, reach := e.State(), float64(movingMargin), float64(widestMargin)
+	state := e.State()
+	margin := float64(movingMargin)
+	reach := float64(widestMargin)
 	switch {
 	case ridden && fmath.Len(state.Velocity) > fastPawn:
 		// What is not predicted is a round trip behind where it is, and must not be met there.

@@ -44,7 +44,9 @@ func (s *Server) Run(ctx context.Context, limit time.Duration, between func()) {
 func (s *Server) Lapse() {
 	s.eachPlaying(func(p *player) {
 		p.inputs.Clear()
-		p.firstInput, p.newestInput, p.header.WorstInput = 0, 0, 0
+		p.firstInput = 0
+		p.newestInput = 0
+		p.header.WorstInput = 0
 		p.header.Lapses++
 	})
 }

@@ -108,7 +108,9 @@ func New(options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.World, s.blobs, w.Seed = w, newBlobs(w), options.Scenario.Seed
+	s.World = w
+	s.blobs = newBlobs(w)
+	w.Seed = options.Scenario.Seed
 	s.blobs.note = s.tape.noteBlob
 	s.lobby.signature = options.Game.Signature()
 	if err := s.addSystems(); err != nil {

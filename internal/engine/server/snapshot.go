@@ -179,7 +179,9 @@ func (s *snapshotter) writeSnapshot(p *player) {
 // exactRecords makes the list of members, and then their records: the player's own, then those longest unsent.
 func (s *snapshotter) exactRecords(p *player) {
 	t := &p.snapshots
-	words, order, records := t.exactWords[:0], t.order[:0], t.records[:0]
+	words := t.exactWords[:0]
+	order := t.order[:0]
+	records := t.records[:0]
 	order = append(order, nil)
 	for i, m := range p.members {
 		words, order = append(words, uint64(wire.NewMember(m.ID, m.role))), append(order, &p.members[i])
@@ -261,7 +263,9 @@ func (v viewer) AppendCoarse(dst []uint64, id replica.ID) ([]uint64, bool) {
 		plain bool
 	)
 	if record := e.Published; record != nil && record.SeenAt == s.tick {
-		dst, frame, plain = append(dst, record.Words...), record.Frame, record.Plain
+		dst = append(dst, record.Words...)
+		frame = record.Frame
+		plain = record.Plain
 	} else {
 		dst, frame = e.AppendCoarse(dst), s.World.FrameID(e.In())
 		plain = mayRound(e)

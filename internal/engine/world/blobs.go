@@ -167,7 +167,9 @@ func (g *Ground) BlobsNear(layer *Layer, in *frames.Frame, e *Entity) iter.Seq[B
 		farthest = 16 // cells; what goes farther than this in two ticks may miss them
 	)
 	return func(yield func(BlobKey) bool) {
-		frame, state, reach := g.world.FrameID(in), frames.Convert(e.Body.State(), e.In(), in), e.Reach+margin
+		frame := g.world.FrameID(in)
+		state := frames.Convert(e.Body.State(), e.In(), in)
+		reach := e.Reach + margin
 		here := mgl64.Vec2(state.Point())
 		ahead := fmath.Add(here, fmath.Limit(fmath.Scale(state.Velocity, 2*g.world.Step.Delta), farthest*layer.Size))
 		first := layer.CellAt(mgl64.Vec2{min(here[0], ahead[0]) - reach, min(here[1], ahead[1]) - reach})

@@ -38,7 +38,9 @@ func (e *Entity) KeepsCoasting() bool {
 	if !e.Movable() || e.NextSpawn != 0 {
 		return false
 	}
-	c, tick, now := &e.Published.Coast, e.World.Step.Tick, e.Body.State()
+	c := &e.Published.Coast
+	tick := e.World.Step.Tick
+	now := e.Body.State()
 	moves := now.Velocity != (mgl64.Vec2{}) || now.Spin != 0
 	if !moves || c.in != e.In() || c.teleports != e.Teleports || now.Velocity != c.from.Velocity || now.Spin != c.from.Spin {
 		*c = Coast{from: now, tick: tick, in: e.In(), teleports: e.Teleports}

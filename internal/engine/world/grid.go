@@ -44,7 +44,9 @@ func (g *grid) put(e *Entity) {
 		c = &Square{grid: g, key: key}
 		g.cells[key] = c
 	}
-	r.cell, r.slot, c.Entities = c, len(c.Entities), append(c.Entities, e)
+	r.cell = c
+	r.slot = len(c.Entities)
+	c.Entities = append(c.Entities, e)
 	c.Changes++
 	g.largest = max(g.largest, e.Reach)
 }

@@ -170,7 +170,9 @@ func (g *Ground) refitBlob(key BlobKey) error {
 	if values := g.values[key]; values != nil {
 		values.edited = reflect.Value{}
 	}
-	frame, layer, blob := w.Frame(key.Frame), w.Game.Layers[key.Layer], g.blobs[key]
+	frame := w.Frame(key.Frame)
+	layer := w.Game.Layers[key.Layer]
+	blob := g.blobs[key]
 	if p := g.patchOf(key); blob == nil && p != nil && p.bare {
 		blob = &Blob{Bare: true, Shown: true}
 		g.blobs[key] = blob

@@ -186,7 +186,9 @@ func (w *World) assemble(e *Entity, parts Parts, birth Birth) (err error) {
 		return nil
 	}
 	def := *parts.Frame
-	def.Name, def.Pose, def.Script = cmp.Or(e.Name, e.Kind.Name), birth.State.Pose, e.Script
+	def.Name = cmp.Or(e.Name, e.Kind.Name)
+	def.Pose = birth.State.Pose
+	def.Script = e.Script
 	if e.Body == nil {
 		e.Frame, err = birth.In.NewFrame(def)
 		return err
@@ -216,7 +218,9 @@ func (w *World) addBody(e *Entity, def physics.BodyDef, birth Birth) (err error)
 	def.Key, def.Kind = physics.Key(e.ID), e.presentKind()
 	def.State = physics.State{Position: mgl64.Vec2(birth.State.Point()), Angle: birth.State.Angle}
 	if def.Kind != physics.Static {
-		def.Velocity, def.Spin, def.Asleep = birth.State.Velocity, birth.State.Spin, birth.Asleep
+		def.Velocity = birth.State.Velocity
+		def.Spin = birth.State.Spin
+		def.Asleep = birth.Asleep
 	}
 	e.Body, err = birth.In.Spawn(def)
 	if err != nil {

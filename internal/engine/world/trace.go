@@ -139,7 +139,9 @@ func (g *Game) Accuse(first, second *Trace) (Mistake, bool) {
 			break
 		}
 		if mistake, differ := first.world.Tracer.firstDifference(a.after, b.after); differ {
-			mistake.Rule, mistake.Uneven, mistake.Why = a.rule, true, unevenRule
+			mistake.Rule = a.rule
+			mistake.Uneven = true
+			mistake.Why = unevenRule
 			return mistake, true
 		}
 	}
@@ -157,9 +159,13 @@ func (tr *Tracer) firstDifference(first, second []tracedState) (m Mistake, diffe
 			m.Entity = fmt.Sprintf("%s %d", states[i].kind.Name, states[i].ID)
 			switch {
 			case a == nil || b == nil:
-				m.What, m.Was, m.Now = "spawned or written", fmt.Sprint(a != nil), fmt.Sprint(b != nil)
+				m.What = "spawned or written"
+				m.Was = fmt.Sprint(a != nil)
+				m.Now = fmt.Sprint(b != nil)
 			case a.despawning != b.despawning:
-				m.What, m.Was, m.Now = "despawned", fmt.Sprint(a.despawning), fmt.Sprint(b.despawning)
+				m.What = "despawned"
+				m.Was = fmt.Sprint(a.despawning)
+				m.Now = fmt.Sprint(b.despawning)
 			default:
 				m.What, m.Difference = tr.DifferExact(a.Exact, b.Exact)
 			}
