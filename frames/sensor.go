@@ -91,7 +91,8 @@ func (w *World) sense() {
 	s.pairs, s.impacts = emptied(s.pairs), emptied(s.impacts)
 	clear(s.struck)
 	for _, b := range s.placed {
-		if b.placed && b.frame != nil {
+		// What has moved is found along its path, as most that a rule steers are.
+		if b.frame != nil && (!b.hasMoved() || b.carried != nil) {
 			s.addAround(b)
 		}
 		b.placed = false
