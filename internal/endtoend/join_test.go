@@ -127,8 +127,9 @@ func TestTheLeastBandwidthStillPlays(t *testing.T) {
 }
 
 func TestSnapshotsKeepUnderTheBandwidthCap(t *testing.T) {
-	b := start(t, "crowd", "server.bandwidth=12000")
+	b := start(t, restless, "server.bandwidth=12000")
 	p := b.Play("one", "rtt=50ms")
+	stir(b, p)
 	if b.Run(6); p.Stats().BytesInPerS > 12000*1.02 || p.Stats().BytesInPerS < 10000 {
 		t.Errorf("%v bytes a second", p.Stats().BytesInPerS)
 	}

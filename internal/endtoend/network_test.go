@@ -12,6 +12,7 @@ import (
 	"github.com/orrery/orrery/internal/engine/world"
 	"github.com/orrery/orrery/internal/game/rules"
 	"github.com/orrery/orrery/net/transport"
+	"github.com/orrery/orrery/systems"
 )
 
 // heapOf is crates that fall on level ground, and a route that walks into them.
@@ -103,10 +104,29 @@ func TestAThinLinkLoadsTheWholeWorld(t *testing.T) {
 	}
 }
 
+// restless is a scenario of 400 balls. Stirred, they have more news than any link may carry.
+var restless = spawn("", 0, 0) + "[[prop]]\nkind = 'ball'\nposition = [0, 60]\ncount = 400\nspread = [80, 60]\n"
+
+// stir swings the balls to and fro, since one that coasts is not sent.
+func stir(b *testbed.Bed, p *testbed.Player) {
+	var balls []*world.Entity
+	for _, ball := range props(p) {
+		balls = append(balls, b.Server.World.Entity(ball.ID))
+	}
+	b.Server.World.Add(systems.PreTick, false, "stir", "swings the balls", func() {
+		for _, ball := range balls {
+			motion := ball.Body.SimState()
+			motion.Velocity[0] = math.Cos(b.Clock.Now().Seconds())
+			b.Check(ball.SetMotion(motion))
+		}
+	})
+}
+
 // A longer path looks like a queue at first, and a link may narrow and widen again.
 func TestTheSenderFollowsTheLink(t *testing.T) {
-	b := start(t, spawn("", 0, 0)+"[[prop]]\nkind = 'ball'\nposition = [0, 60]\ncount = 400\nspread = [80, 60]\nvelocity = [0.5, 0]\n")
+	b := start(t, restless)
 	p := b.Play("one", "")
+	stir(b, p)
 	for _, stage := range []struct {
 		link        string
 		least, most float64 // bytes a second

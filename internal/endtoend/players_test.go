@@ -2,11 +2,13 @@ package endtoend
 
 import (
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/internal/engine/testbed"
 	"github.com/orrery/orrery/internal/game/rules"
 )
@@ -64,8 +66,10 @@ func TestACrowdIsSentTheSameOnAnyNumberOfCores(t *testing.T) {
 		b.Run(3)
 		for _, p := range b.Players {
 			for _, rock := range props(p) {
-				if turned := rock.Replica.Latest; turned.Tick < 120 {
-					t.Fatalf("%s last heard of rock %d at tick %d", p.Welcome.Name, rock.ID, turned.Tick)
+				heard := rock.Replica.Latest
+				now := heard.State.After(b.Server.World.Time(b.Server.World.Step.Tick - heard.Tick))
+				if truth := b.Server.World.Entity(rock.ID).State(); math.Abs(fmath.Wrap(now.Angle-truth.Angle)) > 0.05 {
+					t.Fatalf("%s has rock %d at %g rad, and the server at %g", p.Welcome.Name, rock.ID, now.Angle, truth.Angle)
 				}
 				seen = append(seen, fmt.Sprint(rock.Replica.Latest))
 			}

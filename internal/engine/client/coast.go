@@ -25,6 +25,14 @@ func travels(sample prediction.Sample) bool {
 	return sample.Coasts && sample.Velocity != (mgl64.Vec2{})
 }
 
+// keepsCourse reports whether an exact record shows a predicted body in free flight. When the body leaves the prediction,
+// the server says only once that it coasts, and if that is lost it would stand still until the word came again.
+func keepsCourse(e *world.Entity, u *world.Update) bool {
+	before := e.Replica.Latest
+	steady := before.In == u.In && before.State.Velocity == u.State.Velocity && before.State.Spin == u.State.Spin
+	return steady && e.Simulated && e.Loose() && e.Script == nil && !atRest(u.State)
+}
+
 // coastTick is the tick that coasting stand-ins are placed at. It moves on as often as snapshots would come.
 func (st *store) coastTick() uint64 {
 	return st.World.Step.Tick - st.World.Step.Tick%world.SnapshotInterval

@@ -156,6 +156,7 @@ func (st *store) update(u *world.Update) error {
 		return nil
 	}
 	r := e.Replica
+	coasts := u.Coasts || keepsCourse(e, u)
 	if last, tracked := e.Track.Last(); e.Body != nil && e.Script == nil {
 		if tracked && u.In != r.Latest.In {
 			st.noteCrossing(e, u)
@@ -163,13 +164,14 @@ func (st *store) update(u *world.Update) error {
 		if r.At > float64(last.Tick) && r.Source != world.FromPrediction {
 			r.News = max(r.News, world.Extrapolation)
 		}
-		e.Track.Add(prediction.Sample{Tick: u.Tick, Frame: frame, State: carriedOn(e, u.State), Coasts: u.Coasts, Teleport: u.Teleports != r.Latest.Teleports})
+		e.Track.Add(prediction.Sample{Tick: u.Tick, Frame: frame, State: carriedOn(e, u.State), Coasts: coasts, Teleport: u.Teleports != r.Latest.Teleports})
 		st.World.Past.Sample(e)
 	}
 	if !slices.Equal(u.Sections, r.Words[len(r.Words)-1].Words) {
 		r.Words = append(r.Words, world.SectionsAt{Tick: u.Tick, Words: u.Sections})
 	}
 	r.Latest = *u
+	r.Latest.Coasts = coasts
 	st.poser.activate(e)
 	if e.Simulated {
 		return e.Load(u.Sections, world.Only(world.Interpolated))

@@ -126,6 +126,9 @@ func (c *capacity) judge() {
 	before := c.spells[recentSpells-1]
 	now := c.spells[recentSpells]
 	arrived := float64(now.received-first.received) / (now.at - first.at).Seconds()
+	if arrived == 0 { // a busy browser has not been reading: the thinnest link would have brought something
+		return
+	}
 	queued := min(before.roundTrip, now.roundTrip) > c.base+queueDelay
 	// Datagrams go first, so the streams can starve while nothing else shows it.
 	starved := now.at-c.movedAt > 3*time.Second+4*now.roundTrip
