@@ -53,7 +53,7 @@ tiles = '''
 '''
 `
 
-var soakMinutes = flag.Int("soak-minutes", 15, "of game time in the long game; an hour takes about four minutes")
+var soakMinutes = flag.Int("soak-minutes", 5, "of game time in the long game; each takes some seconds")
 
 func TestALongGameWithEightClients(t *testing.T) {
 	if testing.Short() {

@@ -68,7 +68,7 @@ func TestTheVerdictNamesEachCauseAlone(t *testing.T) {
 			p.run(30)
 			p.shove()
 			p.run(60)
-		}, []string{"from a correction", "round trip of 1"}, false},
+		}, []string{"from a correction", "3 here and 3.5 on the server"}, false},
 		"handover": {passing, "rtt=300ms", func(p *play) {
 			p.display.Zoom.Set(20)
 			p.watchBall()
