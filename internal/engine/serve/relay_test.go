@@ -45,7 +45,15 @@ func (r *rig) openRelay(roundTrip time.Duration, loss float64) *relay {
 		return map[bool]net.PacketConn{false: sockets[1], true: sockets[2]}[y.moved.Load()]
 	}
 	for i, socket := range sockets {
+		// One goroutine passes them on, so that a busy machine does not reorder them.
+		delayed := make(chan func(), 4096)
 		go func() {
+			for pass := range delayed {
+				pass()
+			}
+		}()
+		go func() {
+			defer close(delayed)
 			random, buffer := rand.New(rand.NewPCG(seed, uint64(i))), make([]byte, 2048)
 			for {
 				n, from, err := socket.ReadFrom(buffer)
@@ -63,7 +71,11 @@ func (r *rig) openRelay(roundTrip time.Duration, loss float64) *relay {
 				y.carried.Write(packet)
 				y.mutex.Unlock()
 				if random.Float64() >= loss && (i == 0 || socket == outer()) {
-					time.AfterFunc(roundTrip/2, func() { _, _ = by.WriteTo(packet, to) })
+					due := time.Now().Add(roundTrip / 2)
+					delayed <- func() {
+						time.Sleep(time.Until(due))
+						_, _ = by.WriteTo(packet, to)
+					}
 				}
 			}
 		}()
