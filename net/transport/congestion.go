@@ -15,11 +15,13 @@ const (
 	leastSpell, mostSpell = 250 * time.Millisecond, 2 * time.Second
 	spellPackets          = 20
 	// heavyLoss is the share of packets, over what the path loses anyway, that begins a trial.
-	// Half of it is enough near a known limit.
+	// Half of it is enough near a limit that a trial has set.
 	heavyLoss    = 0.2
 	trialPackets = 80
 	// longQueue is how far over its least a round trip may be, and still rise, before the rate is cut.
 	longQueue = 200 * time.Millisecond
+	// leastRises is for how many spells it must rise. A busy machine at either end fakes one or two.
+	leastRises = 3
 	// The least round trip is that of the last one or two such spans, so that a longer route is not a queue for ever.
 	baseSpan = 10 * time.Second
 	// cutShare is how much of what arrived may be sent after a cut, so that no queue builds.
@@ -91,6 +93,8 @@ type congestion struct {
 	cutTo    float64       // the limit that it set
 	sure     bool          // the cut before it came to much the same
 	trial    trial
+	drops    bool // the last trial found a bottleneck
+	rises    int  // spells in a row in which a queue has grown
 }
 
 // trial is a cut for loss, whose effect is awaited. The zero value is none.
@@ -179,7 +183,8 @@ func (c *congestion) weigh(s spell) {
 	c.ambient = t.lost / t.packets
 	c.proven = c.ambient
 	// The loss that began the trial was picked for being high, so a smaller fall is chance.
-	if c.ambient > 0.55*t.loss {
+	c.drops = c.ambient <= 0.55*t.loss
+	if !c.drops {
 		c.limit, c.cutTo = t.limit, 0
 	}
 	*t = trial{}
@@ -189,14 +194,17 @@ func (c *congestion) weigh(s spell) {
 func (c *congestion) judge(now time.Duration, first, second spell) (cut bool) {
 	arrived := (first.arrived*first.length.Seconds() + second.arrived*second.length.Seconds()) / (first.length + second.length).Seconds()
 	margin := heavyLoss
-	if c.limit < 2*arrived {
+	if c.drops && c.limit < 2*arrived {
 		margin /= 2
 	}
 	chance := math.Sqrt(c.ambient * (1 - c.ambient) / max(second.packets, 1)) // a standard deviation
 	queued := second.shortest > c.base()+longQueue
-	rising := first.shortest > c.base()+longQueue/2 && second.shortest > first.shortest+second.length/20
+	c.rises++
+	if !queued || second.shortest < first.shortest+second.length/20 {
+		c.rises = 0
+	}
 	switch {
-	case queued && rising:
+	case c.rises >= leastRises:
 		c.draining = true
 	case min(first.loss, second.loss) > c.ambient+margin+chance:
 		c.trial = trial{limit: c.limit, loss: (first.loss + second.loss) / 2}
@@ -212,6 +220,7 @@ func (c *congestion) judge(now time.Duration, first, second spell) (cut bool) {
 	c.limit = max(cutShare*min(arrived, c.limit), leastLimit)
 	c.sure = c.limit < 1.5*c.cutTo && c.cutTo < 1.5*c.limit
 	c.cutTo, c.calmFrom = c.limit, now
+	c.rises = 0
 	return true
 }
 
