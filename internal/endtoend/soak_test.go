@@ -53,7 +53,7 @@ tiles = '''
 '''
 `
 
-var soakMinutes = flag.Int("soak-minutes", 5, "of game time in the long game; each takes some seconds")
+var soakMinutes = flag.Int("soak-minutes", 6, "of game time in the long game; each takes some seconds")
 
 func TestALongGameWithEightClients(t *testing.T) {
 	if testing.Short() {
@@ -77,7 +77,8 @@ func TestALongGameWithEightClients(t *testing.T) {
 	for i := range 8 {
 		join(fmt.Sprint("player ", i))
 	}
-	var early int64
+	// A client's heap is larger for having met the others, and players come and go, so the peaks of the two halves are compared.
+	var peaks [2]int64
 	for second := range 60 * minutes {
 		for _, p := range b.Players {
 			b.Check(p.Err())
@@ -91,8 +92,10 @@ func TestALongGameWithEightClients(t *testing.T) {
 			p.Leave()
 			join([]string{p.Welcome.Name, fmt.Sprint("newcomer ", second)}[random.IntN(2)])
 		}
-		if b.Run(1); second == 20*minutes {
-			early = heap()
+		b.Run(1)
+		if second%10 == 0 {
+			half := second / (30 * minutes)
+			peaks[half] = max(peaks[half], heap())
 		}
 	}
 	for _, p := range b.Players {
@@ -102,8 +105,9 @@ func TestALongGameWithEightClients(t *testing.T) {
 	for _, p := range b.Players {
 		compareWithServer(t, b, p)
 	}
-	if growth := heap() - early; growth > 4<<20 {
-		t.Errorf("the heap grew by %d bytes from %d", growth, early)
+	t.Logf("the heap's peaks are %d and %d bytes", peaks[0], peaks[1])
+	if growth := max(peaks[1], heap()) - peaks[0]; growth > 4<<20 {
+		t.Errorf("the heap grew by %d bytes from %d", growth, peaks[0])
 	}
 	b.Close()
 }
