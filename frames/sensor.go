@@ -114,7 +114,7 @@ func (w *World) sense() {
 		s.follow(p)
 	}
 	slices.SortStableFunc(s.changes, func(c, d sensorChange) int {
-		return cmp.Or(byKey(c.a, d.a), c.Overlap.Compare(d.Overlap))
+		return cmp.Or(byKey(c.a, d.a), c.Compare(d.Overlap))
 	})
 }
 

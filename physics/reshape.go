@@ -68,7 +68,7 @@ func (s *scene) SetStructure(id BodyID, structure Structure) error {
 	if len(b.pieces) == 1 { // it may have twins
 		b.form = b.form.clone()
 	}
-	b.form.edit(def, mass, splices)
+	b.edit(def, mass, splices)
 	if b.kind == Dynamic {
 		b.invMass, b.invInertia = 1/mass.Mass, 1/mass.Inertia
 	}
