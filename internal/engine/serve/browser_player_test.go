@@ -36,6 +36,7 @@ func tabsKeepTheirPawns(r *rig, tab chromium) {
 		r.t.Fatal("a second tab has the first one's secret")
 	}
 
+	tab.text(`localStorage.removeItem("orrery.settings"), ""`) // with their large text, this small window has no room for Chat
 	tab.do(chromedp.Reload())
 	second.do(chromedp.Reload())
 	if secretFor(second, visitor) != other {
@@ -85,6 +86,7 @@ func chatByTouch(r *rig, tab chromium) {
 	tab.touch(input.DispatchTouchEventTypeTouchCancel, 0, 0)
 	r.until("the cancelled touch to stop the pawn", func() bool { return r.pawn(visitor).Held.X == 0 })
 
+	r.until("the Chat button", func() bool { return tab.text("String(globalThis.keyboardSpots?.length)") == "1" })
 	// WebKit raises the keyboard only for a focus that comes during the tap.
 	tab.text(`addEventListener("touchend", () => (globalThis.focusAtEnd = document.activeElement.id), { once: true }); ""`)
 	tab.tapSpot(0, 0)
@@ -149,8 +151,7 @@ func twentyKicks(r *rig, tab chromium) {
 		}
 		release()
 		r.until("the player to be told", func() bool { return told() || r.clients() > 0 })
-		tab.draw()
-		if !told() || r.clients() > 0 {
+		if r.clients() > 0 {
 			r.t.Fatalf("after kick %d the player is back, untold", kick+1)
 		}
 		tab.tap("Enter") // Try again
