@@ -27,7 +27,7 @@ func (b *Body) Carry(def FrameDef) (*Frame, error) {
 	f.deckSenses = outlineOf(def.Interior).hasSensor
 	f.world.sensors.exist = f.world.sensors.exist || f.deckSenses
 	// The copy has its source's key, which is how a hit on it finds the source.
-	f.interior, err = f.home.scene.Add(physics.BodyDef{Key: b.key, Kind: physics.Kinematic, Shapes: f.interiorShapes()})
+	f.interior, err = f.home.scene.Add(physics.BodyDef{Key: b.key, Kind: physics.Kinematic}.With(f.interiorStructure()))
 	if err != nil {
 		f.detach()
 		f.world.returnScene(f.home.scene)
@@ -48,6 +48,11 @@ func (f *Frame) fitExtent() {
 	}
 	f.cover(f.least)
 	f.release()
+}
+
+// interiorStructure has a mass that means nothing, since nothing pushes it. That spares weighing the shapes at each edit.
+func (f *Frame) interiorStructure() physics.Structure {
+	return physics.Structure{Shapes: f.interiorShapes(), Mass: 1, Inertia: 1}
 }
 
 func (f *Frame) interiorShapes() []physics.Shape {

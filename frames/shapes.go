@@ -47,7 +47,7 @@ func (b *Body) SetStructure(structure physics.Structure) error {
 	b.reshaped++
 	if f := b.carried; f != nil {
 		if !f.deck {
-			must(f.home.scene.SetStructure(f.interior, physics.Structure{Shapes: structure.Shapes}))
+			must(f.home.scene.SetStructure(f.interior, f.interiorStructure()))
 			f.home.stirred = true
 		}
 		f.fitExtent()
