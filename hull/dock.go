@@ -85,14 +85,18 @@ func Docked(e *sim.Entity) []*sim.Entity {
 
 // centreOf returns the state of an entity's centre of mass in a frame.
 func centreOf(e *sim.Entity, in *frames.Frame) frames.State {
-	state, centre := frames.Convert(e.State(), e.In(), in), frames.Local(e.Body().MassData().Centre)
-	return frames.State{Pose: state.Compose(frames.Pose{Position: centre}), Velocity: state.VelocityAt(centre), Spin: state.Spin}
+	state := frames.Convert(e.State(), e.In(), in)
+	arm := fmath.Rotate(e.Body().MassData().Centre, state.Angle)
+	return frames.State{Pose: state.Moved(arm), Velocity: fmath.AddScaled(state.Velocity, fmath.Perp(arm), state.Spin), Spin: state.Spin}
 }
 
 // Centre returns how some bodies move as a whole, in a frame: their centre of mass, its velocity, and the spin that
 // gives their angular momentum. The angle is that of the first.
 func Centre(group []*sim.Entity, in *frames.Frame) frames.State {
 	first := centreOf(group[0], in)
+	if len(group) == 1 {
+		return first
+	}
 	// Sums are taken against the first, so that they stay exact at any distance and speed.
 	var mass, inertia, turning float64
 	var lean, momentum mgl64.Vec2
@@ -109,7 +113,7 @@ func Centre(group []*sim.Entity, in *frames.Frame) frames.State {
 			turning += float64(own.Inertia * state.Spin)
 		}
 	}
-	if len(group) == 1 || !(mass > 0 && inertia > 0) {
+	if !(mass > 0 && inertia > 0) {
 		return first
 	}
 	arm, velocity := fmath.Scale(lean, 1/mass), fmath.Scale(momentum, 1/mass)

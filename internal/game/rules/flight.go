@@ -70,8 +70,10 @@ func fly(e *sim.Entity, design *Design, ship *Ship) {
 		return
 	}
 	for _, member := range group {
-		at := hull.Centre([]*sim.Entity{member}, member.In()).Point()
-		member.SetMotion(cancel(w, member.Motion(), member.In().Gravity().At(mgl64.Vec2(at))))
+		if gravity := member.In().Gravity(); gravity != (physics.Gravity{}) {
+			at := hull.Centre([]*sim.Entity{member}, member.In()).Point()
+			member.SetMotion(cancel(w, member.Motion(), gravity.At(mgl64.Vec2(at))))
+		}
 	}
 }
 
