@@ -97,6 +97,9 @@ func (a *auditor) planTrial(server *journal.Rewind) *journal.Trial {
 	if mine == nil || a.options.Bot || now < a.nextTrial-(trialBurst-1)*trialPause {
 		return nil
 	}
+	if isUpheaval(mine.records, server.Records) {
+		return nil
+	}
 	from := max(a.rewoundTo, server.Tick-min(server.Tick, trialTicks))
 	words := a.explain(mine.records, server.Records, "on the server", from, server.Tick)
 	if words == "" {
@@ -104,6 +107,24 @@ func (a *auditor) planTrial(server *journal.Rewind) *journal.Trial {
 	}
 	a.nextTrial = max(a.nextTrial, now) + trialPause
 	return a.trialOf(from, server.Tick, words)
+}
+
+// isUpheaval reports whether a record differs by more than a stray rule would explain, as after a blast that
+// only the server knew of. Taking that in is work enough for one drawn frame, without a trial.
+func isUpheaval(mine, server []world.Exact) bool {
+	const most = 200 // words
+	for _, actual := range server {
+		guess, differing := find(mine, actual.ID), 0
+		for i, word := range actual.Words {
+			if i >= len(guess) || guess[i] != word {
+				differing++
+			}
+		}
+		if guess != nil && differing > most {
+			return true
+		}
+	}
+	return false
 }
 
 // trialOf starts from the client's own prediction, since the server's state is from after the difference arose.
