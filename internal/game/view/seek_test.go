@@ -24,6 +24,7 @@ func TestAPausedSeekShowsWhatPlayingShows(t *testing.T) {
 	for _, path := range []string{samples + "format1-tour.orec", "../../engine/stored/testdata/format2-client.orec"} {
 		seektest.Check(t, &window, erased, path, path, 8*time.Second, share)
 	}
-	// A bug report starts in mid-stride, with no past to go by. Without its pawn twice as much would differ.
-	seektest.Check(t, &window, erased, newest+".orec", newest+".zip", 0, 0.001)
+	// A bug report has no past to go by at its first frame, so the pawn's limbs may stand otherwise: all
+	// of the pawn is under half of this share. With its entities yet to fade in, half the picture differs.
+	seektest.Check(t, &window, erased, newest+".orec", newest+".zip", 0, 0.005)
 }
