@@ -246,8 +246,32 @@ func (k *picker) addCarriersNear(e *world.Entity) {
 	k.addNearest(near, nearestCarriers)
 }
 
-// addNeighbours lists what an entity may touch. One that the player rides with looks far enough for a whole handover.
+// addNeighbours lists what an entity may touch.
 func (k *picker) addNeighbours(e *world.Entity, ridden bool) {
+	near := k.scratch.candidates[:0]
+	if ridden {
+		near = k.appendNeighbours(near, e, ridden)
+	} else {
+		near = append(near, k.sharedNeighbours(e)...)
+	}
+	near = slices.DeleteFunc(near, func(c candidate) bool { return k.listed[c.Entity] || c.In() == nil || !c.Movable() })
+	k.addNearest(near, k.most)
+}
+
+// sharedNeighbours returns those of an entity that the player does not ride with, which are the same for every player.
+func (k *picker) sharedNeighbours(e *world.Entity) []candidate {
+	near, known := k.neighbours[e]
+	if !known {
+		start := len(k.neighbourRoom)
+		k.neighbourRoom = k.appendNeighbours(k.neighbourRoom, e, false)
+		near = k.neighbourRoom[start:]
+		k.neighbours[e] = near
+	}
+	return near
+}
+
+// appendNeighbours finds what an entity may touch. One that the player rides with looks far enough for a whole handover.
+func (k *picker) appendNeighbours(near []candidate, e *world.Entity, ridden bool) []candidate {
 	state := e.State()
 	margin := float64(movingMargin)
 	reach := float64(widestMargin)
@@ -261,7 +285,6 @@ func (k *picker) addNeighbours(e *world.Entity, ridden bool) {
 	default:
 		reach = margin
 	}
-	near := k.scratch.candidates[:0]
 	k.scratch.frames = append(k.scratch.frames[:0], e.In())
 	if ridden || !e.Body.Asleep() {
 		k.scratch.frames = e.In().AppendNear(k.scratch.frames[:0], state.Pose, e.Reach+min(reach, acrossMargin))
@@ -276,7 +299,7 @@ func (k *picker) addNeighbours(e *world.Entity, ridden bool) {
 		}
 		here := frames.Convert(state, e.In(), frame).Pose
 		consider := func(other *world.Entity) {
-			if other == nil || other.Body == nil || other.In() != frame || !k.mayJoin(other) {
+			if other == nil || other == e || !other.Movable() || other.In() != frame {
 				return
 			}
 			distance := fmath.Len(other.State().From(here)) - e.Reach - other.Reach
@@ -293,7 +316,7 @@ func (k *picker) addNeighbours(e *world.Entity, ridden bool) {
 			k.changes.eachNear(frame, centre, e.Reach+reach, func(id world.ID) { consider(k.World.Entity(id)) })
 		}
 	}
-	k.addNearest(near, k.most)
+	return near
 }
 
 func (k *picker) addMovingIn(frame *frames.Frame) {

@@ -91,7 +91,7 @@ func newShared(options Options) *shared {
 	s.host = &host{s}
 	s.changes = &changes{shared: s}
 	s.streamer = &streamer{shared: s}
-	s.snapshotter = &snapshotter{s}
+	s.snapshotter = newSnapshotter(s)
 	s.tape = &tape{shared: s}
 	s.notebook = &notebook{shared: s}
 	return s

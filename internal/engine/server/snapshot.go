@@ -70,11 +70,46 @@ type scratch struct {
 const playersPerHelper = 12
 
 // snapshotter works out what each client should predict, and writes its datagrams.
-type snapshotter struct{ *shared }
+type snapshotter struct {
+	*shared
+
+	// Players who stand together predict the same things, and share this work.
+	encoded       map[*world.Entity][]uint64 // this tick's exact records
+	encodedWords  []uint64
+	neighbours    map[*world.Entity][]candidate // what each may touch
+	neighbourRoom []candidate
+}
+
+func newSnapshotter(s *shared) *snapshotter {
+	return &snapshotter{shared: s, encoded: map[*world.Entity][]uint64{}, neighbours: map[*world.Entity][]candidate{}}
+}
+
+// forgetShared drops what has gone stale. In a crowd, whose lists last some snapshots anyway, neighbours last one.
+func (s *snapshotter) forgetShared() {
+	clear(s.encoded)
+	s.encodedWords = s.encodedWords[:0]
+	if len(s.players) < playersPerWait || s.tick%world.SnapshotInterval == 0 {
+		clear(s.neighbours)
+		s.neighbourRoom = s.neighbourRoom[:0]
+	}
+}
+
+// exactRecord returns an entity's, before it is tailored to a player.
+func (s *snapshotter) exactRecord(e *world.Entity) []uint64 {
+	record, known := s.encoded[e]
+	if !known {
+		start := len(s.encodedWords)
+		s.encodedWords = e.AppendExact(s.encodedWords, world.Exactly)
+		record = s.encodedWords[start:]
+		s.encoded[e] = record
+	}
+	return record
+}
 
 // sendSnapshots picks each client's exact records, which takes the physics scenes for itself.
 // Writing a snapshot only reads the world, so other cores do that meanwhile.
 func (s *snapshotter) sendSnapshots() {
+	s.forgetShared()
 	picked := make(chan *player, len(s.players))
 	write := func() {
 		for p := range picked {
@@ -204,7 +239,7 @@ func (s *snapshotter) exactRecords(p *player) {
 		}
 		var ready bool
 		start := len(words)
-		words, ready = p.tailor(m.AppendExact(words, world.Exactly), start, m.ID)
+		words, ready = p.tailor(append(words, s.exactRecord(m.Entity)...), start, m.ID)
 		if !ready {
 			continue
 		}
