@@ -40,7 +40,8 @@ func (g *Grid) joinedAround(c Cell) bool {
 	filled := func(i int) bool { return g.At(c.Add(ring[i%len(ring)])) != Empty }
 	runs := 0
 	for side := 0; side < len(ring); side += 2 {
-		if filled(side) && !(filled(side+1) && filled(side+2)) {
+		goesOn := filled(side+1) && filled(side+2)
+		if filled(side) && !goesOn {
 			runs++
 		}
 	}

@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// Ports catch each other within dockReach metres, dockTilt radians and DockSpeed m/s.
+	// Ports catch each other within dockReach metres, dockTilt radians and dockSpeed m/s.
 	dockReach, dockTilt = 1.5, 0.2
-	DockSpeed           = 4.0
+	dockSpeed           = 4.0
 	// LineUpRange is how far in front of a port, in metres, the brake lines a ship up with it.
 	LineUpRange = 60.0
 
@@ -133,7 +133,7 @@ func dockShips(w *sim.World) {
 			continue
 		}
 		berth, found := berthNear([]*sim.Entity{e}, dockReach)
-		if found && Ships.Get(berth.Other.Of).Parting == 0 && math.Abs(berth.Gap.Angle) < dockTilt && fmath.Len(berth.Gap.Velocity) < DockSpeed {
+		if found && Ships.Get(berth.Other.Of).Parting == 0 && math.Abs(berth.Gap.Angle) < dockTilt && fmath.Len(berth.Gap.Velocity) < dockSpeed {
 			_, _ = hull.Dock(berth.Own, berth.Other, hull.FreeKey(e)) // a ship that has no joint to spare stays free
 		}
 	}

@@ -88,9 +88,10 @@ func (c *groundPicture) Attach(frame *frames.Frame) bool {
 		if still.Mesh != nil {
 			still.Frame, still.Pose, still.FadeIn = c.key.frame, poseAt(c.key.Corner(), 0), fade
 			c.stills[i] = c.scene.scenery.Add(still)
-			if still.Mesh == c.coarse || still.Mesh == c.body {
+			switch still.Mesh {
+			case c.coarse, c.body:
 				c.scene.scenery.SetTint(c.stills[i], tint)
-			} else if still.Mesh == c.hollow {
+			case c.hollow:
 				c.scene.scenery.SetTint(c.stills[i], render.RGB(0xaaa4c4))
 			}
 		}

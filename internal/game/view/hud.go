@@ -119,7 +119,8 @@ func drawPrompts(pawn *sim.Entity, h *play.HUD) (drawn bool) {
 		door, text := rules.HullOf(use.Ship).Doors[use.Door], "Open"
 		if use.Verb == rules.CloseDoor {
 			text = "Close"
-		} else if use.Verb == rules.Undock {
+		}
+		if use.Verb == rules.Undock {
 			text = "Undock"
 		}
 		drawn = h.Prompt(use.Ship.Frame(), fmath.Add(door.Foot, mgl64.Vec2{0, door.Height + 0.3}), "use", text)

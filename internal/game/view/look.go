@@ -116,7 +116,9 @@ func (c *framePicture) follow(design *rules.Design, now *rules.Hull) {
 		return patch
 	}
 	if len(places) <= fewSlices {
-		for picture := bake(); !picture.Attach(c.frame); {
+		picture := bake()
+		for done := false; !done; {
+			done = picture.Attach(c.frame)
 		}
 		c.replace(places, patch)
 		return
