@@ -65,3 +65,25 @@ func (c *Component[T]) restore() {
 		c.rows[entity] = row
 	}
 }
+
+// restore gives an entity that is back in the world a value that it had when it was lifted out.
+func (c *Context) restore(name, shape string, entity ecs.ID, value []byte) {
+	for _, own := range c.components {
+		component, isComponent := own.(interface {
+			setBytes(string, ecs.ID, []byte) bool
+		})
+		if isComponent && own.name() == name && component.setBytes(shape, entity, value) {
+			return
+		}
+	}
+	c.Logf("component %q has gone or has a new layout, so an entity is back without it", name)
+}
+
+func (c *Component[T]) setBytes(shape string, entity ecs.ID, value []byte) (fits bool) {
+	if shape != ecs.LayoutOf[T]().Shape {
+		return false
+	}
+	r := abi.NewReader(value)
+	c.Set(entity, abi.Take[T](&r))
+	return true
+}

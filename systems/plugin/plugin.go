@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/orrery/orrery/systems/ecs"
 	"github.com/orrery/orrery/systems/plugin/abi"
 )
 
@@ -76,7 +77,8 @@ func (c *Context) receive(message []byte) []byte {
 	r := &c.message
 	op := abi.Take[abi.Op](r)
 	if op == abi.Describe {
-		return abi.PutString(abi.PutString(abi.Put(nil, abi.Version), c.plugin.Name), c.plugin.Version)
+		description := abi.PutString(abi.PutString(abi.Put(nil, abi.Version), c.plugin.Name), c.plugin.Version)
+		return abi.Put(description, true)
 	}
 	c.follow(abi.Take[abi.Clock](r))
 	switch op {
@@ -92,6 +94,8 @@ func (c *Context) receive(message []byte) []byte {
 		if c.plugin.Disable != nil {
 			c.plugin.Disable(c)
 		}
+	case abi.Restore:
+		c.restore(r.Text(), r.Text(), abi.Take[ecs.ID](r), r.Bytes())
 	case abi.Save:
 		return c.save()
 	default:

@@ -50,6 +50,7 @@ type instance struct {
 	held      map[string]func()   // what releases each of its declarations
 	listeners map[string]uint64   // a callback for each message's name
 
+	restores                  bool // it takes abi.Restore
 	busy, replaying, released bool
 	fault                     error    // a request that broke the protocol or a bound
 	queued                    [][]byte // events that came while it was busy
@@ -75,6 +76,7 @@ func (in *instance) describe() error {
 		return fmt.Errorf("it speaks plugin protocol %d and this program speaks %d: build it again", version, abi.Version)
 	}
 	in.name, in.version = r.Text(), line(r.Text())
+	in.restores = r.Len() > 0 && r.Bool()
 	odd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }
 	switch {
 	case in.name == "" || len(in.name) > 64 || strings.ContainsFunc(in.name, odd):

@@ -28,7 +28,7 @@ type KeptComponent struct {
 // Call it between ticks.
 func (h *Host) Keep() (all []Kept) {
 	for _, s := range h.slots {
-		if in := s.current; in != nil {
+		if in := s.current; in != nil && !in.busy {
 			in.keepState()
 		}
 	}
@@ -101,4 +101,57 @@ func (c *KeptComponent) present(game Game) (handles []ecs.ID, values []byte) {
 		}
 	}
 	return handles, values
+}
+
+// Value is one entity's, of a component that a plugin has defined for itself.
+type Value struct {
+	Plugin, Component, Shape string
+	Entity                   plugin.SharedID
+	Value                    []byte
+}
+
+// ValuesOf returns those of some entities that are about to be lifted out of the world.
+func (h *Host) ValuesOf(entities []plugin.SharedID) (all []Value) {
+	for _, kept := range h.Keep() {
+		for _, c := range kept.Components {
+			for i, id := range c.Entities {
+				if slices.Contains(entities, id) {
+					size := len(c.Values) / len(c.Entities)
+					all = append(all, Value{kept.Name, c.Name, c.Shape, id, slices.Clone(c.Values[i*size:][:size])})
+				}
+			}
+		}
+	}
+	return all
+}
+
+// Restore gives a value back to its plugin, once the entity is in the world again. For one that is not running, it is kept.
+func (h *Host) Restore(v Value) {
+	s := h.find(v.Plugin)
+	switch {
+	case s == nil:
+		h.keepValue(v)
+	case !s.current.restores:
+		s.current.warn("restore", "an entity is back without the components that the plugin defined: build the plugin again")
+	default:
+		in := s.current
+		message := abi.PutString(abi.PutString(in.begin(abi.Restore), v.Component), v.Shape)
+		in.deliver(abi.PutString(abi.Put(message, h.options.Game.Find(v.Entity)), v.Value))
+	}
+}
+
+// keepValue changes no slice in place, since a save that is being written may share it.
+func (h *Host) keepValue(v Value) {
+	kept := h.kept[v.Plugin]
+	kept.Name, kept.Components = v.Plugin, slices.Clone(kept.Components)
+	at := slices.IndexFunc(kept.Components, func(c KeptComponent) bool { return c.Name == v.Component && c.Shape == v.Shape })
+	if at < 0 {
+		at = len(kept.Components)
+		kept.Components = append(kept.Components, KeptComponent{Name: v.Component, Shape: v.Shape})
+	}
+	if c := &kept.Components[at]; !slices.Contains(c.Entities, v.Entity) {
+		c.Entities = append(slices.Clip(c.Entities), v.Entity)
+		c.Values = slices.Concat(c.Values, v.Value)
+	}
+	h.kept[v.Plugin] = kept
 }

@@ -25,7 +25,7 @@ func (c *capture) pass(in *instance) {
 }
 
 // explain finds out why a call failed. The Go runtime in the worker writes that out before it exits.
-func (c *capture) explain(in *instance, err error, inTime bool, limit time.Duration) error {
+func (c *capture) explain(err error, inTime bool, limit time.Duration) error {
 	output := string(*c)
 	switch {
 	case !inTime:

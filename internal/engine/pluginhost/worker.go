@@ -37,7 +37,7 @@ func (e *engine) start(compiled wazero.CompiledModule, in *instance) (*worker, e
 	module, err := e.runtime.InstantiateModule(w.ctx, compiled, config)
 	if inTime := w.watchdog.Stop(); err != nil || !inTime {
 		w.cancel()
-		return nil, w.output.explain(w.instance, err, inTime, limit)
+		return nil, w.output.explain(err, inTime, limit)
 	}
 	w.module, w.entry = module, module.ExportedFunction(abi.Call)
 	return w, nil
@@ -49,7 +49,7 @@ func (w *worker) Call(message []byte) ([]byte, error) {
 	w.watchdog.Reset(limit)
 	err := w.entry.CallWithStack(w.ctx, w.stack[:])
 	if inTime := w.watchdog.Stop(); err != nil || !inTime {
-		return nil, w.output.explain(w.instance, err, inTime, limit)
+		return nil, w.output.explain(err, inTime, limit)
 	}
 	w.output.pass(w.instance)
 	return window(w.module, w.stack[0]>>32, w.stack[0]), nil

@@ -107,7 +107,7 @@ func (w *worker) Call(message []byte) ([]byte, error) {
 func (w *worker) settle(limit time.Duration) error {
 	_, _ = w.output.Write([]byte(w.module.Call("takeOutput").String()))
 	if failure := w.module.Get("failure").String(); failure != "" {
-		return w.output.explain(w.instance, errors.New(failure), !w.module.Get("late").Bool(), limit)
+		return w.output.explain(errors.New(failure), !w.module.Get("late").Bool(), limit)
 	}
 	w.output.pass(w.instance)
 	return nil

@@ -156,3 +156,20 @@ func (p *Plugins) despawnKindsOf(owner string) {
 		}
 	}
 }
+
+func (p *Plugins) attach(entities []*world.Entity) (all []world.Attachment) {
+	var ids []plugin.SharedID
+	for _, e := range entities {
+		ids = append(ids, plugin.SharedID(e.ID))
+	}
+	for _, value := range p.Host.ValuesOf(ids) {
+		all = append(all, world.Attachment(value))
+	}
+	return all
+}
+
+func (p *Plugins) reattach(all []world.Attachment) {
+	for _, attachment := range all {
+		p.Host.Restore(pluginhost.Value(attachment))
+	}
+}

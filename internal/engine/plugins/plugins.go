@@ -52,6 +52,7 @@ func New(w *world.World, log *slog.Logger, cache *pluginhost.Cache) *Plugins {
 		Commands: &p.commands, Game: &p.commands,
 	})
 	w.OnPluginMessage = p.deliver
+	w.Attach, w.Reattach = p.attach, p.reattach
 	w.Add(systems.AsyncIntegration, false, "publish", "hands plugins' gizmos and status to the screen, and notes changes to predicted systems", p.publish)
 	return p
 }

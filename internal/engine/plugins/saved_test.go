@@ -211,6 +211,51 @@ func TestLiftedRecordsKeepPluginsComponents(t *testing.T) {
 	}
 }
 
+func TestLiftedRecordsKeepDefinedComponents(t *testing.T) {
+	level := func(h host, set bool) (seen *float64) {
+		seen = new(float64)
+		link(t, h.Plugins, func(c *plugin.Context) {
+			levels := plugin.Define[float64](c, "level")
+			if set {
+				levels.Set(theChest(c), 0.25)
+			}
+			eachTick(c, "look", false, func(systems.Step) {
+				if value := levels.Get(theChest(c)); value != nil {
+					*seen = *value
+				}
+			})
+		})
+		return seen
+	}
+	for _, missing := range []string{"never", "at the lifting", "at the setting down"} {
+		h := newHost(t, nil)
+		level(h, true)
+		h.run(1)
+		if missing == "at the lifting" {
+			h = h.restarted()
+		}
+		box := h.World.Entity(chestID)
+		lifted := h.World.Saves.CopyOf([]*world.Entity{box})
+		h.World.Side.Despawn(box)
+		h.run(1)
+		h = h.restarted()
+		seen := level(h, false)
+		h.run(1)
+		if missing == "at the setting down" {
+			h = h.restarted()
+		}
+		must(h.World.Saves.SetDown(lifted))
+		if missing == "at the setting down" {
+			h = h.restarted()
+			seen = level(h, false)
+		}
+		h.run(1)
+		if *seen != 0.25 {
+			t.Errorf("with the plugin missing %s, the level is %v", missing, *seen)
+		}
+	}
+}
+
 func TestAnAbsentPlayerComesBackWithPluginsComponents(t *testing.T) {
 	var seen []item
 	packs := true

@@ -31,6 +31,13 @@ type Offer struct {
 	Size          int
 }
 
+// Attachment is an entity's value of a component that lives inside a plugin. It is stored by field name.
+type Attachment struct {
+	Plugin, Component, Shape string
+	Entity                   plugin.SharedID
+	Value                    []byte
+}
+
 // Roster returns the server's. It is not to be changed.
 func (w *World) Roster() *Roster {
 	roster, _ := reflect.TypeAssert[*Roster](w.Globals[w.Game.ForPlugins.Roster.Index])

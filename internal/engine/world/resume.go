@@ -104,6 +104,9 @@ func (sv *Saves) SetDown(saved *Saved) (unplaced []string, err error) {
 		}
 		return nil, err
 	}
+	if w.Reattach != nil {
+		w.Reattach(saved.Attachments)
+	}
 	return slices.Sorted(maps.Keys(r.unplaced)), nil
 }
 

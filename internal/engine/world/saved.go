@@ -18,10 +18,11 @@ import (
 // Saved is entities as they are stored: a whole world, or one that has been lifted out with all that rides in it.
 // Fields are matched by name on reading, here and in a game's types.
 type Saved struct {
-	Layouts   []Layout
-	Additions []Addition
-	Records   []Record // in the order of ids
-	Origins   []SavedOrigin
+	Layouts     []Layout
+	Additions   []Addition
+	Records     []Record     // in the order of ids
+	Attachments []Attachment // of what has been lifted out
+	Origins     []SavedOrigin
 
 	// These are a whole world's.
 	Tick       uint64
@@ -69,7 +70,11 @@ func (sv *Saves) Copy() (finish func() *Saved) {
 
 // CopyOf returns the records of some entities. Once they have been despawned, SetDown puts them back, in this world or another.
 func (sv *Saves) CopyOf(entities []*Entity) *Saved {
-	return sv.copyRecords(&Saved{}, slices.Values(entities))()
+	saved := &Saved{}
+	if attach := sv.world.Attach; attach != nil {
+		saved.Attachments = attach(entities)
+	}
+	return sv.copyRecords(saved, slices.Values(entities))()
 }
 
 func (w *World) despawnAll(entities []*Entity) {

@@ -60,6 +60,9 @@ type World struct {
 	Policy    frames.Policy  // the plugins' last word on crossings, or nil
 	// OnPluginMessage takes each of the plugins' messages. On a client it is from nil.
 	OnPluginMessage func(from *Player, message *PluginMessage)
+	// Attach returns what plugins keep inside themselves of entities that are lifted out, and Reattach hands that back.
+	Attach   func(entities []*Entity) []Attachment
+	Reattach func([]Attachment)
 
 	Ground *Ground
 	Past   *Past

@@ -29,11 +29,12 @@ type Op uint8
 
 // Messages to a plugin. All but Describe have a [Clock] before their fields.
 const (
-	Describe Op = iota + 1 // -> Version, name, version
+	Describe Op = iota + 1 // -> Version, name, version, and true if it takes Restore
 	Enable                 // side, handover -> error
 	Disable                //
 	Save                   // -> handover
 	Invoke                 // id, what that callback takes -> what it returns
+	Restore                // component name, shape, entity, value as a string
 )
 
 // Requests to the host.
