@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/orrery/orrery/internal/engine/codec"
 	"github.com/orrery/orrery/net/transport"
@@ -25,7 +26,15 @@ func Printable(text string, length int) string {
 			letters = append(letters, r)
 		}
 	}
-	return strings.Trim(string(letters), " \u200c\u200d")
+	// A joiner at the end shapes the letter only after a mark, as in Malayalam. Any other would just disguise a name.
+	whole := strings.TrimLeft(string(letters), " \u200c\u200d")
+	trimmed := strings.TrimRight(whole, " \u200c\u200d")
+	last, _ := utf8.DecodeLastRuneInString(trimmed)
+	next, _ := utf8.DecodeRuneInString(whole[len(trimmed):])
+	if unicode.IsMark(last) && (next == joiner || next == nonJoiner) {
+		return trimmed + string(next)
+	}
+	return trimmed
 }
 
 // Offer is what a server does for its players beside running the game.
