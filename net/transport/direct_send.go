@@ -129,7 +129,7 @@ func (d *direct) pump(now time.Duration) {
 		switch {
 		case s.due() != nil:
 			wakeAt = min(wakeAt, d.launchAt(now, s))
-		case s.next == s.limit && s.next == s.whole && s.next < s.written():
+		case s.whole == s.limit && s.whole < s.written(): // the peer has all that it has room for
 			d.askForRoom(now, s)
 			wakeAt = min(wakeAt, s.askAt)
 		}

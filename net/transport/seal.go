@@ -62,7 +62,8 @@ func sealedID(packet []byte) (id uint32, ok bool) {
 // seal overwrites a buffer with the next packet. Its number is the nonce, so the caller stops before that wraps.
 func (s *sealer) seal(buffer []byte, flags byte, body []byte) []byte {
 	s.sent++
-	header := append(buffer[:0], sealedForm|flags)
+	header := buffer[:0]
+	header = append(header, sealedForm|flags)
 	header = binary.LittleEndian.AppendUint32(header, s.id)
 	header = binary.LittleEndian.AppendUint32(header, s.sent)
 	binary.LittleEndian.PutUint32(s.nonce[:], s.sent)
