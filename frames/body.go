@@ -247,8 +247,15 @@ func (b *Body) eachJoint(visit func(*Joint)) {
 }
 
 func (b *Body) enter(z *zone, id physics.BodyID) {
-	b.frame, b.zone, b.id, b.slot, b.movedIn, b.vetoed = z.frame, z, id, len(z.bodies), 0, nil
-	z.bodies, b.force, b.torque = append(z.bodies, b), mgl64.Vec2{}, 0
+	b.frame = z.frame
+	b.zone = z
+	b.id = id
+	b.slot = len(z.bodies)
+	b.movedIn = 0
+	b.vetoed = nil
+	z.bodies = append(z.bodies, b)
+	b.force = mgl64.Vec2{}
+	b.torque = 0
 	if b.fictitious {
 		z.frame.felt = append(z.frame.felt, b)
 	}

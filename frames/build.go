@@ -20,7 +20,10 @@ type build struct {
 }
 
 func (w *World) buildOf(def physics.BodyDef) *build {
-	def.Key, def.Kind, def.State, def.Asleep = 0, 0, physics.State{}, false
+	def.Key = 0
+	def.Kind = 0
+	def.State = physics.State{}
+	def.Asleep = false
 	if len(def.Shapes) != 1 {
 		def.Shapes = ownShapes(def.Shapes, nil)
 		return &build{BodyDef: def, outline: outlineOf(def.Shapes)}

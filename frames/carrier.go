@@ -23,7 +23,9 @@ func (b *Body) Carry(def FrameDef) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.carrier, f.deck, f.deckShapes = b, def.Deck, slices.Clone(def.Interior)
+	f.carrier = b
+	f.deck = def.Deck
+	f.deckShapes = slices.Clone(def.Interior)
 	f.deckSenses = outlineOf(def.Interior).hasSensor
 	f.world.sensors.exist = f.world.sensors.exist || f.deckSenses
 	// The copy has its source's key, which is how a hit on it finds the source.

@@ -37,7 +37,9 @@ type cluster struct {
 func (c *cluster) reset() {
 	if c.scene == nil {
 		c.scene = physics.Builtin{}.NewScene().(physics.Rewinder)
-		c.met, c.touches, c.apart = map[pair]bool{}, map[pair]bool{}, map[*Body]bool{}
+		c.met = map[pair]bool{}
+		c.touches = map[pair]bool{}
+		c.apart = map[*Body]bool{}
 	}
 	clear(c.met)
 	c.contacts, c.impacts = c.contacts[:0], emptied(c.impacts)

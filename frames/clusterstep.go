@@ -18,7 +18,8 @@ func (c *cluster) run(seed pair, pad float64) error {
 	err := c.scene.SetGravity(c.host.gravity(c.host.frame.gravity))
 	add := func(def physics.BodyDef) {
 		id, refusal := c.scene.Add(def)
-		if err = cmp.Or(err, refusal); refusal == nil {
+		err = cmp.Or(err, refusal)
+		if refusal == nil {
 			c.ids = append(c.ids, id)
 		}
 	}
@@ -66,7 +67,10 @@ func (c *cluster) standIn(b *Body) physics.BodyDef {
 	def := physics.BodyDef{Key: b.key, Kind: physics.Static, Shapes: b.build.Shapes, Asleep: true}
 	in, from, to := b.frame, b.startState(), b.State()
 	if b.carried != nil && b.carried.cluster == c.number {
-		in, from, to, def.Shapes = b.carried, State{}, State{}, b.carried.interiorShapes()
+		in = b.carried
+		from = State{}
+		to = State{}
+		def.Shapes = b.carried.interiorShapes()
 	}
 	from, to = convertBefore(from, in, c.host.frame), Convert(to, in, c.host.frame)
 	def.Position, def.Angle = c.host.toSim(from.Pose), from.Angle
@@ -80,7 +84,10 @@ func (c *cluster) standIn(b *Body) physics.BodyDef {
 	first := c.members[0]
 	centre := snap(from.Relative(convertBefore(first.startState(), first.frame, c.host.frame).Pose).Point(), 16)
 	rate, pivot := 1/b.frame.world.dt, Pose{Position: centre}
-	def.Kind, def.Mass, def.Centre, def.Spin = physics.Kinematic, 1, mgl64.Vec2(centre), float64(fmath.Wrap(to.Angle-from.Angle)*rate)
+	def.Kind = physics.Kinematic
+	def.Mass = 1
+	def.Centre = mgl64.Vec2(centre)
+	def.Spin = float64(fmath.Wrap(to.Angle-from.Angle) * rate)
 	def.Velocity = fmath.AddScaled(fmath.Scale(to.Compose(pivot).From(from.Compose(pivot)), rate), fmath.Perp(fmath.Rotate(centre, from.Angle)), -def.Spin)
 	return def
 }

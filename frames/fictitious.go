@@ -106,7 +106,9 @@ func (f *Frame) straighten() {
 		half := fmath.Scale(fmath.Sub(fmath.Sub(solved.Velocity, from.Velocity), change), 0.5)
 		from.Velocity = fmath.Add(from.Velocity, half)
 		to := f.fly(from)
-		to.Velocity, to.Angle, to.Spin = fmath.Add(to.Velocity, half), solved.Angle, solved.Spin
+		to.Velocity = fmath.Add(to.Velocity, half)
+		to.Angle = solved.Angle
+		to.Spin = solved.Spin
 		// Any farther, and the scene has held it back from something.
 		if fmath.Len(to.From(solved.Pose)) <= float64(2*dt*(fmath.Len(change)+fmath.Len(half)))+margin {
 			must(b.setSim(b.zone, b.zone.toSimState(to.atCentre(fmath.Scale(centre, -1)))))

@@ -10,8 +10,8 @@ import (
 	"github.com/orrery/orrery/physics"
 )
 
-// mostSiblings is the longest list of overlapping siblings that is kept up to date.
-const mostSiblings = 32
+// maxSiblings is the longest list of overlapping siblings that is kept up to date.
+const maxSiblings = 32
 
 // index finds circles by place. It is a scene of static bodies, which is never stepped.
 type index[T any] struct {
@@ -44,11 +44,13 @@ func (x *index[T]) put(item T, e *entry, centre Local, radius float64) bool {
 		return false
 	}
 	state := physics.State{Position: mgl64.Vec2(centre)}
-	if e.centre = centre; roomy <= e.radius && e.radius < 2*roomy {
+	e.centre = centre
+	if roomy <= e.radius && e.radius < 2*roomy {
 		must(x.scene.SetState(e.id, state))
 		return true
 	}
-	if x.remove(e); x.scene == nil {
+	x.remove(e)
+	if x.scene == nil {
 		x.scene, x.items = physics.Builtin{}.NewScene(), map[physics.Key]T{}
 	}
 	x.last++
@@ -133,7 +135,10 @@ func (f *Frame) file() {
 	if !f.shrunk || f.parent == nil {
 		return
 	}
-	f.extent, f.shrunk, f.low, f.high = f.least, false, mgl64.Vec2{}, mgl64.Vec2{}
+	f.extent = f.least
+	f.shrunk = false
+	f.low = mgl64.Vec2{}
+	f.high = mgl64.Vec2{}
 	for _, z := range f.zones {
 		for _, b := range z.bodies {
 			f.extent = max(f.extent, b.cover())
@@ -153,7 +158,7 @@ func (f *Frame) findSiblings() {
 	f.siblings = f.parent.index.appendNear(emptied(f.siblings), probe{from: centre, to: centre, radius: f.entry.radius})
 	f.siblings = slices.DeleteFunc(f.siblings, func(other *Frame) bool { return isApart(f, other) })
 	for _, other := range f.siblings {
-		if len(other.siblings) > mostSiblings || slices.Contains(other.siblings, f) {
+		if len(other.siblings) > maxSiblings || slices.Contains(other.siblings, f) {
 			continue
 		}
 		other.siblings = append(slices.DeleteFunc(other.siblings, func(third *Frame) bool { return isApart(other, third) }), f)
@@ -163,7 +168,7 @@ func (f *Frame) findSiblings() {
 // appendChildrenNear appends the children that may meet a probe, and perhaps others. If the probe
 // is still within one's circle, that knows them already.
 func (f *Frame) appendChildrenNear(dst []*Frame, p probe, one *Frame) []*Frame {
-	if one == nil || len(one.siblings) > mostSiblings || !one.entry.holds(p.from.Point(), p.radius) || !one.entry.holds(p.to.Point(), p.radius) {
+	if one == nil || len(one.siblings) > maxSiblings || !one.entry.holds(p.from.Point(), p.radius) || !one.entry.holds(p.to.Point(), p.radius) {
 		return f.index.appendNear(dst, p)
 	}
 	for _, child := range one.siblings {

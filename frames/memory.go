@@ -79,7 +79,9 @@ func (b *Body) startMemory() {
 	if scene, ok := b.zone.scene.(physics.Rewinder); ok {
 		scene.Remember(b.id, memory)
 	}
-	memory.Body, memory.State, memory.Asleep = b.key, b.startSim(), !b.hasMoved() && b.Asleep()
+	memory.Body = b.key
+	memory.State = b.startSim()
+	memory.Asleep = !b.hasMoved() && b.Asleep()
 	b.rememberedIn = steps
 }
 

@@ -15,8 +15,8 @@ const (
 	impossibleSpeed = 1e15
 	// impossiblePlace, in metres or radians, is a little short of where zones end.
 	impossiblePlace = lastZone / 10
-	// mostRunaways is how many a world keeps until they are taken.
-	mostRunaways = 256
+	// maxRunaways is how many a world keeps until they are taken.
+	maxRunaways = 256
 )
 
 // Runaway is a body whose state became impossible: not a number, or beyond 1e15 m/s or 1e29 m. A step,
@@ -34,7 +34,7 @@ func (w *World) TakeRunaways(dst []Runaway) []Runaway {
 }
 
 func (w *World) noteRunaways(z *zone) {
-	w.runaways = append(w.runaways, z.runaways[:min(len(z.runaways), mostRunaways-len(w.runaways))]...)
+	w.runaways = append(w.runaways, z.runaways[:min(len(z.runaways), maxRunaways-len(w.runaways))]...)
 	z.runaways = emptied(z.runaways)
 }
 
@@ -97,7 +97,7 @@ func (f *Frame) followScript() {
 	w := f.world
 	state := f.script(w.now)
 	if plain := state.Plain(); !isPossible(&plain) {
-		if len(w.runaways) < mostRunaways {
+		if len(w.runaways) < maxRunaways {
 			w.runaways = append(w.runaways, Runaway{Frame: f, State: plain})
 		}
 		state = State{Pose: f.state.Pose}

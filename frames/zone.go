@@ -130,7 +130,9 @@ func (b *Body) shiftTo(to *zone) {
 	if b.kind == physics.Dynamic {
 		must(to.recall([]physics.Memory{memory}))
 	}
-	b.start, b.movedIn, b.vetoed = to.toSimState(from.fromSimState(b.start)), movedIn, vetoed
+	b.start = to.toSimState(from.fromSimState(b.start))
+	b.movedIn = movedIn
+	b.vetoed = vetoed
 }
 
 // locate returns the zone for the body at a point of Sim, and the point in that zone.
@@ -140,7 +142,9 @@ func (b *Body) locate(point mgl64.Vec2) (*zone, mgl64.Vec2) {
 	if f.origin == f.home.origin && atHome(point, b.reach) {
 		return &f.home, point
 	}
-	pose, now, shown := f.fromSim(Sim(point)), b.State(), b.SimState().Position
+	pose := f.fromSim(Sim(point))
+	now := b.State()
+	shown := b.SimState().Position
 	for i := range point {
 		if point[i] == shown[i] {
 			pose.Position[i], pose.Fine[i] = now.Position[i], now.Fine[i]

@@ -153,7 +153,7 @@ func (v *solver) prepare(m *mechanism) bool {
 		m.system.Connect(m.equations[i].a, m.equations[i].b)
 		m.order = append(m.order, int32(i))
 	}
-	most := mostNeighbours
+	most := maxNeighbours
 	if m.shared {
 		most = math.MaxInt // it is a tree, but for a few contacts
 	}

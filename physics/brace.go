@@ -14,8 +14,8 @@ import (
 const (
 	// steady is the share of a body's own inertia up to which a swing needs no brace.
 	steady = 0.25
-	// mostFollows bounds how often one solve adjusts braces and friction to the loads that it has found.
-	mostFollows = 6
+	// maxFollows bounds how often one solve adjusts braces and friction to the loads that it has found.
+	maxFollows = 6
 )
 
 // aimBraces sets the braces for a solve, by the impulses that the equations have so far.
@@ -102,7 +102,7 @@ func (l *link) strain(m *mechanism) (sway float64) {
 
 // followLoads adjusts friction and the braces to the impulses just solved, and reports whether that calls for another round.
 func (m *mechanism) followLoads() (again bool) {
-	if m.followed == mostFollows {
+	if m.followed == maxFollows {
 		return false
 	}
 	m.followed++

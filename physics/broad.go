@@ -139,7 +139,9 @@ func (s *scene) activate(b *body) {
 		return
 	}
 	s.active = append(s.active, b)
-	b.listed, b.nearIsStale, s.unsorted = int32(len(s.active)), true, true
+	b.listed = int32(len(s.active))
+	b.nearIsStale = true
+	s.unsorted = true
 }
 
 func (s *scene) deactivate(b *body) {
@@ -150,7 +152,9 @@ func (s *scene) deactivate(b *body) {
 	moved := s.active[last]
 	s.active[b.listed-1], moved.listed = moved, b.listed
 	s.active[last] = nil
-	s.active, b.listed, s.unsorted = s.active[:last], 0, true
+	s.active = s.active[:last]
+	b.listed = 0
+	s.unsorted = true
 }
 
 func (s *scene) sortActive() {

@@ -139,7 +139,9 @@ func (w *worker) addContact(t *touch, owner *body) {
 	p, q := t.points[0].closing, t.points[t.count-1].closing
 	if fast := impactSpeed * w.dt; t.swept || math.Abs(p) > fast || math.Abs(q) > fast {
 		w.strikes = append(w.strikes, strike{touch: *t})
-		c.strike, c.rolling, w.changed = int32(len(w.strikes)), 0, w.changed || t.swept
+		c.strike = int32(len(w.strikes))
+		c.rolling = 0
+		w.changed = w.changed || t.swept
 	} else {
 		c.recall(earlier)
 	}

@@ -80,7 +80,9 @@ func (b *batch) isLong() bool { return vectorWidth > 0 && b.count > 2 }
 // set takes up a contact between two motions, with a share of its impulses.
 func (c constraint) set(from *contact, ia, ib int32, a, b *motion, share float64) {
 	i := c.lane % lanes
-	both, turnsA, turnsB := a.invMass+b.invMass, a.invInertia, b.invInertia
+	both := a.invMass + b.invMass
+	turnsA := a.invInertia
+	turnsB := b.invInertia
 	yield := func(leversA, leversB float64) float64 {
 		return both + float64(turnsA*leversA) + float64(turnsB*leversB)
 	}

@@ -42,10 +42,18 @@ type contactPoint struct {
 
 // set takes up a touch, whose name is the one among its owner's impulses.
 func (c *contact) set(t *touch, name pieceName) {
-	c.a, c.b, c.normal, c.count = t.a.listed, t.b.listed, t.normal, uint8(t.count)
+	c.a = t.a.listed
+	c.b = t.b.listed
+	c.normal = t.normal
+	c.count = uint8(t.count)
 	c.name = name
-	c.friction, c.belt, c.drag = t.pieceA.friction*t.pieceB.friction, t.pieceA.belt+t.pieceB.belt, 0
-	c.touching, c.skids, c.joins, c.strike = !t.swept, t.skids, t.a.kind == Dynamic, 0
+	c.friction = t.pieceA.friction * t.pieceB.friction
+	c.belt = t.pieceA.belt + t.pieceB.belt
+	c.drag = 0
+	c.touching = !t.swept
+	c.skids = t.skids
+	c.joins = t.a.kind == Dynamic
+	c.strike = 0
 	c.fixed, c.sink = t.a.kind == Static || t.pieceA.Link != nil, t.pieceB.sink
 	c.ground = t.pieceA.Link != nil
 	c.rolling, c.twist = t.rollingLever(), 0

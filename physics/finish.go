@@ -82,7 +82,10 @@ func (w *worker) finish() {
 			*solved = motion{velocity: geom.Vec{X: largest}}
 		}
 		m.jolted = stray > geom.Lesser(b.depth/2, deepest) || m.touching && math.Abs(solved.turn) > wildTurn
-		b.move, b.turn, m.velocity, m.spin = solved.move, solved.turn, solved.velocity, solved.spin
+		b.move = solved.move
+		b.turn = solved.turn
+		m.velocity = solved.velocity
+		m.spin = solved.spin
 	}
 }
 
@@ -115,7 +118,9 @@ func (w *worker) keepImpulses(m *member) (borne float64) {
 				borne = max(borne, p*solved.p.yield[lane], q*solved.q.yield[lane])
 			}
 		}
-		m.touching, m.skids, m.carried = true, m.skids || c.skids, m.carried || !c.joins && c.a != 0
+		m.touching = true
+		m.skids = m.skids || c.skids
+		m.carried = m.carried || !c.joins && c.a != 0
 		if c.joins {
 			all := w.scene.work.members
 			all[c.a].touching, all[c.b].touching = true, true

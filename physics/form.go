@@ -13,8 +13,8 @@ import (
 // groupSize is how many pieces, or groups of them, share one bounding box.
 const groupSize = 8
 
-// mostSink, in metres, is the sink of all but thin pieces.
-const mostSink = 0.03
+// maxSink, in metres, is the sink of all but thin pieces.
+const maxSink = 0.03
 
 // piece is a convex part of a body: a shape, or one segment of a chain.
 type piece struct {
@@ -131,7 +131,7 @@ func (f *form) appendPieces(dst []piece, index int, shape Shape) []piece {
 			Hull: hull, half: hull.HalfSize(), depth: hull.Depth(), spread: hull.Spread(hull.Centre()),
 			id: uint32(segment*f.shapeCount + index), shape: int32(index), surface: newSurface(&shape),
 		}
-		p.sink = min(p.depth/2, mostSink)
+		p.sink = min(p.depth/2, maxSink)
 		p.locate(points, f.centre)
 		dst = append(dst, p)
 	}

@@ -76,7 +76,9 @@ func (u *burial) try(b *body, p *piece, arm geom.Vec) {
 	switch found := sound(b, p, arm); {
 	case found.ground == nil:
 	case found.out == geom.Vec{}:
-		u.clear, u.clearAt, u.clearance = p, arm, found.distance
+		u.clear = p
+		u.clearAt = arm
+		u.clearance = found.distance
 	case u.buried == nil || found.distance > u.distance:
 		u.sounding, u.buried, u.arm = found, p, arm
 	}

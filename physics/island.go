@@ -14,13 +14,13 @@ const (
 	// leastSubsteps is doubled for each level. A power of two converts an impulse exactly between a step and a substep.
 	leastSubsteps = 4
 	levels        = 8
-	mostSubsteps  = leastSubsteps << (levels - 1)
+	maxSubsteps   = leastSubsteps << (levels - 1)
 	// substepBudget bounds an island's constraints times its substeps, though any may take the second level.
 	substepBudget = 1 << 15
 	// jointCost is how many ends of contacts cost as much to solve as a joint.
 	jointCost = 16
-	// mostGive, in metres, is how far a spring may give at the first level. At the dearer ones it is twice that.
-	mostGive = 0.005
+	// maxGive, in metres, is how far a spring may give at the first level. At the dearer ones it is twice that.
+	maxGive = 0.005
 	// loadHold is how many steps a level outlasts its load. Following each swing of the load would drive that swing.
 	loadHold = 120
 )
@@ -32,7 +32,7 @@ type load struct{ level, steps uint8 }
 func (l *load) bear(give float64, level int) {
 	force := float64(give * stiffness[level] * float64(int(1)<<(2*level)))
 	needed := func(force float64) (level uint8) {
-		for limit := mostGive; level < levels-1 && force > limit*stiffness[level]*float64(int(1)<<(2*level)); limit = 2 * mostGive {
+		for limit := maxGive; level < levels-1 && force > limit*stiffness[level]*float64(int(1)<<(2*level)); limit = 2 * maxGive {
 			level++
 		}
 		return level
@@ -63,7 +63,7 @@ func substepsToStop(invMassA, invMassB, closing float64) uint16 {
 	}
 	// A spring stops it within closing × √ratio / substeps, and each substep of a strike stops at least four light masses.
 	ratio := light / heavy
-	return uint16(min(closing*math.Sqrt(ratio)/(2*mostGive), ratio/4, mostSubsteps))
+	return uint16(min(closing*math.Sqrt(ratio)/(2*maxGive), ratio/4, maxSubsteps))
 }
 
 // member is what a step knows about an active body.
@@ -100,7 +100,7 @@ type member struct {
 
 // isMechanism reports whether a root's whole island is solved at once.
 // So is one that may be crushed, since springs would store the crusher's work without bound, and let it go at once.
-func (m *member) isMechanism() bool { return m.touches <= mostTouches && m.isDelicate() }
+func (m *member) isMechanism() bool { return m.touches <= maxTouches && m.isDelicate() }
 
 // isDelicate reports whether a root's island would be a mechanism if it were small enough.
 func (m *member) isDelicate() bool { return m.hasJoints || m.supports.crush() }
@@ -181,7 +181,7 @@ func (w *workspace) part() {
 // No island's result depends on which others are in its group.
 func (w *workspace) groupIslands(workers []*worker) {
 	members, total := w.members, int64(len(w.members))
-	var mostAsked uint16
+	var maxAsked uint16
 	w.part()
 	for _, worker := range workers {
 		worker.groups, worker.open = worker.groups[:0], [levels]int32{}
@@ -190,7 +190,7 @@ func (w *workspace) groupIslands(workers []*worker) {
 			e := &worker.edges[i]
 			b := &members[e.b]
 			b.constraints, b.freed = b.constraints+1, b.freed || e.frees
-			mostAsked = max(mostAsked, e.substeps)
+			maxAsked = max(maxAsked, e.substeps)
 			if e.isJoint {
 				b.hasJoints = true
 				b.constraints += jointCost
@@ -204,7 +204,7 @@ func (w *workspace) groupIslands(workers []*worker) {
 		}
 	}
 	for _, worker := range workers {
-		for i := 0; i < len(worker.edges) && mostAsked > leastSubsteps; i++ {
+		for i := 0; i < len(worker.edges) && maxAsked > leastSubsteps; i++ {
 			if e := &worker.edges[i]; e.substeps > leastSubsteps {
 				light := &members[e.b]
 				if members[e.a].body.invMass > light.body.invMass {

@@ -90,7 +90,9 @@ func (l *link) loads(m *mechanism) (loads jointLoads) {
 	if !l.spans() {
 		loads.held = [2]float64{of(l.first), of(l.first + 1)}
 	}
-	loads.stop, loads.motor, loads.spring = of(l.stop), of(l.motor), of(l.spring)
+	loads.stop = of(l.stop)
+	loads.motor = of(l.motor)
+	loads.spring = of(l.spring)
 	return loads
 }
 

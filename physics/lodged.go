@@ -9,8 +9,8 @@ import (
 const (
 	// exits is how many directions are tried for a way out of a hull.
 	exits = 16
-	// mostHops bounds the search along one of them, and mostLodged the pieces of a body that it is made for.
-	mostHops, mostLodged = 128, 256
+	// maxHops bounds the search along one of them, and maxLodged the pieces of a body that it is made for.
+	maxHops, maxLodged = 128, 256
 )
 
 func (t *touch) gap() float64 { return geom.Lesser(t.points[0].gap, t.points[t.count-1].gap) }
@@ -22,7 +22,7 @@ func (t *touch) isWall() bool {
 
 // lodged reports whether b is deeper in a wall than pressing can have put it.
 func (t *touch) lodged() bool {
-	return t.gap() < -1.5*t.pieceB.sink && !t.swept && t.isWall() && len(t.b.pieces) <= mostLodged
+	return t.gap() < -1.5*t.pieceB.sink && !t.swept && t.isWall() && len(t.b.pieces) <= maxLodged
 }
 
 // dislodge leads bodies out of hulls. Each piece of a hull would push a body
@@ -63,7 +63,7 @@ func (w *worker) dislodge(touches []touch) {
 // not dynamic. It gives up beyond limit, and where the way leads into the ground.
 func (w *worker) wayOut(b, hull *body, direction geom.Vec, limit float64) (distance float64) {
 	placed := &w.pair.placed
-	for range mostHops {
+	for range maxHops {
 		var hop float64
 		shift := direction.Scale(distance)
 		// The ground is looked for along the whole way, or a long hop could pass it.

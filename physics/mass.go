@@ -48,7 +48,9 @@ func (d BodyDef) weigh(about geom.Vec) (total float64, first geom.Vec, second fl
 		}
 		if !shape.Sensor && density != 0 {
 			area, f, s := shape.moments(about)
-			total, first, second = total+float64(area*density), first.AddScaled(f, density), second+float64(s*density)
+			total = total + float64(area*density)
+			first = first.AddScaled(f, density)
+			second = second + float64(s*density)
 		}
 	}
 	return total, first, second
@@ -61,7 +63,9 @@ func (s *Shape) moments(about geom.Vec) (area float64, lean geom.Vec, moment flo
 	case Circle, Capsule:
 		// A box between two half discs, whose centroids lie 4r/3π beyond its ends.
 		last := geom.From(s.Points[len(s.Points)-1]).Sub(about)
-		length, centre, r := last.Sub(first).Len(), first.Add(last).Scale(0.5), s.Radius
+		length := last.Sub(first).Len()
+		centre := first.Add(last).Scale(0.5)
+		r := s.Radius
 		rr, ll := float64(r*r), float64(length*length)
 		disc, box := float64(math.Pi*rr), float64(2*r*length)
 		area = disc + box

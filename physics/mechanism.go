@@ -20,15 +20,15 @@ const (
 	// firmness is an equation's weight over the mechanism's mass. It is finite so that joints which
 	// repeat or contradict each other share the load.
 	firmness = 1e6
-	// mostFirmness is the same over the lighter body's mass. Beyond it, that body's impulses are lost in rounding.
-	mostFirmness = 1e13
-	// mostTouches is how many contacts between dynamic bodies an island may have and be one mechanism.
+	// maxFirmness is the same over the lighter body's mass. Beyond it, that body's impulses are lost in rounding.
+	maxFirmness = 1e13
+	// maxTouches is how many contacts between dynamic bodies an island may have and be one mechanism.
 	// In a larger heap those are solved as any others are.
-	mostTouches = 12
-	// mostNeighbours bounds the cost of a mechanism that is a net, which is cut into trees instead.
-	mostNeighbours = 8
-	// mendSpeed, in m/s, is how fast an old gap or overlap is undone, and mostMendTurn, in radians, how far that turns a body in a substep.
-	mendSpeed, mostMendTurn = 3, 0.25
+	maxTouches = 12
+	// maxNeighbours bounds the cost of a mechanism that is a net, which is cut into trees instead.
+	maxNeighbours = 8
+	// mendSpeed, in m/s, is how fast an old gap or overlap is undone, and maxMendTurn, in radians, how far that turns a body in a substep.
+	mendSpeed, maxMendTurn = 3, 0.25
 )
 
 // mechanism is some dynamic bodies, with joints and contacts that are solved at once.
@@ -87,12 +87,12 @@ func (m *mechanism) add(e equation, guess float64) int32 {
 func (m *mechanism) firmWeight(e *equation, motions []motion) float64 {
 	a, b := &motions[e.ia], &motions[e.ib]
 	if e.direction != (geom.Vec{}) {
-		return geom.Lesser(firmness*m.mass, mostFirmness/(a.invMass+b.invMass))
+		return geom.Lesser(firmness*m.mass, maxFirmness/(a.invMass+b.invMass))
 	}
 	if a.invInertia+b.invInertia == 0 {
 		return 0
 	}
-	return geom.Lesser(firmness*m.inertia, mostFirmness/(a.invInertia+b.invInertia))
+	return geom.Lesser(firmness*m.inertia, maxFirmness/(a.invInertia+b.invInertia))
 }
 
 // aimAtSpeeds sets all the equations for a solve of velocities.
@@ -239,7 +239,7 @@ func (m *mechanism) displace(motions []motion, asked float64) {
 	share := 1.0
 	for _, p := range m.parts {
 		speed := geom.Vec{X: p.change[0], Y: p.change[1]}.Len()
-		share = min(share, (float64(leverage*asked)+mendSpeed)/speed, mostMendTurn/m.h/math.Abs(p.change[2]))
+		share = min(share, (float64(leverage*asked)+mendSpeed)/speed, maxMendTurn/m.h/math.Abs(p.change[2]))
 	}
 	m.mended = share
 	for i := range m.parts {

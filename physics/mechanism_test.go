@@ -149,9 +149,9 @@ func TestABreakingJointGivesNoMoreThanItsStrength(t *testing.T) {
 				}
 				id := s.hang(def, joint)
 				s.run(180)
-				const mostLost = strength * tick / mass
-				near(t, "the speed", s.State(id).Velocity[0], speed-mostLost/2, mostLost/2+1e-9)
-				near(t, "the place", s.State(id).Position[0], 1+3*speed, 3*mostLost)
+				const maxLost = strength * tick / mass
+				near(t, "the speed", s.State(id).Velocity[0], speed-maxLost/2, maxLost/2+1e-9)
+				near(t, "the place", s.State(id).Position[0], 1+3*speed, 3*maxLost)
 				if !s.joint(1).Broken {
 					t.Error("it holds")
 				}

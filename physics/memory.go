@@ -105,7 +105,9 @@ func (c *saved) Bodies() int { return len(c.bodies) }
 // clone copies all that a scene changes in place. Corners and groups are only ever replaced.
 func (b *body) clone() body {
 	c := *b
-	c.form, c.impulses, c.sensed = b.form.clone(), slices.Clone(b.impulses), slices.Clone(b.sensed)
+	c.form = b.form.clone()
+	c.impulses = slices.Clone(b.impulses)
+	c.sensed = slices.Clone(b.sensed)
 	c.near, c.owned = nil, 0
 	c.joints, c.inTree = nil, false
 	return c

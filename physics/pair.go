@@ -48,7 +48,9 @@ func taxicab(v geom.Vec) float64 { return math.Abs(v.X) + math.Abs(v.Y) }
 // appendNear takes up a piece of b, and appends the pieces of a that it may touch in the step.
 func (p *pair) appendNear(dst []*piece, of *piece) []*piece {
 	p.piece = of
-	turnA, turn, move := math.Abs(p.a.turn), math.Abs(p.b.turn-p.a.turn), taxicab(p.move)
+	turnA := math.Abs(p.a.turn)
+	turn := math.Abs(p.b.turn - p.a.turn)
+	move := taxicab(p.move)
 	p.swing = float64(turn * of.spread)
 	p.bend = float64(turnA*(float64(turnA*(taxicab(p.offset)+move))+move+move)) + float64(turn*turn*taxicab(of.centre))
 	p.aim(0, p.start, p.a.rot)
@@ -136,7 +138,8 @@ func (p *pair) collide(to *piece, m *geom.Manifold) (swept bool) {
 	// A round corner's normal turns as it is passed, so a fast one has to be swept.
 	if p.axis.Gap <= touchDistance && (!fast || p.axis.Side != geom.Corners || p.axis.Gap <= sweepTolerance) {
 		axis := p.axis
-		if m.Build(&to.Hull, &p.placed, &axis, false); m.Count > 0 {
+		m.Build(&to.Hull, &p.placed, &axis, false)
+		if m.Count > 0 {
 			return false
 		}
 	}

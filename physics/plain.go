@@ -61,7 +61,9 @@ func (w *worker) collidePlain(owner, other *body) bool {
 	c := w.nextContact()
 	c.count, c.points[1] = 0, contactPoint{gap: absent}
 	across, fast := offset.Cross(m.Normal), impactSpeed*w.dt
-	nearest, least, most := &m.Points[0], math.Inf(1), math.Inf(-1)
+	nearest := &m.Points[0]
+	least := math.Inf(1)
+	most := math.Inf(-1)
 	for i := range m.Points[:m.Count] {
 		p := &m.Points[i]
 		leverA := p.At.Cross(m.Normal)
@@ -74,7 +76,11 @@ func (w *worker) collidePlain(owner, other *body) bool {
 			return false
 		}
 		to := &c.points[c.count&1]
-		to.gap, to.leverA, to.leverB, to.push, c.features[c.count&1] = p.Gap, leverA, leverB, 0, uint8(i)
+		to.gap = p.Gap
+		to.leverA = leverA
+		to.leverB = leverB
+		to.push = 0
+		c.features[c.count&1] = uint8(i)
 		c.count, most = c.count+1, geom.Greater(most, closing)
 		if p.Gap < least {
 			nearest, least = p, p.Gap
@@ -85,8 +91,15 @@ func (w *worker) collidePlain(owner, other *body) bool {
 	}
 	c.a, c.b, c.normal, c.name = a.listed, b.listed, a.rot.Apply(m.Normal), pieceName{other: other.key}
 	c.slideA = nearest.At.Dot(m.Normal)
-	c.slideB, c.friction, c.belt, c.drag = c.slideA-offset.Dot(m.Normal), a.plain.friction*b.plain.friction, 0, 0
-	c.touching, c.skids, c.joins, c.strike, c.rolling = true, false, true, 0, 0
+	c.slideB = c.slideA - offset.Dot(m.Normal)
+	c.friction = a.plain.friction * b.plain.friction
+	c.belt = 0
+	c.drag = 0
+	c.touching = true
+	c.skids = false
+	c.joins = true
+	c.strike = 0
+	c.rolling = 0
 	c.recall(w.takeEarlier(c.name))
 	w.keepContact(c, substepsToStop(a.invMass, b.invMass, most), false)
 	return true

@@ -65,7 +65,9 @@ func newBody(def BodyDef, id BodyID, twin *body) *body {
 		b.gravityScale = cmp.Or(def.GravityScale, 1)
 	}
 	if twin != nil {
-		b.form, b.invMass, b.invInertia = twin.form, twin.invMass, twin.invInertia
+		b.form = twin.form
+		b.invMass = twin.invMass
+		b.invInertia = twin.invInertia
 	} else {
 		def.Shapes = slices.Clone(def.Shapes)
 		for i, shape := range def.Shapes {
@@ -101,7 +103,9 @@ func (b *body) state() State {
 }
 
 func (b *body) setState(state State) {
-	b.origin, b.angle, b.rot = geom.From(state.Position), state.Angle, geom.NewRot(state.Angle)
+	b.origin = geom.From(state.Position)
+	b.angle = state.Angle
+	b.rot = geom.NewRot(state.Angle)
 	b.originVelocity, b.spin = geom.From(state.Velocity), state.Spin
 	b.findCentre()
 }
@@ -126,7 +130,10 @@ func (b *body) travel(velocity geom.Vec, spin float64) {
 		b.rot = geom.NewRot(b.angle)
 	}
 	b.origin = b.origin.Add(b.move.Add(arm.Sub(b.rot.Apply(b.centre))).Add(geom.Vec{}))
-	b.move, b.turn, b.force, b.torque = geom.Vec{}, 0, geom.Vec{}, 0
+	b.move = geom.Vec{}
+	b.turn = 0
+	b.force = geom.Vec{}
+	b.torque = 0
 	b.setVelocity(velocity, spin)
 }
 
@@ -165,7 +172,9 @@ func (b *body) trace() {
 	swing := float64(math.Abs(b.turn) * b.reach)
 	if p := &b.plain; p.category != 0 {
 		// The same in half the time, since it is even about its centre.
-		cos, sin, way := math.Abs(b.rot.Cos), math.Abs(b.rot.Sin), b.move.Scale(0.5)
+		cos := math.Abs(b.rot.Cos)
+		sin := math.Abs(b.rot.Sin)
+		way := b.move.Scale(0.5)
 		half := geom.Vec{
 			X: min(p.half.Dot(geom.Vec{X: cos, Y: sin})+p.radius+swing, b.reach) + math.Abs(way.X) + touchDistance/2,
 			Y: min(p.half.Dot(geom.Vec{X: sin, Y: cos})+p.radius+swing, b.reach) + math.Abs(way.Y) + touchDistance/2,

@@ -93,7 +93,9 @@ func (s *scene) solve(dt float64) {
 // collideShare changes no body, so it may look at any.
 func (w *worker) collideShare(index int) {
 	s := w.scene
-	w.contacts, w.strikes, w.edges = w.contacts[:0], w.strikes[:0], w.edges[:0]
+	w.contacts = w.contacts[:0]
+	w.strikes = w.strikes[:0]
+	w.edges = w.edges[:0]
 	start, end := index*len(s.active)/s.work.pool.busy, (index+1)*len(s.active)/s.work.pool.busy
 	for _, b := range s.active[start:end] {
 		if far, near := s.ahead(int(b.listed)); far != nil {
@@ -104,14 +106,18 @@ func (w *worker) collideShare(index int) {
 		m := &s.work.members[b.listed]
 		*m = member{}
 		m.body, m.substeps = b, leastSubsteps<<b.load.level
-		m.velocity, m.spin, m.dynamic = b.velocity, b.spin, b.kind == Dynamic
+		m.velocity = b.velocity
+		m.spin = b.spin
+		m.dynamic = b.kind == Dynamic
 		w.collide(m)
 	}
 }
 
 // solveShare changes only the bodies of the worker's own islands.
 func (w *worker) solveShare(int) {
-	w.events, w.impacts, w.broken = w.events[:0], w.impacts[:0], w.broken[:0]
+	w.events = w.events[:0]
+	w.impacts = w.impacts[:0]
+	w.broken = w.broken[:0]
 	w.springs = w.springs[:0]
 	for _, g := range w.groups {
 		if g.first != 0 {

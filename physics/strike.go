@@ -29,9 +29,9 @@ type strike struct {
 	gains [2]float64 // m/s by which forces speed its closing in a substep
 	total [2]float64 // N s pushed in the substeps so far
 	// The pieces miss each other if they meet after less or more sliding than this, in metres.
-	leastSlide, mostSlide float64
-	speeds                [2]float64 // m/s of closing, as the step began
-	rebounds              [2]float64 // m/s at which it is to part
+	leastSlide, maxSlide float64
+	speeds               [2]float64 // m/s of closing, as the step began
+	rebounds             [2]float64 // m/s at which it is to part
 }
 
 // support is a resting contact near a strike, which is solved along with it so
@@ -78,7 +78,7 @@ func (v *solver) addStrike(s *strike, c *contact) {
 		foreseen := t.b.move.Sub(t.a.move).Dot(along) + float64(t.b.turn*c.slideB) - float64(t.a.turn*c.slideA)
 		level := float64(foreseen*t.fraction) - t.points[0].armA.Sub(t.points[0].armB).Dot(along)
 		s.leastSlide = level - t.pieceA.Support(inA.Neg()) - t.pieceB.Support(inB) - touchDistance
-		s.mostSlide = level + t.pieceA.Support(inA) + t.pieceB.Support(inB.Neg()) + touchDistance
+		s.maxSlide = level + t.pieceA.Support(inA) + t.pieceB.Support(inB.Neg()) + touchDistance
 	}
 }
 
@@ -92,7 +92,9 @@ func (v *solver) prepareStrikes() {
 	slices.SortFunc(v.strikes, func(a, b *strike) int {
 		return cmp.Or(cmp.Compare(a.touch.fraction, b.touch.fraction), int(a.contact.index-b.contact.index))
 	})
-	v.shocks, v.rests, v.passes = slices.Grow(v.shocks[:0], len(v.motions))[:len(v.motions)], v.rests[:0], 0
+	v.shocks = slices.Grow(v.shocks[:0], len(v.motions))[:len(v.motions)]
+	v.rests = v.rests[:0]
+	v.passes = 0
 	clear(v.shocks)
 	for i := range v.batches[:struck] {
 		for index := range v.batches[i].count {
@@ -128,7 +130,7 @@ func (s *strike) misses(motions []motion) bool {
 	slid := c.normal.Cross(b.move.Sub(a.move)) + float64(b.turn*c.slideB) - float64(a.turn*c.slideA)
 	sliding := c.normal.Cross(b.velocity.Sub(a.velocity)) + float64(b.spin*c.slideB) - float64(a.spin*c.slideA)
 	slid += float64(sliding * soonest)
-	return !(slid >= s.leastSlide && slid <= s.mostSlide)
+	return !(slid >= s.leastSlide && slid <= s.maxSlide)
 }
 
 // strike solves the strikes and their supports, again wherever the last pass changed something.
@@ -196,7 +198,8 @@ func (v *solver) findSupports(motion int32) {
 			r.supports, v.supports = true, append(v.supports, support{r.constraint, next - 1, r.impulses()})
 		}
 		other := r.a[r.lane]
-		if next = r.next[1]; other == motion {
+		next = r.next[1]
+		if other == motion {
 			other, next = r.b[r.lane], r.next[0]
 		}
 		v.shake(other, v.shocks[motion].rings-1)

@@ -70,9 +70,18 @@ func (t *touch) set(p *pair, pieceA *piece, m *geom.Manifold, swept bool) bool {
 		return false
 	}
 	rot, offset := p.a.rotAt(p.fraction), p.offset.AddScaled(p.move, p.fraction)
-	t.a, t.b, t.pieceA, t.pieceB = p.a, p.b, pieceA, p.piece
-	t.normal, t.count, t.fraction, t.side, t.hidden = rot.Apply(m.Normal), 0, p.fraction, m.Side, false
-	t.frees, t.swept, t.skids = false, true, taxicab(p.drift) > 2*deepest
+	t.a = p.a
+	t.b = p.b
+	t.pieceA = pieceA
+	t.pieceB = p.piece
+	t.normal = rot.Apply(m.Normal)
+	t.count = 0
+	t.fraction = p.fraction
+	t.side = m.Side
+	t.hidden = false
+	t.frees = false
+	t.swept = true
+	t.skids = taxicab(p.drift) > 2*deepest
 	for i := range m.Count {
 		armA := rot.Apply(m.Points[i].At)
 		armB := armA.Sub(offset)
@@ -80,7 +89,11 @@ func (t *touch) set(p *pair, pieceA *piece, m *geom.Manifold, swept bool) bool {
 		gap := m.Points[i].Gap + float64(closing*p.fraction)
 		if gap-geom.Greater(closing, 0) <= touchDistance {
 			point := &t.points[t.count]
-			point.armA, point.armB, point.gap, point.closing, point.feature = armA, armB, gap, closing, uint8(i)
+			point.armA = armA
+			point.armB = armB
+			point.gap = gap
+			point.closing = closing
+			point.feature = uint8(i)
 			t.count++
 			t.swept = t.swept && (swept || gap > touchDistance)
 		}

@@ -50,7 +50,9 @@ func (w *worstCase) add(at time.Duration, value float64) float64 {
 		old++
 	}
 	w.times, w.values = append(slices.Delete(w.times, 0, old), at), append(slices.Delete(w.values, 0, old), value)
-	first, second, third := math.Inf(-1), math.Inf(-1), math.Inf(-1)
+	first := math.Inf(-1)
+	second := math.Inf(-1)
+	third := math.Inf(-1)
 	for _, v := range w.values {
 		if v > third {
 			first, second, third = max(first, v), min(first, max(second, v)), min(second, v)

@@ -46,13 +46,13 @@ func (h *Hold) End() {
 // Release returns every frame to its render pose. It reports the most times
 // that one frame has changed pose since the last Release. With nothing held it
 // does nothing.
-func (h *Hold) Release() (mostMoves int) {
+func (h *Hold) Release() (maxMoves int) {
 	for _, b := range h.begun {
 		b.frame.EndSimulation(false)
 		b.frame.Release()
-		mostMoves = max(mostMoves, b.frame.Moves()-b.moves)
+		maxMoves = max(maxMoves, b.frame.Moves()-b.moves)
 	}
 	clear(h.begun)
 	h.begun = h.begun[:0]
-	return mostMoves
+	return maxMoves
 }

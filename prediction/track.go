@@ -92,7 +92,9 @@ func (in Interpolator) At(track *Track, tick float64) (*frames.Frame, frames.Sta
 		if a.Frame.Gone() || b.Frame.Gone() {
 			return b.Frame, b.State
 		}
-		a.Pose, a.Velocity, a.Spin = in.Convert(a, b.Frame), b.Velocity, b.Spin
+		a.Pose = in.Convert(a, b.Frame)
+		a.Velocity = b.Velocity
+		a.Spin = b.Spin
 	} else if a.Velocity == (mgl64.Vec2{}) && a.Spin == 0 {
 		start = max(start, float64(b.Tick)-max(in.Interval, 1))
 	}
@@ -114,7 +116,9 @@ func (in Interpolator) Convert(sample Sample, to *frames.Frame) frames.Pose {
 	var poses []frames.Pose
 	for frame := to; frame != nil && len(chain) <= frames.MaxDepth; {
 		parent, pose := in.frameAt(frame, sample.Tick)
-		chain, poses, frame = append(chain, frame), append(poses, pose), parent
+		chain = append(chain, frame)
+		poses = append(poses, pose)
+		frame = parent
 	}
 	frame, pose := sample.Frame, sample.Pose
 	for range frames.MaxDepth + 1 {

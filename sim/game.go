@@ -99,8 +99,8 @@ func (g *Game) OnDisplace(prepare func(*Entity)) {
 
 // Compensate has the server keep so much of the past, up to a second, for [Entity.CastAsSeen].
 func (g *Game) Compensate(limit time.Duration) {
-	if limit < 0 || limit > world.MostRewind {
-		g.open().Refuse("lag is compensated by up to %v, not %v", world.MostRewind, limit)
+	if limit < 0 || limit > world.MaxRewind {
+		g.open().Refuse("lag is compensated by up to %v, not %v", world.MaxRewind, limit)
 	}
 	g.changing().Rewind = limit
 }

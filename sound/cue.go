@@ -6,8 +6,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Place is where a sound is, as the listener has it.
-type Place struct {
+// Location is where a sound is, as the listener has it.
+type Location struct {
 	Offset mgl64.Vec2 // m from the listener, with x to their right
 	Radius float64    // m; distance is counted from the edge of a thing this large
 	Muffle float64    // from 0, in the open, to 1, behind a thick wall
@@ -18,9 +18,9 @@ type Cue struct {
 	Sound Sound
 	// Loop repeats the sound for as long as each update has a cue with the same recording and source.
 	Loop bool
-	// Placed says that the sound comes from Place. Otherwise it is heard as it was recorded, as music is.
-	Placed bool
-	Place  Place
+	// Located says that the sound comes from Location. Otherwise it is heard as it was recorded, as music is.
+	Located  bool
+	Location Location
 	// Source names what makes the sound, or is zero.
 	Source uint64
 }
@@ -39,11 +39,11 @@ const (
 // levels returns the gain of each ear.
 func (c *Cue) levels() (left, right float64) {
 	gain := clamp(c.Sound.volume, 0, loudest)
-	if !c.Placed {
+	if !c.Located {
 		return gain, gain
 	}
-	distance := c.Place.Offset.Len()
-	share := max(distance-c.Place.Radius, 0) / c.Sound.reach
+	distance := c.Location.Offset.Len()
+	share := max(distance-c.Location.Radius, 0) / c.Sound.reach
 	if !(share >= 0 && share < 1) {
 		return 0, 0
 	}
@@ -51,15 +51,15 @@ func (c *Cue) levels() (left, right float64) {
 	gain *= 1 - (1-muffledGain)*c.muffle()
 
 	// What is very near is in the middle, so it does not flip from ear to ear as it passes.
-	near := c.Sound.reach/10 + c.Place.Radius
-	pan := clamp(widestPan*c.Place.Offset[0]/math.Hypot(distance, near), -1, 1)
+	near := c.Sound.reach/10 + c.Location.Radius
+	pan := clamp(widestPan*c.Location.Offset[0]/math.Hypot(distance, near), -1, 1)
 	// The two ears' power adds up to the same for any direction.
 	return gain * math.Sqrt(1-pan), gain * math.Sqrt(1+pan)
 }
 
 func (c *Cue) muffle() float64 {
-	if !c.Placed {
+	if !c.Located {
 		return 0
 	}
-	return clamp(c.Place.Muffle, 0, 1)
+	return clamp(c.Location.Muffle, 0, 1)
 }

@@ -14,8 +14,8 @@ func Example() {
 	bell := synth.Sine(880).Envelope(0.005, 0.2).Once(1).Volume(0.5)
 
 	mixer := sound.NewMixer(1)
-	toTheLeft := sound.Place{Offset: mgl64.Vec2{-10, 0}}
-	mixer.Update([]sound.Cue{{Sound: bell, Placed: true, Place: toTheLeft}}, nil)
+	toTheLeft := sound.Location{Offset: mgl64.Vec2{-10, 0}}
+	mixer.Update([]sound.Cue{{Sound: bell, Located: true, Location: toTheLeft}}, nil)
 
 	mix := make([]float32, 2*sound.Rate/10)
 	mixer.Read(mix)

@@ -83,7 +83,7 @@ func (m *Mixer) playing() (count int) {
 // Cues that differ only in volume and pitch count as one.
 //
 // Locate, if not nil, says where a source is now, so that its sounds follow it. They stay where they were if it is not found.
-func (m *Mixer) Update(cues []Cue, locate func(source uint64) (Place, bool)) {
+func (m *Mixer) Update(cues []Cue, locate func(source uint64) (Location, bool)) {
 	m.gather(cues)
 
 	m.mutex.Lock()
@@ -95,7 +95,7 @@ func (m *Mixer) Update(cues []Cue, locate func(source uint64) (Place, bool)) {
 			continue
 		}
 		if place, found := locate(v.cue.Source); found {
-			v.cue.Place = place
+			v.cue.Location = place
 			v.aim(v.cue)
 		}
 	}
@@ -136,11 +136,11 @@ func (m *Mixer) gather(cues []Cue) {
 }
 
 func (s start) repeats(other start) bool {
-	return sameVoice(&s.cue, &other.cue) && s.cue.Place == other.cue.Place
+	return sameVoice(&s.cue, &other.cue) && s.cue.Location == other.cue.Location
 }
 
 func sameVoice(a, b *Cue) bool {
-	return a.Sound.clip == b.Sound.clip && a.Source == b.Source && a.Loop == b.Loop && a.Placed == b.Placed
+	return a.Sound.clip == b.Sound.clip && a.Source == b.Source && a.Loop == b.Loop && a.Located == b.Located
 }
 
 // continueLoop gives a cue to the loop that it is for, and reports whether there is one.

@@ -43,7 +43,7 @@ func settled(cue Cue) (left, right float64) {
 }
 
 func at(s Sound, x, y float64) Cue {
-	return Cue{Sound: s, Placed: true, Place: Place{Offset: mgl64.Vec2{x, y}}}
+	return Cue{Sound: s, Located: true, Location: Location{Offset: mgl64.Vec2{x, y}}}
 }
 
 func TestASoundIsPlayedOnceAtItsPitch(t *testing.T) {
@@ -80,7 +80,7 @@ func TestLoudnessAndDirectionFollowThePlace(t *testing.T) {
 
 func TestAMuffleTakesTheHighs(t *testing.T) {
 	through := func(hertz float64) float64 {
-		left, _ := settled(Cue{Sound: sine(hertz), Placed: true, Place: Place{Muffle: 1}})
+		left, _ := settled(Cue{Sound: sine(hertz), Located: true, Location: Location{Muffle: 1}})
 		return left / 0.5
 	}
 	// Two one-pole stages pass 1/(1 + (f/cutoff)²).
@@ -107,7 +107,7 @@ func TestLoopsStartChangeAndStopWithoutAClick(t *testing.T) {
 			return nil
 		}
 		cue := at(s.Volume(random.Float64()).Pitch(0.5+random.Float64()), 20*random.NormFloat64(), 0)
-		cue.Loop, cue.Source, cue.Place.Muffle = true, 7, float64(frame/7%2)
+		cue.Loop, cue.Source, cue.Location.Muffle = true, 7, float64(frame/7%2)
 		return []Cue{cue}
 	})
 	if got := steepest(mix); got == 0 || got > 2e-3 {
@@ -166,7 +166,7 @@ func BenchmarkEveryVoiceForADrawnFrame(b *testing.B) {
 	s, m, mix := sine(200), NewMixer(1), make([]float32, 2*Rate/60)
 	cues := make([]Cue, MaxVoices)
 	for i := range cues {
-		cues[i] = Cue{Sound: s, Loop: true, Source: uint64(i), Placed: true, Place: Place{Muffle: float64(i % 2)}}
+		cues[i] = Cue{Sound: s, Loop: true, Source: uint64(i), Located: true, Location: Location{Muffle: float64(i % 2)}}
 	}
 	for b.Loop() {
 		m.Update(cues, nil)

@@ -87,7 +87,7 @@ func (v *voice) addTo(mix *block) {
 		v.resample(&second, 1)
 		other = &second
 	}
-	if v.cue.Placed && other != &first { // a place is a point, which has one channel
+	if v.cue.Located && other != &first { // a place is a point, which has one channel
 		for i := range first {
 			first[i] = (first[i] + second[i]) / 2
 		}

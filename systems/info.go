@@ -35,7 +35,9 @@ func (t *timing) add(d time.Duration) {
 
 func (t *timing) fill(info Info) Info {
 	if t.runs > 0 {
-		info.Runs, info.Mean, info.Recent = t.runs, t.total/time.Duration(t.runs), t.recent
+		info.Runs = t.runs
+		info.Mean = t.total / time.Duration(t.runs)
+		info.Recent = t.recent
 	}
 	return info
 }

@@ -64,7 +64,8 @@ func (s *Scope) insert(e *entry) error {
 	}
 	var target *entry
 	if e.place.Relation != AtEnd {
-		if target = s.find(e.place.Target); target == nil {
+		target = s.find(e.place.Target)
+		if target == nil {
 			return fmt.Errorf("%w %q", ErrUnknownSystem, e.place.Target)
 		}
 		e.system.Phase = target.system.Phase

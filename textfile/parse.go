@@ -75,7 +75,9 @@ func (l *locator) build(key string, decoded any, at *place) *Value {
 	case string:
 		v.Kind, v.Text = String, norm.NFC.String(decoded)
 	case int64:
-		v.Kind, v.number, v.integer = Number, float64(decoded), &decoded
+		v.Kind = Number
+		v.number = float64(decoded)
+		v.integer = &decoded
 	case float64:
 		v.Kind, v.number = Number, decoded
 	case bool:

@@ -17,8 +17,8 @@ import (
 	"github.com/orrery/orrery/fmath"
 )
 
-// mostSquares bounds all of a map's layers together, since a few compressed bytes can stand for gigabytes.
-const mostSquares = 1 << 24
+// maxSquares bounds all of a map's layers together, since a few compressed bytes can stand for gigabytes.
+const maxSquares = 1 << 24
 
 // loader turns a stored map into a Map. Until place, it works in Tiled's pixels, with y down.
 type loader struct {
@@ -117,8 +117,8 @@ func (l *loader) fill(layer *Layer, stored *storedLayer, offset mgl64.Vec2) erro
 }
 
 func (l *loader) addCells(layer *Layer, chunk storedChunk, offset mgl64.Vec2) error {
-	if chunk.Columns <= 0 || chunk.Rows <= 0 || chunk.Rows > (mostSquares-l.squares)/chunk.Columns {
-		return fmt.Errorf("it is %d×%d, and a map's layers may have 1 to %d squares in all", chunk.Columns, chunk.Rows, mostSquares)
+	if chunk.Columns <= 0 || chunk.Rows <= 0 || chunk.Rows > (maxSquares-l.squares)/chunk.Columns {
+		return fmt.Errorf("it is %d×%d, and a map's layers may have 1 to %d squares in all", chunk.Columns, chunk.Rows, maxSquares)
 	}
 	l.squares += chunk.Columns * chunk.Rows
 	numbers, err := chunk.numbers()

@@ -231,7 +231,7 @@ func (c storedChunk) unpack() (numbers []uint32, err error) {
 	case "gzip":
 		stream, err = gzip.NewReader(stream)
 	case "zstd":
-		stream, err = zstd.NewReader(stream, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(4*mostSquares))
+		stream, err = zstd.NewReader(stream, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(4*maxSquares))
 	default:
 		err = fmt.Errorf("the compression %q is unknown", c.Compression)
 	}

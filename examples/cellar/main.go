@@ -115,7 +115,9 @@ func (s *side) update(c *play.Client) {
 }
 
 func (s *side) draw(c *play.Client, canvas *play.Canvas) {
-	w, view, square := c.World(), canvas.View(), mgl64.Vec2{1, 1}
+	w := c.World()
+	view := canvas.View()
+	square := mgl64.Vec2{1, 1}
 	for item := range items.All(w) {
 		pen, pose := canvas.Pen(item, itemLayer)
 		pen.Sprite(render.Sprite{Pose: pose, Size: square, Region: s.icons[*items.Data(item)], Color: render.White()})

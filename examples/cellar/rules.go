@@ -31,7 +31,7 @@ const (
 	pickReach  = 0.6 // m
 	placeReach = 2   // m
 	noteLength = 40  // characters
-	mostNotes  = 32
+	maxNotes   = 32
 )
 
 // Controls is what a player sends each tick.
@@ -159,7 +159,7 @@ func writeNote(from *sim.Player, text string) {
 	if walker == nil || text == "" || len([]rune(text)) > noteLength {
 		return
 	}
-	if all := slices.Collect(notes.Each(from.World())); len(all) >= mostNotes {
+	if all := slices.Collect(notes.Each(from.World())); len(all) >= maxNotes {
 		all[0].Despawn()
 	}
 	// A note that finds no place is no loss.

@@ -35,10 +35,12 @@ func main() {
 	g := &game{camera: render.Camera{Zoom: 48}}
 	g.view, g.overlay = render.NewView(atlas, anchor.New(world, anchor.Settings{})), render.NewOverlay(atlas)
 	var err error
-	if g.park, err = world.Root().NewFrame(frames.FrameDef{Pose: frames.Pose{Position: frames.Local{9.46e15, 0}}}); err != nil {
+	g.park, err = world.Root().NewFrame(frames.FrameDef{Pose: frames.Pose{Position: frames.Local{9.46e15, 0}}})
+	if err != nil {
 		log.Fatal(err)
 	}
-	if g.carousel, err = g.park.NewFrame(frames.FrameDef{Script: frames.State{Spin: 0.5}.After}); err != nil {
+	g.carousel, err = g.park.NewFrame(frames.FrameDef{Script: frames.State{Spin: 0.5}.After})
+	if err != nil {
 		log.Fatal(err)
 	}
 	lawn := &render.Mesh{}

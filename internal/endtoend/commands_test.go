@@ -46,7 +46,7 @@ func newPluginRoom(t *testing.T) *pluginRoom {
 	}
 	t.Cleanup(func() { r.server.Close("the test has ended") })
 	r.World = r.server.World
-	r.room = r.made(rules.PlaceKind.Spawn(faceOf(r.World), rules.Place{Name: "room", Radius: 100, Gravity: mgl64.Vec2{0, -12}}, sim.Place{}))
+	r.room = r.made(rules.RegionKind.Spawn(faceOf(r.World), rules.Region{Name: "room", Radius: 100, Gravity: mgl64.Vec2{0, -12}}, sim.Place{}))
 	return r
 }
 

@@ -70,7 +70,9 @@ func begins(word, start string) bool {
 
 // distance counts insertions, deletions, replacements and swaps of neighbours.
 func distance(a, b []rune) int {
-	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	older := make([]int, len(b)+1)
+	last := make([]int, len(b)+1)
+	row := make([]int, len(b)+1)
 	for j := range last {
 		last[j] = j
 	}

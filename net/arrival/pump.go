@@ -179,7 +179,8 @@ func (q *Queue[K, V]) Require(key K) (err error) {
 	q.timed(func(time.Duration) {
 		for wanted.outcome == 0 && err == nil {
 			var e *entry[K, V]
-			if e, err = q.eldest(wanted); err == nil {
+			e, err = q.eldest(wanted)
+			if err == nil {
 				err = q.force(e)
 			}
 		}

@@ -14,8 +14,8 @@ const (
 	impulseWords = 5
 	// overlapMark, in an entry's second word, says that it is an overlap with a sensor and no impulse.
 	overlapMark = 1 << 63
-	// mostEntries is how many impulses and overlaps a snapshot's record has room for.
-	mostEntries = (maxWords - exactWords) / impulseWords
+	// maxEntries is how many impulses and overlaps a snapshot's record has room for.
+	maxEntries = (maxWords - exactWords) / impulseWords
 )
 
 // Exact is the state of an entity that a client predicts, to the bit: the
@@ -38,7 +38,7 @@ func (e *Exact) Local() frames.State {
 
 // AppendWords appends the state as a record's words. Memory.Body is left out, and so is what
 // a snapshot has no room for: of over 48 impulses and overlaps, the last impulses go first.
-func (e *Exact) AppendWords(dst []uint64) []uint64 { return e.appendWords(dst, mostEntries) }
+func (e *Exact) AppendWords(dst []uint64) []uint64 { return e.appendWords(dst, maxEntries) }
 
 // AppendAllWords is AppendWords with nothing left out, for a file.
 func (e *Exact) AppendAllWords(dst []uint64) []uint64 { return e.appendWords(dst, math.MaxInt) }

@@ -77,7 +77,8 @@ func (r *roll) remove(id ID) {
 		p := r.page(id)
 		t.present = false
 		r.count--
-		if p.present--; p.present == 0 {
+		p.present--
+		if p.present == 0 {
 			r.setPage(id, nil)
 		}
 	}

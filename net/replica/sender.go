@@ -77,7 +77,8 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 		if i == 0 {
 			share = room
 		}
-		if record.Exact = true; !s.write(&w, share, record) {
+		record.Exact = true
+		if !s.write(&w, share, record) {
 			break
 		}
 		s.exactSent++
@@ -89,18 +90,19 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 
 // writeStale passes over a few records that do not fit, so that a large one cannot stop the rest.
 func (s *Sender) writeStale(w *bitWriter, limit int, source Source) {
-	const mostMisses = 3
+	const maxMisses = 3
 	s.passed = s.passed[:0]
 	var room [16]queued
-	for misses := 0; len(s.queue) > 0 && misses < mostMisses; {
+	for misses := 0; len(s.queue) > 0 && misses < maxMisses; {
 		for _, next := range s.takeDue(room[:0]) {
 			switch {
 			case !s.stands(next):
-			case misses == mostMisses:
+			case misses == maxMisses:
 				s.passed = append(s.passed, next)
 			default:
 				words, ready := source.AppendCoarse(s.words[:0], next.id)
-				if s.words = words; ready && s.write(w, limit, Record{ID: next.id, Words: words}) {
+				s.words = words
+				if ready && s.write(w, limit, Record{ID: next.id, Words: words}) {
 					s.now = max(s.now, next.due)
 				} else if s.passed = append(s.passed, next); ready {
 					misses++
@@ -134,7 +136,8 @@ func (s *Sender) takeDue(due []queued) []queued {
 
 // baseOf returns the newest record of an entity that the client is known to have, and how many snapshots ago that went. Zero is none.
 func (s *Sender) baseOf(t *tracked) (words []uint64, age uint32) {
-	if age = s.sequence - t.base; t.base == 0 || age >= remembered {
+	age = s.sequence - t.base
+	if t.base == 0 || age >= remembered {
 		return nil, 0
 	}
 	return s.sent[t.base%remembered].at(t.baseAt), age
@@ -198,7 +201,8 @@ func (s *Sender) write(w *bitWriter, room int, record Record) bool {
 	w.flag(record.Exact)
 	w.write(uint64(age), ageBits)
 	changed := !slices.Equal(base, record.Words)
-	if w.flag(changed); changed {
+	w.flag(changed)
+	if changed {
 		w.number(zigzag(uint64(len(record.Words) - len(base))))
 		w.differences(record.Words, base)
 	}

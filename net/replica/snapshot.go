@@ -22,7 +22,9 @@ type span struct {
 // reset makes room at once for as much as another snapshot held. Growing record by record
 // would leave garbage several times the size, when a crowd has just joined.
 func (s *snapshot) reset(sequence uint32, like *snapshot) {
-	s.sequence, s.places, s.words = sequence, s.places[:0], s.words[:0]
+	s.sequence = sequence
+	s.places = s.places[:0]
+	s.words = s.words[:0]
 	if records, words := len(like.places), len(like.words); cap(s.words) < words {
 		s.places, s.words = make([]place, 0, records+records/4), make([]uint64, 0, words+words/4)
 	}

@@ -11,9 +11,9 @@ import (
 // sets no limit. Heavy loss is put to a trial: the rate is cut, and the cut stands only if the loss then goes.
 const (
 	// A path is judged a spell at a time. A spell lasts a round trip and leastSpell, and then until it has
-	// spellPackets or reaches mostSpell.
-	leastSpell, mostSpell = 250 * time.Millisecond, 2 * time.Second
-	spellPackets          = 20
+	// spellPackets or reaches maxSpell.
+	leastSpell, maxSpell = 250 * time.Millisecond, 2 * time.Second
+	spellPackets         = 20
 	// heavyLoss is the share of packets, over what the path loses anyway, that begins a trial.
 	// Half of it is enough near a limit that a trial has set.
 	heavyLoss    = 0.2
@@ -148,7 +148,7 @@ func (c *congestion) observe(now time.Duration, r report, sent uint32) {
 	drained := c.latest < c.base()+longQueue/2
 	c.draining = c.draining && !drained
 	// Telling loss takes many packets, but a queue shows in a few.
-	enough := packets >= spellPackets || length >= mostSpell || !drained && length >= 2*leastSpell && c.trial == trial{}
+	enough := packets >= spellPackets || length >= maxSpell || !drained && length >= 2*leastSpell && c.trial == trial{}
 	if !beforeCut && (!enough || length < max(leastSpell, c.base())) {
 		return
 	}
@@ -232,5 +232,5 @@ func (c *congestion) growth(now, length time.Duration) float64 {
 		slowness = 4000
 	}
 	calm := (now - c.calmFrom).Seconds()
-	return 1 + min(length, mostSpell).Seconds()*min(calm*calm/slowness, 1)
+	return 1 + min(length, maxSpell).Seconds()*min(calm*calm/slowness, 1)
 }

@@ -20,7 +20,7 @@ const (
 	firstRoom = 64
 
 	// The bytes of all streams that may be in flight: at first, at least and at most.
-	firstWindow, leastWindow, mostWindow = 16 * maxPiece, 2 * maxPiece, 2 << 20
+	firstWindow, leastWindow, maxWindow = 16 * maxPiece, 2 * maxPiece, 2 << 20
 	// streamQueue is the delay that streams may add to a round trip.
 	streamQueue = 100 * time.Millisecond
 	// maxBackOff is the longest between two tries while the peer is silent, or has no room.
@@ -269,7 +269,7 @@ func (d *direct) confirm(s *outStream, number uint32) {
 	case c.latest > c.base()+streamQueue:
 		d.window = max(d.window-len(p.data)/2, leastWindow)
 	case 2*d.inFlight > d.window:
-		d.window = min(d.window+len(p.data), mostWindow)
+		d.window = min(d.window+len(p.data), maxWindow)
 	}
 	d.land(p)
 }

@@ -124,7 +124,9 @@ func (m *mux) handle(frame []byte) bool {
 	if len(frame) == 0 {
 		return false
 	}
-	channel, receipt, body := Channel(frame[0]&^receiptBit), frame[0]&receiptBit != 0, frame[1:]
+	channel := Channel(frame[0] &^ receiptBit)
+	receipt := frame[0]&receiptBit != 0
+	body := frame[1:]
 	switch {
 	case receipt && len(body) != 4:
 		return false

@@ -138,7 +138,9 @@ func (w *wire) sendPiece(stream Channel) {
 	// Small messages sent together share a packet, and so its fate.
 	packet, sent := &l.last, l.waiting.at(0).at
 	if size >= packet.room || sent-packet.sent > coalescing {
-		packet.room, packet.sent, packet.delay = MaxDatagram, sent, w.delay(l)
+		packet.room = MaxDatagram
+		packet.sent = sent
+		packet.delay = w.delay(l)
 		// A round trip later the burst is over, so each further try stands alone.
 		for lost := w.lose(l); lost; lost = l.random.Float64() < min(w.Loss, 0.99) {
 			packet.delay += w.RTT + lossDetection

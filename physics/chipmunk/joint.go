@@ -127,7 +127,9 @@ func (j *joint) strength(p part) float64 {
 }
 
 func (j *joint) holdPlace() {
-	from, to, length := vect(j.AnchorA), vect(j.AnchorB), j.Length
+	from := vect(j.AnchorA)
+	to := vect(j.AnchorB)
+	length := j.Length
 	low, high := 0.0, math.Inf(1)
 	if j.Limited {
 		low, high = j.Min, j.Max

@@ -44,7 +44,8 @@ func (s *scene) takeContacts() {
 			default:
 				delete(s.touching, contact)
 			}
-			if contact.Began = began; began && count == 0 || !began && count == 1 {
+			contact.Began = began
+			if began && count == 0 || !began && count == 1 {
 				s.events = append(s.events, contact)
 			}
 		}

@@ -71,7 +71,8 @@ func (w *World) Bytes(name string, id ID) []byte {
 func (w *World) Scan(names ...string) iter.Seq2[[]ID, [][]byte] {
 	stores := make([]store, len(names))
 	for i, name := range names {
-		if stores[i] = w.byName[name]; stores[i] == nil || !stores[i].describe().Plain() {
+		stores[i] = w.byName[name]
+		if stores[i] == nil || !stores[i].describe().Plain() {
 			panic(fmt.Sprintf("ecs: %q is not a plain component", name))
 		}
 	}

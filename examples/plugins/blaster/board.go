@@ -74,7 +74,8 @@ func (b *blaster) loadScores(text []byte) {
 
 // score lists a player, and gives them a point if they have felled another.
 func (b *blaster) score(name, felled string) {
-	if b.standing(name); felled != "" {
+	b.standing(name)
+	if felled != "" {
 		b.standing(felled).Lost++
 	}
 	if felled != "" && felled != name {

@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// mostPending is the backlog at which the server is told to stop sending spawns.
-	mostPending = 2048
+	// maxPending is the backlog at which the server is told to stop sending spawns.
+	maxPending = 2048
 	// Reading a spawn or a blob is about spawnWork times the work of any other item. A drawn frame may read leastReading spawns at any setting.
 	spawnWork    = 4
 	leastReading = 256
@@ -88,7 +88,7 @@ func (ar *arrivals) startQueue() {
 	if ar.options.Repeatable {
 		host.Cost = ar.price
 	}
-	ar.queue = arrival.New[arrivalKey, waiting](host, arrival.Options{MaxPending: mostPending})
+	ar.queue = arrival.New[arrivalKey, waiting](host, arrival.Options{MaxPending: maxPending})
 	ar.queue.SetLoading(true)
 }
 

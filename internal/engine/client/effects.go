@@ -15,9 +15,9 @@ import (
 const (
 	// sameFiring is how far apart two firings of one effect on one entity can be, and still be taken for one.
 	sameFiring = 500 * time.Millisecond
-	// shownFor is how long a firing stays in the scene, and mostShown how many do.
-	shownFor  = 3 * time.Second
-	mostShown = 4096
+	// shownFor is how long a firing stays in the scene, and maxShown how many do.
+	shownFor = 3 * time.Second
+	maxShown = 4096
 )
 
 // effects makes each effect fire once, though the prediction, its replays and the server all tell of it.
@@ -73,7 +73,7 @@ func (fx *effects) heardOf(fired wire.Fired) {
 		repeat.confirmed, repeat.tick = true, fired.Tick
 		return
 	}
-	if len(fx.due) < mostShown {
+	if len(fx.due) < maxShown {
 		fx.due = append(fx.due, fired)
 	}
 	if e := fx.shown(fired.Entity); e != nil && e.Simulated { // a replay may yet come to it
@@ -100,7 +100,7 @@ func (st *store) fire(fired *wire.Fired) error {
 		return errors.New("an effect is out of range")
 	}
 	value, err := effects[fired.Index].Decode(fired.Data)
-	if in := st.World.Frame(fired.In); err == nil && in != nil && len(scene.Firings) < mostShown {
+	if in := st.World.Frame(fired.In); err == nil && in != nil && len(scene.Firings) < maxShown {
 		scene.Firings = append(scene.Firings, world.Firing{
 			Effect: effects[fired.Index], Entity: fired.Entity, In: in, Pose: fired.Pose, Value: value, At: scene.Now,
 		})

@@ -89,7 +89,7 @@ func (c *Client) TakeReceipts() (receipts []wire.Receipt) {
 
 // readHosted takes a notice that does nothing to the world.
 func (l *link) readHosted(n *wire.Notice) (taken bool) {
-	const mostLines = 100
+	const maxLines = 100
 	switch {
 	case n.Offer != nil:
 		l.offer = *n.Offer
@@ -97,7 +97,7 @@ func (l *link) readHosted(n *wire.Notice) (taken bool) {
 		l.tape.noteEvent(n.Event)
 	case n.Chat != nil:
 		line := wire.Chat{From: wire.Printable(n.Chat.From, wire.NameLength), Text: wire.Printable(n.Chat.Text, wire.ChatLength)}
-		l.chat = append(l.chat[max(len(l.chat)+1-mostLines, 0):], line)
+		l.chat = append(l.chat[max(len(l.chat)+1-maxLines, 0):], line)
 	case n.Receipt != nil && l.report != nil:
 		l.report, l.receipts = nil, append(l.receipts, wire.Receipt{Refusal: wire.Printable(n.Receipt.Refusal, wire.ChatLength)})
 	default:

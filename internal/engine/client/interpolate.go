@@ -157,7 +157,7 @@ func (p *poser) mayRest(e *world.Entity) bool {
 func (p *poser) extrapolation(e *world.Entity, age float64) float64 {
 	usual := p.reader.MaxExtrapolation
 	if age >= usual && p.mayRest(e) {
-		return usual + wire.MostRest*world.SnapshotInterval
+		return usual + wire.MaxRest*world.SnapshotInterval
 	}
 	return usual
 }

@@ -32,8 +32,8 @@ type sighting struct {
 	offset float64 // ticks from that to the picture's moment
 }
 
-// mostSightings bounds the work of one picture. Those that are predicted come first.
-const mostSightings = 128
+// maxSightings bounds the work of one picture. Those that are predicted come first.
+const maxSightings = 128
 
 // measureMoment runs at the end of a drawn frame.
 func (l *link) measureMoment() {
@@ -55,7 +55,7 @@ func (l *link) measureMoment() {
 // take notes what is drawn within some metres of the player.
 func (m *momentMeter) take(scene *world.Scene, radius float64, tick uint64, moment float64) {
 	focus := scene.Focus
-	if focus == nil || focus.Replica.In.Gone() || len(m.waiting) > prediction.HistoryTicks*mostSightings {
+	if focus == nil || focus.Replica.In.Gone() || len(m.waiting) > prediction.HistoryTicks*maxSightings {
 		return
 	}
 	const widest = 500 // m; it bounds the work when a whole star system is on the screen
@@ -71,7 +71,7 @@ func (m *momentMeter) take(scene *world.Scene, radius float64, tick uint64, mome
 	for i, e := range m.loose {
 		r := e.Replica
 		twice := e.Simulated && i >= len(focus.World.Predicted)
-		if twice || !r.Shown || !r.Active && e != focus || !e.Movable() || r.In.Gone() || len(m.waiting)-start == mostSightings {
+		if twice || !r.Shown || !r.Active && e != focus || !e.Movable() || r.In.Gone() || len(m.waiting)-start == maxSightings {
 			continue
 		}
 		if fmath.Len(frames.ConvertShown(eye, eyeIn, r.In).From(r.State.Pose)) < radius+e.Reach {

@@ -35,7 +35,7 @@ func (u *unpacker) expand(tick uint64, record replica.Record) (_ replica.Record,
 		record.Words = words
 		return record, true
 	}
-	if len(u.waiting) < mostPending {
+	if len(u.waiting) < maxPending {
 		record.Words = slices.Clone(record.Words)
 		u.waiting[id] = earlyRecord{tick, record}
 	}

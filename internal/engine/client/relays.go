@@ -43,10 +43,10 @@ func (p *predictor) relaysSince(tick uint64) (relays []wire.Relay) {
 
 // readRelays takes those that are new. One for a tick that has run makes the prediction go back.
 func (k *checker) readRelays(relays []wire.Relay) {
-	const mostKept = 16 * prediction.HistoryTicks
+	const maxKept = 16 * prediction.HistoryTicks
 	now := k.World.Step.Tick
 	relays = slices.DeleteFunc(relays, func(r wire.Relay) bool {
-		stale := r.Tick <= k.newest.tick || r.Tick > now+prediction.HistoryTicks || len(k.predictor.relays) >= mostKept
+		stale := r.Tick <= k.newest.tick || r.Tick > now+prediction.HistoryTicks || len(k.predictor.relays) >= maxKept
 		return stale || slices.Equal(k.predictor.relays[relayKey{r.Pawn, r.Tick}], r.Input)
 	})
 	if len(relays) == 0 {

@@ -17,8 +17,8 @@ import (
 	"github.com/orrery/orrery/internal/engine/world"
 )
 
-// mostSteps is far more ticks than a clock ever gives one drawn frame.
-const mostSteps = 4096
+// maxSteps is far more ticks than a clock ever gives one drawn frame.
+const maxSteps = 4096
 
 // Follow shows a journal's drawn frame, in place of Frame, without running a rule.
 func (c *Client) Follow(frame *journal.Frame) {
@@ -41,7 +41,7 @@ func (c *Client) Follow(frame *journal.Frame) {
 func (c *Client) Verify(frame *journal.Frame) []uint32 {
 	before := c.tape.beginRepeat(frame)
 	c.tape.catchUp()
-	if c.Welcome != nil && frame.Plan.Count <= mostSteps {
+	if c.Welcome != nil && frame.Plan.Count <= maxSteps {
 		c.simulate(frame.Plan)
 	}
 	c.tape.Step = math.MaxUint32

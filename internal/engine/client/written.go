@@ -30,7 +30,7 @@ func (p *predictor) keepWrites() {
 func (p *predictor) keepWrite(e *world.Entity, before []uint64) (kept bool) {
 	writes := p.writes
 	if writes[e.ID] == nil {
-		if len(writes) >= wire.MostWritten || e.Replica == nil || !e.Replica.Shown {
+		if len(writes) >= wire.MaxWritten || e.Replica == nil || !e.Replica.Shown {
 			return false
 		}
 		writes[e.ID] = &write{before: slices.Clone(before)}

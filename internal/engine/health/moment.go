@@ -120,8 +120,8 @@ func Suspect(moments []Moment, from, to time.Duration) *Moment {
 	return cmp.Or(spike, nearest(moments, from, to, anyMoment))
 }
 
-// MostMoments bounds those of one kind, and so the time that a hostile file can take.
-const MostMoments = 2000
+// MaxMoments bounds those of one kind, and so the time that a hostile file can take.
+const MaxMoments = 2000
 
 type finder struct {
 	samples []Sample
@@ -177,9 +177,9 @@ func (f *finder) runs(gap time.Duration, shows symptom) (runs []run) {
 			r.peak, r.worst = value, s
 		}
 	}
-	if len(runs) > MostMoments {
+	if len(runs) > MaxMoments {
 		slices.SortStableFunc(runs, func(a, b run) int { return cmp.Compare(b.sum, a.sum) })
-		runs = runs[:MostMoments]
+		runs = runs[:MaxMoments]
 		slices.SortStableFunc(runs, func(a, b run) int { return cmp.Compare(a.to(), b.to()) })
 	}
 	return runs

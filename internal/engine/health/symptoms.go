@@ -59,7 +59,7 @@ func (f *finder) mistakes() {
 	for i := range f.samples {
 		s := &f.samples[i]
 		for _, words := range s.Mistakes {
-			if !named[words] && len(named) < MostMoments {
+			if !named[words] && len(named) < MaxMoments {
 				named[words] = true
 				f.found = append(f.found, Moment{From: s.At, To: s.At, At: s.At, Cause: Rule, What: sentence(words), Severity: severity})
 			}

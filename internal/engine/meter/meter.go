@@ -42,7 +42,8 @@ func (t *Timings) Summary() Summary {
 func (t *Timings) percentile(share float64) float64 {
 	left := int(math.Ceil(share * float64(t.total)))
 	for bucket, count := range &t.counts {
-		if left -= int(count); left <= 0 {
+		left -= int(count)
+		if left <= 0 {
 			return min(math.Exp2(float64(bucket)/bucketsPerDoubling)/1000, Milliseconds(t.longest))
 		}
 	}

@@ -78,7 +78,9 @@ func (a *archive) addFrames(b batch) {
 	var measures, frames []byte
 	for i, frame := range b.frames {
 		a.changed.apply(frame.Events)
-		a.now, measures, frames = b.measures[i].At, measuresCodec.Append(measures, &b.measures[i]), frameCodec.Append(frames, frame)
+		a.now = b.measures[i].At
+		measures = measuresCodec.Append(measures, &b.measures[i])
+		frames = frameCodec.Append(frames, frame)
 	}
 	a.keep(a.packer.pack(framesBlock, measures, frames))
 }

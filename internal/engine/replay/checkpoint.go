@@ -5,7 +5,7 @@ import "time"
 // A server's recording holds its whole world now and then, so that any build can play on from there.
 const (
 	leastBetweenCheckpoints = 2 * time.Second
-	mostBetweenCheckpoints  = time.Minute
+	maxBetweenCheckpoints   = time.Minute
 	// framesPerCheckpoint is how many times a checkpoint's bytes are written before the next, within those times.
 	framesPerCheckpoint = 2
 )
@@ -16,7 +16,7 @@ func (r *Recorder) WantsCheckpoint() bool {
 	if since < leastBetweenCheckpoints || r.Err() != nil {
 		return false
 	}
-	return since >= mostBetweenCheckpoints || r.file.size() >= r.nextCheckpoint.Load()
+	return since >= maxBetweenCheckpoints || r.file.size() >= r.nextCheckpoint.Load()
 }
 
 // Checkpoint stores a server's world as of the last frame. Another goroutine calls encode.

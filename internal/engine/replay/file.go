@@ -54,13 +54,15 @@ func (f *file) open() error {
 			return err
 		}
 		old.Close()
-		if f.aside = disk.FreeName(f.path + ".previous"); os.Rename(f.path, f.aside) != nil {
+		f.aside = disk.FreeName(f.path + ".previous")
+		if os.Rename(f.path, f.aside) != nil {
 			return errors.New("the file that is there cannot be set aside")
 		}
 	}
 	// Read and write, since opening a pipe only to write would wait for its reader.
 	out, err := os.OpenFile(f.path, os.O_RDWR|os.O_CREATE, 0o666)
-	if f.out = out; err != nil && f.aside != "" {
+	f.out = out
+	if err != nil && f.aside != "" {
 		_ = os.Rename(f.aside, f.path) // at worst it stays aside
 	}
 	return err
@@ -123,7 +125,8 @@ func (f *file) run() {
 		out := f.out
 		f.mutex.Unlock()
 		_, err := out.Write(data)
-		if f.mutex.Lock(); err != nil {
+		f.mutex.Lock()
+		if err != nil {
 			f.fail(err)
 		}
 	}

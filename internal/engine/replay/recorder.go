@@ -25,7 +25,7 @@ const (
 	keyframeTime   = 5 * time.Second
 	keyframeFrames = 4096
 
-	mostNotes = 256 // of each of the info's lists
+	maxNotes = 256 // of each of the info's lists
 )
 
 // Options sets up a Recorder.
@@ -112,7 +112,7 @@ func (r *Recorder) SetShake(pixels float64) { r.shake = journal.Millionths(pixel
 func (r *Recorder) NotePlugins(running []pluginhost.Status) {
 	for _, s := range running {
 		plugin := Plugin{Name: s.Name, Version: s.Version, Side: s.Side, Hash: s.Hash}
-		if s.Hash != "" && len(r.info.Plugins) < mostNotes && !slices.Contains(r.info.Plugins, plugin) {
+		if s.Hash != "" && len(r.info.Plugins) < maxNotes && !slices.Contains(r.info.Plugins, plugin) {
 			r.info.Plugins = append(r.info.Plugins, plugin)
 			r.writeInfo()
 		}
@@ -131,7 +131,9 @@ func (r *Recorder) Record(frame *journal.Frame) {
 		r.batchStart = time.Now()
 	}
 	b.frames, b.measures = append(b.frames, frame), append(b.measures, r.measure(frame))
-	r.last, r.frames, r.total = frame, r.frames+1, r.total+1
+	r.last = frame
+	r.frames = r.frames + 1
+	r.total = r.total + 1
 	r.events += b.measures[len(b.measures)-1].Notes.Size() / eventSize
 	for i := range frame.Events {
 		r.events += 1 + len(frame.Events[i].Updates)
@@ -157,7 +159,9 @@ func (r *Recorder) Record(frame *journal.Frame) {
 // headAfter returns a frame that shows the same as another, and in which nothing happens.
 func headAfter(frame *journal.Frame) *journal.Frame {
 	head := &journal.Frame{Key: true, Plan: frame.Plan, Drawn: frame.Drawn, Gauges: frame.Gauges}
-	head.Plan.First, head.Plan.Count, head.Plan.Resync = frame.Plan.First+uint64(frame.Plan.Count), 0, false
+	head.Plan.First = frame.Plan.First + uint64(frame.Plan.Count)
+	head.Plan.Count = 0
+	head.Plan.Resync = false
 	return head
 }
 
@@ -169,14 +173,17 @@ func (r *Recorder) measure(frame *journal.Frame) journal.Measures {
 	m := frame.Gauges.Since(&before.Gauges)
 	interval := max(plan.Now-before.Plan.Now, 0)
 	r.now += interval
-	m.At, m.Interval, m.Tick, m.Shake = r.now, wire.InMicros(interval), max(plan.First+uint64(plan.Count), 1)-1, r.shake
+	m.At = r.now
+	m.Interval = wire.InMicros(interval)
+	m.Tick = max(plan.First+uint64(plan.Count), 1) - 1
+	m.Shake = r.shake
 	m.Notes, frame.Notes = frame.Notes, nil
 	return m
 }
 
 func (r *Recorder) noteWelcome(w *wire.Welcome) {
 	r.info.Player, r.info.Scenario = Scrub(w.Name), w.Scenario
-	if len(r.info.Stays) < mostNotes {
+	if len(r.info.Stays) < maxNotes {
 		r.info.Stays = append(r.info.Stays, Stay{At: r.now.Seconds(), Run: w.Run})
 	}
 	r.writeInfo()

@@ -13,8 +13,8 @@ import (
 	"github.com/orrery/orrery/physics"
 )
 
-// mostOutlines bounds the time that a map takes from the tick's goroutine.
-const mostOutlines = 3000
+// maxOutlines bounds the time that a map takes from the tick's goroutine.
+const maxOutlines = 3000
 
 // chart is the console's map: the colliders around one player, in metres from them, with y up.
 type chart struct {
@@ -74,15 +74,15 @@ func (c *chartBuilder) place(pose frames.Pose, in *frames.Frame) mgl64.Vec2 {
 }
 
 func (c *chartBuilder) addFrame(frame *frames.Frame) {
-	const mostMarks = 300
-	if owner := c.world.Owner(frame); owner != nil && owner.Name != "" && len(c.Marks) < mostMarks {
+	const maxMarks = 300
+	if owner := c.world.Owner(frame); owner != nil && owner.Name != "" && len(c.Marks) < maxMarks {
 		if at := c.place(frames.Pose{}, frame); fmath.Len(at) < c.radius {
 			c.Marks = append(c.Marks, mark{Name: owner.Name, At: at})
 		}
 	}
 	centre, half := frames.ConvertPoint(c.eye.Point(), c.in, frame), frames.Local{c.radius, c.radius}
 	for _, body := range frame.AppendInBox(nil, fmath.Sub(centre, half), fmath.Add(centre, half), physics.All) {
-		if len(c.Outlines) >= mostOutlines {
+		if len(c.Outlines) >= maxOutlines {
 			c.Cut = true
 			return
 		}

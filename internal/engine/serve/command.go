@@ -106,10 +106,12 @@ func (f *Flags) Serve(ctx context.Context, game *world.Game, client string) (err
 	if f.Reports != off {
 		options.Reports = cmp.Or(f.Reports, filepath.Join(f.State, "reports"))
 	}
-	if options.Limit, err = cli.Seconds(f.Seconds); err != nil {
+	options.Limit, err = cli.Seconds(f.Seconds)
+	if err != nil {
 		return err
 	}
-	if options.Server.Engine, err = cli.Engine(f.Physics); err != nil {
+	options.Server.Engine, err = cli.Engine(f.Physics)
+	if err != nil {
 		return err
 	}
 	ctx, child := rebuild.Join(ctx)
@@ -127,7 +129,8 @@ func (f *Flags) Serve(ctx context.Context, game *world.Game, client string) (err
 	if err != nil {
 		return cli.Usage(err)
 	}
-	if options.Server.Settings, err = settings.Resolve(f.Config, assignments); err != nil {
+	options.Server.Settings, err = settings.Resolve(f.Config, assignments)
+	if err != nil {
 		return err
 	}
 	if child == nil || !child.Later {

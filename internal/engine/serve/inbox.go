@@ -21,8 +21,8 @@ import (
 const (
 	// usualRoom is the bytes of bug reports that a folder takes.
 	usualRoom = 1 << 30
-	// mostWaiting is how many reports wait for the disk.
-	mostWaiting = 8
+	// maxWaiting is how many reports wait for the disk.
+	maxWaiting  = 8
 	reportNames = "bug-*.zip"
 )
 
@@ -55,7 +55,7 @@ func (s *Service) openInbox() error {
 }
 
 func openInbox(folder string, room int64, log *slog.Logger) *inbox {
-	in := &inbox{folder: folder, room: room, log: log, waiting: make(chan server.Report, mostWaiting)}
+	in := &inbox{folder: folder, room: room, log: log, waiting: make(chan server.Report, maxWaiting)}
 	in.worker.Go(func() {
 		in.listEarlier()
 		for report := range in.waiting {

@@ -139,7 +139,9 @@ func (s *Service) build(scenario *world.Scenario, origin state.Origin, saved *se
 	options := s.options.Server
 	options.Scenario, options.Saved = scenario, saved
 	options.Token, options.Door = access.Credentials.Token.String(), access.Door
-	options.Clock, options.Stopwatch, options.Log = s.clock, s.clock, s.log
+	options.Clock = s.clock
+	options.Stopwatch = s.clock
+	options.Log = s.log
 	options.Lasting, options.AfterTick = s.keeper != nil, s.afterTick
 	if s.inbox != nil {
 		options.TakeReport = s.inbox.take

@@ -60,13 +60,17 @@ func (s *Service) serveStatus(w http.ResponseWriter, r *http.Request) {
 		Log: s.book.Since(number("log")), Reports: s.inbox.list(), Folder: s.options.Reports,
 	}
 	if k := s.keeper; k != nil {
-		now.Lasting, now.SavedAt, now.SaveProblem = true, k.savedAt.Load(), k.problem.Load()
+		now.Lasting = true
+		now.SavedAt = k.savedAt.Load()
+		now.SaveProblem = k.problem.Load()
 	}
 	err := s.look(r.Context(), func(running *server.Server) {
 		visitors := running.Visitors()
 		now.Scenario, now.Recording = s.world.origin.Scenario, s.recorder != nil && !s.unrecorded
 		now.Seconds, now.PeriodMs = running.Due(running.Ticks()).Seconds(), 1000*running.Period().Seconds()
-		now.Stats, now.Points, now.Bans = running.Stats(), running.SpawnPoints(), running.Door().Bans
+		now.Stats = running.Stats()
+		now.Points = running.SpawnPoints()
+		now.Bans = running.Door().Bans
 		now.Tunables = tunablesOf(running.World)
 		now.Chart = chartOf(running.World, visitors, number("follow"), float64(number("radius")))
 		for _, v := range visitors {

@@ -13,8 +13,8 @@ import (
 const (
 	// keptFor is how long an entity waits in the world for its player to come back.
 	keptFor = time.Minute
-	// mostStowed bounds what a client that joins with ever new secrets can make a server keep. The longest absent go first.
-	mostStowed = 10_000
+	// maxStowed bounds what a client that joins with ever new secrets can make a server keep. The longest absent go first.
+	maxStowed = 10_000
 )
 
 // Seat is what leads a player back to their entity. It is part of a saved world.
@@ -163,7 +163,7 @@ func (l *lobby) endWait(seat *Seat) {
 }
 
 func (l *lobby) forgetLongestAbsent() {
-	if len(l.away) <= mostStowed {
+	if len(l.away) <= maxStowed {
 		return
 	}
 	stowed := slices.DeleteFunc(l.absent(), func(seat *Seat) bool { return seat.Stowed == nil })

@@ -20,8 +20,8 @@ const (
 	leastCapacity = 1500
 	// leastWindow is the bytes of streams that may be under way on a link that nothing is known of.
 	leastWindow = 16 << 10
-	// mostWindow keeps well under what ends a connection as too slow.
-	mostWindow = 2 << 20
+	// maxWindow keeps well under what ends a connection as too slow.
+	maxWindow = 2 << 20
 )
 
 // report is what a client says of its link. The totals are since joining, and wrap.
@@ -82,7 +82,7 @@ func (c *capacity) underWay() int { return max(int(int32(c.streamed-c.latest.str
 
 // room reports whether the streams may take more, with some bytes already waiting to be added to them.
 func (c *capacity) room(waiting int) bool {
-	window := min(max(c.peak*(3*c.latest.roundTrip+2*spell).Seconds(), leastWindow), mostWindow)
+	window := min(max(c.peak*(3*c.latest.roundTrip+2*spell).Seconds(), leastWindow), maxWindow)
 	return c.credit > float64(waiting) && float64(c.underWay()+waiting) < window
 }
 

@@ -18,12 +18,12 @@ const (
 	// claimEvery is the ticks between a client's changes of blobs. It grows by one for every claimEveryPer of them.
 	claimEvery    = 10
 	claimEveryPer = 50
-	// Blobs are sent along lookAhead seconds of a player's path, in at most mostStops boxes.
+	// Blobs are sent along lookAhead seconds of a player's path, in at most maxStops boxes.
 	lookAhead = 3.0
-	mostStops = 8
+	maxStops  = 8
 	// keepMargin is how many cells beyond the radius a blob stays loaded.
-	keepMargin  = 1.5
-	mostResends = 3
+	keepMargin = 1.5
+	maxResends = 3
 )
 
 // claims is the blobs that a client has, or waits for.
@@ -65,7 +65,7 @@ func (s *streamer) courses(p *player) (list []course) {
 		}
 		for _, eye := range p.eyes() {
 			state := frames.Convert(eye.State(), eye.In(), frame)
-			ahead := fmath.Limit(fmath.Scale(state.Velocity, lookAhead), mostStops*s.World.Sight.Blobs)
+			ahead := fmath.Limit(fmath.Scale(state.Velocity, lookAhead), maxStops*s.World.Sight.Blobs)
 			if fmath.Len(ahead) < size {
 				ahead = mgl64.Vec2{}
 			}
@@ -182,7 +182,7 @@ func (s *streamer) hasBlobsUnder(p *player, e *world.Entity) bool {
 }
 
 func (p *player) resend(key world.BlobKey) {
-	if claim := p.blobs[key]; claim != nil && claim.sent && claim.resends < mostResends {
+	if claim := p.blobs[key]; claim != nil && claim.sent && claim.resends < maxResends {
 		claim.sent, claim.resends = false, claim.resends+1
 		p.unsentBlobs = append(p.unsentBlobs, key)
 	}

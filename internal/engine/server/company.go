@@ -11,8 +11,8 @@ import (
 // Whatever can meet must be drawn at one moment. So a client predicts the players near it, with what they ride in, steer and fire.
 
 const (
-	// mostCompany is how many other players a client predicts, beside those who steer what it predicts.
-	mostCompany = 8
+	// maxCompany is how many other players a client predicts, beside those who steer what it predicts.
+	maxCompany = 8
 	// companyRange is the metres within which they are predicted in a small party. In a crowd, only those within reach are.
 	companyRange = 64
 	// keepCompany is how much farther one gets before they are let go, so that one at the edge does not come and go.
@@ -38,7 +38,7 @@ func (k *picker) addCompany(pawn *world.Entity) {
 			near = append(near, candidate{e, distance})
 		}
 	}
-	k.addNearest(near, mostCompany)
+	k.addNearest(near, maxCompany)
 }
 
 // addBelongings lists what must be predicted with an entity because a player steers it: that player,

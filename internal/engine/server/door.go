@@ -11,8 +11,8 @@ import (
 	"github.com/orrery/orrery/internal/engine/wire"
 )
 
-// mostKicked bounds the kicks that are remembered. The oldest are forgotten first.
-const mostKicked = 256
+// maxKicked bounds the kicks that are remembered. The oldest are forgotten first.
+const maxKicked = 256
 
 // Identity is the hash of a player's secret, or empty if they have none.
 type Identity string
@@ -89,7 +89,7 @@ func (h *host) Kick(number int) error {
 		return err
 	}
 	if door := &h.options.Door; p.identity != "" {
-		forgotten := max(len(door.Kicked)+1-mostKicked, 0)
+		forgotten := max(len(door.Kicked)+1-maxKicked, 0)
 		door.Kicked = append(door.Kicked[forgotten:], p.identity)
 	}
 	h.expel(p, wire.Kicked)

@@ -11,8 +11,8 @@ import (
 const (
 	// eventsPerTick are noted with their place and player. Past that they are only counted.
 	eventsPerTick = 1024
-	// mostSteps are listed of one goal.
-	mostSteps = 256
+	// maxSteps are listed of one goal.
+	maxSteps = 256
 )
 
 // Happened implements world.Witness.
@@ -90,7 +90,7 @@ func (book *notebook) noteEvent(fired journal.GameEvent, p *player, at *world.En
 // SetSteps implements world.Witness.
 func (s side) SetSteps(goal *world.Event, steps []string) {
 	var printable []string
-	for _, step := range steps[:min(len(steps), mostSteps)] {
+	for _, step := range steps[:min(len(steps), maxSteps)] {
 		printable = append(printable, wire.Printable(step, wire.ChatLength))
 	}
 	if slices.Equal(printable, s.notebook.steps[goal]) {

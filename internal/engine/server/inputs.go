@@ -53,7 +53,7 @@ func (r *receiver) readInputs(p *player, message transport.Message) error {
 	p.spawnLimit = in.SpawnLimit
 	p.blobLimit = in.BlobLimit
 	p.diverged = in.Diverged
-	p.written = in.Written[:min(len(in.Written), wire.MostWritten)]
+	p.written = in.Written[:min(len(in.Written), wire.MaxWritten)]
 	p.setView(float64(in.View))
 	p.link.observe(report{message.At, in.Stamp, in.RoundTrip.Duration(), in.Received, in.Streamed})
 	p.header.Echo, p.echoAt = in.Stamp, message.At

@@ -245,7 +245,7 @@ func (p *player) flush() {
 
 // streamRoom reports whether the link takes more on its streams. The connection's own count guards against a client that lies.
 func (p *player) streamRoom(stream transport.Channel) bool {
-	return p.link.room(len(p.outgoing)) && (len(p.outgoing) > 0 || p.conn.Queued(stream) < mostWindow)
+	return p.link.room(len(p.outgoing)) && (len(p.outgoing) > 0 || p.conn.Queued(stream) < maxWindow)
 }
 
 func (p *player) takesSpawns() bool {

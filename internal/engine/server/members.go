@@ -14,11 +14,11 @@ import (
 )
 
 const (
-	// mostMembers is how many entities a client predicts. Past it, the farthest of a pile stand still for that client.
+	// maxMembers is how many entities a client predicts. Past it, the farthest of a pile stand still for that client.
 	// On a thin link it is as many as go in one burst, at memberSize bytes each.
-	mostMembers, leastMembers = 96, 8
-	memberSize                = 100
-	mostOwn                   = 32
+	maxMembers, leastMembers = 96, 8
+	memberSize               = 100
+	maxOwn                   = 32
 	// The nearest few carriers within some metres are predicted, as places that a player may step into.
 	nearestCarriers = 2
 	carrierRange    = 300
@@ -31,8 +31,8 @@ const (
 	acrossMargin = 1.5
 	// What a player rides at over this many m/s looks as far as it can, and is listed afresh for every snapshot.
 	fastPawn = 20
-	// For every so many players, a list lasts one snapshot longer, up to mostWaits.
-	playersPerWait, mostWaits = 20, 3
+	// For every so many players, a list lasts one snapshot longer, up to maxWaits.
+	playersPerWait, maxWaits = 20, 3
 )
 
 // member is an entity that a client predicts.
@@ -97,7 +97,7 @@ func (s *snapshotter) updateMembers(p *player) {
 
 func (s *snapshotter) pickMembers(p *player) {
 	// The margins allow for the wait, and each player's turn comes in another tick.
-	p.pickAt = s.tick + world.SnapshotInterval*uint64(1+min(len(s.players)/playersPerWait, mostWaits))
+	p.pickAt = s.tick + world.SnapshotInterval*uint64(1+min(len(s.players)/playersPerWait, maxWaits))
 	k := &s.scratch.picker
 	if k.listed == nil {
 		k.listed, k.fired = map[*world.Entity]bool{}, map[*world.Entity]bool{}
@@ -105,7 +105,7 @@ func (s *snapshotter) pickMembers(p *player) {
 	k.snapshotter = s
 	k.player = p
 	k.handover = min(p.Delay*s.World.Step.Delta, 1) / wire.Warp
-	k.most = min(max(p.mostBurst()/memberSize, leastMembers), mostMembers)
+	k.most = min(max(p.maxBurst()/memberSize, leastMembers), maxMembers)
 	own := k.pick()
 	old := p.members
 	p.members = s.scratch.members[:0]
@@ -155,7 +155,7 @@ func (k *picker) pick() (own int) {
 	clear(k.listed)
 	clear(k.fired)
 	p.own = slices.DeleteFunc(p.own, func(e *world.Entity) bool { return e.In() == nil })
-	p.own = p.own[max(len(p.own)-mostOwn, 0):]
+	p.own = p.own[max(len(p.own)-maxOwn, 0):]
 	pawn := p.Entity()
 	if pawn == nil || !k.add(pawn) {
 		return 0
@@ -226,7 +226,7 @@ func (k *picker) addNearest(candidates []candidate, most int) {
 	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(a.gap, b.gap), cmp.Compare(a.ID, b.ID)) })
 	candidates = slices.Compact(candidates)
 	for _, c := range candidates[:min(len(candidates), most)] {
-		if c.NextSpawn == 0 || k.company < mostCompany {
+		if c.NextSpawn == 0 || k.company < maxCompany {
 			k.add(c.Entity)
 		}
 	}

@@ -14,8 +14,8 @@ const (
 	vitalsKept = 15
 	// vitalsBurst is how many may come at once, after a link has been down. More are not from a sound client.
 	vitalsBurst = 150
-	// mostMistakes are kept of those that one client names.
-	mostMistakes = 16
+	// maxMistakes are kept of those that one client names.
+	maxMistakes = 16
 )
 
 // notebook is what a server writes down for a playtest's report.
@@ -84,7 +84,7 @@ func (book *notebook) readVitals(p *player, vitals wire.Vitals) {
 	vitals.Span = min(vitals.Span, wire.InMicros(time.Hour))
 	vitals.Platform = wire.Printable(vitals.Platform, wire.NameLength)
 	vitals.Mistake = wire.Printable(vitals.Mistake, wire.MistakeLength)
-	if len(p.mistakes) == mostMistakes {
+	if len(p.mistakes) == maxMistakes {
 		vitals.Mistake = ""
 	}
 	if vitals.Mistake != "" {

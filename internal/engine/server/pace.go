@@ -24,7 +24,7 @@ const (
 // pacing is when a client is next told of the entities that keep changing.
 type pacing struct {
 	viewRadius float64 // m, as the client last said; zero until it has, and for one without a screen
-	resting    [wire.MostRest + 1][]change
+	resting    [wire.MaxRest + 1][]change
 	round      int // counts the client's snapshots
 	outlook    outlook
 }
@@ -67,7 +67,7 @@ func (p *player) rest(at *change) int {
 	closing := leastClosing + fmath.Len(fmath.Sub(eye.Velocity, at.velocity))
 	spare := gap/closing - warning
 	// A quarter of the time, since it may turn and speed up meanwhile.
-	return int(fmath.Clamp(spare/4/(world.SnapshotInterval*p.World.Step.Delta), 0, wire.MostRest))
+	return int(fmath.Clamp(spare/4/(world.SnapshotInterval*p.World.Step.Delta), 0, wire.MaxRest))
 }
 
 // setView takes a client's word on its view. When that has grown, what was resting is looked at again.

@@ -8,8 +8,8 @@ import (
 
 const (
 	pieceSize = 8 << 10
-	// mostUploads is how often one client is sent one version of a plugin.
-	mostUploads = 3
+	// maxUploads is how often one client is sent one version of a plugin.
+	maxUploads = 3
 )
 
 // uploads is the plugins that a client has asked for.
@@ -20,7 +20,7 @@ type uploads struct {
 
 func (s *streamer) askedForPlugin(p *player, hash string) {
 	packed := s.Plugins.Host.Packed(hash)
-	if packed == nil || p.asked[hash] == mostUploads {
+	if packed == nil || p.asked[hash] == maxUploads {
 		return
 	}
 	if p.asked == nil {

@@ -12,9 +12,9 @@ import (
 // and passes it on then, so that only the last round trip is a guess.
 
 const (
-	// mostRelayed is how many changes of input one datagram passes on. It leaves a snapshot room for its records.
-	mostRelayed      = 8
-	mostRelayedWords = 48
+	// maxRelayed is how many changes of input one datagram passes on. It leaves a snapshot room for its records.
+	maxRelayed      = 8
+	maxRelayedWords = 48
 	// Among more than smallParty players, inputs wait for the next snapshot, since a datagram for each would double the packets.
 	smallParty = 16
 )
@@ -59,7 +59,7 @@ func (s *snapshotter) listUpcoming(p *player) {
 		return
 	}
 	before, now := pawn.Input, p.input // which differ if an input has come late
-	for tick := s.tick; tick <= max(p.newestInput, s.tick) && len(p.upcoming) < mostRelayed; tick++ {
+	for tick := s.tick; tick <= max(p.newestInput, s.tick) && len(p.upcoming) < maxRelayed; tick++ {
 		if input := p.inputs.At(tick); input != nil {
 			now = input.words
 		}
@@ -83,7 +83,7 @@ func (s *snapshotter) relaysFor(p *player, wanted func(*player) bool) (relays []
 		}
 		for _, relay := range other.upcoming {
 			words += len(relay.Input)
-			if len(relays) > 0 && (len(relays) == mostRelayed || words > mostRelayedWords) {
+			if len(relays) > 0 && (len(relays) == maxRelayed || words > maxRelayedWords) {
 				return relays
 			}
 			relay.Input = slices.Clone(relay.Input)

@@ -13,8 +13,8 @@ const (
 	// One connection may send reportBurst bug reports at once, and then one every so often.
 	reportBurst = 3
 	reportEvery = 20 * time.Second
-	// mostUploading is the bytes of reports that are on their way in at once, from all players.
-	mostUploading = 8 * wire.MaxReport
+	// maxUploading is the bytes of reports that are on their way in at once, from all players.
+	maxUploading = 8 * wire.MaxReport
 )
 
 // Report is a bug report that a player has sent.
@@ -70,7 +70,7 @@ func (r *receiver) refuseReport(p *player, size int) error {
 		return errors.New("this server takes no bug reports")
 	case size > wire.MaxReport:
 		return fmt.Errorf("it is over the %d MiB that a server takes", wire.MaxReport>>20)
-	case uploading > mostUploading:
+	case uploading > maxUploading:
 		return errors.New("too many are coming in at once")
 	case !r.allows(p.reports):
 		return fmt.Errorf("after %d in a row, the server takes one every %v", reportBurst, reportEvery)

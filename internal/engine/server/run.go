@@ -9,13 +9,13 @@ import (
 // game time has passed. It calls between, if set, before every tick.
 func (s *Server) Run(ctx context.Context, limit time.Duration, between func()) {
 	// After a longer stall the lost time is let go, so that the world does not race.
-	const mostBehind = time.Second
+	const maxBehind = time.Second
 	start := s.options.Clock() - s.Due(s.tick)
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for first := s.tick; limit == 0 || s.Due(s.tick-first) < limit; {
 		wait := start + s.Due(s.tick+1) - s.options.Clock()
-		if wait < -mostBehind {
+		if wait < -maxBehind {
 			start -= wait
 			s.Lapse()
 		}

@@ -134,7 +134,7 @@ func (s *snapshotter) sendSnapshots() {
 	slices.SortStableFunc(due, func(a, b *player) int { return cmp.Compare(b.pickAt, a.pickAt) })
 	for _, p := range due {
 		share, spare := s.shares(p)
-		p.allowance, p.burst = min(p.allowance+share, transport.MaxDatagram), min(p.burst+spare, p.mostBurst())
+		p.allowance, p.burst = min(p.allowance+share, transport.MaxDatagram), min(p.burst+spare, p.maxBurst())
 		if p.allowance >= leastRoom {
 			s.streamer.reviewSight(p)
 			s.updateMembers(p)
@@ -175,8 +175,8 @@ func (s *snapshotter) shares(p *player) (allowance, burst int) {
 	return int(bytes * 2 / 3), int(bytes / 3)
 }
 
-// mostBurst returns the bytes of further datagrams in which one tick's exact records may all go.
-func (p *player) mostBurst() int { return int(min(p.link.rate*burstTime, 16*transport.MaxDatagram)) }
+// maxBurst returns the bytes of further datagrams in which one tick's exact records may all go.
+func (p *player) maxBurst() int { return int(min(p.link.rate*burstTime, 16*transport.MaxDatagram)) }
 
 func (s *snapshotter) writeSnapshot(p *player) {
 	records, order := p.records, p.order
@@ -204,7 +204,7 @@ func (s *snapshotter) writeSnapshot(p *player) {
 	// While a prediction is right, records can take turns. Otherwise bodies that touch must be set right together.
 	whole := p.diverged || slices.ContainsFunc(p.members, func(m member) bool { return m.sentAt == 0 && (m.Body == nil || !m.Body.Asleep()) })
 	p.allowance -= send(p.allowance)
-	if whole && p.burst >= min(p.mostBurst(), 2*packedSize(records)) {
+	if whole && p.burst >= min(p.maxBurst(), 2*packedSize(records)) {
 		for len(records) > 0 && p.burst > 0 {
 			p.burst -= send(transport.MaxDatagram)
 		}

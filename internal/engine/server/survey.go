@@ -67,9 +67,9 @@ func (book *notebook) positionOf(player int, in *frames.Frame, point frames.Loca
 func centimetres(metres float64) float64 { return math.Round(metres*100) / 100 }
 
 func (book *notebook) surveyAround(in *frames.Frame, point frames.Local) {
-	const mostRemembered = 1 << 16 // a fast ship leaves a square behind each second
+	const maxRemembered = 1 << 16 // a fast ship leaves a square behind each second
 	v := &book.survey
-	if v.squares == nil || len(v.squares)+len(v.parts) > mostRemembered {
+	if v.squares == nil || len(v.squares)+len(v.parts) > maxRemembered {
 		v.squares, v.parts = map[square]uint64{}, map[part]uint64{}
 	}
 	here := square{book.World.FrameID(in), math.Floor(point[0] / surveySide), math.Floor(point[1] / surveySide)}

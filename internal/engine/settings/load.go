@@ -33,7 +33,8 @@ func Resolve(path string, assignments []string) (Settings, error) {
 	s := Default()
 	if path != "" {
 		var err error
-		if s, err = Load(path); err != nil {
+		s, err = Load(path)
+		if err != nil {
 			return Default(), err
 		}
 	}

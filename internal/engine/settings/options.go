@@ -85,7 +85,7 @@ func (s *Settings) fields() []field {
 			"Half-life with which a correction fades from the picture"),
 		duration("prediction.max_extrapolation", &s.Prediction.MaxExtrapolation, 0, 10,
 			"How long others keep moving when snapshots stop"),
-		whole("prediction.input_delay", &s.Prediction.InputDelay, 0, MostInputDelay, "",
+		whole("prediction.input_delay", &s.Prediction.InputDelay, 0, MaxInputDelay, "",
 			"Ticks by which your input waits, so that less of the other players is a guess"),
 		toggle("arrival.enabled", &s.Arrival.Enabled,
 			"Spread arriving entities over drawn frames"),

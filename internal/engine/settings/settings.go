@@ -48,8 +48,8 @@ type Anchor struct {
 	ShiftChildren bool
 }
 
-// MostInputDelay is a quarter of a second, in ticks at the usual rate.
-const MostInputDelay = 15
+// MaxInputDelay is a quarter of a second, in ticks at the usual rate.
+const MaxInputDelay = 15
 
 // Prediction tunes prediction and interpolation.
 type Prediction struct {

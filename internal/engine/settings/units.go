@@ -74,7 +74,8 @@ func (o Option) parse(text string) (float64, error) {
 	if err != nil {
 		return 0, fmt.Errorf("the range is %s", o.Range())
 	}
-	if amount, err = o.convert(amount, parts[2]); err != nil {
+	amount, err = o.convert(amount, parts[2])
+	if err != nil {
 		return 0, err
 	}
 	if (amount < o.Min || amount > o.Max) && (!o.AllowsInf || !math.IsInf(amount, 1)) {

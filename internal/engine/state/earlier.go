@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// mostEarlier is how many earlier saves are kept.
-	mostEarlier = 6
+	// maxEarlier is how many earlier saves are kept.
+	maxEarlier = 6
 	// longestBack is how far the earlier saves reach, once there are enough of them.
 	longestBack = 24 * time.Hour
 	// nameLayout names a save by when it was written, in UTC.
@@ -89,7 +89,7 @@ func (f *Folder) earlier() (times []time.Time) {
 
 // thin removes earlier saves until there are few enough.
 func (f *Folder) thin(now time.Time) {
-	for times := f.earlier(); len(times) > mostEarlier; {
+	for times := f.earlier(); len(times) > maxEarlier; {
 		i := leastMissed(times, now)
 		_ = os.Remove(f.earlierPath(times[i])) // a file too many harms nothing
 		times = slices.Delete(times, i, i+1)

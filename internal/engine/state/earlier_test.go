@@ -50,7 +50,7 @@ func TestTheMessageAboutABadSaveLeadsBackToTheOneBefore(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if count := len(f.earlier()); count != mostEarlier {
+	if count := len(f.earlier()); count != maxEarlier {
 		t.Errorf("there are %d earlier saves", count)
 	}
 	if err := os.Truncate(f.file(WorldFile), 100); err != nil {
@@ -76,7 +76,7 @@ func TestEarlierSavesReachBackBySecondsMinutesAndHours(t *testing.T) {
 	for ran := time.Duration(0); ran < 72*time.Hour; ran += 4 * time.Second {
 		times = slices.Insert(times, 0, now)
 		now = now.Add(4 * time.Second)
-		if len(times) > mostEarlier {
+		if len(times) > maxEarlier {
 			i := leastMissed(times, now)
 			times = slices.Delete(times, i, i+1)
 		}

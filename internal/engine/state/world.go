@@ -23,7 +23,7 @@ import (
 const (
 	magic        = "orrery world "
 	worldVersion = 2
-	mostBytes    = 1 << 30 // inflated
+	maxBytes     = 1 << 30 // inflated
 )
 
 var saves = codec.Of[server.Saved]()
@@ -35,7 +35,7 @@ var (
 		return encoder
 	})
 	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(mostBytes))
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxBytes))
 		return decoder
 	})
 )
@@ -85,8 +85,8 @@ func (o Origin) Fits(now Origin) error {
 // WriteWorld stores a world, unless ReadWorld would refuse it. The one that was stored becomes an earlier one.
 func (f *Folder) WriteWorld(origin Origin, saved *server.Saved) error {
 	plain := encodeWorld(origin, saved)
-	if len(plain) > mostBytes {
-		return fmt.Errorf("it takes %d MiB, and a saved world may take %d", len(plain)>>20, mostBytes>>20)
+	if len(plain) > maxBytes {
+		return fmt.Errorf("it takes %d MiB, and a saved world may take %d", len(plain)>>20, maxBytes>>20)
 	}
 	_, _, err := decodeWorld(worldVersion, plain)
 	if err != nil {

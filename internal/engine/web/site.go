@@ -79,12 +79,14 @@ func Open(folder string) (*http.ServeMux, error) {
 }
 
 func (a *asset) read(path string) (err error) {
-	if a.data, err = os.ReadFile(path); err != nil {
+	a.data, err = os.ReadFile(path)
+	if err != nil {
 		return err
 	}
 	a.tag = fmt.Sprintf("%.16x", sha256.Sum256(a.data))
 	if a.file == ProgramFile {
-		if a.unpacked, err = unpack(io.Discard, a.data); err != nil {
+		a.unpacked, err = unpack(io.Discard, a.data)
+		if err != nil {
 			return fmt.Errorf("%s is damaged: %w", a.file, err)
 		}
 		a.brotli, _ = os.ReadFile(filepath.Join(filepath.Dir(path), BrotliFile)) // gzip will do without it

@@ -17,8 +17,8 @@ const (
 	liveSection  = 400
 	// keptVersions is how many a client keeps of a section, since a datagram may come after later patches.
 	keptVersions = 4
-	// mostSectionWords bounds what a patch can make a client allocate.
-	mostSectionWords = 1 << 22
+	// maxSectionWords bounds what a patch can make a client allocate.
+	maxSectionWords = 1 << 22
 )
 
 // Patch turns the newest version of a section that a client has, or nothing, into the next.
@@ -53,7 +53,7 @@ func diff(old, now []uint64) (tail int, runs []Run) {
 }
 
 func (p *Patch) apply(old []uint64) ([]uint64, error) {
-	if p.Length < 0 || p.Length > mostSectionWords || p.Tail < 0 || p.Tail > min(p.Length, len(old)) {
+	if p.Length < 0 || p.Length > maxSectionWords || p.Tail < 0 || p.Tail > min(p.Length, len(old)) {
 		return nil, codec.ErrMalformed
 	}
 	now := make([]uint64, p.Length)

@@ -48,11 +48,11 @@ const DelaySteps, AgeSteps = 16, 256
 // UsualView is about what a window shows of a pawn on foot, in metres.
 const UsualView = 20
 
-// MostRest is the longest that a changing entity out of view goes without news, in snapshots.
-const MostRest = 20
+// MaxRest is the longest that a changing entity out of view goes without news, in snapshots.
+const MaxRest = 20
 
-// MostWritten is how many entities a client predicts writes to, beside those that it simulates.
-const MostWritten = 32
+// MaxWritten is how many entities a client predicts writes to, beside those that it simulates.
+const MaxWritten = 32
 
 // Stamp is a client's clock in microseconds. It wraps.
 type Stamp uint32
@@ -62,8 +62,8 @@ func StampAt(now time.Duration) Stamp { return Stamp(now.Microseconds()) }
 
 // Fill sets Changes from the inputs up to Tick, as far back as there are any and they fit in a datagram.
 func (in *Inputs) Fill(history *prediction.History[[]uint64]) {
-	const room = transport.MaxDatagram - 100 - 5*MostWritten // the rest takes less than that
-	var zero [world.MostInputWords]uint64
+	const room = transport.MaxDatagram - 100 - 5*MaxWritten // the rest takes less than that
+	var zero [world.MaxInputWords]uint64
 	newer, size := zero[:], 0
 	in.Changes = in.Changes[:0]
 	for age := range min(RepeatedInputs, in.Tick) {
@@ -92,7 +92,7 @@ func (in *Inputs) Fill(history *prediction.History[[]uint64]) {
 
 // AppendWords undoes Fill, for inputs of a length. It appends them one after another, the newest first.
 func (in *Inputs) AppendWords(dst []uint64, length int) (_ []uint64, count int, err error) {
-	var input [world.MostInputWords]uint64
+	var input [world.MaxInputWords]uint64
 	for rest := in.Changes; len(rest) > 0; count++ {
 		mask := rest[0]
 		if bits.Len64(mask) > length || bits.OnesCount64(mask) >= len(rest) || uint64(count) >= min(RepeatedInputs, in.Tick) {
@@ -149,11 +149,11 @@ func (m Micros) Duration() time.Duration { return time.Duration(m) * time.Micros
 // Measured is a real time of up to two seconds. It always takes three bytes, so that a run's traffic repeats.
 type Measured uint32
 
-const leastMeasured, mostMeasured = 1 << 14, 1<<21 - 1
+const leastMeasured, maxMeasured = 1 << 14, 1<<21 - 1
 
 // Measure converts a time.
 func Measure(d time.Duration) Measured {
-	return Measured(min(InMicros(d), mostMeasured-leastMeasured) + leastMeasured)
+	return Measured(min(InMicros(d), maxMeasured-leastMeasured) + leastMeasured)
 }
 
 // Duration converts back.

@@ -19,8 +19,8 @@ import (
 	"github.com/orrery/orrery/physics"
 )
 
-// MostBlobBytes is the most that one blob takes before it is compressed.
-const MostBlobBytes = 2 << 20
+// MaxBlobBytes is the most that one blob takes before it is compressed.
+const MaxBlobBytes = 2 << 20
 
 // Cell names the square of a layer whose lower left corner is at (X, Y) times its size.
 type Cell struct{ X, Y int64 }
@@ -192,7 +192,7 @@ var (
 		return encoder
 	})
 	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MostBlobBytes))
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxBlobBytes))
 		return decoder
 	})
 )
@@ -211,7 +211,7 @@ func UnpackBlob(room, data []byte) ([]byte, error) {
 	}
 	plain, err := decompressor().DecodeAll(data[:end], room[:0])
 	if err != nil {
-		return nil, fmt.Errorf("it is corrupt, or inflates past %d bytes: %w", MostBlobBytes, err)
+		return nil, fmt.Errorf("it is corrupt, or inflates past %d bytes: %w", MaxBlobBytes, err)
 	}
 	return plain, nil
 }

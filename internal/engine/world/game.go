@@ -156,8 +156,8 @@ type Game struct {
 	sealed   atomic.Bool
 }
 
-// MostRewind is as far back as a track of snapshots reaches.
-const MostRewind = time.Second
+// MaxRewind is as far back as a track of snapshots reaches.
+const MaxRewind = time.Second
 
 var validName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
 

@@ -3,8 +3,8 @@ package world
 import "reflect"
 
 const (
-	// MostInputWords keeps a tick's input, at its longest, well within a datagram.
-	MostInputWords = 64
+	// MaxInputWords keeps a tick's input, at its longest, well within a datagram.
+	MaxInputWords = 64
 	// pressCycle is where a count of presses wraps.
 	pressCycle = 16
 )
@@ -28,8 +28,8 @@ func DeclareInput(g *Game, t, press reflect.Type) *Input {
 	g.Declare(&in.Declaration, SortInput, "input", t)
 	in.Codec = in.Codec.Finite()
 	leaves, fixed := in.Codec.Leaves()
-	if !fixed || len(leaves) > MostInputWords-pluginWords {
-		g.Refuse("the input %s must be at most %d numbers and flags, with no string, slice or pointer", t, MostInputWords-pluginWords)
+	if !fixed || len(leaves) > MaxInputWords-pluginWords {
+		g.Refuse("the input %s must be at most %d numbers and flags, with no string, slice or pointer", t, MaxInputWords-pluginWords)
 	}
 	for _, leaf := range leaves {
 		in.presses = append(in.presses, leaf == press)
@@ -52,7 +52,7 @@ func (in *Input) Apply(input []uint64, controls reflect.Value, keep bool) {
 	if in == nil {
 		return
 	}
-	var buffer [MostInputWords]uint64
+	var buffer [MaxInputWords]uint64
 	words := buffer[:min(len(input), len(in.presses))]
 	if controls.IsValid() {
 		words = in.Codec.AppendWords(buffer[:0], controls)
@@ -88,7 +88,7 @@ func (in *Input) Read(e *Entity, pointer reflect.Value) {
 }
 
 func (in *Input) read(now, before []uint64, pointer reflect.Value) error {
-	var buffer [MostInputWords]uint64
+	var buffer [MaxInputWords]uint64
 	words := append(buffer[:0], now[:len(in.presses)]...)
 	for i, press := range in.presses {
 		if press {

@@ -17,8 +17,8 @@ import (
 // SnapshotInterval is the ticks from one of a client's snapshots to the next.
 const SnapshotInterval = 3
 
-// mostPast is how many moving entities have their past kept, before further loose ones are cast against where they are now.
-const mostPast = 1024
+// maxPast is how many moving entities have their past kept, before further loose ones are cast against where they are now.
+const maxPast = 1024
 
 // Past is the part of a world that compensates for lag. It holds what the entities' own tracks do not.
 type Past struct {
@@ -89,7 +89,7 @@ func (p *Past) Sample(e *Entity) {
 		return
 	}
 	if !e.hasPast {
-		if e.Loose() && len(p.moved) >= mostPast {
+		if e.Loose() && len(p.moved) >= maxPast {
 			return
 		}
 		e.hasPast, p.moved = true, append(p.moved, e)

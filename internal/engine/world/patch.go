@@ -13,8 +13,8 @@ import (
 // The edits to a blob are a predicted component of an entity of their own, its patch. So they are sent, rewound,
 // recorded and saved as any other state is, while the blob itself stays as it was generated, and is never stored.
 
-// mostValues is how many blobs' values are kept for rules to read. Any other is generated or unpacked again.
-const mostValues = 64
+// maxValues is how many blobs' values are kept for rules to read. Any other is generated or unpacked again.
+const maxValues = 64
 
 // PatchData is what a patch is built from.
 type PatchData struct {
@@ -90,7 +90,7 @@ func (g *Ground) valuesOf(key BlobKey) *blobValues {
 	if err != nil { // it has been reported, as the blob was loaded
 		generated = reflect.Value{}
 	}
-	if len(g.values) >= mostValues {
+	if len(g.values) >= maxValues {
 		clear(g.values)
 	}
 	g.values[key] = &blobValues{generated: generated}

@@ -64,7 +64,10 @@ func (g *Game) declareForPlugins() {
 	g.Declare(&f.Message.Declaration, SortMessage, name, reflect.TypeFor[PluginMessage]())
 	g.Declare(f.Roster, SortGlobal, name, reflect.TypeFor[Roster]())
 	f.Kind.Codec = f.Kind.Codec.Finite()
-	g.Kinds, g.Messages, g.Globals, g.ForPlugins = append(g.Kinds, f.Kind), append(g.Messages, f.Message), append(g.Globals, f.Roster), f
+	g.Kinds = append(g.Kinds, f.Kind)
+	g.Messages = append(g.Messages, f.Message)
+	g.Globals = append(g.Globals, f.Roster)
+	g.ForPlugins = f
 }
 
 // PluginKind returns what an entity of a plugin's own kind was built from, and nil for any other.

@@ -12,7 +12,7 @@ type Audience func(viewer *Player, e *Entity) bool
 // Secrets has a bit for each component and each field of the input that not everyone is sent.
 type Secrets uint64
 
-const mostSecrets = 64
+const maxSecrets = 64
 
 // secret is a component, or some words of the input.
 type secret struct {
@@ -23,8 +23,8 @@ type secret struct {
 
 func (g *Game) addSecret(s secret) Secrets {
 	g.Changing()
-	if s.audience == nil || len(g.secrets) == mostSecrets {
-		g.Refuse("SeenBy needs a function, and serves at most %d components and fields of the input", mostSecrets)
+	if s.audience == nil || len(g.secrets) == maxSecrets {
+		g.Refuse("SeenBy needs a function, and serves at most %d components and fields of the input", maxSecrets)
 		return 0
 	}
 	g.secrets = append(g.secrets, s)

@@ -76,7 +76,9 @@ func (a *Autopilot) skim(step scenario.Step, ship *sim.Entity) controls {
 	}
 	state := ship.State()
 	point := mgl64.Vec2(state.Point())
-	radius, bearing, up := fmath.Len(point), math.Atan2(point[1], point[0]), fmath.Unit(point)
+	radius := fmath.Len(point)
+	bearing := math.Atan2(point[1], point[0])
+	up := fmath.Unit(point)
 	peak := 0.0
 	for t := 0.0; t <= foresight; t += 0.1 {
 		peak = max(peak, planet.Ground.Height(bearing-t*step.Speed/radius, 0))

@@ -23,7 +23,9 @@ func (g *Guide) cruise(area *rules.Area) Advice {
 		return Advice{Now: "It is out of sight"}
 	}
 	// What turns is flown to in the frame around it.
-	in, target, standOff := mark.In, frames.State{Pose: frames.Pose{Position: mark.At}}, 0.0
+	in := mark.In
+	target := frames.State{Pose: frames.Pose{Position: mark.At}}
+	standOff := 0.0
 	owner := g.world.Entity(area.In)
 	if present(owner) && (mark.Radius > 0 || owner.Body() != nil) {
 		in, target = owner.Drawn()
@@ -31,7 +33,9 @@ func (g *Guide) cruise(area *rules.Area) Advice {
 	}
 	ship := stateIn(g.ship, in)
 	way := target.From(ship.Pose)
-	distance, towards, velocity := way.Len()-standOff, fmath.Unit(way), ship.Velocity.Sub(target.Velocity)
+	distance := way.Len() - standOff
+	towards := fmath.Unit(way)
+	velocity := ship.Velocity.Sub(target.Velocity)
 	closing := velocity.Dot(towards)
 	stopping := closing*closing/(2*rules.FullBoost(g.world)) + closing*reaction
 	_, own := g.ship.Drawn()

@@ -94,7 +94,9 @@ func (g *Guide) board(ship *sim.Entity) (advice Advice) {
 	if !found {
 		return advice
 	}
-	pawn, mark, whole := stateIn(g.pawn, ship.Frame()), g.markSpot("Door", ship.Frame(), door.middle), g.markEntity(ship)
+	pawn := stateIn(g.pawn, ship.Frame())
+	mark := g.markSpot("Door", ship.Frame(), door.middle)
+	whole := g.markEntity(ship)
 	whole.Goal = true
 	advice.Marks = []Mark{whole}
 	if mark.Distance < 3*ship.Reach() {

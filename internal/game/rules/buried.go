@@ -42,12 +42,12 @@ func unearth(e *sim.Entity, deeper float64) {
 
 // aboveGround returns a pose as it is or, if it is over some metres under the ground, where something of a reach clears that.
 func aboveGround(w *sim.World, in *frames.Frame, pose frames.Pose, reach, deeper float64) frames.Pose {
-	const mostLumps = 16 // that overlap on the way out
+	const maxLumps = 16 // that overlap on the way out
 	var way mgl64.Vec2
 	// The ground may be that of a frame which it has yet to cross into.
 	for _, frame := range in.AppendNear(nil, pose, 0) {
 		field := fieldOf(w, frame)
-		for i := 0; field != nil && i < mostLumps; i++ {
+		for i := 0; field != nil && i < maxLumps; i++ {
 			point := frames.Convert(frames.State{Pose: pose}, in, frame).Point()
 			depth, out := field.Depth(mgl64.Vec2(point))
 			if strokes.Of(w, frame, terrain.KeyAt(mgl64.Vec2(point))) != nil { // a tunnel is no burial, and a filling is one

@@ -12,9 +12,9 @@ import (
 
 // What a pawn can pick up.
 const (
-	MostCarriedMass = 200 // kg
-	MostCarriedSize = 1.5 // m
-	grabReach       = 1.1 // m from the pawn's middle to the prop's side
+	MaxCarriedMass = 200 // kg
+	MaxCarriedSize = 1.5 // m
+	grabReach      = 1.1 // m from the pawn's middle to the prop's side
 )
 
 // Carried returns the prop in a pawn's hands, or nil.
@@ -43,7 +43,7 @@ func Grabbable(e *sim.Entity) (found *sim.Entity) {
 	for _, body := range e.In().AppendInBox(buffer[:0], fmath.Sub(at, around), fmath.Add(at, around), GroupProp) {
 		other := e.World().Of(body.Key())
 		prop := PropKind.Data(other)
-		if prop == nil || !other.Simulated() || prop.Size > MostCarriedSize || prop.Mass() > MostCarriedMass {
+		if prop == nil || !other.Simulated() || prop.Size > MaxCarriedSize || prop.Mass() > MaxCarriedMass {
 			continue
 		}
 		distance := fmath.Len(other.State().From(e.State().Pose)) - prop.Size/2
@@ -137,7 +137,9 @@ func hold(e *sim.Entity, pawn *Pawn, prop *sim.Entity) (distance float64) {
 	wanted := e.State()
 	wanted.Pose = wanted.Moved(fmath.Rotate(hands, wanted.Angle))
 	wanted = frames.Convert(wanted, e.In(), prop.In())
-	way, motion, dt := wanted.From(prop.State().Pose), prop.Motion(), e.World().Delta()
+	way := wanted.From(prop.State().Pose)
+	motion := prop.Motion()
+	dt := e.World().Delta()
 	change := fmath.Sub(fmath.AddScaled(wanted.Velocity, way, pull), motion.Velocity)
 	motion.Velocity = fmath.Add(motion.Velocity, fmath.Limit(change, strongest*dt))
 	motion.Spin = pull / 2 * fmath.Wrap(wanted.Angle-motion.Angle)

@@ -234,7 +234,10 @@ func weld(e, other *sim.Entity) error {
 	if seats(other) && !seats(e) || seats(e) == seats(other) && HullOf(other).Mass().Mass > HullOf(e).Mass().Mass {
 		e, other = other, e
 	}
-	own, theirs, was, theirState := HullOf(e), HullOf(other), *Ships.Get(e), *Ships.Get(other)
+	own := HullOf(e)
+	theirs := HullOf(other)
+	was := *Ships.Get(e)
+	theirState := *Ships.Get(other)
 	shift := own.CellAt(frames.ConvertPoint(theirs.Middle(hull.Cell{}), other.Frame(), e.Frame()))
 	if err := Hulls.Merge(e, other); err != nil {
 		return err

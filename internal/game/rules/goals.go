@@ -55,7 +55,9 @@ func (s *Score) Open(brief *Briefing, goal int) bool {
 
 // SecondsLeft returns the time until the mission, or an open goal, is lost. It is infinite if there is no limit.
 func (s *Score) SecondsLeft(w *sim.World) float64 {
-	brief, now, left := Brief.Get(w), w.Time(w.Tick()), math.Inf(1)
+	brief := Brief.Get(w)
+	now := w.Time(w.Tick())
+	left := math.Inf(1)
 	if brief.Mission.Seconds > 0 && s.Started > 0 {
 		left = w.Time(s.Started) + brief.Mission.Seconds - now
 	}

@@ -18,7 +18,9 @@ import (
 var Ground = sim.NewBlobs(Game, "ground", terrain.ChunkSize, func(_ sim.Cell, packed *terrain.Packed) []physics.Shape {
 	shapes := terrain.Colliders(packed.Chunk)
 	for i := range shapes {
-		shapes[i].Category, shapes[i].Restitution, shapes[i].Depth = GroupGround, 0.9, solidDepth
+		shapes[i].Category = GroupGround
+		shapes[i].Restitution = 0.9
+		shapes[i].Depth = solidDepth
 	}
 	return shapes
 })

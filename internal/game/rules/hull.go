@@ -193,6 +193,8 @@ func doorShape(door Door, ticks uint8) physics.Shape {
 }
 
 func hullShape(shape physics.Shape) physics.Shape {
-	shape.Friction, shape.Restitution, shape.Category = 0.9, 0.1, GroupHull
+	shape.Friction = 0.9
+	shape.Restitution = 0.1
+	shape.Category = GroupHull
 	return shape
 }

@@ -84,7 +84,9 @@ func movePawns(w *sim.World) {
 
 // move returns the motion of a pawn that walks, jumps or jets.
 func move(e *sim.Entity, pawn *Pawn, jostled bool) physics.State {
-	w, state, gravity := e.World(), e.Motion(), Weight(e.World(), e.In(), e.State().Point())
+	w := e.World()
+	state := e.Motion()
+	gravity := Weight(e.World(), e.In(), e.State().Point())
 	state.Angle, state.Spin = turnUpright(state.Angle, gravity, w.Delta()), 0
 	footing, found := findFooting(e, pawn, state)
 	pawn.Grounded = found && pawn.Leap == 0 && pawn.Held.Y <= 0
@@ -92,7 +94,9 @@ func move(e *sim.Entity, pawn *Pawn, jostled bool) physics.State {
 	case pawn.Grounded && pawn.Eager > 0:
 		up := fmath.Rotate(mgl64.Vec2{0, 1}, state.Angle)
 		state.Velocity = fmath.AddScaled(state.Velocity, up, float64(jumping.Get(w)*math.Sqrt(burden(e)))-fmath.Dot(fmath.Sub(state.Velocity, footing.velocity), up))
-		pawn.Grounded, pawn.Leap, pawn.Eager = false, leapTicks, 0
+		pawn.Grounded = false
+		pawn.Leap = leapTicks
+		pawn.Eager = 0
 		Jumped.Fire(e, struct{}{})
 		jumps.Fire(e, "")
 		return state

@@ -47,7 +47,7 @@ func populate(w *sim.World, s *scenario.Scenario) error {
 		platforms: map[string]sim.ID{}, props: map[string]sim.ID{}, motors: map[string]Motor{},
 	}
 	for _, f := range s.Frames {
-		add(p, f.Parent, PlaceKind, Place{f.Name, Script{f.Motion, f.Orbit, f.Path}, f.Radius, f.Gravity}, sim.Place{})
+		add(p, f.Parent, RegionKind, Region{f.Name, Script{f.Motion, f.Orbit, f.Path}, f.Radius, f.Gravity}, sim.Place{})
 	}
 	for i, f := range s.Planets {
 		ground := terrain.Planet{Radius: f.Radius, Seed: uint64(s.Seed + int64(i)), Relief: f.Relief, Plain: f.Plain}

@@ -31,8 +31,8 @@ func (s Script) At(seconds float64) frames.State {
 	return state
 }
 
-// Place is an empty frame that follows a script.
-type Place struct {
+// Region is an empty frame that follows a script.
+type Region struct {
 	Name    string
 	Script  Script
 	Radius  float64    // of its bounds; zero means none
@@ -63,7 +63,7 @@ type Marker struct {
 
 // The kinds that follow a script.
 var (
-	PlaceKind = sim.NewKind(Game, "place", func(_ *sim.Entity, p *Place) sim.Parts {
+	RegionKind = sim.NewKind(Game, "place", func(_ *sim.Entity, p *Region) sim.Parts {
 		frame := frames.FrameDef{Bounds: frames.Bounds{Radius: p.Radius}, Gravity: physics.Gravity{Uniform: p.Gravity}}
 		return sim.Parts{Name: p.Name, Script: p.Script.At, Frame: &frame}
 	})

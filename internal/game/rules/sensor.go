@@ -17,7 +17,9 @@ func (h *Hull) doorSensors() (sensors []physics.Shape) {
 		low, high := door.Box(0)
 		side := mgl64.Vec2{sensorReach, 0}
 		sensor := physics.NewBox(fmath.Sub(low, side), fmath.Add(high, side))
-		sensor.Sensor, sensor.Category, sensor.Ignores = true, GroupHull, ^GroupPawn
+		sensor.Sensor = true
+		sensor.Category = GroupHull
+		sensor.Ignores = ^GroupPawn
 		sensors = append(sensors, sensor)
 	}
 	return sensors

@@ -138,7 +138,9 @@ func EditShip(by, e *sim.Entity, changes ...hull.Change) error {
 		return err
 	}
 	ship := Ships.Get(e)
-	ship.Pilot, ship.Controls, ship.Flying = 0, Held{}, false
+	ship.Pilot = 0
+	ship.Controls = Held{}
+	ship.Flying = false
 	e.SetDriver(nil)
 	if piece := e.World().Owner(pilot.In()); slices.Contains(pieces, piece) && HullOf(piece).Seat != nil {
 		Ships.Get(piece).Pilot, Ships.Get(piece).Flying = was.Pilot, was.Flying

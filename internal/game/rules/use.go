@@ -166,7 +166,9 @@ func retakeHelm(e *sim.Entity) {
 func Unseat(e *sim.Entity) {
 	if piloted := Piloted(e); piloted != nil {
 		ship := Ships.Get(piloted)
-		ship.Pilot, ship.Controls, ship.Flying = 0, Held{}, false
+		ship.Pilot = 0
+		ship.Controls = Held{}
+		ship.Flying = false
 		piloted.SetDriver(nil)
 		Pawns.Get(e).Seated = false
 	}

@@ -89,13 +89,15 @@ func (c *checker) tiles(text table) Grid {
 					strings.Join(strings.Split(knownTiles[1:], ""), " "))
 				return g
 			case Tile(r) == Seat:
-				if seats++; seats == 2 {
+				seats++
+				if seats == 2 {
 					c.failf(at, "a ship has at most one seat (%c)", Seat)
 				}
 			case Tile(r) == Port && (g.At(x-1, g.Height-1-i) == Outside) == (g.At(x+1, g.Height-1-i) == Outside):
 				c.failf(at, "the port (%c) in column %d of the grid needs the outside on its left or its right, and the ship on the other side", Port, x+1)
 			case (Tile(r) == Door || Tile(r) == Port) && g.At(x, g.Height-i) != Tile(r):
-				if doors++; doors == MaxDoors+1 {
+				doors++
+				if doors == MaxDoors+1 {
 					c.failf(at, "a ship has at most %d doors (columns of %c or %c)", MaxDoors, Door, Port)
 				}
 			}

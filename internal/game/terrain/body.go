@@ -147,7 +147,8 @@ func (b *body) wildness(x, y float64) float64 {
 
 // depth returns how far a point, r from the centre, lies below the surface.
 func (b *body) depth(x, y, r, hills float64) (depth, wild float64) {
-	if wild = b.wildness(x, y); wild == 1 {
+	wild = b.wildness(x, y)
+	if wild == 1 {
 		return hills - r, 1
 	}
 	return lerp(b.radius-y, hills-r, wild), wild

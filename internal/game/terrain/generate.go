@@ -62,7 +62,8 @@ func (b *body) stamp(c *Chunk) {
 			if density <= c.density[i] {
 				continue
 			}
-			if c.density[i] = density; density > 0 {
+			c.density[i] = density
+			if density > 0 {
 				c.material[i] = layers.at(left+int64(column), bottom+int64(row), depth, boulder)
 			}
 		}

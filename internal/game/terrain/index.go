@@ -26,7 +26,9 @@ func (s span) touches(t span) bool {
 // span covers every chunk that has a sample which the body affects.
 func (b *body) span() span {
 	middle := KeyAt(b.centre)
-	x, y, reach := -b.offset(0, middle.X*ChunkSize), -b.offset(1, middle.Y*ChunkSize), b.outer+maxAltitude+2
+	x := -b.offset(0, middle.X*ChunkSize)
+	y := -b.offset(1, middle.Y*ChunkSize)
+	reach := b.outer + maxAltitude + 2
 	low, high := KeyAt(mgl64.Vec2{x - reach, y - reach}), KeyAt(mgl64.Vec2{x + reach, y + reach})
 	return span{Key{middle.X + low.X, middle.Y + low.Y}, Key{middle.X + high.X, middle.Y + high.Y}}
 }
@@ -56,7 +58,8 @@ func (t index) arrange(axis int) {
 	middle, before, after := t.halves()
 	t.spans[middle] = t.bodies[middle].span()
 	for _, half := range [...]index{before, after} {
-		if half.arrange(1 - axis); len(half.spans) > 0 {
+		half.arrange(1 - axis)
+		if len(half.spans) > 0 {
 			t.spans[middle] = t.spans[middle].with(half.spans[len(half.spans)/2])
 		}
 	}

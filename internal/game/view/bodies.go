@@ -27,7 +27,7 @@ func (b *backdrop) drawBodies() {
 	b.drawHeavens(p.hides())
 	for i := range b.scene.things {
 		t := &b.scene.things[i]
-		switch place, other := rules.PlaceKind.Data(t.Entity), rules.PlanetKind.Data(t.Entity); {
+		switch place, other := rules.RegionKind.Data(t.Entity), rules.PlanetKind.Data(t.Entity); {
 		case place != nil:
 			b.drawOrbit(t, place.Script, place.Radius, chart)
 		case other != nil:
@@ -84,7 +84,9 @@ func (b *backdrop) drawOrbit(t *thing, script rules.Script, bounds, chart float6
 }
 
 func (b *backdrop) drawStar(t *thing, scale, chart float64) {
-	set, pose, opacity := b.scene.art, b.place(t.in, t.state.Pose, scale), t.opacity
+	set := b.scene.art
+	pose := b.place(t.in, t.state.Pose, scale)
+	opacity := t.opacity
 	pose.Angle = 0
 	// However far it is, it glares; on a map it shrinks to a bright dot.
 	glare := 4 + 14*art.Smoothstep(0, sunDistance, fmath.Len(pose.Position))*(1-0.45*chart)

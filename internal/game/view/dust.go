@@ -86,7 +86,9 @@ func (s *slipstream) advance(focus *thing, seconds float64) {
 	if focus == nil {
 		return
 	}
-	w, velocity, frame := focus.World(), focus.state.Velocity, focus.in
+	w := focus.World()
+	velocity := focus.state.Velocity
+	frame := focus.in
 	for ship := w.Owner(frame); rules.ShipKind.Data(ship) != nil; ship = w.Owner(frame) {
 		in, state := ship.Drawn()
 		if in == nil || in.Gone() {

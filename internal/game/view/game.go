@@ -56,7 +56,10 @@ func (s *side) load(atlas *render.Atlas) error {
 
 func (s *side) start(c *play.Client) error {
 	s.scene, s.hearing = newScene(s.scene.kit, c), hearing{}
-	s.camera, s.guide, s.pilot, s.stormIn = camera{}, guide.Guide{}, autopilot.Autopilot{}, nil
+	s.camera = camera{}
+	s.guide = guide.Guide{}
+	s.pilot = autopilot.Autopilot{}
+	s.stormIn = nil
 	return nil
 }
 

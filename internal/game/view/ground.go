@@ -71,9 +71,13 @@ func (c *groundPicture) Attach(frame *frames.Frame) bool {
 	}
 	c.scene.grounds[c.key] = c
 	// An asteroid is brighter than the same rock underground, to stand out from space.
-	top, zoom, tint := c.barren, coarseZoom, render.Color{R: 1.5, G: 1.45, B: 1.3, A: 1}
+	top := c.barren
+	zoom := coarseZoom
+	tint := render.Color{R: 1.5, G: 1.45, B: 1.3, A: 1}
 	if e := rules.PlanetKind.Data(c.scene.client.World().Owner(frame)); e != nil && !c.asteroid && onPlanet(c.key.Key, e.Ground) {
-		zoom, tint, c.coarse = streamedZoom, render.White(), nil
+		zoom = streamedZoom
+		tint = render.White()
+		c.coarse = nil
 		if e.Sky > 0 {
 			top = c.green
 		}
@@ -86,7 +90,9 @@ func (c *groundPicture) Attach(frame *frames.Frame) bool {
 		{Mesh: top.fringe, Layer: layerFringe, MinZoom: zoom},
 	} {
 		if still.Mesh != nil {
-			still.Frame, still.Pose, still.FadeIn = c.key.frame, poseAt(c.key.Corner(), 0), fade
+			still.Frame = c.key.frame
+			still.Pose = poseAt(c.key.Corner(), 0)
+			still.FadeIn = fade
 			c.stills[i] = c.scene.scenery.Add(still)
 			switch still.Mesh {
 			case c.coarse, c.body:

@@ -94,17 +94,24 @@ func (b *backdrop) drawHeavens(hidden mgl64.Vec2, radius float64) {
 	}
 	sin, cos := math.Sincos(b.turn)
 	screen, stars := b.view.Camera().Viewport, h.stars[:int(float64(len(h.stars))*min(b.unit*b.unit, 1))]
-	right, top, grown := screen.W/2/b.unit+12, screen.H/2/b.unit+12, 1/min(b.unit, 1)
+	right := screen.W/2/b.unit + 12
+	top := screen.H/2/b.unit + 12
+	grown := 1 / min(b.unit, 1)
 	b.sprites = slices.Grow(b.sprites[:0], len(stars))
 	for i := range stars {
 		s := &stars[i]
-		x, y, dx, dy := cos*s.at[0]-sin*s.at[1], sin*s.at[0]+cos*s.at[1], s.at[0]-hidden[0], s.at[1]-hidden[1]
+		x := cos*s.at[0] - sin*s.at[1]
+		y := sin*s.at[0] + cos*s.at[1]
+		dx := s.at[0] - hidden[0]
+		dy := s.at[1] - hidden[1]
 		if math.Abs(x) > right || math.Abs(y) > top || dx*dx+dy*dy < radius*radius {
 			continue
 		}
 		b.sprites = b.sprites[:len(b.sprites)+1]
 		sprite := &b.sprites[len(b.sprites)-1]
-		sprite.Pose, sprite.Region, sprite.Color = frames.Pose{}, set.Dot.Region, s.color
+		sprite.Pose = frames.Pose{}
+		sprite.Region = set.Dot.Region
+		sprite.Color = s.color
 		sprite.Pose.Position[0], sprite.Pose.Position[1], sprite.Size[0], sprite.Size[1] = x, y, s.size*grown, s.size*grown
 		if s.size > 10 {
 			sprite.Region, sprite.Color = set.Sparkle.Region, s.color.Fade(0.85+0.15*math.Sin(1.3*b.scene.now+float64(i)))

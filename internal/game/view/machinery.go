@@ -29,7 +29,9 @@ func (w *hullBuilder) buildMachinery() {
 		return // nobody flies it
 	}
 	box := w.design.First.Box()
-	low, width, height := tileOf(box.Low), box.High.X-box.Low.X, box.High.Y-box.Low.Y
+	low := tileOf(box.Low)
+	width := box.High.X - box.Low.X
+	height := box.High.Y - box.Low.Y
 	for _, x := range [...]int{width * 3 / 10, width * 13 / 20} {
 		w.vernier(low.plus(tile{x, 0}), tile{0, -1})
 		w.vernier(low.plus(tile{x, height - 1}), tile{0, 1})

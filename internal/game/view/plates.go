@@ -65,7 +65,9 @@ func (w *hullBuilder) buildPlates() {
 		leaving, reaching := map[tile]mgl64.Vec2{}, map[tile]mgl64.Vec2{}
 		for _, s := range sides {
 			if other, shared := glassSides[edge{s.to, s.from}]; glassSides[s.edge] == glass && (!shared || other != glass) {
-				open, leaving[s.from], reaching[s.to] = append(open, s), s.along(), s.along()
+				open = append(open, s)
+				leaving[s.from] = s.along()
+				reaching[s.to] = s.along()
 			}
 		}
 		for _, s := range open {

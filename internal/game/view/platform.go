@@ -61,9 +61,11 @@ func (p *pane) drawSlab(t *thing, look platformLook, tint render.Color) {
 
 // build plates a box. One that moves has a warning's stripes along it.
 func (l platformLook) build(set *art.Set) *render.Mesh {
-	const mostPlates = 32 // a side
+	const maxPlates = 32 // a side
 	var b builder
-	picture, half, turn := &set.Plating, l.size.Mul(0.5), 0.0
+	picture := &set.Plating
+	half := l.size.Mul(0.5)
+	turn := 0.0
 	if l.moves && min(half[0], half[1]) < 0.5 {
 		picture = &set.Door
 		if half[0] > half[1] {
@@ -72,7 +74,7 @@ func (l platformLook) build(set *art.Set) *render.Mesh {
 	}
 	var count [2]float64
 	for i := range count {
-		count[i] = fmath.Clamp(math.Round(2*half[i]/picture.Size()[i]), 1, mostPlates)
+		count[i] = fmath.Clamp(math.Round(2*half[i]/picture.Size()[i]), 1, maxPlates)
 	}
 	if picture == &set.Door {
 		count[0] = 1
@@ -108,7 +110,9 @@ func (p *pane) drawButtons() {
 		if in == nil || in.Gone() || p.zoom < 2 || !p.view.Sees(in, foot, 2) {
 			continue
 		}
-		pen, lamp, color := p.view.In(in, layerDoors), beside(foot, mgl64.Vec2{0, rules.ButtonHeight}, 0), render.RGB(art.Coral)
+		pen := p.view.In(in, layerDoors)
+		lamp := beside(foot, mgl64.Vec2{0, rules.ButtonHeight}, 0)
+		color := render.RGB(art.Coral)
 		if button.Lit(w) {
 			color = render.RGB(art.Mint)
 		}

@@ -80,7 +80,9 @@ func (p *planet) findCover() {
 
 func (p *planet) drawRidge(r ridge, covered, opacity float64) {
 	centre, radius, metres := p.shape(r)
-	crest, foot, shape := render.RGB(r.crest), render.RGB(r.foot), &p.relief
+	crest := render.RGB(r.crest)
+	foot := render.RGB(r.foot)
+	shape := &p.relief
 	if p.sky == 0 {
 		crest, foot = render.RGB(r.barren), shaded(render.RGB(r.barren), 0.7)
 	}

@@ -24,8 +24,12 @@ func (b *scaleBar) draw(o *render.Overlay, zoom float64) {
 	if length != b.length {
 		b.length, b.text = length, strconv.FormatFloat(math.Round(1e3*length/unit)/1e3, 'f', -1, 64)+" "+name
 	}
-	screen, color, ink := o.Screen(), render.RGB(art.Ivory).Fade(0.9*opacity), render.RGB(art.Ink).Fade(0.5*opacity)
-	middle, y, half := math.Round(screen.X+screen.W/2), math.Round(screen.Y+0.8*screen.H)+0.5, length*zoom/2
+	screen := o.Screen()
+	color := render.RGB(art.Ivory).Fade(0.9 * opacity)
+	ink := render.RGB(art.Ink).Fade(0.5 * opacity)
+	middle := math.Round(screen.X + screen.W/2)
+	y := math.Round(screen.Y+0.8*screen.H) + 0.5
+	half := length * zoom / 2
 	bar := [...]render.Point{{middle - half, y - 5}, {middle - half, y}, {middle + half, y}, {middle + half, y - 5}}
 	o.Line(3.5, ink, bar[:]...)
 	o.Line(1.5, color, bar[:]...)

@@ -94,7 +94,9 @@ func (p *pane) drawFlame(pen render.Pen, pose frames.Pose, length, width float64
 
 // drawDoors slides each leaf up behind the hull above it.
 func (p *pane) drawDoors(t *thing, hull *rules.Hull, c *framePicture) {
-	set, opacity, pen := p.scene.art, c.opacity, p.view.In(t.Frame(), layerDoors)
+	set := p.scene.art
+	opacity := c.opacity
+	pen := p.view.In(t.Frame(), layerDoors)
 	for i, door := range hull.Doors {
 		open := c.ship.DoorOpen(i)
 		low, high := door.Box(open)

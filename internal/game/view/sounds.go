@@ -175,7 +175,9 @@ func knockSound(knock rules.Knock) sound.Sound {
 	case rules.Metal:
 		struck, energy, size = sounds.Metal, 2e6, 10
 	case rules.Suit:
-		struck, energy, size = sounds.Suit, 1e4, rules.PawnHeight/2
+		struck = sounds.Suit
+		energy = 1e4
+		size = rules.PawnHeight / 2
 	case rules.Stone:
 		struck, energy = sounds.Stone, 1e4
 	case rules.Rubber:

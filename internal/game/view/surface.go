@@ -63,7 +63,9 @@ func (g *surfaceBuilder) edge(chain []mgl64.Vec2) {
 	for i := 1; i < len(chain)-2; i++ {
 		a, b := chain[i], chain[i+1]
 		side := b.Sub(a)
-		outA, outB, span := mitre(a.Sub(chain[i-1]), side), mitre(side, chain[i+2].Sub(b)), fmath.Len(side)
+		outA := mitre(a.Sub(chain[i-1]), side)
+		outB := mitre(side, chain[i+2].Sub(b))
+		span := fmath.Len(side)
 		cut := func(t, along float64) section {
 			return section{a.Add(side.Mul(t)), outA.Add(outB.Sub(outA).Mul(t)), along}
 		}
@@ -77,7 +79,8 @@ func (g *surfaceBuilder) edge(chain []mgl64.Vec2) {
 			end := min(1, t+(width-along)/(span*stretch))
 			reached := min(along+(end-t)*span*stretch, width)
 			g.fringe.strip(picture, cut(t, along), cut(end, reached), picture.Low[1], picture.High[1], render.White())
-			if t, along = end, reached; along > width-1e-6 {
+			t, along = end, reached
+			if along > width-1e-6 {
 				along = 0
 			}
 		}
@@ -90,7 +93,9 @@ func (g *surfaceBuilder) edge(chain []mgl64.Vec2) {
 }
 
 func (g *surfaceBuilder) plant(d *art.Dice, at, normal mgl64.Vec2) {
-	size, mirror, slope := d.Between(0.7, 1.15), float64(2*d.Pick(2)-1), rules.UpAngle(normal.Mul(-1))
+	size := d.Between(0.7, 1.15)
+	mirror := float64(2*d.Pick(2) - 1)
+	slope := rules.UpAngle(normal.Mul(-1))
 	switch roll := d.Roll(); {
 	case roll < 0.12 || !g.green && roll < 0.35:
 		size *= d.Between(0.3, 0.9)

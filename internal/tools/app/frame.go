@@ -66,8 +66,8 @@ func (a *App) step() error {
 // CatchUp updates the game for time that has been played and will not be drawn.
 func (a *App) CatchUp(passed time.Duration) {
 	// Games are written for short steps, but a seek over an hour must not take long.
-	const longestStep, mostSteps = 100 * time.Millisecond, 200
-	steps := min(1+passed/longestStep, mostSteps)
+	const longestStep, maxSteps = 100 * time.Millisecond, 200
+	steps := min(1+passed/longestStep, maxSteps)
 	d := a.Display
 	d.CatchingUp = true
 	for range steps {

@@ -191,7 +191,7 @@ func (h *hud) drawOverlays(a *App) {
 
 // drawPlugins shows good news for a while, and with the systems overlay. A warning stays.
 func (h *hud) drawPlugins(k *ui.Kit) {
-	const mostLines, life = 8, 8 * time.Second
+	const maxLines, life = 8, 8 * time.Second
 	warns := slices.ContainsFunc(h.lines, func(line client.PluginLine) bool { return line.Warning })
 	if len(h.lines) == 0 || h.linesAge > life && !warns && !h.systems.Open {
 		return
@@ -206,7 +206,7 @@ func (h *hud) drawPlugins(k *ui.Kit) {
 			if line.Warning {
 				style = ui.Body(ui.Orange)
 			}
-			p.Text(style, strings.Join(parts[:min(len(parts), mostLines)], "\n"))
+			p.Text(style, strings.Join(parts[:min(len(parts), maxLines)], "\n"))
 		}
 	})
 }

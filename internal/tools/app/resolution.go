@@ -7,7 +7,7 @@ const (
 	spell    = 500 * time.Millisecond
 	lateness = 1.25
 	// The other resolution is tried after this many spells, and after twice as many each time that it is no better.
-	leastWait, mostWait = 4, 240
+	leastWait, maxWait = 4, 240
 )
 
 // resolution has the world drawn with fewer pixels while drawn frames are late for the filling of them.
@@ -40,7 +40,7 @@ func (r *resolution) observe(elapsed, busy, wanted time.Duration) {
 	failed := late && (r.low && mean > before*7/8 || !r.low && before < mean*7/8)
 	switch {
 	case before > 0 && failed:
-		r.low, r.wait = !r.low, min(2*max(r.wait, leastWait), mostWait)
+		r.low, r.wait = !r.low, min(2*max(r.wait, leastWait), maxWait)
 		r.left = r.wait
 	case before > 0:
 		r.left, r.wait = 2*leastWait, 0

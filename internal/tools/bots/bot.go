@@ -167,7 +167,8 @@ func (b *bot) readSpawns(data []byte) error {
 		if err != nil {
 			return err
 		}
-		if data = rest; item.Spawn != nil {
+		data = rest
+		if item.Spawn != nil {
 			b.spawns++
 		}
 	}

@@ -90,7 +90,9 @@ func choosePalette(stills []Still) (palette color.Palette, nearest []uint8) {
 			if count == 0 {
 				continue
 			}
-			r, g, b := mean(bin, 0)-mean(next, 0), mean(bin, 1)-mean(next, 1), mean(bin, 2)-mean(next, 2)
+			r := mean(bin, 0) - mean(next, 0)
+			g := mean(bin, 1) - mean(next, 1)
+			b := mean(bin, 2) - mean(next, 2)
 			if gap := float64(r*r + g*g + b*b); gap < gaps[bin] || len(palette) == 1 {
 				gaps[bin], nearest[bin] = gap, uint8(len(palette))
 			}

@@ -13,7 +13,7 @@ import (
 	"github.com/orrery/orrery/net/transport"
 )
 
-const mostBots = 4096
+const maxBots = 4096
 
 type botsCommand struct {
 	Invite  string               `arg:"" help:"What the server printed."`
@@ -29,8 +29,8 @@ func (c *botsCommand) Run(ctx context.Context, game *display.Game) error {
 	if err != nil {
 		return cli.Usage(err)
 	}
-	if c.Count < 1 || c.Count > mostBots {
-		return cli.Usage(fmt.Errorf("--count must be from 1 to %d, not %d", mostBots, c.Count))
+	if c.Count < 1 || c.Count > maxBots {
+		return cli.Usage(fmt.Errorf("--count must be from 1 to %d, not %d", maxBots, c.Count))
 	}
 	limit, err := cli.Seconds(c.Seconds)
 	if err != nil {

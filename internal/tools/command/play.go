@@ -74,7 +74,8 @@ func (c *playCommand) Run(ctx context.Context, game *display.Game) error {
 	}
 	keyring := &identity.Keyring{}
 	defer keyring.Close()
-	if options.Secret, err = c.secret(game, keyring); err != nil {
+	options.Secret, err = c.secret(game, keyring)
+	if err != nil {
 		return cli.Usage(err)
 	}
 	if c.Motion != "" {
@@ -106,14 +107,17 @@ func (c *playCommand) options(game *display.Game, log *slog.Logger, supervised b
 		return o, cli.Usage(errors.New("--screenshot needs a window, and --headless opens none"))
 	}
 	if c.FPS != nil {
-		if o.FPS = *c.FPS; !(o.FPS >= 0.1 && o.FPS <= 10000) {
+		o.FPS = *c.FPS
+		if !(o.FPS >= 0.1 && o.FPS <= 10000) {
 			return o, cli.Usage(fmt.Errorf("--fps must be from 0.1 to 10000, not %v", o.FPS))
 		}
 	}
-	if o.Limit, err = cli.Seconds(c.Seconds); err != nil {
+	o.Limit, err = cli.Seconds(c.Seconds)
+	if err != nil {
 		return o, err
 	}
-	if o.Session.Engine, err = cli.Engine(c.Physics); err != nil {
+	o.Session.Engine, err = cli.Engine(c.Physics)
+	if err != nil {
 		return o, err
 	}
 	moment, err := c.From.Moment(game.Rules, o.Session.Engine, supervised)

@@ -76,7 +76,8 @@ func (c *replayCommand) watch(ctx context.Context, r *replay.Recording, game *di
 	}
 	v := viewer.New(r, start, c.Follow)
 	options := app.Options{Game: game, Screenshot: c.Screenshot, Drive: v.Drive, Tools: []app.Tool{v.Tool(), lab.Tool(func(*app.App) lab.Time { return v })}}
-	if options.Limit, err = cli.Seconds(c.Seconds); err != nil {
+	options.Limit, err = cli.Seconds(c.Seconds)
+	if err != nil {
 		return err
 	}
 	if err := options.LoadSettings(c.Config, c.Set); err != nil {

@@ -79,7 +79,7 @@ func (w *watched) arrive(a *app.App) {
 }
 
 func (w *watched) draw(a *app.App) {
-	const mostLines = 6
+	const maxLines = 6
 	status := w.child.Status()
 	switch {
 	case status.Building:
@@ -88,7 +88,7 @@ func (w *watched) draw(a *app.App) {
 		a.Kit.Panel("watch", ui.Top, 560, func(p *ui.Panel) {
 			p.Title("Your change does not run", "the old build plays on")
 			lines := strings.Split(status.Problem, "\n")
-			for _, line := range lines[:min(len(lines), mostLines)] {
+			for _, line := range lines[:min(len(lines), maxLines)] {
 				p.Text(ui.Body(ui.Orange), strings.TrimSpace(line))
 			}
 		})

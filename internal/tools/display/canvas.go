@@ -17,7 +17,7 @@ import (
 // LayerTop is above all that a game draws, and free for gizmos.
 const LayerTop render.Layer = 64
 
-const mostLabels = 64
+const maxLabels = 64
 
 // Canvas is one picture of the world. Its rig gives the anchor and the mode.
 type Canvas struct {
@@ -168,7 +168,7 @@ func labelStyle(color render.Color) render.TextStyle {
 
 // Label writes a name some pixels above a point, and reports whether it had room.
 func (c *Canvas) Label(at render.Point, above float64, text string, color render.Color) bool {
-	if c.Bare || text == "" || color.A <= 0 || len(c.labels) == mostLabels || !c.Overlay.Screen().Inset(-above).Contains(at) {
+	if c.Bare || text == "" || color.A <= 0 || len(c.labels) == maxLabels || !c.Overlay.Screen().Inset(-above).Contains(at) {
 		return false
 	}
 	style := labelStyle(color)

@@ -82,15 +82,15 @@ func (d *Display) TakeCues() []sound.Cue {
 		s.stillFor = 0
 	}
 	for _, r := range s.requests {
-		cue := sound.Cue{Sound: r.Sound, Loop: r.Loop, Placed: r.On != nil || r.In != nil}
+		cue := sound.Cue{Sound: r.Sound, Loop: r.Loop, Located: r.On != nil || r.In != nil}
 		found := true
 		if r.On != nil {
 			cue.Source = uint64(r.On.ID)
-			cue.Place, found = d.placeOf(r.On)
+			cue.Location, found = d.placeOf(r.On)
 		} else if r.In != nil {
-			cue.Place, found = d.placeAt(r.In, r.At)
+			cue.Location, found = d.placeAt(r.In, r.At)
 		}
-		paused := cue.Loop && cue.Placed && s.stillFor > pausedAfter
+		paused := cue.Loop && cue.Located && s.stillFor > pausedAfter
 		if found && !paused {
 			s.cues = append(s.cues, cue)
 		}
@@ -100,9 +100,9 @@ func (d *Display) TakeCues() []sound.Cue {
 }
 
 // Locate returns where the source of one of the cues is now drawn.
-func (d *Display) Locate(source uint64) (sound.Place, bool) {
+func (d *Display) Locate(source uint64) (sound.Location, bool) {
 	if d.World == nil {
-		return sound.Place{}, false
+		return sound.Location{}, false
 	}
 	return d.placeOf(d.World.Entity(world.ID(source)))
 }
@@ -112,9 +112,9 @@ func IsDrawn(e *world.Entity) bool {
 	return e != nil && e.Replica != nil && e.Replica.Shown && !e.Replica.In.Gone()
 }
 
-func (d *Display) placeOf(e *world.Entity) (sound.Place, bool) {
+func (d *Display) placeOf(e *world.Entity) (sound.Location, bool) {
 	if !IsDrawn(e) {
-		return sound.Place{}, false
+		return sound.Location{}, false
 	}
 	place, found := d.placeAt(e.Replica.In, e.Replica.State.Pose)
 	place.Radius = e.Reach
@@ -125,13 +125,13 @@ func (d *Display) placeOf(e *world.Entity) (sound.Place, bool) {
 }
 
 // placeAt goes through the innermost frame that holds both the pose and the camera, so how far out they are adds no error.
-func (d *Display) placeAt(in *frames.Frame, at frames.Pose) (sound.Place, bool) {
+func (d *Display) placeAt(in *frames.Frame, at frames.Pose) (sound.Location, bool) {
 	ear := d.Camera.Anchor
 	if ear.Frame == nil || ear.Frame.Gone() || in.Gone() || in.World() != ear.Frame.World() {
-		return sound.Place{}, false
+		return sound.Location{}, false
 	}
 	seen := ear.Pose.Relative(frames.ConvertShown(at, in, ear.Frame))
-	place := sound.Place{Offset: seen.From(frames.Pose{})}
+	place := sound.Location{Offset: seen.From(frames.Pose{})}
 	if in != d.listenerFrame() {
 		place.Muffle = d.Sounds.Muffle
 	}

@@ -11,12 +11,12 @@ import (
 	"github.com/orrery/orrery/render"
 )
 
-const mostColliders = 2000 // bodies outlined in one pane
+const maxColliders = 2000 // bodies outlined in one pane
 
 // drawColliders outlines each body's shapes where the body is shown.
 func (pt *painter) drawColliders(v *render.View) {
 	color := colliderGizmo.color().Mix(render.White(), 0.45)
-	for _, t := range pt.survey.inSight[:min(len(pt.survey.inSight), mostColliders)] {
+	for _, t := range pt.survey.inSight[:min(len(pt.survey.inSight), maxColliders)] {
 		if t.Body != nil && t.Reach*v.Camera().Zoom > 1 {
 			pt.outline(v.In(t.Replica.In, 0), t.Replica.State.Pose, t.Body, 1.5, color)
 		}

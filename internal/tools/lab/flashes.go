@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	flashLife   = 1.2 // real seconds
-	mostFlashes = 12
+	flashLife  = 1.2 // real seconds
+	maxFlashes = 12
 )
 
 // flash marks a snap of an origin, or a crossing.
@@ -76,13 +76,13 @@ func (sv *survey) watch(seconds float64) (flashed bool) {
 	}
 	w.where, w.was = w.was, w.where
 	clear(w.where)
-	for _, t := range sv.inSight[:min(len(sv.inSight), mostColliders)] {
+	for _, t := range sv.inSight[:min(len(sv.inSight), maxColliders)] {
 		w.where[t] = t.Replica.In
 		if w.was[t] != nil && w.was[t] != t.Replica.In {
 			add(flash{words: entityName(t) + " crossed into " + sv.display.Game.FrameName(t.Replica.In), color: flashGizmo.color(), entity: t})
 		}
 	}
-	w.flashes = slices.DeleteFunc(w.flashes[max(len(w.flashes)-mostFlashes, 0):], func(f flash) bool { return f.age > flashLife })
+	w.flashes = slices.DeleteFunc(w.flashes[max(len(w.flashes)-maxFlashes, 0):], func(f flash) bool { return f.age > flashLife })
 	return flashed
 }
 

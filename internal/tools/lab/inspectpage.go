@@ -10,7 +10,7 @@ import (
 	"github.com/orrery/orrery/render"
 )
 
-const mostSiblings = 12 // listed in the tree, beside those of the chain
+const maxSiblings = 12 // listed in the tree, beside those of the chain
 
 func (pg *pages) inspectPage(p *ui.Panel) {
 	in := &pg.survey.inspection
@@ -91,7 +91,7 @@ func (pg *pages) listFrame(p *ui.Panel, f *frames.Frame) {
 
 	unlisted := 0
 	for i, child := range f.AppendChildren(nil) {
-		if _, inChain := pg.survey.inspection.in(child); inChain || i < mostSiblings {
+		if _, inChain := pg.survey.inspection.in(child); inChain || i < maxSiblings {
 			pg.listFrame(p, child)
 		} else {
 			unlisted++

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	beadLap    = 3.0 // s of game time
-	mostProbes = 24  // each costs some 256-bit arithmetic
+	beadLap   = 3.0 // s of game time
+	maxProbes = 24  // each costs some 256-bit arithmetic
 )
 
 // probe is a point that the meter follows.
@@ -89,7 +89,7 @@ func (sv *survey) gatherProbes(v *render.View) {
 	sv.subject = sv.findSubject(v)
 	sv.probes = append(sv.probes[:0], beadAbout(v, sv.subject, sv.beadRadius(), sv.client.World.Scene.Seconds))
 	add := func(p probe) {
-		if len(sv.probes) < mostProbes && inView(v, p) && !slices.ContainsFunc(sv.probes, func(other probe) bool { return other.probeKey == p.probeKey }) {
+		if len(sv.probes) < maxProbes && inView(v, p) && !slices.ContainsFunc(sv.probes, func(other probe) bool { return other.probeKey == p.probeKey }) {
 			sv.probes = append(sv.probes, p)
 		}
 	}
@@ -106,7 +106,7 @@ func (sv *survey) gatherProbes(v *render.View) {
 	}
 	for _, moving := range [...]bool{true, false} {
 		for _, t := range sv.inSight {
-			if t.Replica.Active == moving && len(sv.probes) < mostProbes {
+			if t.Replica.Active == moving && len(sv.probes) < maxProbes {
 				add(probeOf(t))
 			}
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	mostFields = 16  // listed of one section
+	maxFields  = 16  // listed of one section
 	longestRow = 160 // bytes
 )
 
@@ -26,13 +26,13 @@ func listSections(p *ui.Panel, e *world.Entity) {
 		if section.Sort == world.SortSection { // a kind's data and joints are mostly unused fields, which would fill the page
 			rows = slices.DeleteFunc(rows, func(row fieldRow) bool { return row.value.IsZero() })
 		}
-		for _, row := range rows[:min(len(rows), mostFields)] {
+		for _, row := range rows[:min(len(rows), maxFields)] {
 			line := p.Row(14)
 			line.W -= p.Kit.Label(render.Rect{X: line.X + 0.4*line.W, Y: line.Y, W: 0.6 * line.W, H: line.H}, ui.Aligned(ui.Small(ui.Ink), render.Right), valueText(row.value))
 			p.Kit.Label(line, ui.Small(ui.Faint), row.name)
 		}
-		if len(rows) > mostFields {
-			p.Text(ui.Small(ui.Faint), fmt.Sprint("and ", len(rows)-mostFields, " more"))
+		if len(rows) > maxFields {
+			p.Text(ui.Small(ui.Faint), fmt.Sprint("and ", len(rows)-maxFields, " more"))
 		}
 	}
 }
@@ -52,7 +52,7 @@ func appendFields(rows []fieldRow, name string, v reflect.Value) []fieldRow {
 			}
 		}
 	case v.Kind() == reflect.Slice && v.Len() > 0 && v.Type().Elem().Kind() == reflect.Struct:
-		for i := range min(v.Len(), mostFields) {
+		for i := range min(v.Len(), maxFields) {
 			rows = appendFields(rows, fmt.Sprintf("%s[%d]", name, i), v.Index(i))
 		}
 	default:
@@ -67,7 +67,7 @@ func valueText(v reflect.Value) string {
 		return strconv.FormatFloat(v.Float(), 'g', 5, 64)
 	case reflect.Array, reflect.Slice:
 		var items []string
-		for i := range min(v.Len(), mostFields) {
+		for i := range min(v.Len(), maxFields) {
 			items = append(items, valueText(v.Index(i)))
 		}
 		return "[" + strings.Join(items, ", ") + "]"

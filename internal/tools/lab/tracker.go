@@ -16,7 +16,7 @@ import (
 
 const (
 	trackSpan = 3 * time.Second // of game time
-	mostSteps = 720             // in a track, which slow motion would make very long
+	maxSteps  = 720             // in a track, which slow motion would make very long
 	// visibleShare is the least change of a thing's speed that an eye notices.
 	visibleShare = 0.05
 )
@@ -148,7 +148,7 @@ func (k *tracker) observe() {
 			continue
 		}
 		t.steps = append(t.steps, k.stepOf(t, eye, focus))
-		for len(t.steps) > mostSteps || now-t.steps[0].at > trackSpan {
+		for len(t.steps) > maxSteps || now-t.steps[0].at > trackSpan {
 			t.steps = t.steps[1:]
 		}
 	}
@@ -180,7 +180,7 @@ func (k *tracker) keepTime() bool {
 		render: (now.plan.Render - last.plan.Render) * tick, remote: (now.plan.Remote - last.plan.Remote) * tick,
 		replayed: now.gauges.Mispredictions > earlier.gauges.Mispredictions || now.plan.Resync,
 	}
-	for len(k.moments) > mostSteps || now.plan.Now-k.moments[0].plan.Now > trackSpan {
+	for len(k.moments) > maxSteps || now.plan.Now-k.moments[0].plan.Now > trackSpan {
 		k.moments = k.moments[1:]
 	}
 	return true

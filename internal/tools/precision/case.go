@@ -111,7 +111,9 @@ func parseCase(file string, data []byte, checked bool) (*testCase, error) {
 			c.Planets[i].Reach = c.Planets[i].Radius / 4
 		}
 	}
-	c.Frames, c.Planets, c.Ships = slices.Concat(c.Frames, c.Planets, c.Ships), nil, nil
+	c.Frames = slices.Concat(c.Frames, c.Planets, c.Ships)
+	c.Planets = nil
+	c.Ships = nil
 	return c, c.checkNames(root)
 }
 
@@ -140,7 +142,9 @@ func (c *testCase) checkNames(root *textfile.Value) error {
 		}
 		within[*name] = *in
 	}
-	tables, parents, markers := placeTables(root), map[string]string{}, map[string]string{}
+	tables := placeTables(root)
+	parents := map[string]string{}
+	markers := map[string]string{}
 	for i, t := range tables {
 		declare(t, &c.Frames[i].Name, &c.Frames[i].Parent, parents)
 	}
@@ -148,7 +152,8 @@ func (c *testCase) checkNames(root *textfile.Value) error {
 		var known bool
 		for depth := 0; name != ""; depth++ {
 			inner := name
-			if name, known = parents[inner]; !known {
+			name, known = parents[inner]
+			if !known {
 				fail(at, "unknown frame %s: no frame that follows a script has that name", textfile.Quote(inner))
 			} else if depth == maxDepth {
 				fail(at, "the parents of %s form a cycle, or nest deeper than %d frames", textfile.Quote(inner), maxDepth)

@@ -65,7 +65,9 @@ func measure(s *testCase, modes []anchor.Mode, count int, trace tracer) ([]resul
 	if err != nil {
 		return nil, err
 	}
-	atlas, meters, n := render.NewAtlas(), make([]meter, len(modes)), len(st.markers)
+	atlas := render.NewAtlas()
+	meters := make([]meter, len(modes))
+	n := len(st.markers)
 	for i, mode := range modes {
 		meters[i] = meter{
 			result:  result{mode: mode, markers: make([]shake, n)},

@@ -68,7 +68,10 @@ func plotSweep(run func() ([]sample, error), label string, ticks plot.Ticker) (t
 		axis.Label.TextStyle.Font.Variant, axis.Tick.Label.Font.Variant = "Sans", "Sans"
 	}
 	p.X.Tick.Marker = ticks
-	p.Legend.Top, p.Legend.Left, p.Legend.XOffs, p.Legend.TextStyle.Font.Variant = true, true, vg.Points(8), "Sans"
+	p.Legend.Top = true
+	p.Legend.Left = true
+	p.Legend.XOffs = vg.Points(8)
+	p.Legend.TextStyle.Font.Variant = "Sans"
 	p.Legend.Padding, p.Legend.YOffs = vg.Points(4), vg.Points(-28)
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 200}, color.Gray{Y: 200}

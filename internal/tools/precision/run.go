@@ -58,7 +58,8 @@ func Run(o Options) error {
 	}
 	count := cmp.Or(o.Frames, 600)
 	for i := range cases {
-		if cases[i].results, err = measureAndTrace(cases[i].testCase, modes, count, o.Trace); err != nil {
+		cases[i].results, err = measureAndTrace(cases[i].testCase, modes, count, o.Trace)
+		if err != nil {
 			return err
 		}
 	}

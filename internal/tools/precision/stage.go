@@ -53,7 +53,8 @@ func newStage(s *testCase) (*stage, error) {
 	var square render.Mesh
 	square.AddSprite(render.Sprite{Size: mgl64.Vec2{1, 1}, Color: render.White()})
 	for i, m := range s.Markers {
-		if frame, err = st.build(m.Frame, defs, built); err != nil {
+		frame, err = st.build(m.Frame, defs, built)
+		if err != nil {
 			return nil, err
 		}
 		marker := actor{script{Motion: m.Motion}, m.Name, frame}

@@ -72,7 +72,7 @@ type mapView struct {
 }
 
 func viewOf(w *World, anchor string) worldView {
-	const mostMaps = 10
+	const maxMaps = 10
 	view := worldView{World: w, Anchor: anchor, Ticks: ticks(w.From, w.To)}
 	for i, snag := range w.Snags() {
 		view.Snags = append(view.Snags, snagView{Snag: snag, Letter: string(rune('A' + i))})
@@ -80,7 +80,7 @@ func viewOf(w *World, anchor string) worldView {
 	for i, area := range w.Areas {
 		m := mapView{Area: area, Anchor: fmt.Sprint(anchor, "-map-", i+1)}
 		view.pinSnags(&m)
-		if i < mostMaps || m.Pins != nil {
+		if i < maxMaps || m.Pins != nil {
 			view.Maps = append(view.Maps, m)
 		}
 	}
@@ -136,7 +136,7 @@ func (v *worldView) laneOf(track *Track, shadeOf map[*Frame]int) lane {
 	l := lane{Name: track.Player.Name}
 	l.Haunt, l.HauntTime = hauntOf(track.Positions)
 	// A long evening has many positions to a pixel.
-	step := max(len(track.Positions)/mostSlots, 1)
+	step := max(len(track.Positions)/maxSlots, 1)
 	gap := time.Duration(step+1) * time.Second
 	for i := 0; i < len(track.Positions); {
 		first := track.Positions[i]

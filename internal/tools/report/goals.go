@@ -72,7 +72,7 @@ func (w *World) findGoals() {
 		if len(steps) == 0 {
 			steps = []string{""}
 		}
-		for _, step := range steps[:min(len(steps), mostKinds-first)] {
+		for _, step := range steps[:min(len(steps), maxKinds-first)] {
 			w.Goals = append(w.Goals, Goal{Number: len(w.Goals) + 1, Name: declared.Name, Step: oneLine(step), Players: len(w.Tracks)})
 		}
 		for _, track := range w.Tracks {

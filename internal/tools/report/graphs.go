@@ -21,8 +21,8 @@ type Graph struct {
 	Least             float64   // the top of the scale, unless the values outgrow it
 }
 
-// mostSlots is about one for each pixel and a half.
-const mostSlots = 600
+// maxSlots is about one for each pixel and a half.
+const maxSlots = 600
 
 // axis cuts a span of time into equal slots.
 type axis struct {
@@ -83,7 +83,7 @@ const (
 )
 
 func graphs(samples []health.Sample, start, end time.Duration) []Graph {
-	a := newAxis(start, end, 100*time.Millisecond, mostSlots)
+	a := newAxis(start, end, 100*time.Millisecond, maxSlots)
 	times := func(value func(*health.Sample) wire.Micros) []float64 {
 		return a.peaks(samples, func(s *health.Sample) float64 { return meter.Milliseconds(value(s).Duration()) })
 	}

@@ -102,7 +102,7 @@ func (rep *Report) LineUp() {
 }
 
 func (p *Player) addSightings(of *Player) {
-	const mostEach = 3
+	const maxEach = 3
 	add := func(at time.Duration, s Sighting) {
 		if then, there := of.timeOn(p, at); there {
 			s.Player, s.At = of.Name, then
@@ -113,7 +113,7 @@ func (p *Player) addSightings(of *Player) {
 	if b := of.Bug; b != nil {
 		add(b.At, Sighting{Bug: true, What: cmp.Or(oneLine(b.Note), "A bug report"), Cause: cmp.Or(b.Suspect, &health.Moment{}).Cause})
 	}
-	for _, m := range of.Moments[:min(len(of.Moments), mostEach)] {
+	for _, m := range of.Moments[:min(len(of.Moments), maxEach)] {
 		add(m.At, Sighting{What: m.What, Cause: m.Cause})
 	}
 }

@@ -16,8 +16,8 @@ import (
 //go:embed page
 var pageFiles embed.FS
 
-// mostListed is how many moments a player's table has, and the table of all players'.
-const mostListed = 8
+// maxListed is how many moments a player's table has, and the table of all players'.
+const maxListed = 8
 
 // dash stands for a figure that was not measured.
 const dash = "–"
@@ -90,7 +90,7 @@ func (rep *Report) WriteHTML(w io.Writer) error {
 
 func sectionOf(p *Player, anchor string) section {
 	s := section{Player: p, Anchor: anchor, Ticks: ticks(p.Start, p.End)}
-	for i, m := range p.Moments[:min(len(p.Moments), mostListed)] {
+	for i, m := range p.Moments[:min(len(p.Moments), maxListed)] {
 		s.Rows = append(s.Rows, row{m, i + 1, p.Name, anchor, p.Command(m.At)})
 	}
 	return s
@@ -106,7 +106,7 @@ func worstOf(sections []section) (worst []row) {
 		}
 	}
 	slices.SortStableFunc(worst, func(a, b row) int { return cmp.Compare(b.Severity, a.Severity) })
-	return worst[:min(len(worst), mostListed)]
+	return worst[:min(len(worst), maxListed)]
 }
 
 func times(n int) string {

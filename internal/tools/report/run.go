@@ -102,7 +102,7 @@ func (r *runReader) read(frame *journal.Measures) {
 		return nil
 	})
 	for _, left := range notes.Left {
-		if c := r.connections[left.Player]; c != nil && len(c.Left) < mostListed {
+		if c := r.connections[left.Player]; c != nil && len(c.Left) < maxListed {
 			c.Left = append(c.Left, fmt.Sprintf("left at %s (%s)", Clock(at, 0), oneLine(left.Reason)))
 		}
 		r.leave(left.Player, at)

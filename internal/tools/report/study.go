@@ -79,7 +79,7 @@ func (rep *Report) Add(r *replay.Recording) {
 	p.Platform, p.Played = r.Info.Platform, r.End()-r.Start()
 	p.FrameP99 = health.Percentile(samples, 0.99, (*health.Sample).FrameTime)
 	for i := range r.Frames {
-		if r.Frames[i].Crossings > 0 && len(p.Crossings) < health.MostMoments {
+		if r.Frames[i].Crossings > 0 && len(p.Crossings) < health.MaxMoments {
 			p.Crossings = append(p.Crossings, r.Frames[i].At)
 		}
 	}

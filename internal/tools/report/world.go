@@ -189,26 +189,26 @@ func (w *World) finish(at time.Duration, players []*Player) {
 func (w *World) declareFired() {
 	for _, e := range w.Events {
 		i := slices.IndexFunc(w.declared, func(d journal.EventType) bool { return d.Name == e.Name })
-		if i < 0 && len(w.declared) < mostKinds {
+		if i < 0 && len(w.declared) < maxKinds {
 			i = len(w.declared)
 			w.declared = append(w.declared, journal.EventType{Name: e.Name, Goal: e.Goal})
 		}
 		if i < 0 || !e.Goal || e.Detail == "" {
 			continue
 		}
-		if d := &w.declared[i]; len(d.Steps) < mostKinds && !slices.Contains(d.Steps, e.Detail) {
+		if d := &w.declared[i]; len(d.Steps) < maxKinds && !slices.Contains(d.Steps, e.Detail) {
 			d.Steps = append(slices.Clip(d.Steps), e.Detail)
 		}
 	}
 }
 
-// mostKinds bounds the events and the goals of one world, and so the time that a hostile file can take.
-const mostKinds = 256
+// maxKinds bounds the events and the goals of one world, and so the time that a hostile file can take.
+const maxKinds = 256
 
 func (w *World) countEvents() {
 	const slots = 120
 	timeline := newAxis(w.From, w.To, time.Second, slots)
-	for _, declared := range w.declared[:min(len(w.declared), mostKinds)] {
+	for _, declared := range w.declared[:min(len(w.declared), maxKinds)] {
 		if declared.Goal {
 			continue
 		}

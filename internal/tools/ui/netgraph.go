@@ -73,7 +73,7 @@ func (n *NetGraph) Draw(k *Kit, link *transport.Link, tick time.Duration) {
 		if link != nil {
 			n.drawLink(p, link)
 			delay := fmt.Sprintf("%d ticks, %.0f ms", n.InputDelay, meter.Milliseconds(time.Duration(n.InputDelay)*tick))
-			n.InputDelay = min(max(n.InputDelay+p.Stepper("Input delay", delay), 0), settings.MostInputDelay)
+			n.InputDelay = min(max(n.InputDelay+p.Stepper("Input delay", delay), 0), settings.MaxInputDelay)
 		}
 	})
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-const mostToasts = 3
+const maxToasts = 3
 
 // Toasts are messages that go by themselves. The zero value is empty.
 type Toasts struct {
@@ -36,7 +36,7 @@ func (t *Toasts) Replace(topic, text string, warning bool) {
 		t.shown[i] = toast{t.shown[i].id, topic, text, warning, life}
 	case text != "":
 		t.count++
-		t.shown = append(t.shown[max(len(t.shown)+1-mostToasts, 0):], toast{"toast " + strconv.Itoa(t.count), topic, text, warning, life})
+		t.shown = append(t.shown[max(len(t.shown)+1-maxToasts, 0):], toast{"toast " + strconv.Itoa(t.count), topic, text, warning, life})
 	}
 }
 

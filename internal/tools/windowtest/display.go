@@ -35,7 +35,8 @@ func skip(t testing.TB, why error) {
 }
 
 func openDisplay() (name string, stop func(), err error) {
-	if name = os.Getenv("DISPLAY"); name != "" || runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+	name = os.Getenv("DISPLAY")
+	if name != "" || runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
 		return name, func() {}, nil
 	}
 	// Xvfb picks a free display, and prints its number once it is ready.

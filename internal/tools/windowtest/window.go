@@ -32,7 +32,9 @@ type Window struct {
 
 // Main runs the tests and returns their exit code. Call it from TestMain, which has the main thread.
 func (w *Window) Main(m *testing.M) (code int) {
-	w.wanted, w.screens, w.finished = make(chan struct{}), make(chan *ebiten.Image), make(chan struct{})
+	w.wanted = make(chan struct{})
+	w.screens = make(chan *ebiten.Image)
+	w.finished = make(chan struct{})
 	w.ended, w.failed = make(chan struct{}), make(chan struct{})
 	go func() {
 		code = m.Run()

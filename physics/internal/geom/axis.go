@@ -51,7 +51,10 @@ func (x *Axis) Find(a, b *Hull, limit float64) {
 
 func (x *Axis) toPoint(h *Hull, point Vec) {
 	nearest := h.Corners[0].At
-	x.Normal, x.Gap, x.Side, x.edge = Vec{0, 1}, 0, Corners, 0
+	x.Normal = Vec{0, 1}
+	x.Gap = 0
+	x.Side = Corners
+	x.edge = 0
 	if len(h.Corners) > 1 {
 		x.Gap, x.edge = h.faceToward(point)
 		x.Normal, x.Side = h.Corners[x.edge].Normal, FaceA
@@ -59,14 +62,17 @@ func (x *Axis) toPoint(h *Hull, point Vec) {
 			return
 		}
 		var atEnd bool
-		if nearest, atEnd = onSegment(h.Corners[x.edge].At, h.Corners[h.next(x.edge)].At, point); !atEnd {
+		nearest, atEnd = onSegment(h.Corners[x.edge].At, h.Corners[h.next(x.edge)].At, point)
+		if !atEnd {
 			return
 		}
 	}
 	x.corner = point
 	offset := point.Sub(nearest)
 	if distance := offset.Len(); distance > tiny {
-		x.Normal, x.Gap, x.Side = offset.Scale(1/distance), distance, Corners
+		x.Normal = offset.Scale(1 / distance)
+		x.Gap = distance
+		x.Side = Corners
 	}
 }
 
@@ -78,7 +84,10 @@ func (x *Axis) betweenEdges(a, b *Hull, limit float64) {
 	}
 	face, other := a, b
 	if gap, edge := widestGap(b, a); gap > x.Gap+preferA {
-		x.Normal, x.Gap, x.Side, x.edge = b.Corners[edge].Normal.Neg(), gap, FaceB, edge
+		x.Normal = b.Corners[edge].Normal.Neg()
+		x.Gap = gap
+		x.Side = FaceB
+		x.edge = edge
 		face, other = b, a
 	}
 	if a.Radius+b.Radius == 0 || x.Gap < -tiny || x.Gap > limit {
@@ -94,7 +103,10 @@ func (x *Axis) betweenEdges(a, b *Hull, limit float64) {
 	}
 	offset := onOther.Sub(onFace)
 	if distance := offset.Len(); atEnds && distance > x.Gap+tiny && distance > tiny {
-		x.Normal, x.Gap, x.Side, x.corner = offset.Scale(1/distance), distance, Corners, onOther
+		x.Normal = offset.Scale(1 / distance)
+		x.Gap = distance
+		x.Side = Corners
+		x.corner = onOther
 	}
 }
 
@@ -108,7 +120,8 @@ func widestGap(a, b *Hull) (gap float64, edge int) {
 		for j := 1; j < len(others); j++ {
 			least = min(least, others[j].At.Dot(normal))
 		}
-		if least -= a.Corners[i].At.Dot(normal); least > gap {
+		least -= a.Corners[i].At.Dot(normal)
+		if least > gap {
 			gap, edge = least, i
 		}
 	}

@@ -10,20 +10,34 @@ func (m *Manifold) BetweenBoxes(centre, halfA, halfB Vec, pose *Pose, limit floa
 	seen := pose.Rot.Undo(offset)
 	cos, sin := math.Abs(right.X), math.Abs(right.Y)
 
-	normal, depth, width := Vec{math.Copysign(1, offset.X), 0}, halfA.X, halfA.Y
+	normal := Vec{math.Copysign(1, offset.X), 0}
+	depth := halfA.X
+	width := halfA.Y
 	gap = math.Abs(offset.X) - halfA.X - halfB.Dot(Vec{cos, sin})
 	if other := math.Abs(offset.Y) - halfA.Y - halfB.Dot(Vec{sin, cos}); other > gap {
-		gap, normal, depth, width = other, Vec{0, math.Copysign(1, offset.Y)}, halfA.Y, halfA.X
+		gap = other
+		normal = Vec{0, math.Copysign(1, offset.Y)}
+		depth = halfA.Y
+		width = halfA.X
 	}
 	alongB, acrossB := math.Abs(seen.X)-halfB.X-halfA.Dot(Vec{cos, sin}), math.Abs(seen.Y)-halfB.Y-halfA.Dot(Vec{sin, cos})
 	m.Side, m.Count = FaceA, 0
 	switch {
 	case alongB > gap+preferA && alongB >= acrossB:
-		m.Side, gap, normal, depth, width = FaceB, alongB, right.Scale(math.Copysign(1, seen.X)), halfB.X, halfB.Y
+		m.Side = FaceB
+		gap = alongB
+		normal = right.Scale(math.Copysign(1, seen.X))
+		depth = halfB.X
+		width = halfB.Y
 	case acrossB > gap+preferA:
-		m.Side, gap, normal, depth, width = FaceB, acrossB, right.Left().Scale(math.Copysign(1, seen.Y)), halfB.Y, halfB.X
+		m.Side = FaceB
+		gap = acrossB
+		normal = right.Left().Scale(math.Copysign(1, seen.Y))
+		depth = halfB.Y
+		width = halfB.X
 	}
-	if m.Normal = normal; gap > limit {
+	m.Normal = normal
+	if gap > limit {
 		return gap
 	}
 
@@ -31,7 +45,11 @@ func (m *Manifold) BetweenBoxes(centre, halfA, halfB Vec, pose *Pose, limit floa
 	along, out, half := normal.Left(), normal, halfB
 	middle := Vec{offset.Dot(along), offset.Dot(normal)}
 	if m.Side == FaceB {
-		centre, out, half, right, middle.X = pose.At, normal.Neg(), halfA, Vec{1, 0}, -middle.X
+		centre = pose.At
+		out = normal.Neg()
+		half = halfA
+		right = Vec{1, 0}
+		middle.X = -middle.X
 	}
 	inward, edge := Vec{right.Dot(along), right.Dot(out)}, Vec{right.Left().Dot(along), right.Left().Dot(out)}
 	if math.Abs(edge.Y) > math.Abs(inward.Y) {
@@ -73,9 +91,13 @@ func (m *Manifold) ToDisc(half Vec, rounding float64, at Vec, radius float64) (g
 		gap = math.Sqrt(squared)
 		m.Side, m.Normal = Corners, Vec{math.Copysign(x, at.X), math.Copysign(y, at.Y)}.Scale(1/gap)
 	case x > y:
-		m.Side, m.Normal, gap = FaceA, Vec{math.Copysign(1, at.X), 0}, x
+		m.Side = FaceA
+		m.Normal = Vec{math.Copysign(1, at.X), 0}
+		gap = x
 	default:
-		m.Side, m.Normal, gap = FaceA, Vec{0, math.Copysign(1, at.Y)}, y
+		m.Side = FaceA
+		m.Normal = Vec{0, math.Copysign(1, at.Y)}
+		gap = y
 	}
 	gap -= rounding + radius
 	m.single(at, -radius, gap)

@@ -84,7 +84,8 @@ func (t *Tree) Remove(item int32) {
 			break
 		}
 		entry, index = index, n.parent
-		if t.release(entry); index == 0 {
+		t.release(entry)
+		if index == 0 {
 			t.root = 0
 			return
 		}

@@ -163,7 +163,10 @@ func (def *definition) data() (data []byte, station *script, err error) {
 	s := scenery{
 		Name: def.Name, Script: d.Script, Position: d.Script.Position, Gravity: d.Gravity, Radius: def.Size, Surface: d.Surface, Sky: d.Sky, Reach: d.Reach,
 	}
-	s.Ground.Radius, s.Ground.Relief, s.Ground.Plain, s.Ground.Seed = def.Size, d.Relief, d.Plain, uint64(d.Seed)
+	s.Ground.Radius = def.Size
+	s.Ground.Relief = d.Relief
+	s.Ground.Plain = d.Plain
+	s.Ground.Seed = uint64(d.Seed)
 	return sceneries.Append(nil, &s), nil, nil
 }
 

@@ -92,7 +92,9 @@ func (r *Reader) paint() *journal.Frame {
 
 func (r *Reader) draw(e *entity, frame *journal.Frame, predicted bool, elapsed time.Duration) journal.Drawn {
 	plan := &frame.Plan
-	delta, at, source := 1/float64(r.welcome.Rate), plan.Remote, world.FromSnapshots
+	delta := 1 / float64(r.welcome.Rate)
+	at := plan.Remote
+	source := world.FromSnapshots
 	if predicted {
 		at, source = plan.Render, world.FromPrediction
 	}

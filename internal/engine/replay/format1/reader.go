@@ -44,7 +44,10 @@ func NewReader(stored, inventory []byte) (*Reader, error) {
 	if r.welcome == nil {
 		return r, r.err
 	}
-	r.key, r.gauges.Crossings, r.gauges.Corrections, r.gauges.Resyncs = true, h.Crossings, h.Corrections, h.Resyncs
+	r.key = true
+	r.gauges.Crossings = h.Crossings
+	r.gauges.Corrections = h.Corrections
+	r.gauges.Resyncs = h.Resyncs
 	r.heard = take(&cursor{data: h.Header}, headers).Tick
 	r.fail(r.receiver.UnmarshalBinary(h.Receiver))
 	r.watch(h.Watching)
@@ -205,9 +208,16 @@ func (r *Reader) readNotice(data []byte) {
 
 func (r *Reader) measure(p plan, m *journal.Measures) {
 	g := &r.gauges
-	g.RoundTrip, g.Jitter, g.Silence = m.RoundTrip.Duration(), m.Jitter.Duration(), m.Silence.Duration()
-	g.ServerTick, g.FrameTime, g.Slip = m.ServerTick.Duration(), m.Cost.Duration(), float64(m.Slip)/1e6
-	g.Loading, g.Progress, g.Awaited, g.Predicted = m.Loading, 1, int(m.Backlog), len(r.predicted)
+	g.RoundTrip = m.RoundTrip.Duration()
+	g.Jitter = m.Jitter.Duration()
+	g.Silence = m.Silence.Duration()
+	g.ServerTick = m.ServerTick.Duration()
+	g.FrameTime = m.Cost.Duration()
+	g.Slip = float64(m.Slip) / 1e6
+	g.Loading = m.Loading
+	g.Progress = 1
+	g.Awaited = int(m.Backlog)
+	g.Predicted = len(r.predicted)
 	g.Snapshots, g.Lost, g.Corrections = g.Snapshots+int(m.Snapshots), g.Lost+int(m.Lost), g.Corrections+int(m.Corrections)
 	g.LateInputs, g.Resyncs, g.Crossings = g.LateInputs+int(m.LateInputs), g.Resyncs+int(m.Resyncs), g.Crossings+int(m.Crossings)
 	g.Loss = float64(g.Lost) / float64(max(g.Lost+g.Snapshots, 1))

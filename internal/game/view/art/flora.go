@@ -30,7 +30,9 @@ func fern() *canvas {
 		height, paint := 1.15-0.9*math.Abs(lean), rising(0, Pine, 1, 0x55c4a4)
 		stem(c, 0, lean, height, 0.02, paint)
 		for t := 0.3; t < 1; t += 0.11 {
-			x, y, reach := lean*t*t, height*t*(1.25-0.25*t), 0.2*(1.15-t)
+			x := lean * t * t
+			y := height * t * (1.25 - 0.25*t)
+			reach := 0.2 * (1.15 - t)
 			c.fill(taper(x, y, 0.03, x-reach, y+0.06+lean*reach, 0.008), paint)
 			c.fill(taper(x, y, 0.03, x+reach, y+0.06-lean*reach, 0.008), paint)
 		}

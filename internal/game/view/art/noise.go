@@ -45,7 +45,10 @@ func Smoothstep(from, to, x float64) float64 {
 // Noise is smooth, from 0 to 1, with features one unit wide.
 func Noise(seed uint64, x, y float64) float64 {
 	left, bottom := math.Floor(x), math.Floor(y)
-	u, v, i, j := x-left, y-bottom, int64(left), int64(bottom)
+	u := x - left
+	v := y - bottom
+	i := int64(left)
+	j := int64(bottom)
 	u, v = u*u*(3-2*u), v*v*(3-2*v)
 	a, b := DiceAt(seed, i, j).share(), DiceAt(seed, i+1, j).share()
 	c, d := DiceAt(seed, i, j+1).share(), DiceAt(seed, i+1, j+1).share()

@@ -24,7 +24,10 @@ func oval(cx, cy, rx, ry float64) shape {
 }
 
 func box(left, bottom, right, top, corner float64) shape {
-	cx, cy, w, h := (left+right)/2, (bottom+top)/2, (right-left)/2-corner, (top-bottom)/2-corner
+	cx := (left + right) / 2
+	cy := (bottom + top) / 2
+	w := (right-left)/2 - corner
+	h := (top-bottom)/2 - corner
 	return shape{mgl64.Vec2{left, bottom}, mgl64.Vec2{right, top}, func(x, y float64) float64 {
 		dx, dy := math.Abs(x-cx)-w, math.Abs(y-cy)-h
 		switch {

@@ -66,8 +66,12 @@ func cloud(dice Dice) *canvas {
 // globe is a planet's face. Land rings its edge, since that is where one walks.
 func globe() *canvas {
 	c := newCanvas(-1, -1, 1, 1, 208)
-	deep, shallow, sand := render.RGB(0x24407e), render.RGB(0x3589ad), render.RGB(0xe8c89c)
-	grass, forest, upland := render.RGB(0x4db58c), render.RGB(0x267c72), render.RGB(0x8f8490)
+	deep := render.RGB(0x24407e)
+	shallow := render.RGB(0x3589ad)
+	sand := render.RGB(0xe8c89c)
+	grass := render.RGB(0x4db58c)
+	forest := render.RGB(0x267c72)
+	upland := render.RGB(0x8f8490)
 	c.fill(disc(0, 0, 0.997), func(x, y float64) render.Color {
 		r := min(length(x, y), 1)
 		wrap := 2 / (1 + 0.75*math.Sqrt(1-r*r)) // foreshortens towards the limb

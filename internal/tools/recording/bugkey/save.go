@@ -18,7 +18,8 @@ func SaveFile(name string, data []byte) (where string, err error) {
 			continue
 		}
 		where, failure := saveIn(folder, name, data)
-		if err = cmp.Or(err, failure); failure == nil {
+		err = cmp.Or(err, failure)
+		if failure == nil {
 			return where, nil
 		}
 	}
@@ -32,7 +33,8 @@ func saveIn(folder, name string, data []byte) (string, error) {
 		return "", err
 	}
 	_, err = file.Write(data)
-	if err = cmp.Or(err, file.Close()); err != nil {
+	err = cmp.Or(err, file.Close())
+	if err != nil {
 		os.Remove(path)
 	}
 	return path, err

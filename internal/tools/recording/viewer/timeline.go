@@ -89,12 +89,15 @@ func (v *Viewer) drawTrack(p *ui.Panel, row render.Rect) (hint string) {
 			m.kind.draw(k, render.Point{x, track.Y + laneHeight*(float64(m.kind%bug)+0.6)})
 		}
 		if p.Hover(row) && math.Abs(x-cursor) < distance && !v.dragged {
-			pointed, distance, hint = m.frame, math.Abs(x-cursor), report.Clock(r.Frames[m.frame].At, 1)+"  "+m.text
+			pointed = m.frame
+			distance = math.Abs(x - cursor)
+			hint = report.Clock(r.Frames[m.frame].At, 1) + "  " + m.text
 		}
 	}
 	k.Overlay.Panel(render.Rect{X: head - 1.5, Y: row.Y - 1, W: 3, H: row.H + 2}, 1.5, render.RGB(ui.Ink))
 
-	if _, v.dragged = p.Dragged(row); v.dragged && (k.Input.Click || k.Input.Moved) {
+	_, v.dragged = p.Dragged(row)
+	if v.dragged && (k.Input.Click || k.Input.Moved) {
 		v.target = pointed
 	}
 	return hint

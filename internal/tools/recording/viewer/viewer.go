@@ -132,7 +132,8 @@ func (v *Viewer) readKeys(a *app.App) {
 }
 
 func (v *Viewer) togglePause() {
-	if v.paused = !v.paused; !v.paused && v.player.Ended() {
+	v.paused = !v.paused
+	if !v.paused && v.player.Ended() {
 		v.target = 0
 	}
 }
@@ -155,7 +156,8 @@ func (v *Viewer) Rate() float64 {
 
 // SetRate sets the speed, or pauses with zero.
 func (v *Viewer) SetRate(rate float64) {
-	if v.paused = rate == 0; !v.paused {
+	v.paused = rate == 0
+	if !v.paused {
 		v.speed = rate
 	}
 }
