@@ -56,7 +56,7 @@ func ExampleNewEdits() {
 	fmt.Printf("Ada is stopped at %.1f m, with %d corrections\n", ada.Entity().State().Position[0], ada.Corrections())
 	s.Resume()
 	late := s.Join("Grace", "").World()
-	fmt.Println("Grace finds dug:", *dug.Of(late, late.Root(), sim.Cell{}))
+	fmt.Printf("Grace finds dug: %d\n", *dug.Of(late, late.Root(), sim.Cell{}))
 	// Output:
 	// Ada is stopped at 8.5 m, with 0 corrections
 	// Grace finds dug: [3]

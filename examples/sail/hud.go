@@ -30,9 +30,11 @@ func drawHint(hud *play.HUD, me *sim.Entity) {
 		hud.Hint("Overboard", "Swim to any boat")
 	case steeredBy(me) != nil:
 		hud.Hint("A hit scores 1, and another boat's chest 5", "{up} {down} set the sail, {left} {right} steer, {fire} fires")
-	default:
-		hud.Hint("Walk to the stern to take the helm", "")
+	case standsBy(me, helmSpot):
+		hud.Hint("Take the helm", "")
 		hud.Prompt(boat.Frame(), frames.Local(helmSpot.Add(vec{0, 1})), "helm", "Helm")
+	default:
+		hud.Hint("Walk to the wheel, at the stern", "{up} {left} {down} {right} walk")
 	}
 }
 

@@ -280,7 +280,7 @@ func (a *auditor) goBack(event *journal.Event) {
 		for _, e := range a.World.Predicted {
 			teleports[e] = e.Teleports
 		}
-		a.hold(trial)
+		_, _ = a.hold(trial) // it has reported what it found
 		for e, count := range teleports {
 			e.Teleports = count
 		}

@@ -182,7 +182,7 @@ func (p *poser) drawnTime(e *world.Entity) float64 {
 	still := !slices.ContainsFunc(a.Ticks, func(s prediction.Sample) bool { return !atRest(s.State) }) && atRest(r.State)
 	if lead := a.Lead; lead != wanted && (wanted == 1 && (a.Role == world.Own || r.In.Gone()) || still || r.At == 0) {
 		a.Lead = wanted
-		r.At = r.At + min(r.At, 1)*(wanted-lead)*span
+		r.At += min(r.At, 1) * (wanted - lead) * span
 		r.News = world.Handover
 	}
 	a.Lead += fmath.Clamp(wanted-a.Lead, -most, most)

@@ -116,7 +116,7 @@ func New(options Options) (*Server, error) {
 	if err := s.addSystems(); err != nil {
 		return nil, err
 	}
-	if err := s.host.startTunables((*world.Tunable).Start); err != nil {
+	if err := s.startTunables((*world.Tunable).Start); err != nil {
 		return nil, err
 	}
 	if err := s.populate(); err != nil {
@@ -146,7 +146,7 @@ func (s *Server) populate() error {
 		if err := s.resume(saved); err != nil {
 			return fmt.Errorf("%w: %w", ErrBadSave, err)
 		}
-		if err := s.host.startTunables((*world.Tunable).Resume); err != nil {
+		if err := s.startTunables((*world.Tunable).Resume); err != nil {
 			return err
 		}
 		return s.blobs.err
@@ -184,7 +184,7 @@ func (s *Server) addSystems() error {
 // Accept takes a new connection, which then has a few seconds to say hello. Any goroutine may call it.
 func (s *Server) Accept(conn transport.Conn) {
 	s.Do(func(s *Server) {
-		s.players = append(s.players, &player{conn: conn, visitor: s.host.newVisitor(conn), link: newCapacity(), heard: s.tick})
+		s.players = append(s.players, &player{conn: conn, visitor: s.newVisitor(conn), link: newCapacity(), heard: s.tick})
 	})
 }
 

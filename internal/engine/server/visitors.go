@@ -161,7 +161,7 @@ func (h *host) spread(line wire.Chat) {
 // HandOver gives the connections to a server with another world, and closes this one.
 func (s *Server) HandOver(next *Server) {
 	s.runInbox()
-	s.host.passTunables(next)
+	s.passTunables(next)
 	next.options.Token, next.options.Door = s.options.Token, s.options.Door
 	next.lobby.visitors, next.meters = s.lobby.visitors, s.meters
 	for _, p := range s.players {

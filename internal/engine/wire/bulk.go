@@ -199,7 +199,8 @@ func (b *BulkReceiver) add(id world.ID, v version) {
 	if b.entities == nil {
 		b.entities = map[world.ID][]version{}
 	}
-	versions := append(b.entities[id], v)
+	versions := b.entities[id]
+	versions = append(versions, v)
 	newer := 0
 	for i, kept := range slices.Backward(versions) {
 		if kept.number != v.number {

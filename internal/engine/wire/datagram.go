@@ -43,7 +43,10 @@ type Inputs struct {
 }
 
 // DelaySteps and AgeSteps are how finely those travel.
-const DelaySteps, AgeSteps = 16, 256
+const (
+	DelaySteps = 16
+	AgeSteps   = 256
+)
 
 // UsualView is about what a window shows of a pawn on foot, in metres.
 const UsualView = 20

@@ -174,7 +174,7 @@ func describe(w *world.World, span world.Span, exact bool) map[string]string {
 	}
 	for e := range w.All() {
 		record := e.Record(span)
-		facts[e.String()] = fmt.Sprint("in frame ", record.In, ", of ", record.Data)
+		facts[e.String()] = fmt.Sprintf("in frame %d, of %x", record.In, record.Data)
 		for number, words := range world.Sections(record.Sections) {
 			if section := w.Section(number); section != nil {
 				facts[e.String()+" "+section.String()] = fmt.Sprint(words)

@@ -92,7 +92,7 @@ func TestWhatARecordCannotHoldIsRefusedByName(t *testing.T) {
 		crate = g.Spawn(w, discs.Pawn(), sim.Place{})
 		paints.Set(crate, paint{1, 2})
 	})
-	g.Authority(systems.Tick, "meddle", "does what cannot be sent", func(w *sim.World) {
+	g.Authority(systems.Tick, "meddle", "does what cannot be sent", func(*sim.World) {
 		paints.Get(crate).Shade = 9
 		crate.Body().Despawn()
 		if crate.Body().SetKind(physics.Static) == nil {

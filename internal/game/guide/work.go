@@ -42,7 +42,7 @@ func (g *Guide) work(goal *rules.Goal) Advice {
 	case !g.working || g.seated() || rules.HullOf(aboard) != nil && frame != frameOf(g.pawn):
 		advice = g.hinted(func() Advice { return g.goTo(mark, frame) })
 		if rules.Armed(g.pawn) && goal.Do == scenario.DigOut && g.digsTowards(mark) {
-			advice.Now = now
+			advice.Now = "Point towards the mark, and dig your way there with a click or {cut}"
 		}
 	case !rules.Pawns.Get(g.pawn).Grounded && pawn.Velocity.Len() > 1:
 		advice.Now = "Hold {brake} to stop"

@@ -112,8 +112,8 @@ func drawHelp(c *play.Client, p *play.Panel) {
 		if pawn.Carrying != 0 {
 			p.Keys("Throw, or click", "throw")
 		} else if rules.Armed(w.Self().Entity()) {
-			p.Keys("Cut or dig, or click", "cut")
-			p.Keys("Build or fill, or right-click", "build")
+			p.Keys("Cut or dig (click)", "cut")
+			p.Keys("Build or fill (right click)", "build")
 		}
 	}
 	if len(rules.Brief.Get(w).Spawns) > 1 {

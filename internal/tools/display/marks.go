@@ -44,6 +44,9 @@ func (h *HUD) Mark(mark Mark) {
 	if area.Contains(render.Point(point)) && !k.Covers(around(point)) {
 		k.Circle(render.Point(point), 11, 4, render.RGB(ui.Paper).Fade(0.6))
 		k.Circle(render.Point(point), 11, 2, color)
+		if h.standsOver(point) {
+			inward = mgl64.Vec2{0, 1}
+		}
 	} else {
 		from := mgl64.Vec2(k.Screen().Centre())
 		if k.Covers(around(from)) {
@@ -64,6 +67,16 @@ func (h *HUD) Mark(mark Mark) {
 		arrow(11, color)
 	}
 	h.labelMark(k, mark, point, inward, color)
+}
+
+// standsOver reports whether the player is drawn just above a point, where its label would hide them.
+func (h *HUD) standsOver(point mgl64.Vec2) bool {
+	const across, up = 64, 80 // px
+	if h.In == nil || h.In.Gone() {
+		return false
+	}
+	way := mgl64.Vec2(h.display.Canvas.View.ToScreen(h.In, h.State.Pose)).Sub(point)
+	return math.Abs(way[0]) < across && way[1] < 0 && way[1] > -up
 }
 
 // around returns the box that a ring or an arrow takes.
