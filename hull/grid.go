@@ -4,6 +4,7 @@ import (
 	"errors"
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -71,6 +72,7 @@ func (g *Grid) With(changes ...Change) *Grid {
 			*slot = &block{}
 			if old != nil {
 				(*slot).tiles = old.tiles
+				(*slot).shapes = make([]physics.Shape, 0, len(old.shapes)+2) // a tile splits a box into few
 			}
 		}
 		*(*slot).tile(change.Cell) = change.Tile
@@ -202,14 +204,17 @@ func (g *Grid) Mass() physics.MassData {
 }
 
 // Structure returns the hull's colliders and mass.
-func (g *Grid) Structure() physics.Structure {
+func (g *Grid) Structure() physics.Structure { return g.structureIn(nil) }
+
+// structureIn is Structure, with the shapes written over those of a list if that has room.
+func (g *Grid) structureIn(room []physics.Shape) physics.Structure {
 	mass, count := g.Mass(), 0
 	for _, b := range g.blocks {
 		if b != nil {
 			count += len(b.shapes)
 		}
 	}
-	shapes := make([]physics.Shape, 0, count)
+	shapes := slices.Grow(room[:0], count)
 	for _, b := range g.blocks {
 		if b != nil {
 			shapes = append(shapes, b.shapes...)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
@@ -25,6 +26,7 @@ type Hulls struct {
 	Spawn func(by, from *sim.Entity, plan Plan, at sim.Place) (*sim.Entity, error)
 	// Fit, if it is set, amends what the tiles give, as by adding doors. The result must follow from the tiles and
 	// the entity's predicted components alone. Call [Hulls.Refit] when one of those components changes it.
+	// It must not keep the structure's list of shapes, which is used again.
 	Fit func(e *sim.Entity, grid *Grid, structure *physics.Structure, bounds *frames.Bounds)
 
 	edits *sim.Component[edits]
@@ -41,7 +43,7 @@ func Declare(g *sim.Game, name string) *Hulls {
 // a body, and a frame to which the game may give gravity. Any number of entities may begin as one grid.
 func (h *Hulls) Build(e *sim.Entity, grid *Grid) sim.Parts {
 	h.edits.Set(e, edits{first: grid, grid: grid})
-	structure, bounds := h.fit(e, grid)
+	structure, bounds := h.fit(e, grid, grid.Structure())
 	return sim.Parts{Body: new(physics.BodyDef{}.With(structure)), Frame: &frames.FrameDef{Bounds: bounds}, Reach: grid.Reach()}
 }
 
@@ -53,16 +55,20 @@ func (h *Hulls) Grid(e *sim.Entity) *Grid {
 	return nil
 }
 
-func (h *Hulls) fit(e *sim.Entity, grid *Grid) (physics.Structure, frames.Bounds) {
+// fit amends the structure that a grid gives, and adds its bounds.
+func (h *Hulls) fit(e *sim.Entity, grid *Grid, structure physics.Structure) (physics.Structure, frames.Bounds) {
 	if grid.Mass().Mass == 0 {
 		return physics.Structure{Mass: 1, Inertia: 1}, frames.Bounds{} // until it is despawned
 	}
-	structure, bounds := grid.Structure(), grid.Bounds()
+	bounds := grid.Bounds()
 	if h.Fit != nil {
 		h.Fit(e, grid, &structure, &bounds)
 	}
 	return structure, bounds
 }
+
+// shapeLists holds lists for Refit. A body copies its shapes, so a new list at each edit would only be garbage.
+var shapeLists = sync.Pool{New: func() any { return new([]physics.Shape) }}
 
 // Refit makes a hull's colliders, mass and bounds those that its tiles and [Hulls.Fit] give now.
 // It panics if Fit gives what no body can have.
@@ -71,7 +77,11 @@ func (h *Hulls) Refit(e *sim.Entity) {
 	if grid == nil || e.In() == nil {
 		return
 	}
-	structure, bounds := h.fit(e, grid)
+	list := shapeLists.Get().(*[]physics.Shape)
+	defer shapeLists.Put(list)
+	structure := grid.structureIn(*list)
+	*list = structure.Shapes
+	structure, bounds := h.fit(e, grid, structure)
 	if body := e.Body(); body.Kind() == physics.Kinematic { // a script turns it about its origin
 		shapes := structure.Shapes
 		structure = body.Structure()
