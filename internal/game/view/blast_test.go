@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -95,33 +96,41 @@ func TestABlastIsBakedUnderTheBudgetAndATileAtOnce(t *testing.T) {
 	}
 }
 
-// BenchmarkBlast reports a client's longest drawn frame after 1,000 tiles have changed, and that after none has.
-// Each leaves out drawing, and is the median over the runs.
+// BenchmarkBlast reports a client's longest drawn frame after 1,000 tiles have gone, after they have come back, and
+// after none has changed. Each is its thread's processor time, leaves out drawing, and is the median or the worst of the runs.
 func BenchmarkBlast(b *testing.B) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	y := newDockyard(b)
-	var began time.Time
-	var longest time.Duration
+	var began, longest time.Duration
 	y.player.OnFrame = func() {
 		y.display.Update()
-		longest = max(longest, time.Since(began))
+		longest = max(longest, threadTime(b)-began)
 	}
-	watch := func() float64 {
+	times := map[string][]float64{}
+	own := (*sim.World)(opaque.Hide(y.player.World)).Entity(y.ship.ID())
+	watch := func(unit string, tiles int) {
 		longest = 0
 		for range 60 {
 			y.player.Wait()
-			began = time.Now()
+			began = threadTime(b)
 			y.Step()
 		}
-		return longest.Seconds() * 1e3
+		if count := rules.HullOf(own).Count(); count != tiles {
+			b.Fatalf("the client has %d tiles, want %d", count, tiles)
+		}
+		times[unit] = append(times[unit], longest.Seconds()*1e3)
 	}
-	var blasts, rests []float64
-	for i := 0; b.Loop(); i++ {
-		y.blast(hull.Tile(i % 2 * '#'))
-		blasts = append(blasts, watch())
-		rests = append(rests, watch())
+	for b.Loop() {
+		y.blast(hull.Empty)
+		watch("gone-ms", 1000)
+		y.blast('#')
+		watch("back-ms", 2000)
+		watch("rest-ms", 2000)
 	}
-	slices.Sort(blasts)
-	slices.Sort(rests)
-	b.ReportMetric(blasts[len(blasts)/2], "blast-ms")
-	b.ReportMetric(rests[len(rests)/2], "rest-ms")
+	for unit, runs := range times {
+		slices.Sort(runs)
+		b.ReportMetric(runs[len(runs)/2], unit)
+		b.ReportMetric(slices.Max(runs), "worst-"+unit)
+	}
 }
