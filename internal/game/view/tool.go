@@ -14,6 +14,7 @@ import (
 	"github.com/orrery/orrery/internal/game/view/art"
 	"github.com/orrery/orrery/play"
 	"github.com/orrery/orrery/render"
+	"github.com/orrery/orrery/sim"
 	"github.com/orrery/orrery/sound"
 )
 
@@ -37,13 +38,36 @@ func (s *side) aimTool(c *play.Client, input *rules.Input) {
 	if in == nil || in.Gone() {
 		return
 	}
-	// The aim starts short, for the nearest tile, and a boost stretches it.
-	reach := stickReach * (1 + weight(c.Held("boost")))
-	s.scene.tool.point = rules.PointOf(fmath.Rotate(frames.Pose{Position: c.Aim(in, reach)}.From(state.Pose), -state.Angle))
+	pointAt := func(reach float64) [2]int16 {
+		return rules.PointOf(fmath.Rotate(frames.Pose{Position: c.Aim(in, reach)}.From(state.Pose), -state.Angle))
+	}
+	if c.Held("boost") {
+		s.scene.tool.point = pointAt(2 * stickReach)
+	} else {
+		s.scene.tool.point = firstPlate(pawn, pointAt)
+	}
 	input.Cut, input.Build = c.Held("cut"), c.Held("build")
 	if input.Cut || input.Build {
 		input.Point = s.scene.tool.point
 	}
+}
+
+// firstPlate returns the point at a stick's reach, or at the first solid tile on the way: a stick gives no distance,
+// and would aim past a wall that is at hand. A mouse or a finger gives the same point at every reach.
+func firstPlate(pawn *sim.Entity, pointAt func(reach float64) [2]int16) [2]int16 {
+	const step = 0.3 // m
+	farthest := pointAt(stickReach)
+	for reach := 2 * step; reach < stickReach; reach += step {
+		point := pointAt(reach)
+		if point == farthest {
+			break
+		}
+		target := rules.TargetOf(pawn, false, point)
+		if target.Ship != nil && rules.HullOf(target.Ship).Part(target.Cell).Form != hull.Open {
+			return point
+		}
+	}
+	return farthest
 }
 
 func jobColor(job rules.Job) render.Color {

@@ -71,6 +71,16 @@ func (k *Kit) Sample(elapsed time.Duration) {
 	k.settle(readFingers(k.scale), pad, elapsed)
 }
 
+// Pretend takes the place of Sample in a run without a window. A finger is known by its place in the list.
+func (k *Kit) Pretend(pad PadState, touches []render.Point, elapsed time.Duration) {
+	var fingers []finger
+	for i, at := range touches {
+		fingers = append(fingers, finger{id: ebiten.TouchID(i), at: at})
+	}
+	k.Input.Drag = false
+	k.settle(fingers, pad, elapsed)
+}
+
 // settle works out what the devices mean, from the keys and the mouse that Input already holds.
 func (k *Kit) settle(fingers []finger, pad PadState, elapsed time.Duration) {
 	in := k.Input

@@ -72,6 +72,15 @@ func buttonCells(actions []string, columns int) []int {
 	return cells
 }
 
+// TouchButton returns the middle of an action's button, and false if that is not on the screen.
+func (k *Kit) TouchButton(action string) (render.Point, bool) {
+	i := slices.Index(k.Input.Touch.Buttons, action)
+	if i < 0 || i >= len(k.controls.centres) {
+		return render.Point{}, false
+	}
+	return k.controls.centres[i], true
+}
+
 // DrawTouch draws the stick and the buttons, if they are in use.
 func (k *Kit) DrawTouch() {
 	t := &k.Input.Touch
