@@ -174,7 +174,7 @@ func (l *Lab) Draw(dst *ebiten.Image, shot Shot) {
 	l.survey.update(shot.Seconds)
 	l.advisor.verdict = l.advisor.judge()
 	l.painter.truth.Rig().Draw(func() {
-		if l.sideBySide {
+		if l.panes[0].box != shot.Screen {
 			l.painter.fillMargins(dst, shot)
 		}
 		for _, p := range l.panes {

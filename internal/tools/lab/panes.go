@@ -16,6 +16,7 @@ import (
 const (
 	paneGap    = 4
 	headHeight = 62
+	narrowHead = 200 // a narrower head has no room for the badge beside the mode's name
 	collapsed  = "Collapsed"
 )
 
@@ -54,11 +55,15 @@ func (st *stage) newPane(index int, truth *anchor.Rig) *pane {
 }
 
 // arrange gives every pane a box of one size. A hidden pane is measured all the same.
-// One pane alone fills the screen, as the game's picture does.
+// One pane alone fills the screen, as the game's picture does, unless that would hide its middle.
 func (st *stage) arrange(screen, area render.Rect) {
 	w, h := max(math.Floor((area.W-paneGap)/2), 1), max(math.Floor((area.H-paneGap)/2), 1)
+	alone := screen
+	if hidesMiddle(screen, area) {
+		alone = area
+	}
 	for i, p := range st.panes {
-		p.box = screen
+		p.box = alone
 		p.room = area
 		p.shown = i == st.mode
 		if st.sideBySide {
@@ -71,6 +76,11 @@ func (st *stage) arrange(screen, area render.Rect) {
 	}
 }
 
+// hidesMiddle reports whether a panel or the magnifier is over the middle of the screen, as on a phone.
+func hidesMiddle(screen, area render.Rect) bool {
+	return !area.Contains(screen.Centre()) || lensIn(area).Contains(screen.Centre())
+}
+
 // fillMargins paints all of the screen that no pane does.
 func (pt *painter) fillMargins(dst *ebiten.Image, shot Shot) {
 	s := shot.Screen
@@ -79,7 +89,7 @@ func (pt *painter) fillMargins(dst *ebiten.Image, shot Shot) {
 	pt.overlay.Begin(s, shot.Scale)
 	for _, strip := range [...]render.Rect{
 		{W: a.X, H: s.H}, {X: a.X + a.W, W: s.W - a.X - a.W, H: s.H}, {X: a.X, W: a.W, H: a.Y}, {X: a.X, Y: a.Y + a.H, W: a.W, H: s.H - a.Y - a.H},
-		{X: a.X + first.W, Y: a.Y, W: a.W - 2*first.W, H: a.H}, {X: a.X, Y: a.Y + first.H, W: a.W, H: a.H - 2*first.H},
+		{X: a.X + first.W, Y: a.Y, W: max(a.W-2*first.W, 0), H: a.H}, {X: a.X, Y: a.Y + first.H, W: a.W, H: max(a.H-2*first.H, 0)},
 	} {
 		pt.overlay.Fill(strip, render.RGB(0x05070f))
 	}
@@ -173,6 +183,26 @@ func method(mode anchor.Mode) string {
 	}[mode]
 }
 
+// briefMethod is method for a narrow pane.
+func briefMethod(mode anchor.Mode) string {
+	return map[anchor.Mode]string{
+		anchor.Float32: "Adds up in float32",
+		anchor.Float64: "Adds up in float64",
+		anchor.Origin:  "Rounds, then subtracts",
+		anchor.Shifted: "Subtracts, then rounds",
+	}[mode]
+}
+
+// fullest returns the first wording that fits a width, or else the last, shortened.
+func fullest(o *render.Overlay, style render.TextStyle, width float64, wordings ...string) string {
+	for _, wording := range wordings {
+		if o.TextWidth(style, wording) <= width {
+			return wording
+		}
+	}
+	return ui.Shortened(o, style, wordings[len(wordings)-1], width)
+}
+
 // drawHead names a pane's mode, and says whether it shakes and why.
 func (pt *painter) drawHead(p *pane) {
 	o, b := pt.overlay, render.Rect{X: p.room.X, Y: p.room.Y - headHeight, W: p.room.W}
@@ -183,21 +213,23 @@ func (pt *painter) drawHead(p *pane) {
 	words, color := pt.survey.badge(p)
 	style := text(render.Bold, 13, ui.Paper)
 	badge := render.Rect{X: b.X + 82, Y: b.Y + 5, W: o.TextWidth(style, words) + 16, H: 20}
+	small, width := text(render.Regular, 12, ui.Faint), b.W-18
+	if b.W < narrowHead {
+		badge.X, badge.Y = b.X+10, b.Y+24
+	} else {
+		o.Text(render.Point{b.X + 12, b.Y + 27}, text(render.Regular, 12, ui.Ink), fullest(o, small, width, method(p.mode), briefMethod(p.mode)))
+	}
 	o.Panel(badge, 10, render.RGB(color).Mix(render.White(), 0.15))
 	o.Text(render.Point{badge.X + 8, badge.Y + 1}, style, words)
 
 	why := "Rounds to " + length(p.loss.step)
+	where := ""
 	if p.loss.in != nil {
-		why += " in " + pt.display.Game.FrameName(p.loss.in)
+		where = " in " + pt.display.Game.FrameName(p.loss.in)
 	}
-	small := text(render.Regular, 12, ui.Faint)
 	effect := ", which is " + figure(p.loss.step*pt.camera.zoom) + " px"
 	if words == collapsed {
 		effect = ", which is wider than the picture"
 	}
-	if o.TextWidth(small, why+effect) < b.W-18 {
-		why += effect
-	}
-	o.Text(render.Point{b.X + 12, b.Y + 27}, text(render.Regular, 12, ui.Ink), ui.Shortened(o, small, method(p.mode), b.W-18))
-	o.Text(render.Point{b.X + 12, b.Y + 43}, small, ui.Shortened(o, small, why, b.W-18))
+	o.Text(render.Point{b.X + 12, b.Y + 43}, small, fullest(o, small, width, why+where+effect, why+where, why, "Step "+length(p.loss.step)))
 }
