@@ -37,7 +37,7 @@ func (h *HUD) Mark(mark Mark) { h.open().Mark(display.Mark(mark)) }
 // Eye returns what the status line tells of: the focus, or a tool's camera. The frame is nil if there is neither.
 func (h *HUD) Eye() (*frames.Frame, frames.State) { return h.open().In, h.open().State }
 
-// Status adds a short figure to the status line, to the left of the last.
+// Status adds a short figure to the status line, to the left of the last. One that does not fit stands above the line.
 func (h *HUD) Status(text string) { h.open().Figures = append(h.open().Figures, text) }
 
 // Side is where a panel docks.

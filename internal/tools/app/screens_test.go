@@ -2,6 +2,7 @@ package app
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -52,6 +53,16 @@ func TestANarrowStatusLineKeepsThePlaceAndDropsTheFrameRate(t *testing.T) {
 		}
 		if got != " "+want && got != want {
 			t.Errorf("%v px keep %q, want %q", room, got, want)
+		}
+	}
+}
+
+func TestAGamesFiguresSpillFromANarrowStatusLine(t *testing.T) {
+	for room, want := range map[float64][]string{100: {"speed", "time"}, 140: {"time"}, 220: nil} {
+		cells := []statusCell{{text: "fps", width: 60, rank: rankFrameRate}, {text: "speed", width: 80}, {text: "time", width: 80}}
+		keepCells(cells, room, 60, 300)
+		if got := spilledFigures(cells); !slices.Equal(got, want) {
+			t.Errorf("%v px spill %q, want %q", room, got, want)
 		}
 	}
 }

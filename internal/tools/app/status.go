@@ -36,11 +36,13 @@ func (a *App) Chain() (names []string) {
 
 func (h *hud) drawStatus(a *App, figures []string) {
 	k := a.Kit
+	var spilled []string
 	k.Panel("status", ui.Bottom, 0, func(p *ui.Panel) {
 		row := p.Row(18)
 		names := a.Chain()
 		cells := h.statusCells(a, figures)
 		keepCells(cells, row.W, k.TextWidth(ui.Body(ui.Ink), placeText(names, 1)), k.TextWidth(ui.Body(ui.Ink), placeText(names, len(names))))
+		spilled = spilledFigures(cells)
 		for _, cell := range cells {
 			if !cell.kept {
 				continue
@@ -56,12 +58,33 @@ func (h *hud) drawStatus(a *App, figures []string) {
 		}
 		k.Label(row, ui.Body(ui.Ink), placeText(names, count))
 	})
+	if len(spilled) > 0 {
+		style := ui.Aligned(ui.Body(ui.Ink), render.Centre)
+		k.Panel("figures", ui.Foot, spillWidth, func(p *ui.Panel) {
+			for _, figure := range spilled {
+				p.Text(style, figure)
+			}
+		})
+	}
 	if awaited := h.gauges.Awaited; awaited >= 100 {
 		k.Panel("streaming", ui.Foot, 260, func(p *ui.Panel) {
 			p.Pair("Streaming", fmt.Sprint(awaited, " to come"))
 			p.Bar(h.arrivals.Progress(), ui.Sky)
 		})
 	}
+}
+
+// spillWidth is the logical pixels of the panel for a game's figures that the status line has no room for.
+const spillWidth = 120
+
+// spilledFigures returns the game's figures that were not kept. One may be a mission's time left, so none is dropped.
+func spilledFigures(cells []statusCell) (figures []string) {
+	for _, cell := range cells {
+		if cell.rank == rankGame && !cell.kept {
+			figures = append(figures, cell.text)
+		}
+	}
+	return figures
 }
 
 // placeText returns the last few names of a chain of frames.
