@@ -3,6 +3,7 @@
 package play_test
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"math"
@@ -86,10 +87,12 @@ type heard [2][]float64
 func readMix(t *testing.T, path string) (mix heard) {
 	t.Helper()
 	data := must(os.ReadFile(path))
-	if size := binary.LittleEndian.Uint32(data[40:]); int(size) != len(data)-44 {
-		t.Fatalf("the header gives %d bytes of %d", size, len(data)-44)
+	_, data, _ = bytes.Cut(data, []byte("data"))
+	size, data := binary.LittleEndian.Uint32(data), data[4:]
+	if int(size) != len(data) {
+		t.Fatalf("the header gives %d bytes of %d", size, len(data))
 	}
-	for i := 44; i < len(data); i += 2 {
+	for i := 0; i < len(data); i += 2 {
 		ear := &mix[i/2%2]
 		*ear = append(*ear, float64(int16(binary.LittleEndian.Uint16(data[i:])))/32768)
 	}

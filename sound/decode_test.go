@@ -122,7 +122,11 @@ func TestAWrittenMixIsReadBack(t *testing.T) {
 		}
 	}
 	stored, _ := os.ReadFile(file.Name())
-	want := wav(chunk("fmt ", uint16(1), uint16(2), uint32(48000), uint32(192000), uint16(4), uint16(16)), chunk("data", []int16{16384, -8192, 0, -32768}))
+	want := wav(
+		chunk("fmt ", uint16(1), uint16(2), uint32(48000), uint32(192000), uint16(4), uint16(16)),
+		chunk("LIST", []byte("INFO"), chunk("ISFT", []byte("Orrery\x00\x00"))),
+		chunk("data", []int16{16384, -8192, 0, -32768}),
+	)
 	if !bytes.Equal(stored, want) {
 		t.Errorf("got %q, want %q", stored, want)
 	}

@@ -136,8 +136,10 @@ func (w *WAVWriter) Finish() error {
 
 func wavHeader(size int64) []byte {
 	const frameBytes = 4
+	// This tells the file from a game's own sounds, which --sound must not replace.
+	const software = "LIST\x14\x00\x00\x00INFOISFT\x08\x00\x00\x00Orrery\x00\x00"
 	order := binary.LittleEndian
-	header := order.AppendUint32([]byte("RIFF"), uint32(min(size+36, unknownSize)))
+	header := order.AppendUint32([]byte("RIFF"), uint32(min(size+36+int64(len(software)), unknownSize)))
 	header = order.AppendUint32(append(header, "WAVEfmt "...), 16)
 	header = order.AppendUint16(header, wavWhole)
 	header = order.AppendUint16(header, 2) // channels
@@ -145,5 +147,6 @@ func wavHeader(size int64) []byte {
 	header = order.AppendUint32(header, Rate*frameBytes)
 	header = order.AppendUint16(header, frameBytes)
 	header = order.AppendUint16(header, 16) // bits
+	header = append(header, software...)
 	return order.AppendUint32(append(header, "data"...), uint32(min(size, unknownSize)))
 }

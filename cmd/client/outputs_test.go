@@ -1,6 +1,8 @@
 package main
 
 import (
+	"image"
+	"image/png"
 	"os"
 	"path/filepath"
 	"strings"
@@ -48,6 +50,14 @@ func TestAnOutputReplacesOnlyAnEarlierOneOfItsKind(t *testing.T) {
 	command(t, dir, "report game.orec --out tables/page --csv-dir tables").exits(0, "")
 	write(t, dir, "tables/players.csv", "name,email\n")
 	command(t, dir, "report game.orec --out page --csv-dir tables").exits(2, "would replace it")
+	var art strings.Builder
+	if err := png.Encode(&art, image.NewRGBA(image.Rect(0, 0, 4, 4))); err != nil {
+		t.Fatal(err)
+	}
+	write(t, dir, "art.png", art.String())
+	command(t, dir, "--screenshot art.png").exits(2, "would replace it")
+	write(t, dir, "shot.wav", "RIFF\x28\x00\x00\x00WAVEfmt \x10\x00\x00\x00\x01\x00\x02\x00\x80\xbb\x00\x00\x00\xee\x02\x00\x04\x00\x10\x00data\x04\x00\x00\x00\x01\x02\x03\x04")
+	command(t, dir, "--headless --sound shot.wav").exits(2, "would replace it")
 	command(t, dir, "--headless --stats new --motion ./new").exits(2, "would replace it")
 	command(t, dir, "--headless --identity new --stats new").exits(2, "would replace it")
 	command(t, dir, "serve --state state --stats state/world.save").exits(2, "would replace it")

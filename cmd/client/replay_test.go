@@ -87,4 +87,6 @@ func TestTheBugKeyAndItsReplay(t *testing.T) {
 	if p := newProcess(t, dir, display, "replay", bundles[0], "--seconds", "0.5", "--screenshot", "s.png").exits(0, ""); len(p.read("s.png")) < 1000 {
 		t.Error("the replay drew nothing")
 	}
+	// A screenshot replaces an earlier one.
+	newProcess(t, dir, display, "replay", bundles[0], "--seconds", "0.1", "--screenshot", "s.png").exits(0, "")
 }

@@ -37,17 +37,16 @@ func isStats(head []byte) bool {
 	return json.Unmarshal(head, &keys) == nil && keys["bytes_in_per_s"] != nil
 }
 
-// isScreenshot tells ours from a game's art, or a photograph: it is a PNG of 8 bits a colour, whose pixels follow
-// the header at once. Editors and cameras put their own chunks between.
+// isScreenshot tells ours from a game's art, or a photograph, by the text that follows its header.
 func isScreenshot(head []byte) bool {
-	const depthAt, secondChunkAt = 24, 37
-	return bytes.HasPrefix(head, []byte("\x89PNG\r\n\x1a\n")) && holdsAt(head, depthAt, "\x08") && holdsAt(head, secondChunkAt, "IDAT")
+	const secondChunkAt = 37
+	return holdsAt(head, 0, "\x89PNG\r\n\x1a\n") && holdsAt(head, secondChunkAt, "tEXtSoftware\x00Orrery")
 }
 
-// isSound looks for a WAV of 16-bit PCM with nothing but its samples.
+// isSound tells ours from a game's own sounds, by the name of the software that follows its format.
 func isSound(head []byte) bool {
-	const formatAt, bitsAt = 8, 34
-	return holdsAt(head, 0, "RIFF") && holdsAt(head, formatAt, "WAVEfmt \x10\x00\x00\x00\x01\x00") && holdsAt(head, bitsAt, "\x10\x00data")
+	const listAt, softwareAt = 44, 56
+	return holdsAt(head, 0, "RIFF") && holdsAt(head, listAt, "INFOISFT") && holdsAt(head, softwareAt, "Orrery\x00")
 }
 
 func holdsAt(data []byte, offset int, text string) bool {

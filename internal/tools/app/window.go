@@ -3,12 +3,15 @@ package app
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"image"
 	"image/png"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -183,5 +186,15 @@ func savePNG(path string, picture image.Image) error {
 	if err := png.Encode(&data, picture); err != nil {
 		return err
 	}
-	return os.WriteFile(path, data.Bytes(), 0o644)
+	return os.WriteFile(path, signPNG(data.Bytes()), 0o644)
+}
+
+// signPNG names the software after the header. That tells a screenshot from a game's art, which --screenshot must not replace.
+func signPNG(file []byte) []byte {
+	const headerEnd = 33
+	const kind, text = "tEXt", "Software\x00Orrery"
+	chunk := binary.BigEndian.AppendUint32(nil, uint32(len(text)))
+	chunk = append(chunk, kind+text...)
+	chunk = binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE([]byte(kind+text)))
+	return slices.Insert(file, headerEnd, chunk...)
 }
