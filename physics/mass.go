@@ -48,9 +48,9 @@ func (d BodyDef) weigh(about geom.Vec) (total float64, first geom.Vec, second fl
 		}
 		if !shape.Sensor && density != 0 {
 			area, f, s := shape.moments(about)
-			total = total + float64(area*density)
+			total += float64(area * density)
 			first = first.AddScaled(f, density)
-			second = second + float64(s*density)
+			second += float64(s * density)
 		}
 	}
 	return total, first, second

@@ -132,8 +132,8 @@ func (r *Recorder) Record(frame *journal.Frame) {
 	}
 	b.frames, b.measures = append(b.frames, frame), append(b.measures, r.measure(frame))
 	r.last = frame
-	r.frames = r.frames + 1
-	r.total = r.total + 1
+	r.frames++
+	r.total++
 	r.events += b.measures[len(b.measures)-1].Notes.Size() / eventSize
 	for i := range frame.Events {
 		r.events += 1 + len(frame.Events[i].Updates)
