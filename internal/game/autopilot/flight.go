@@ -2,6 +2,7 @@ package autopilot
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -36,6 +37,9 @@ func (a *Autopilot) fly(step scenario.Step, ship *sim.Entity, frame *frames.Fram
 	way := mgl64.Vec2(fmath.Sub(goal, state.Point()))
 	distance := fmath.Len(way)
 	owner, heading := a.world.Owner(frame), 0.0
+	if owner != ship && slices.Contains(rules.Docked(ship), owner) { // no thrust would now bring it any nearer
+		return controls{}, true
+	}
 	if rules.RingKind.Data(owner) != nil {
 		heading = rules.UpAngle(rules.Weight(a.world, frame, goal))
 	}
