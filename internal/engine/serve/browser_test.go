@@ -226,6 +226,11 @@ func reportBug(r *rig, tab chromium) {
 	if ticks, err := replay.Verify(r.t.Context(), recording, r.game, physics.Builtin{}); err != nil || ticks == 0 {
 		r.t.Errorf("verified %d ticks: %v", ticks, err)
 	}
+	// The download may come before the upload is through, and the next chapter ends the client.
+	r.until("the host to have the report", func() bool {
+		_, status := r.call("", "api/status", "")
+		return strings.Contains(status, "揺れ pasted")
+	})
 }
 
 // walk holds a key until the server has the pawn a metre further that way.
