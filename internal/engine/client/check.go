@@ -225,8 +225,8 @@ func (k *checker) difference(id world.ID, guessWords, actualWords []uint64) caus
 	}
 	guess, _ := world.ReadExact(id, guessWords)
 	actual, _ := world.ReadExact(id, actualWords)
-	_, guessState, _, _ := world.SplitRecord(guessWords)
-	_, actualState, _, _ := world.SplitRecord(actualWords)
+	guessState := world.SectionsOf(guessWords)
+	actualState := world.SectionsOf(actualWords)
 	reach := 1.0
 	if e := k.World.Entity(id); e != nil {
 		reach = e.Reach

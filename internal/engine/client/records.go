@@ -24,7 +24,7 @@ type earlyRecord struct {
 // expand returns a record as it was before it was shrunk, or keeps it until its patch has come.
 func (u *unpacker) expand(tick uint64, record replica.Record) (_ replica.Record, whole bool) {
 	id := world.ID(record.ID)
-	if _, sections, _, _ := world.SplitRecord(record.Words); !wire.Refers(sections) {
+	if !wire.Refers(world.SectionsOf(record.Words)) {
 		return record, true
 	}
 	words := world.Rewrite(nil, record.Words, func(dst, sections []uint64) []uint64 {

@@ -320,7 +320,7 @@ func (v viewer) AppendCoarse(dst []uint64, id replica.ID) ([]uint64, bool) {
 	}
 	s.snapshotter.follow(p, e)
 	update := e.Update(world.Nothing)
-	_, update.Sections, _, _ = world.SplitRecord(dst[start:]) // it was written here
+	update.Sections = world.SectionsOf(dst[start:])
 	p.stream(wire.Item{Update: &update})
 	return dst[:start], true // an empty record tells the sender that it has gone
 }

@@ -36,7 +36,7 @@ func (p *player) appendSections(dst []uint64, id world.ID, sections []uint64) ([
 
 // tailor does the same to a snapshot's record, which is the end of words from start on.
 func (p *player) tailor(words []uint64, start int, id world.ID) (_ []uint64, ready bool) {
-	if _, sections, _, _ := world.SplitRecord(words[start:]); len(sections) == 0 {
+	if len(world.SectionsOf(words[start:])) == 0 {
 		return words, true
 	}
 	p.whole = append(p.whole[:0], words[start:]...)

@@ -29,7 +29,7 @@ func (x Exact) WithoutMotion() Exact {
 
 // Sections returns the record's.
 func (x Exact) Sections() []uint64 {
-	_, sections, _, _ := SplitRecord(x.Words)
+	sections := SectionsOf(x.Words)
 	return sections
 }
 

@@ -70,6 +70,12 @@ func SplitRecord(words []uint64) (kind int, sections, motion []uint64, err error
 	return 0, nil, nil, replica.ErrBadRecord
 }
 
+// SectionsOf returns the sections of a snapshot's record. A malformed one has none.
+func SectionsOf(record []uint64) []uint64 {
+	_, sections, _, _ := SplitRecord(record)
+	return sections
+}
+
 // Rewrite appends a snapshot's record, with its sections as edit appends them. The two must not share memory.
 func Rewrite(dst, words []uint64, edit func(dst, sections []uint64) []uint64) []uint64 {
 	kind, sections, motion, _ := SplitRecord(words) // a malformed one comes out with no motion
