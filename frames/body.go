@@ -16,25 +16,28 @@ type Body struct {
 	// What each step reads of a moving body comes first, in few lines of the cache.
 	frame   *Frame // nil once it is gone
 	zone    *zone
-	id      physics.BodyID
 	key     physics.Key
 	reach   float64 // that of its build
 	carried *Frame
-	vetoed  *Frame
-	memory  *physics.Memory // as a step began; nil until it has moved or been met
-	sim     physics.State   // in its zone, as is the next
-	start   physics.State   // as the step numbered movedIn began
-	force   mgl64.Vec2      // for the next step
-	torque  float64
+	movedIn uint64 // the last step in which it did
+	id      physics.BodyID
 
 	kind                  physics.Kind
 	unchecked, fictitious bool
 	pushed                bool // it is a member of its cluster
 	placed                bool // it is listed for sensors to look at
+	flies                 bool
 
-	// The last step in which it moved, had its memory filled, was watched, and was solved by a cluster.
-	movedIn, rememberedIn, watchedIn, solvedIn uint64
-	cluster                                    uint64 // the number of the last one to take it
+	sim    physics.State // in its zone, as is the next
+	start  physics.State // as the step numbered movedIn began
+	force  mgl64.Vec2    // for the next step
+	torque float64
+	vetoed *Frame
+
+	memory *physics.Memory // as a step began; nil until it has moved or been met
+	// The last step in which it had its memory filled, was watched, and was solved by a cluster.
+	rememberedIn, watchedIn, solvedIn uint64
+	cluster                           uint64 // the number of the last one to take it
 
 	slot           int // in zone.bodies
 	build          *build
@@ -56,7 +59,7 @@ func (f *Frame) Spawn(def physics.BodyDef) (*Body, error) {
 	if def.Key == 0 {
 		def.Key = w.freeKey()
 	}
-	if w.bodies[def.Key] != nil {
+	if w.bodies.Get(def.Key) != nil {
 		return nil, fmt.Errorf("frame %q: body key %d is in use", f.name, def.Key)
 	}
 	build := w.buildOf(def)
@@ -68,7 +71,7 @@ func (f *Frame) Spawn(def physics.BodyDef) (*Body, error) {
 		return nil, fmt.Errorf("frame %q: %w", f.name, err)
 	}
 	b.enter(z, id)
-	w.bodies[def.Key] = b
+	w.bodies.Set(def.Key, b)
 	b.recheck()
 	return b, nil
 }
@@ -217,7 +220,7 @@ func (b *Body) remove(removeCarried func(*Frame)) {
 			j.Remove()
 		}
 		b.renumberOverlaps(func(int) (int, bool) { return 0, false })
-		delete(b.frame.world.bodies, b.key)
+		b.frame.world.bodies.Delete(b.key)
 		b.last = new(b.State())
 		b.leave()
 	}
@@ -283,6 +286,7 @@ func (b *Body) leave() {
 // refresh reads back what the scene holds.
 func (b *Body) refresh() {
 	b.sim, b.zone.stirred = b.zone.scene.State(b.id), true
+	b.flies = false
 	b.spread()
 	b.resense()
 }

@@ -47,7 +47,7 @@ func (f *Frame) SetBounds(bounds Bounds) error {
 	f.around(probe{radius: f.reach}, nil, func(near *Frame, p probe) bool {
 		for _, z := range near.zonesNear(p) {
 			for _, key := range z.appendKeys(nil, p, physics.All) {
-				f.world.bodies[key].recheck()
+				f.world.bodies.Get(key).recheck()
 			}
 		}
 		return true

@@ -86,7 +86,7 @@ func (c *cluster) findTouches() {
 		b.remember(&w.memory)
 		for _, list := range [...][]physics.Impulse{b.memory.Impulses, c.memories[i].Impulses, w.memory.Impulses} {
 			for _, impulse := range list {
-				if other := w.bodies[impulse.Other]; other != nil {
+				if other := w.bodies.Get(impulse.Other); other != nil {
 					c.touches[pairOf(b, other)] = true
 				}
 			}
@@ -139,7 +139,7 @@ func (c *cluster) gather(seed pair, pad float64) {
 		c.found = b.appendNeighbours(emptied(c.found), pad, nil)
 		for _, impulse := range b.memory.Impulses {
 			// What it has just left is there too, so that the end of the touch is reported.
-			if other := b.frame.world.bodies[impulse.Other]; other != nil {
+			if other := b.frame.world.bodies.Get(impulse.Other); other != nil {
 				c.found = append(c.found, other)
 			}
 		}

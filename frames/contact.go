@@ -24,7 +24,7 @@ func (f *Frame) AppendContacts(dst []physics.Contact) []physics.Contact {
 	own := slices.DeleteFunc(dst[start:], func(t physics.Contact) bool { return t.Sensor || f.solvedAgain(t.A, t.B) })
 	dst = dst[:start+len(own)]
 	for _, t := range w.cluster.contacts {
-		if a, b := w.bodies[t.A], w.bodies[t.B]; a != nil && b != nil && deeper(a, b) == f {
+		if a, b := w.bodies.Get(t.A), w.bodies.Get(t.B); a != nil && b != nil && deeper(a, b) == f {
 			dst = append(dst, t)
 		}
 	}
@@ -47,7 +47,7 @@ func deeper(a, b *Body) *Frame {
 // solvedAgain reports whether a cluster has had the last word on two bodies of the frame's scenes.
 func (f *Frame) solvedAgain(keyA, keyB physics.Key) bool {
 	w := f.world
-	a, b := w.bodies[keyA], w.bodies[keyB]
+	a, b := w.bodies.Get(keyA), w.bodies.Get(keyB)
 	solved := func(b *Body) bool { return b.solvedIn == w.steps && b != f.carrier }
 	return a != nil && b != nil && (solved(a) || solved(b))
 }
@@ -84,6 +84,6 @@ func (w *World) AppendImpacts(dst []Impact) []Impact {
 }
 
 func (z *zone) impact(i physics.Impact) Impact {
-	bodies := z.frame.world.bodies
-	return Impact{bodies[i.A], bodies[i.B], i.ShapeA, i.ShapeB, z.frame, fmath.Add(z.origin, i.Point), i.Normal, i.Speed, i.Impulse, i.Fraction}
+	bodies := &z.frame.world.bodies
+	return Impact{bodies.Get(i.A), bodies.Get(i.B), i.ShapeA, i.ShapeB, z.frame, fmath.Add(z.origin, i.Point), i.Normal, i.Speed, i.Impulse, i.Fraction}
 }

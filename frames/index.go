@@ -13,6 +13,9 @@ import (
 // maxSiblings is the longest list of overlapping siblings that is kept up to date.
 const maxSiblings = 32
 
+// fewChildren is how many frames are quicker to look through than an index.
+const fewChildren = 32
+
 // index finds circles by place. It is a scene of static bodies, which is never stepped.
 type index[T any] struct {
 	scene physics.Scene
@@ -168,11 +171,27 @@ func (f *Frame) findSiblings() {
 // appendChildrenNear appends the children that may meet a probe, and perhaps others. If the probe
 // is still within one's circle, that knows them already.
 func (f *Frame) appendChildrenNear(dst []*Frame, p probe, one *Frame) []*Frame {
+	if len(f.children) <= fewChildren {
+		return f.appendFewNear(dst, p)
+	}
 	if one == nil || len(one.siblings) > maxSiblings || !one.entry.holds(p.from.Point(), p.radius) || !one.entry.holds(p.to.Point(), p.radius) {
 		return f.index.appendNear(dst, p)
 	}
 	for _, child := range one.siblings {
 		if child.parent == f && !child.Gone() {
+			dst = append(dst, child)
+		}
+	}
+	return dst
+}
+
+func (f *Frame) appendFewNear(dst []*Frame, p probe) []*Frame {
+	from, to := p.from.Point(), p.to.Point()
+	middle := fmath.Scale(fmath.Add(from, to), 0.5)
+	radius := p.radius + 2*rounding(to) + (math.Abs(to[0]-from[0])+math.Abs(to[1]-from[1]))/2
+	for _, child := range f.children {
+		e := &child.entry
+		if room := radius + e.radius; math.Abs(middle[1]-e.centre[1]) <= room && math.Abs(middle[0]-e.centre[0]) <= room {
 			dst = append(dst, child)
 		}
 	}
@@ -212,4 +231,19 @@ func (f *Frame) mayHold(p probe) bool {
 	to := p.to.Point()
 	low, high := boxAround(mgl64.Vec2(p.from.Point()), mgl64.Vec2(to), p.radius+rounding(to)+2*margin)
 	return low[0] <= f.high[0] && high[0] >= f.low[0] && low[1] <= f.high[1] && high[1] >= f.low[1]
+}
+
+// isClearOf is a quick form of mayHold, for a probe in the parent of a frame that stands still and unturned.
+func (f *Frame) isClearOf(p probe) bool {
+	if f.least > 0 || len(f.children) > 0 || f.state.Angle != 0 || f.state.Pose != f.before.Pose {
+		return false
+	}
+	from, to := p.from.From(f.state.Pose), p.to.From(f.state.Pose)
+	room := p.radius + 2*rounding(Local(to)) + 3*margin
+	for i := range from {
+		if from[i] > f.high[i]+room && to[i] > f.high[i]+room || from[i] < f.low[i]-room && to[i] < f.low[i]-room {
+			return true
+		}
+	}
+	return false
 }

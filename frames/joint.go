@@ -31,7 +31,7 @@ func (w *World) Join(def physics.JointDef) (*Joint, error) {
 			def.Key = key
 		}
 	}
-	j := &Joint{def: def, a: w.bodies[def.A], b: w.bodies[def.B]}
+	j := &Joint{def: def, a: w.bodies.Get(def.A), b: w.bodies.Get(def.B)}
 	switch {
 	case j.a == nil || j.b == nil:
 		return nil, fmt.Errorf("joint %d: the world lacks body %d or %d", def.Key, def.A, def.B)

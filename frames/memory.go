@@ -91,7 +91,7 @@ func (b *Body) startMemory() {
 func (f *Frame) Recall(memories []physics.Memory) error {
 	f.liveScene()
 	for _, memory := range memories {
-		if b := f.world.bodies[memory.Body]; b == nil || b.frame != f {
+		if b := f.world.bodies.Get(memory.Body); b == nil || b.frame != f {
 			return fmt.Errorf("frame %q holds no dynamic body %d", f.name, memory.Body)
 		}
 	}
@@ -103,7 +103,7 @@ func (f *Frame) Recall(memories []physics.Memory) error {
 // been given the time with [World.Seek].
 func (w *World) Recall(memories []physics.Memory) error {
 	for _, memory := range memories {
-		b := w.bodies[memory.Body]
+		b := w.bodies.Get(memory.Body)
 		if b == nil || b.kind != physics.Dynamic {
 			return fmt.Errorf("the world holds no dynamic body %d", memory.Body)
 		}
@@ -118,7 +118,7 @@ func (w *World) Recall(memories []physics.Memory) error {
 	memories = slices.Clone(memories)
 	for i := range memories {
 		memory := &memories[i]
-		b := w.bodies[memory.Body]
+		b := w.bodies.Get(memory.Body)
 		var to *zone
 		to, memory.Position = b.locate(memory.Position)
 		if to != b.zone {
@@ -131,8 +131,8 @@ func (w *World) Recall(memories []physics.Memory) error {
 		w.supports = slices.DeleteFunc(w.supports, func(s support) bool { return s.a == b || s.b == b })
 	}
 	for rest := memories; len(rest) > 0; {
-		z, count := w.bodies[rest[0].Body].zone, 1
-		for count < len(rest) && w.bodies[rest[count].Body].zone == z {
+		z, count := w.bodies.Get(rest[0].Body).zone, 1
+		for count < len(rest) && w.bodies.Get(rest[count].Body).zone == z {
 			count++
 		}
 		if err := z.recall(rest[:count]); err != nil {
@@ -141,7 +141,7 @@ func (w *World) Recall(memories []physics.Memory) error {
 		rest = rest[count:]
 	}
 	for i := range memories {
-		if err := w.bodies[memories[i].Body].recallOwn(&memories[i]); err != nil {
+		if err := w.bodies.Get(memories[i].Body).recallOwn(&memories[i]); err != nil {
 			return err
 		}
 	}
@@ -185,7 +185,7 @@ func (z *zone) recall(memories []physics.Memory) error {
 		}
 	}
 	for _, memory := range memories {
-		b := w.bodies[memory.Body]
+		b := w.bodies.Get(memory.Body)
 		b.spanned = b.spanned[:0]
 		if !rewinds {
 			own := b.ownMemory()

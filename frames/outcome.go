@@ -70,7 +70,7 @@ func (c *cluster) countQuiet() (sleeps bool) {
 func (c *cluster) report() {
 	w := c.host.frame.world
 	if slices.ContainsFunc(c.members, func(b *Body) bool { return b.solvedIn == w.steps }) {
-		c.contacts = slices.DeleteFunc(c.contacts, func(t physics.Contact) bool { return c.isMember(w.bodies[t.A]) || c.isMember(w.bodies[t.B]) })
+		c.contacts = slices.DeleteFunc(c.contacts, func(t physics.Contact) bool { return c.isMember(w.bodies.Get(t.A)) || c.isMember(w.bodies.Get(t.B)) })
 		c.impacts = slices.DeleteFunc(c.impacts, func(i Impact) bool { return c.isMember(i.A) || c.isMember(i.B) })
 	}
 	c.contacts = slices.DeleteFunc(c.scene.AppendContacts(c.contacts), func(t physics.Contact) bool { return t.Sensor })

@@ -32,7 +32,7 @@ func (f *Frame) appendOwn(dst []*Body, low, high Local, find func(scene physics.
 	for _, z := range f.zonesNear(probe{from: Pose{Position: low}, to: Pose{Position: high}}) {
 		w.keys = find(z.scene, mgl64.Vec2(fmath.Sub(low, z.origin)), mgl64.Vec2(fmath.Sub(high, z.origin)))
 		for _, key := range w.keys {
-			if b := w.bodies[key]; b.frame == f {
+			if b := w.bodies.Get(key); b.frame == f {
 				dst = append(dst, b)
 			}
 		}
@@ -50,7 +50,7 @@ func (f *Frame) AppendOverlapping(dst []*Body, shape physics.Shape, at Pose, mas
 		for _, z := range in.zonesNear(p) {
 			w.keys, err = z.scene.AppendOverlapping(w.keys[:0], shape, z.toSim(p.to), p.to.Angle, mask)
 			for _, key := range w.keys {
-				if b := w.bodies[key]; z.shows(b, f) {
+				if b := w.bodies.Get(key); z.shows(b, f) {
 					dst = append(dst, b)
 				}
 			}
@@ -135,7 +135,7 @@ func (f *Frame) entersGround(from, to Pose) bool {
 		if c.in == nil {
 			return false
 		}
-		if b := f.world.bodies[c.first.Body]; b.zone == c.in && b.build.Shapes[c.first.Shape].Geometry == physics.Chain {
+		if b := f.world.bodies.Get(c.first.Body); b.zone == c.in && b.build.Shapes[c.first.Shape].Geometry == physics.Chain {
 			return true
 		}
 		way := to.From(from)

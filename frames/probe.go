@@ -61,6 +61,9 @@ func (f *Frame) within(p probe, came *Frame, visit visitor) {
 		if child == came || !p.meets(p.startOf(child), child.state.Pose, child.extent) {
 			continue
 		}
+		if child.isClearOf(p) {
+			continue
+		}
 		if inside := p.into(child); child.mayHold(inside) && visit(child, inside) {
 			child.within(inside, nil, visit)
 		}

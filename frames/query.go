@@ -39,7 +39,7 @@ func (c *cast) search(z *zone, from, to mgl64.Vec2, angle float64, asker *Frame)
 	} else {
 		hit, ok, c.err = z.scene.CastShape(*c.shape, from, to, angle, c.mask)
 	}
-	if ok && z.shows(asker.world.bodies[hit.Body], asker) && (c.in == nil || cmp.Or(cmp.Compare(hit.Fraction, c.first.Fraction), cmp.Compare(hit.Body, c.first.Body)) < 0) {
+	if ok && z.shows(asker.world.bodies.Get(hit.Body), asker) && (c.in == nil || cmp.Or(cmp.Compare(hit.Fraction, c.first.Fraction), cmp.Compare(hit.Body, c.first.Body)) < 0) {
 		c.first, c.in = hit, z
 	}
 }
@@ -71,7 +71,7 @@ func rayHit[P Local | Sim | Placed](c *cast, asker *Frame, from, to P, turn floa
 	if c.in == nil {
 		return Hit[P]{}, false
 	}
-	b, point := asker.world.bodies[c.first.Body], fmath.AddScaled(from, fmath.Sub(to, from), c.first.Fraction)
+	b, point := asker.world.bodies.Get(c.first.Body), fmath.AddScaled(from, fmath.Sub(to, from), c.first.Fraction)
 	normal := fmath.Rotate(c.first.Normal, turn+ConvertAngle(0, c.in.frame, asker))
 	return Hit[P]{b, b == c.in.frame.carrier, c.first.Shape, point, normal, c.first.Fraction}, true
 }

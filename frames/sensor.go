@@ -128,7 +128,7 @@ func (s *sensors) add(a, b *Body) {
 func (s *sensors) addAround(b *Body) {
 	w := b.frame.world
 	for _, overlap := range b.overlaps {
-		s.pairs = append(s.pairs, pairOf(b, w.bodies[overlap.Other]))
+		s.pairs = append(s.pairs, pairOf(b, w.bodies.Get(overlap.Other)))
 	}
 	w.found = b.appendNeighbours(emptied(w.found), b.detour(), nil)
 	if b.carried != nil && b.hasSensor() {
@@ -150,7 +150,7 @@ func (f *Frame) appendRiders(dst []*Body) []*Body {
 // addOverlapped lists the body with those that it overlaps and has moved against.
 func (s *sensors) addOverlapped(b *Body) {
 	for _, overlap := range b.overlaps {
-		if p := (pair{b, b.frame.world.bodies[overlap.Other]}); p.a.key < p.b.key && p.hasMoved() {
+		if p := (pair{b, b.frame.world.bodies.Get(overlap.Other)}); p.a.key < p.b.key && p.hasMoved() {
 			s.pairs = append(s.pairs, p)
 		}
 	}
@@ -179,7 +179,7 @@ func (s *sensors) addInZone(z *zone) {
 		p.radius += z.travel
 		w.keys = z.appendKeys(w.keys[:0], p, physics.All)
 		for _, key := range w.keys {
-			if other := w.bodies[key]; b.hasMoved() || other.hasMoved() {
+			if other := w.bodies.Get(key); b.hasMoved() || other.hasMoved() {
 				s.add(b, other)
 			}
 		}
@@ -325,7 +325,7 @@ func (p pair) change(change physics.OverlapChange) sensorChange {
 // setOverlap makes an overlap hold or not, for both its bodies.
 func (b *Body) setOverlap(overlap physics.Overlap, holds bool) {
 	w := b.frame.world
-	other := w.bodies[overlap.Other]
+	other := w.bodies.Get(overlap.Other)
 	b.overlaps = physics.SetOverlap(b.overlaps, overlap, holds)
 	other.overlaps = physics.SetOverlap(other.overlaps, overlap.Reverse(b.key), holds)
 	for _, end := range [2]*Body{b, other} {
@@ -349,7 +349,7 @@ func (b *Body) renumberOverlaps(number func(shape int) (int, bool)) {
 			b.setOverlap(overlap, true)
 			continue
 		}
-		p := pairOf(b, w.bodies[overlap.Other])
+		p := pairOf(b, w.bodies.Get(overlap.Other))
 		if p.a != b {
 			overlap = overlap.Reverse(b.key)
 		}
@@ -376,7 +376,7 @@ func (b *Body) recallOverlaps(overlaps []physics.Overlap) {
 		b.setOverlap(b.overlaps[len(b.overlaps)-1], false)
 	}
 	for _, overlap := range overlaps {
-		if other := w.bodies[overlap.Other]; other != nil && other != b {
+		if other := w.bodies.Get(overlap.Other); other != nil && other != b {
 			b.setOverlap(overlap, true)
 		}
 	}

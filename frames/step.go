@@ -134,58 +134,104 @@ func (w *World) stepZones(zones []*zone) {
 func (z *zone) step() {
 	w := z.frame.world
 	if scene, rewinds := z.scene.(physics.Rewinder); rewinds && !w.isOneScene() {
-		for _, b := range z.findAwake() {
-			if b.zone == z && b.kind == physics.Dynamic {
+		for _, key := range z.findSolved() {
+			if b := w.bodies.Get(key); b.zone == z && b.kind == physics.Dynamic {
 				scene.Remember(b.id, b.ownMemory())
 				b.rememberedIn = w.steps
 			}
 		}
 	}
 	z.scene.Step(w.dt)
-	for _, b := range z.findAwake() {
-		if b.zone == z {
+	if scene, tracks := z.scene.(physics.FlightTracker); tracks {
+		z.flights = scene.AppendFlights(z.flights[:0])
+	}
+	// The two lists are merged, so that the order of the moving bodies does not show which fly.
+	flights := z.flights
+	for _, key := range z.findSolved() {
+		for ; len(flights) > 0 && flights[0].Key < key; flights = flights[1:] {
+			w.bodies.Get(flights[0].Key).flew(&flights[0])
+		}
+		if b := w.bodies.Get(key); b.zone == z {
+			b.land()
 			b.moved()
 		}
 	}
+	for i := range flights {
+		w.bodies.Get(flights[i].Key).flew(&flights[i])
+	}
 }
 
-// findAwake returns the bodies that the scene has moving. They are mostly those of the last call,
-// in the same order, which saves looking each up.
-func (z *zone) findAwake() []*Body {
-	z.keys = z.scene.AppendMoving(z.keys[:0])
-	last := z.awake
-	z.awake, z.spare = emptied(z.spare), last
-	for _, key := range z.keys {
-		for len(last) > 0 && last[0].key < key {
-			last = last[1:]
-		}
-		if len(last) > 0 && last[0].key == key && last[0].frame != nil {
-			z.awake = append(z.awake, last[0])
-		} else {
-			z.awake = append(z.awake, z.frame.world.bodies[key])
-		}
+// findSolved returns the keys of the bodies that the scene has moving, other than in free flight.
+func (z *zone) findSolved() []physics.Key {
+	if scene, tracks := z.scene.(physics.FlightTracker); tracks {
+		z.keys = scene.AppendSolved(z.keys[:0])
+	} else {
+		z.keys = z.scene.AppendMoving(z.keys[:0])
 	}
-	return z.awake
+	return z.keys
 }
 
 func (w *World) isOneScene() bool { return len(w.root.children) == 0 && len(w.root.zones) == 1 }
 
 // moved reads back where this step has taken the body.
 func (b *Body) moved() {
-	z := b.zone
-	if steps := z.frame.world.steps; b.movedIn != steps {
-		b.start, b.movedIn, z.moving = b.sim, steps, append(z.moving, b)
-	}
-	z.stirred = true
-	if solved := z.scene.State(b.id); isPossible(&solved) {
+	b.beginMove()
+	if solved := b.zone.scene.State(b.id); isPossible(&solved) {
 		b.sim = solved
 	} else {
 		b.putBack(solved)
 	}
-	travel := b.travel()
-	z.travel = max(z.travel, travel)
-	for i, at := range b.sim.Position {
-		z.low[i], z.high[i] = min(z.low[i], at-b.reach-travel), max(z.high[i], at+b.reach+travel)
+	b.endMove()
+}
+
+// flew is moved for a body in free flight. From its second step on, that leaves the scene's body alone.
+func (b *Body) flew(to *physics.Flight) {
+	if !b.flies {
+		b.moved()
+		b.flies = true
+		return
+	}
+	b.beginMove()
+	b.sim.Position, b.sim.Angle = to.Position, to.Angle
+	b.endMove()
+}
+
+// land notes that the scene has solved the body. If this step has ended its flight, it began with no touch to remember.
+func (b *Body) land() {
+	if steps := b.frame.world.steps; b.flies && b.rememberedIn != steps {
+		memory := b.ownMemory()
+		*memory = physics.Memory{Body: b.key, State: b.sim, Impulses: memory.Impulses[:0]}
+		b.rememberedIn = steps
+	}
+	b.flies = false
+}
+
+// Flies reports whether the body is known to be in free flight: the last step has kept its velocity and spin, and nothing has moved it since.
+// It follows from how the scene saves work, so it may differ between two worlds that are otherwise the same.
+func (b *Body) Flies() bool { return b.flies }
+
+func (b *Body) beginMove() {
+	z := b.zone
+	z.stirred = true
+	if steps := z.frame.world.steps; b.movedIn != steps {
+		b.start, b.movedIn = b.sim, steps
+		z.moving = append(z.moving, b)
+	}
+}
+
+// endMove widens the zone's box of all that has moved. Comparing is several times quicker than min and max.
+func (b *Body) endMove() {
+	z, travel := b.zone, b.travel()
+	if travel > z.travel {
+		z.travel = travel
+	}
+	for i := range b.sim.Position {
+		if low := b.sim.Position[i] - b.reach - travel; low < z.low[i] {
+			z.low[i] = low
+		}
+		if high := b.sim.Position[i] + b.reach + travel; high > z.high[i] {
+			z.high[i] = high
+		}
 	}
 }
 

@@ -76,10 +76,10 @@ func (f *Frame) survey() {
 			}
 			p := b.path()
 			meets := func(child *Frame) bool {
-				return child != b.carried && p.meets(child.before.Pose, child.state.Pose, child.extent) && (child.least > 0 || child.mayHold(p.into(child)))
+				return child != b.carried && !child.isClearOf(p) && p.meets(child.before.Pose, child.state.Pose, child.extent) && (child.least > 0 || child.mayHold(p.into(child)))
 			}
 			outside := z != &f.home || b.travel() >= fastTravel || len(f.farIndex.appendNear(nil, p)) > 0
-			if outside || slices.ContainsFunc(f.index.appendNear(room[:0], p), meets) {
+			if outside || slices.ContainsFunc(f.appendChildrenNear(room[:0], p, nil), meets) {
 				b.watch()
 			}
 		}
@@ -138,7 +138,7 @@ func (f *Frame) watchIn(p probe, of *Frame) {
 		}
 		w.keys = z.appendKeys(w.keys[:0], wide, physics.All)
 		for _, key := range w.keys {
-			if b := w.bodies[key]; b.zone == z && !b.carries(of) && (!of.isHollow() || b.kind != physics.Static) {
+			if b := w.bodies.Get(key); b.zone == z && !b.carries(of) && (!of.isHollow() || b.kind != physics.Static) {
 				b.watch()
 			}
 		}
@@ -208,12 +208,12 @@ func (b *Body) appendNeighbours(dst []*Body, pad float64, except *zone) []*Body 
 			wide, slack := p, min(z.travel, fastTravel)
 			wide.radius += slack
 			w.keys = z.appendKeys(w.keys[:0], wide, physics.All)
-			if !slices.ContainsFunc(w.keys, func(key physics.Key) bool { return isOther(z, w.bodies[key]) }) {
+			if !slices.ContainsFunc(w.keys, func(key physics.Key) bool { return isOther(z, w.bodies.Get(key)) }) {
 				continue
 			}
 			b.narrow(z, p, pad+slack)
 			for _, key := range w.keys {
-				if other := w.bodies[key]; isOther(z, other) {
+				if other := w.bodies.Get(key); isOther(z, other) {
 					dst = append(dst, other)
 				}
 			}
@@ -262,7 +262,7 @@ func (w *World) findSupports() {
 func (b *Body) restOn(impulses []physics.Impulse) {
 	w := b.frame.world
 	for _, impulse := range impulses {
-		if other := w.bodies[impulse.Other]; other != nil && b.sharedZone(other) == nil {
+		if other := w.bodies.Get(impulse.Other); other != nil && b.sharedZone(other) == nil {
 			w.supports = append(w.supports, pairOf(b, other).support())
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/orrery/orrery/internal/table"
 	"github.com/orrery/orrery/physics"
 )
 
@@ -39,7 +40,7 @@ type Options struct {
 type World struct {
 	options Options
 	root    *Frame
-	bodies  map[physics.Key]*Body
+	bodies  table.Table[physics.Key, *Body]
 	joints  map[physics.Key]*Joint
 	pool    []physics.Scene
 	policy  Policy
@@ -92,7 +93,7 @@ func NewWorld(options Options) *World {
 	if _, builtin := options.Engine.(physics.Builtin); builtin {
 		options.Workers = cmp.Or(options.Workers, runtime.GOMAXPROCS(0))
 	}
-	w := &World{options: options, bodies: map[physics.Key]*Body{}, joints: map[physics.Key]*Joint{}}
+	w := &World{options: options, joints: map[physics.Key]*Joint{}}
 	w.sensors.overlapping, w.sensors.struck = map[*Body]struct{}{}, map[*Body]float64{}
 	w.root = w.newFrame("root")
 	return w
@@ -111,7 +112,7 @@ func (w *World) Root() *Frame { return w.root }
 func (w *World) Renders() bool { return w.options.Renders }
 
 // Body returns the body with a key, or nil.
-func (w *World) Body(key physics.Key) *Body { return w.bodies[key] }
+func (w *World) Body(key physics.Key) *Body { return w.bodies.Get(key) }
 
 // AppendFrames appends the root and every frame, each before those inside it.
 func (w *World) AppendFrames(dst []*Frame) []*Frame { return w.root.appendTree(dst) }
@@ -144,7 +145,7 @@ func (w *World) returnScene(scene physics.Scene) {
 func (w *World) freeKey() physics.Key {
 	for {
 		w.lastKey--
-		if key := physics.Key(w.lastKey); key != 0 && w.bodies[key] == nil {
+		if key := physics.Key(w.lastKey); key != 0 && w.bodies.Get(key) == nil {
 			return key
 		}
 	}

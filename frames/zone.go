@@ -37,8 +37,9 @@ type zone struct {
 
 	runaways []Runaway // until the world notes them
 
-	keys         []physics.Key // of awake
-	awake, spare []*Body
+	// Reused memory.
+	keys    []physics.Key
+	flights []physics.Flight
 }
 
 func (z *zone) toSim(pose Pose) mgl64.Vec2 { return pose.From(Pose{Position: z.origin}) }

@@ -36,6 +36,11 @@ func mayMeet(a, b *body) bool { return a != b && (a.kind == Dynamic || b.kind ==
 func (s *scene) inBox(box geom.Box) []int32 {
 	w := s.workspace()
 	w.found = s.tree.AppendInBox(w.found[:0], box)
+	if s.flights.count > 0 {
+		for _, index := range w.found {
+			s.catchUp(s.at(index))
+		}
+	}
 	return w.found
 }
 
@@ -64,7 +69,7 @@ func (s *scene) place(b *body) {
 		return
 	}
 	b.nearIsStale = true
-	if len(s.active) <= fewActive {
+	if len(s.active) <= fewActive && s.flights.count == 0 {
 		for _, other := range s.active {
 			other.nearIsStale = other.nearIsStale || other.fat.Overlaps(&b.fat)
 		}
@@ -72,6 +77,7 @@ func (s *scene) place(b *body) {
 	}
 	for _, index := range s.inBox(b.fat) {
 		if other := s.at(index); mayMeet(b, other) {
+			s.land(other)
 			other.nearIsStale = true
 		}
 	}
@@ -93,6 +99,7 @@ func (s *scene) follow(b *body) {
 		if !mayMeet(b, other) {
 			continue
 		}
+		s.land(other)
 		b.addNear(other)
 		if other.listed != 0 && !other.nearIsStale && !other.fat.Overlaps(&before) {
 			other.meet(b)

@@ -36,6 +36,7 @@ type scene struct {
 
 	// active holds what the last step moved and what has woken since.
 	active     []*body
+	flights    flights // what moves, and is not active
 	unsorted   bool
 	dynamics   int  // bodies, awake or not
 	hasSensors bool // or has had
@@ -78,7 +79,15 @@ func (s *scene) workspace() *workspace {
 
 func (s *scene) at(index int32) *body { return s.slots.At(index).body }
 
+// body returns one that is about to be changed.
 func (s *scene) body(id BodyID) *body {
+	b := s.peek(id)
+	s.land(b)
+	return b
+}
+
+// peek returns a body to read. If it flies, its pose is out of date.
+func (s *scene) peek(id BodyID) *body {
 	if id.Index < uint32(s.slots.Len()) {
 		if b := s.at(int32(id.Index)); b != nil && b.id == id {
 			return b
@@ -158,9 +167,9 @@ func (s *scene) Remove(id BodyID) {
 
 func (s *scene) Clear() { *s = scene{issued: s.issued} }
 
-func (s *scene) State(id BodyID) State { return s.body(id).state() }
+func (s *scene) State(id BodyID) State { return s.stateOf(s.peek(id)) }
 
-func (s *scene) Asleep(id BodyID) bool { return s.body(id).asleep }
+func (s *scene) Asleep(id BodyID) bool { return s.peek(id).asleep }
 
 func (s *scene) SetState(id BodyID, state State) error {
 	b := s.body(id)
@@ -197,6 +206,7 @@ func (s *scene) SetGravity(gravity Gravity) error {
 	if gravity == s.gravity {
 		return nil
 	}
+	s.landAll()
 	s.gravity = gravity
 	for i := range s.slots.Len() {
 		if b := s.at(i); b != nil && b.asleep && len(b.impulses)+len(b.joints) > 0 {
@@ -214,6 +224,7 @@ func (s *scene) Shift(delta mgl64.Vec2) {
 	if move == (geom.Vec{}) {
 		return
 	}
+	s.landAll()
 	s.gravity.Centre = geom.From(s.gravity.Centre).Add(move).Array()
 	s.tree.Move(move)
 	for i := range s.slots.Len() {

@@ -111,6 +111,8 @@ func (s *scene) attach(def JointDef) *joint {
 		s.joints = map[Key]*joint{}
 	}
 	j := &joint{JointDef: def, a: s.find(def.A), b: s.find(def.B)}
+	s.land(j.a)
+	s.land(j.b)
 	s.joints[def.Key] = j
 	for _, b := range [2]*body{j.a, j.b} {
 		at, _ := slices.BinarySearchFunc(b.joints, def.Key, func(j *joint, key Key) int { return cmp.Compare(j.Key, key) })

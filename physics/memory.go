@@ -10,9 +10,9 @@ import (
 )
 
 func (s *scene) Remember(id BodyID, memory *Memory) {
-	b := s.body(id)
+	b := s.peek(id)
 	*memory = Memory{
-		Body: b.key, State: b.state(), Asleep: b.asleep, QuietSteps: b.quietSteps,
+		Body: b.key, State: s.stateOf(b), Asleep: b.asleep, QuietSteps: b.quietSteps,
 		Impulses: b.appendJoints(append(memory.Impulses[:0], b.impulses...)),
 		Overlaps: append(memory.Overlaps[:0], b.sensed...),
 	}
@@ -30,6 +30,7 @@ func (s *scene) Recall(memories []Memory) error {
 	for i := range memories {
 		m := &memories[i]
 		b := s.find(m.Body)
+		s.land(b)
 		b.setState(m.State)
 		contacts := m.contacts()
 		b.asleep, b.quietSteps, b.impulses = m.Asleep, m.QuietSteps, append(b.impulses[:0], contacts...)
@@ -114,6 +115,7 @@ func (b *body) clone() body {
 }
 
 func (s *scene) Save() Saved {
+	s.landAll()
 	c := &saved{
 		bodies: make([]body, 0, len(s.byKey)), nextFree: make([]int32, s.slots.Len()),
 		free: s.free, issued: s.issued, gravity: s.gravity,

@@ -8,7 +8,7 @@ import (
 	"github.com/orrery/orrery/physics/internal/geom"
 )
 
-func (s *scene) MassData(id BodyID) MassData { return s.body(id).mass }
+func (s *scene) MassData(id BodyID) MassData { return s.peek(id).mass }
 
 func (s *scene) ApplyForce(id BodyID, force mgl64.Vec2, torque float64) error {
 	b := s.body(id)

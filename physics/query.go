@@ -9,10 +9,17 @@ import (
 )
 
 func (s *scene) AppendMoving(dst []Key) []Key {
-	s.sortActive()
-	for _, b := range s.active {
-		dst = append(dst, b.key)
+	start := len(dst)
+	dst = s.AppendSolved(dst)
+	if s.flights.count == 0 {
+		return dst
 	}
+	for i := range s.flights.list {
+		if f := &s.flights.list[i]; f.body != nil {
+			dst = append(dst, f.key)
+		}
+	}
+	slices.Sort(dst[start:])
 	return dst
 }
 
@@ -34,6 +41,7 @@ func (s *scene) Raycast(from, to mgl64.Vec2, mask Category) (Hit, bool) {
 	best := Hit{Fraction: 1}
 	s.tree.Raycast(start, delta, func(index int32) float64 {
 		b := s.at(index)
+		s.catchUp(b)
 		origin, way := b.local(start), b.rot.Undo(delta)
 		for _, p := range s.piecesIn(b, geom.Around(origin, 0).Sweep(way.Scale(best.Fraction))) {
 			if p.sensor || p.category&mask == 0 {

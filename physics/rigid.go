@@ -17,6 +17,7 @@ type body struct {
 	nearIsStale bool
 	quietSteps  uint16
 	inTree      bool // false once removed
+	flies       bool // it has a flight, and is not active
 	load        load
 	listed      int32 // one more than its index in scene.active, or zero
 

@@ -14,7 +14,8 @@ func (s *scene) Step(dt float64) {
 	if dt < smallest {
 		return
 	}
-	sleepers := s.dynamics
+	s.beginFlights(dt)
+	sleepers := s.dynamics - s.flights.count
 	for i := len(s.active) - 1; i >= 0; i-- {
 		if b := s.active[i]; !b.moves() {
 			s.deactivate(b)
@@ -29,7 +30,11 @@ func (s *scene) Step(dt float64) {
 		if s.hasSensors {
 			s.sense()
 		}
+	}
+	s.flights.fly()
+	if len(s.active) > 0 {
 		s.advance(dt)
+		s.takeOff(dt)
 	}
 	slices.SortFunc(s.events, compareContacts)
 }
@@ -140,6 +145,9 @@ func (s *scene) advance(dt float64) {
 			m.restless = !b.settles(m, dt)
 			drowsy = drowsy || !m.restless
 		}
+		if s.mayTakeOff(b, m) {
+			s.flights.hopeful = append(s.flights.hopeful, b)
+		}
 		b.travel(m.velocity, m.spin)
 		s.follow(b)
 	}
@@ -149,6 +157,7 @@ func (s *scene) advance(dt float64) {
 		}
 	}
 	if drowsy {
+		s.enrolLanded()
 		s.sleepIslands()
 	}
 }

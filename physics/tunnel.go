@@ -46,6 +46,10 @@ func (s *scene) stopTunnelling() {
 		for _, b := range w.jolted {
 			s.follow(b)
 		}
+		for _, b := range s.enrolLanded() {
+			b.move, b.turn = b.freeMotion(w.dt)
+			b.trace()
+		}
 		w.stops = w.stops[:0]
 		for _, b := range w.jolted {
 			for _, other := range b.near {

@@ -48,6 +48,7 @@ func arrows() graph {
 		"textfile":         {},
 		"fmath":            {},
 		"internal/suggest": {},
+		"internal/table":   {},
 		"internal/version": {},
 		"internal/discs":   {"sim"},
 
@@ -56,7 +57,7 @@ func arrows() graph {
 }
 
 func isLeaf(layer string) bool {
-	return layer == "fmath" || layer == "internal/suggest" || layer == "internal/version" || layer == "internal/engine/codec"
+	return layer == "fmath" || layer == "internal/suggest" || layer == "internal/table" || layer == "internal/version" || layer == "internal/engine/codec"
 }
 
 func isGame(layer string) bool {

@@ -97,7 +97,8 @@ func TestAThinLinkLoadsTheWholeWorld(t *testing.T) {
 			if stats := p.Stats(); stats.Entities != b.Server.World.Len() || stats.Resyncs > 0 {
 				t.Errorf("%d of %d entities, and %d resyncs", stats.Entities, b.Server.World.Len(), stats.Resyncs)
 			}
-			if queued := roundTrip - p.Link.Conditions().RTT; queued > 450*time.Millisecond || silence > time.Second {
+			// At their thinnest they are half a second apart, and one may be lost.
+			if queued := roundTrip - p.Link.Conditions().RTT; queued > 450*time.Millisecond || silence > 1100*time.Millisecond {
 				t.Errorf("snapshots were up to %v late, and %v apart", queued, silence)
 			}
 		})

@@ -54,16 +54,16 @@ func TestASeatIsFreeOnceItsPilotQuits(t *testing.T) {
 	}
 }
 
-// With so many players, other cores write the snapshots.
+// With so many players, another core writes snapshots.
 func TestACrowdIsSentTheSameOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	run := func(cores int) (seen []string) {
 		runtime.GOMAXPROCS(cores)
-		b := start(t, "[[spawn]]\nspread = 200\n[[prop]]\nkind = 'rock'\nposition = [0, 60]\nspin = 1\ncount = 150\nspread = [200, 40]\n")
-		for i := range 25 {
-			b.Join(fmt.Sprint("player ", i), "").FPS = 10
+		b := start(t, "[[spawn]]\nspread = 400\n[[prop]]\nkind = 'rock'\nposition = [0, 60]\nspin = 1\ncount = 40\nspread = [150, 40]\n", "server.max_players=100")
+		for i := range 100 {
+			b.Join(fmt.Sprint("player ", i), "").FPS = 5
 		}
-		b.Run(3)
+		b.Run(2)
 		for _, p := range b.Players {
 			for _, rock := range props(p) {
 				heard := rock.Replica.Latest
@@ -76,7 +76,7 @@ func TestACrowdIsSentTheSameOnAnyNumberOfCores(t *testing.T) {
 		}
 		return seen
 	}
-	if one, three := run(1), run(3); len(one) != 25*150 || !slices.Equal(one, three) {
+	if one, three := run(1), run(3); len(one) != 100*40 || !slices.Equal(one, three) {
 		t.Errorf("the players have %d rocks from one core and %d from three, which differ", len(one), len(three))
 	}
 }

@@ -3,6 +3,7 @@ package endtoend
 import (
 	"flag"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -77,8 +78,8 @@ func TestALongGameWithEightClients(t *testing.T) {
 	for i := range 8 {
 		join(fmt.Sprint("player ", i))
 	}
-	// A client's heap is larger for having met the others, and players come and go, so the peaks of the two halves are compared.
-	var peaks [2]int64
+	// A client's heap is larger for having met the others, and players come and go, so it swells and shrinks. A leak raises its floor.
+	floors := [2]int64{math.MaxInt64, math.MaxInt64} // of the first third, and of the last
 	for second := range 60 * minutes {
 		for _, p := range b.Players {
 			b.Check(p.Err())
@@ -93,9 +94,8 @@ func TestALongGameWithEightClients(t *testing.T) {
 			join([]string{p.Welcome.Name, fmt.Sprint("newcomer ", second)}[random.IntN(2)])
 		}
 		b.Run(1)
-		if second%10 == 0 {
-			half := second / (30 * minutes)
-			peaks[half] = max(peaks[half], heap())
+		if third := second / (20 * minutes); second%10 == 9 && third != 1 {
+			floors[third/2] = min(floors[third/2], heap())
 		}
 	}
 	for _, p := range b.Players {
@@ -105,9 +105,9 @@ func TestALongGameWithEightClients(t *testing.T) {
 	for _, p := range b.Players {
 		compareWithServer(t, b, p)
 	}
-	t.Logf("the heap's peaks are %d and %d bytes", peaks[0], peaks[1])
-	if growth := max(peaks[1], heap()) - peaks[0]; growth > 4<<20 {
-		t.Errorf("the heap grew by %d bytes from %d", growth, peaks[0])
+	t.Logf("the heap's floors are %d and %d bytes", floors[0], floors[1])
+	if growth := floors[1] - floors[0]; growth > 6<<20 {
+		t.Errorf("the heap grew by %d bytes from %d", growth, floors[0])
 	}
 	b.Close()
 }

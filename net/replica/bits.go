@@ -44,27 +44,40 @@ func (w *bitWriter) number(value uint64) {
 	w.write(value, below)
 }
 
-// differences writes the number of each word's difference from a base. It is most of a snapshot, so it gathers short ones.
+// A difference begins with four bits: how many it has below its top one, or else one of these.
+const (
+	longDifference = 14 // six more bits say how many
+	highDifference = 15 // the same, for the upper half of one whose lower half is zero, as between two impulses
+)
+
+// differences writes the words that differ from a base.
 func (w *bitWriter) differences(words, base []uint64) {
-	const most = 56 // bits in one write
-	gathered, count := uint64(0), 0
+	next := 0
 	for i, word := range words {
-		value := zigzag(word - wordAt(base, i))
-		code, size := uint64(0), 1
-		if below := bits.Len64(value) - 1; below >= 0 {
-			code, size = 1|uint64(below)<<1|(value^1<<below)<<7, 7+below
+		difference := word - wordAt(base, i)
+		if difference == 0 {
+			continue
 		}
-		if count+size > most {
-			w.write(gathered, count)
-			gathered, count = 0, 0
+		// The count is at least one. A zero for each of its bits below the top one comes before those.
+		count := uint64(i - next + 1)
+		below := bits.Len64(count) - 1
+		code, size := 1|1<<(1+below)|(count^1<<below)<<(2+below), 2+2*below
+		next = i + 1
+
+		form := uint64(longDifference)
+		if uint32(difference) == 0 {
+			form, difference = highDifference, uint64(int64(difference)>>32)
 		}
-		if size > most {
-			w.number(value)
+		value := zigzag(difference)
+		below = bits.Len64(value) - 1
+		if form == longDifference && below < longDifference {
+			w.write(code|uint64(below)<<size|value<<(size+4), size+4+below)
 		} else {
-			gathered, count = gathered|code<<count, count+size
+			w.write(code|form<<size|uint64(below)<<(size+4), size+10)
+			w.write(value, below)
 		}
 	}
-	w.write(gathered, count)
+	w.write(0, 1)
 }
 
 func (w *bitWriter) truncate(length int) {
@@ -108,6 +121,31 @@ func (r *bitReader) number() uint64 {
 	}
 	below := int(r.read(6))
 	return 1<<below | r.read(below)
+}
+
+// addDifferences undoes bitWriter.differences, in place of the base. It reports whether they were all within it.
+func (r *bitReader) addDifferences(words []uint64) bool {
+	for next := 0; r.flag(); next++ {
+		below := 0
+		for !r.flag() && !r.short && 1<<below <= maxWords {
+			below++
+		}
+		next += int(1<<below|r.read(below)) - 1
+		if next >= len(words) {
+			return false
+		}
+		form := r.read(4)
+		below = int(form)
+		if form >= longDifference {
+			below = int(r.read(6))
+		}
+		difference := unzigzag(1<<below | r.read(below))
+		if form == highDifference {
+			difference <<= 32
+		}
+		words[next] += difference
+	}
+	return true
 }
 
 // zigzag maps small differences of either sign to small numbers.

@@ -61,6 +61,29 @@ func ReadCoarse(words []uint64) (Coarse, error) {
 	return c, nil
 }
 
+// Rounded returns a pose as fine as a coarse record's, and no finer.
+func Rounded(pose frames.Pose) frames.Pose {
+	round := func(value float64) float64 { return restore(quantise(value, positionBits), positionBits) + 0 }
+	place := frames.Local{round(pose.Position[0]), round(pose.Position[1])}
+	rest := pose.From(frames.Pose{Position: place})
+	return frames.Pose{Position: place, Fine: mgl64.Vec2{round(rest[0]), round(rest[1])}, Angle: round(fmath.Wrap(pose.Angle))}
+}
+
+// Creeps reports whether two records' words differ only as those of a body that is all but at rest:
+// by up to three steps of its place and its rim, which is 0.4 mm, at a speed of up to two, which is 8 mm/s.
+func Creeps(before, now []uint64) bool {
+	if len(before) != CoarseWords || len(now) != CoarseWords {
+		return false
+	}
+	within := func(difference, steps uint64) bool { return difference+steps <= 2*steps }
+	slow := func(words []uint64) bool {
+		return within(words[5], 2) && within(words[6], 2) && within(words[7], 64>>(words[1]>>8))
+	}
+	return [2]uint64(before) == [2]uint64(now) && [2]uint64(before[8:]) == [2]uint64(now[8:]) &&
+		within(now[2]-before[2], 3) && within(now[3]-before[3], 3) && within(now[4]-before[4], 3) &&
+		slow(before) && slow(now)
+}
+
 // sane refuses NaN, and numbers so large that arithmetic on them could overflow.
 func sane(values ...float64) bool {
 	for _, v := range values {

@@ -1,7 +1,7 @@
 // Package replica keeps clients' copies of a server's entities up to date over
 // datagrams that may be lost, repeated or reordered.
 //
-//   - To learn which bodies a client should know of, use an [Interest].
+//   - To learn which bodies a client should know of, use an [Interest]. Those of a crowd can share a [Census].
 //   - To write snapshots, keep a [Sender] for each client: [Sender.Add] what
 //     it knows, [Sender.Touch] what changed, [Sender.Append] a snapshot, and pass
 //     acknowledgements to [Sender.Ack].

@@ -96,3 +96,13 @@ func ReadExact(body physics.Key, words []uint64) (Exact, error) {
 	}
 	return e, nil
 }
+
+// Touches reports whether an Exact's words hold an impulse with another body. Of two that touch, only one's do.
+func Touches(words []uint64, other physics.Key) bool {
+	for i := exactWords; i+impulseWords <= len(words); i += impulseWords {
+		if physics.Key(words[i]) == other && words[i+1]&overlapMark == 0 {
+			return true
+		}
+	}
+	return false
+}

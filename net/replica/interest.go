@@ -6,6 +6,7 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/table"
 	"github.com/orrery/orrery/physics"
 )
 
@@ -19,51 +20,47 @@ type Interest struct {
 	Radius        float64          // m within which a body is of interest
 	CarrierRadius float64          // the same for one that carries a frame, if that is more
 	Mask          physics.Category // the bodies to consider; zero means all
+	Census        *Census          // may be nil
 
-	known   map[physics.Key]uint32 // the last update that found each
+	known   table.Table[physics.Key, uint32] // the last update that found each
 	update  uint32
 	entered []sighting
-	bodies  []*frames.Body
 	frames  []*frames.Frame
 }
 
 type sighting struct {
 	body     *frames.Body
+	depth    int // of its frame
+	key      physics.Key
 	distance float64
 }
 
 // Has reports whether a body is in the set.
-func (in *Interest) Has(key physics.Key) bool {
-	_, has := in.known[key]
-	return has
-}
+func (in *Interest) Has(key physics.Key) bool { return in.known.Has(key) }
 
 // Len returns the size of the set.
-func (in *Interest) Len() int { return len(in.known) }
+func (in *Interest) Len() int { return in.known.Len() }
 
 // Update looks round from some bodies, such as a player's pawn. It returns the
 // bodies that have come into the set, outermost frame first and then nearest
 // first, and the keys of those that have left it or gone. The carriers around
 // a body are in the set with it. An eye that has gone sees nothing.
 func (in *Interest) Update(eyes ...*frames.Body) (entered []*frames.Body, left []physics.Key) {
-	if in.known == nil {
-		in.known = map[physics.Key]uint32{}
-	}
 	in.update++
 	for _, eye := range eyes {
 		if eye.Frame() != nil {
 			in.look(eye.Frame(), frames.State{Pose: eye.State().Pose})
 		}
 	}
-	for key, update := range in.known {
+	for key, update := range in.known.All {
 		if update != in.update {
 			left = append(left, key)
-			delete(in.known, key)
+			in.known.Delete(key)
 		}
 	}
 	slices.Sort(left)
 	slices.SortFunc(in.entered, func(a, b sighting) int {
-		return cmp.Or(cmp.Compare(a.body.Frame().Depth(), b.body.Frame().Depth()), cmp.Compare(a.distance, b.distance), cmp.Compare(a.body.Key(), b.body.Key()))
+		return cmp.Or(a.depth-b.depth, cmp.Compare(a.distance, b.distance), cmp.Compare(a.key, b.key))
 	})
 	for _, s := range in.entered {
 		entered = append(entered, s.body)
@@ -84,7 +81,9 @@ func (in *Interest) look(from *frames.Frame, eye frames.State) {
 			if bounds := frame.Bounds(); !bounds.IsZero() {
 				distance = min(distance, fmath.Len(fmath.Sub(inside, bounds.Clamp(inside))))
 			}
-			in.consider(carrier, distance, far)
+			if in.isNear(carrier.Key(), distance, far) {
+				in.keep(carrier, distance)
+			}
 		}
 	}
 	in.frames = from.AppendNear(in.frames[:0], eye.Pose, keepFactor*in.Radius)
@@ -103,30 +102,34 @@ func (in *Interest) keepCarriers(frame *frames.Frame, distance float64) {
 }
 
 func (in *Interest) lookAtBodies(frame *frames.Frame, eye frames.Pose) {
-	far := frames.Local{keepFactor * in.Radius, keepFactor * in.Radius}
-	in.bodies = frame.AppendInBox(in.bodies[:0], fmath.Sub(eye.Point(), far), fmath.Add(eye.Point(), far), cmp.Or(in.Mask, physics.All))
-	for _, body := range in.bodies {
-		if body.Carried() == nil {
-			in.consider(body, fmath.Len(body.State().From(eye))-body.Reach(), in.Radius)
+	carriersKept := false
+	consider := func(c *counted) {
+		distance := fmath.Len(c.pose.From(eye)) - c.reach
+		if !in.isNear(c.key, distance, in.Radius) {
+			return
 		}
+		if last := in.known.Find(c.key); last != nil && carriersKept {
+			*last = in.update // the usual case, which needs nothing of the body
+			return
+		}
+		in.keep(c.body, distance)
+		carriersKept = true
 	}
-	clear(in.bodies)
+	in.Census.eachNear(frame, eye.Point(), keepFactor*in.Radius, cmp.Or(in.Mask, physics.All), consider)
 }
 
-func (in *Interest) consider(body *frames.Body, distance, radius float64) {
-	if distance <= radius || distance <= keepFactor*radius && in.Has(body.Key()) {
-		in.keep(body, distance)
-	}
+func (in *Interest) isNear(key physics.Key, distance, radius float64) bool {
+	return distance <= radius || distance <= keepFactor*radius && in.Has(key)
 }
 
 func (in *Interest) keep(body *frames.Body, distance float64) {
-	last, has := in.known[body.Key()]
-	if last == in.update {
+	last := in.known.Put(body.Key())
+	if *last == in.update {
 		return
 	}
-	if !has {
-		in.entered = append(in.entered, sighting{body, distance})
+	if *last == 0 {
+		in.entered = append(in.entered, sighting{body, body.Frame().Depth(), body.Key(), distance})
 	}
-	in.known[body.Key()] = in.update
+	*last = in.update
 	in.keepCarriers(body.Frame(), distance)
 }

@@ -12,10 +12,14 @@ var ErrStale = errors.New("the snapshot is not the newest")
 // Receiver reads one server's snapshots. The zero value is ready to use.
 type Receiver struct {
 	ack     Ack
-	kept    [remembered]snapshot
-	reading snapshot
-	records []Record
-	words   [maxWords]uint64
+	kept    [remembered]received
+	reading received
+}
+
+// received is a snapshot, and the memory of its words.
+type received struct {
+	snapshot
+	words []uint64
 }
 
 // Ack returns what to tell the Sender.
@@ -29,16 +33,19 @@ func (r *Receiver) Read(data []byte) ([]Record, error) {
 	if !in.short && sequence <= r.ack.Latest {
 		return nil, ErrStale
 	}
-	r.reading.reset(sequence, &r.kept[r.ack.Latest%remembered])
+	r.reading.reset(sequence)
+	r.reading.words = r.reading.words[:0]
+	var age uint32
 	for in.flag() {
-		if len(r.reading.places) == maxRecords {
+		if len(r.reading.records) == maxRecords {
 			return nil, fmt.Errorf("the snapshot has over %d records", maxRecords)
 		}
-		record, err := r.readRecord(&in, sequence)
-		if err != nil {
+		if in.flag() {
+			age = uint32(in.read(ageBits))
+		}
+		if err := r.readRecord(&in, age); err != nil {
 			return nil, err
 		}
-		r.reading.add(record)
 	}
 	if in.short {
 		return nil, errors.New("the snapshot is cut short")
@@ -49,85 +56,45 @@ func (r *Receiver) Read(data []byte) ([]Record, error) {
 	r.ack.Latest = sequence
 	slot := &r.kept[sequence%remembered]
 	*slot, r.reading = r.reading, *slot
-	r.records = r.records[:0]
-	for _, p := range slot.places {
-		r.records = append(r.records, slot.record(p))
-	}
-	return r.records, nil
+	return slot.records, nil
 }
 
-func (r *Receiver) readRecord(in *bitReader, sequence uint32) (Record, error) {
-	id := in.number()
-	if id > uint64(^ID(0)) {
-		return Record{}, fmt.Errorf("the snapshot names entity %d, which is out of range", id)
-	}
-	record := Record{ID: ID(id), Exact: in.flag()}
-	if age := uint32(in.read(ageBits)); age != 0 {
-		old := &r.kept[(sequence-age)%remembered]
-		index := slices.IndexFunc(old.places, func(other place) bool { return other.id == record.ID })
-		if old.sequence != sequence-age || index < 0 {
-			return Record{}, fmt.Errorf("entity %d builds on a snapshot that was not read", id)
+// readBase returns the record that the next one builds on, which has no words if its age is zero.
+func (r *Receiver) readBase(in *bitReader, age uint32) (Record, error) {
+	if age == 0 {
+		id := in.number()
+		if id > uint64(^ID(0)) {
+			return Record{}, fmt.Errorf("the snapshot names entity %d, which is out of range", id)
 		}
-		record.Words = old.at(old.places[index].span)
+		return Record{ID: ID(id), Exact: in.flag()}, nil
 	}
-	if !in.flag() {
-		return record, nil
+	sequence := r.reading.sequence - age
+	old := &r.kept[sequence%remembered]
+	index := int(in.read(old.indexBits()))
+	if old.sequence != sequence || index >= len(old.records) {
+		return Record{}, errors.New("a record builds on a snapshot that was not read")
 	}
-	base := record.Words
-	length := uint64(len(base)) + unzigzag(in.number())
+	return old.records[index], nil
+}
+
+func (r *Receiver) readRecord(in *bitReader, age uint32) error {
+	record, err := r.readBase(in, age)
+	if err != nil {
+		return err
+	}
+	length := uint64(len(record.Words)) + unzigzag(in.number())
 	if length > maxWords {
-		return Record{}, fmt.Errorf("entity %d has over %d words", id, maxWords)
+		return fmt.Errorf("entity %d has over %d words", record.ID, maxWords)
 	}
-	record.Words = r.words[:length]
-	for i := range record.Words {
-		record.Words[i] = wordAt(base, i) + unzigzag(in.number())
+	to := &r.reading
+	start := len(to.words)
+	to.words = append(to.words, make([]uint64, length)...)
+	words := slices.Clip(to.words[start:])
+	copy(words, record.Words)
+	if !in.addDifferences(words) {
+		return fmt.Errorf("entity %d has a change beyond its last word", record.ID)
 	}
-	return record, nil
-}
-
-// AppendBinary appends what the Receiver remembers, so that a recording can
-// start in the middle of a connection.
-func (r *Receiver) AppendBinary(dst []byte) ([]byte, error) {
-	w := bitWriter{dst, 8 * len(dst)}
-	w.write(uint64(r.ack.Latest)<<32|uint64(r.ack.Before), 64)
-	for _, kept := range &r.kept {
-		w.number(uint64(kept.sequence))
-		for _, p := range kept.places {
-			record := kept.record(p)
-			w.flag(true)
-			w.number(uint64(record.ID))
-			w.flag(record.Exact)
-			w.write(0, ageBits)
-			w.flag(true)
-			w.number(zigzag(uint64(len(record.Words))))
-			for _, word := range record.Words {
-				w.number(zigzag(word))
-			}
-		}
-		w.flag(false)
-	}
-	return w.buffer, nil
-}
-
-// UnmarshalBinary undoes AppendBinary. After an error the Receiver is as it was.
-func (r *Receiver) UnmarshalBinary(data []byte) error {
-	in, loaded := bitReader{buffer: data}, new(Receiver)
-	ack := in.read(64)
-	loaded.ack = Ack{uint32(ack >> 32), uint32(ack)}
-	for i := range loaded.kept {
-		kept := &loaded.kept[i]
-		kept.sequence = uint32(in.number())
-		for len(kept.places) < maxRecords+1 && in.flag() {
-			record, err := loaded.readRecord(&in, kept.sequence)
-			if err != nil {
-				return err
-			}
-			kept.add(record)
-		}
-	}
-	if in.short {
-		return errors.New("the receiver's state is cut short")
-	}
-	*r = *loaded
+	record.Words = words
+	to.records = append(to.records, record)
 	return nil
 }

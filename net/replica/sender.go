@@ -3,13 +3,34 @@ package replica
 import (
 	"cmp"
 	"slices"
+
+	"github.com/orrery/orrery/internal/table"
 )
 
 // Source gives a Sender the state of the entities that have been touched.
 type Source interface {
-	// AppendCoarse appends an entity's present state, as Coarse.AppendWords
-	// does. If the client is not ready for it, it says so, and is asked again later.
-	AppendCoarse(dst []uint64, id ID) (words []uint64, ready bool)
+	// Coarse returns an entity's present state, as Coarse.AppendWords gives it. If the client is not ready for it,
+	// it says so, and is asked again later. Senders keep the words, so those may be shared, and must never change.
+	Coarse(id ID) (words []uint64, ready bool)
+}
+
+// tracked is what a Sender knows of one entity.
+type tracked struct {
+	due    float64 // by Sender.now, if it is stale
+	wait   float32 // from going stale to being due
+	sentIn uint32
+	// The newest acknowledged snapshot that held a coarse record of it, and an exact one, and where in those.
+	base   [2]uint32
+	baseAt [2]uint16
+	stale  bool // the client lacks its newest state, and none is on the way
+}
+
+// form returns the record's index in the pairs of a tracked.
+func (r *Record) form() int {
+	if r.Exact {
+		return 1
+	}
+	return 0
 }
 
 // Sender writes one client's snapshots. The zero value is ready to use.
@@ -17,33 +38,40 @@ type Sender struct {
 	sequence uint32
 	settled  uint32 // every snapshot up to this one is known to be read, or given up for lost
 	sent     [remembered]snapshot
-	entities roll
+	entities table.Table[ID, tracked]
 	queue    queue
 	passed   []queued // taken from the queue for this snapshot, and not sent
 	// now is when the last entity that went out was due. So it runs as fast as there is room,
 	// and each entity's share of that is in proportion to its worth.
-	now   float64
-	words []uint64
+	now float64
 
 	exactSent int
-	fetched   uint64 // of no use, but to keep the compiler from dropping the reads of takeDue
+	lastAge   uint32 // of the base of the record that was written last
 }
 
 // Add notes that the client has been sent an entity's spawn.
-func (s *Sender) Add(id ID) { s.entities.add(id) }
+func (s *Sender) Add(id ID) { s.track(id) }
+
+func (s *Sender) track(id ID) *tracked {
+	t := s.entities.Put(id)
+	if t.wait == 0 {
+		t.wait = 1
+	}
+	return t
+}
 
 // Has reports whether an entity has been added.
-func (s *Sender) Has(id ID) bool { return s.entities.find(id) != nil }
+func (s *Sender) Has(id ID) bool { return s.entities.Has(id) }
 
 // Remove drops an entity that the client no longer knows.
-func (s *Sender) Remove(id ID) { s.entities.remove(id) }
+func (s *Sender) Remove(id ID) { s.entities.Delete(id) }
 
 // Touch notes that an entity has changed, and does nothing if it has not been
 // added. Its state then goes out until the client has it. Worth is above zero,
 // and adds up for every snapshot that the update waits, so nothing starves.
 func (s *Sender) Touch(id ID, worth float64) {
 	const longestWait = 1e6 // keeps the shortest from being lost in the rounding of now
-	t, wait := s.entities.find(id), float32(longestWait)
+	t, wait := s.entities.Find(id), float32(longestWait)
 	if worth > 1/longestWait {
 		wait = float32(1 / worth)
 	}
@@ -61,17 +89,17 @@ func (s *Sender) Touch(id ID, worth float64) {
 
 // Append appends a snapshot, and keeps dst within limit bytes. The exact
 // records go first, in order, as far as they fit in three quarters of the room;
-// then come the touched entities by priority.
+// then come the touched entities by priority. Their words are kept, as a Source's are.
 func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []byte {
 	s.sequence++
 	if s.sequence > remembered {
 		s.settle(s.sequence-remembered, Ack{})
 	}
-	s.sent[s.sequence%remembered].reset(s.sequence, &s.sent[(s.sequence-1)%remembered])
+	s.sent[s.sequence%remembered].reset(s.sequence)
 	w := bitWriter{dst, 8 * len(dst)}
 	w.write(uint64(s.sequence), 32)
 	room := 8*limit - 1 // the last bit ends the list
-	s.exactSent = 0
+	s.exactSent, s.lastAge = 0, 0
 	for i, record := range exact {
 		share := room * 3 / 4
 		if i == 0 {
@@ -92,22 +120,19 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 func (s *Sender) writeStale(w *bitWriter, limit int, source Source) {
 	const maxMisses = 3
 	s.passed = s.passed[:0]
-	var room [16]queued
 	for misses := 0; len(s.queue) > 0 && misses < maxMisses; {
-		for _, next := range s.takeDue(room[:0]) {
-			switch {
-			case !s.stands(next):
-			case misses == maxMisses:
-				s.passed = append(s.passed, next)
-			default:
-				words, ready := source.AppendCoarse(s.words[:0], next.id)
-				s.words = words
-				if ready && s.write(w, limit, Record{ID: next.id, Words: words}) {
-					s.now = max(s.now, next.due)
-				} else if s.passed = append(s.passed, next); ready {
-					misses++
-				}
-			}
+		next := s.queue.pop()
+		if !s.stands(next) {
+			continue
+		}
+		words, ready := source.Coarse(next.id)
+		if ready && s.write(w, limit, Record{ID: next.id, Words: words}) {
+			s.now = max(s.now, next.due)
+			continue
+		}
+		s.passed = append(s.passed, next)
+		if ready {
+			misses++
 		}
 	}
 	for _, entry := range s.passed {
@@ -116,31 +141,6 @@ func (s *Sender) writeStale(w *bitWriter, limit int, source Source) {
 	if len(s.queue) == 0 {
 		s.now = 0
 	}
-}
-
-// takeDue fills a list from the queue. It reads a little of each entity's base: with many clients
-// those have long left the cache, and a short loop waits for them all at once.
-func (s *Sender) takeDue(due []queued) []queued {
-	for len(s.queue) > 0 && len(due) < cap(due) {
-		due = append(due, s.queue.pop())
-	}
-	for _, next := range due {
-		if t := s.entities.find(next.id); t != nil {
-			if base, _ := s.baseOf(t); len(base) > 0 {
-				s.fetched += base[0] + base[len(base)/2] + base[len(base)-1]
-			}
-		}
-	}
-	return due
-}
-
-// baseOf returns the newest record of an entity that the client is known to have, and how many snapshots ago that went. Zero is none.
-func (s *Sender) baseOf(t *tracked) (words []uint64, age uint32) {
-	age = s.sequence - t.base
-	if t.base == 0 || age >= remembered {
-		return nil, 0
-	}
-	return s.sent[t.base%remembered].at(t.baseAt), age
 }
 
 // ExactSent returns how many of the exact records fitted in the last snapshot.
@@ -157,13 +157,13 @@ func (s *Sender) settle(upTo uint32, ack Ack) {
 	for s.settled < upTo {
 		s.settled++
 		read := s.settled == ack.Latest || s.settled < ack.Latest && ack.Before>>(ack.Latest-1-s.settled)&1 != 0
-		for _, record := range s.sent[s.settled%remembered].places {
-			switch t := s.entities.find(record.id); {
+		for i, record := range s.sent[s.settled%remembered].records {
+			switch t := s.entities.Find(record.ID); {
 			case t == nil:
 			case read:
-				t.base, t.baseAt = s.settled, record.span
+				t.base[record.form()], t.baseAt[record.form()] = s.settled, uint16(i)
 			case t.sentIn == s.settled && !t.stale:
-				s.enqueue(record.id, t, s.now+float64(t.wait))
+				s.enqueue(record.ID, t, s.now+float64(t.wait))
 			}
 		}
 	}
@@ -172,7 +172,7 @@ func (s *Sender) settle(upTo uint32, ack Ack) {
 func (s *Sender) enqueue(id ID, t *tracked, due float64) {
 	t.stale, t.due = true, due
 	// Void entries go as they come to the top, unless there is never room to get that far.
-	if len(s.queue) > 2*s.entities.count+64 {
+	if len(s.queue) > 2*s.entities.Len()+64 {
 		s.queue = slices.DeleteFunc(s.queue, func(entry queued) bool { return !s.stands(entry) })
 		slices.SortFunc(s.queue, func(a, b queued) int { return cmp.Or(cmp.Compare(a.due, b.due), cmp.Compare(a.id, b.id)) })
 		s.queue = slices.Compact(s.queue)
@@ -181,36 +181,44 @@ func (s *Sender) enqueue(id ID, t *tracked, due float64) {
 }
 
 func (s *Sender) stands(entry queued) bool {
-	t := s.entities.find(entry.id)
+	t := s.entities.Find(entry.id)
 	return t != nil && t.stale && t.due == entry.due
 }
 
 // write adds a record, unless the snapshot would then pass room bits.
 func (s *Sender) write(w *bitWriter, room int, record Record) bool {
-	current, t := &s.sent[s.sequence%remembered], s.entities.add(record.ID)
-	if len(record.Words) > maxWords || len(current.places) == maxRecords {
+	current, t := &s.sent[s.sequence%remembered], s.track(record.ID)
+	if len(record.Words) > maxWords || len(current.records) == maxRecords {
 		return false
 	}
-	base, age := s.baseOf(t)
-	if t.baseAt.exact != record.Exact {
-		base, age = nil, 0
+	baseIn, baseAt := t.base[record.form()], t.baseAt[record.form()]
+	age := s.sequence - baseIn
+	if baseIn == 0 || age >= remembered {
+		age = 0
 	}
 	start := w.length
 	w.flag(true)
-	w.number(uint64(record.ID))
-	w.flag(record.Exact)
-	w.write(uint64(age), ageBits)
-	changed := !slices.Equal(base, record.Words)
-	w.flag(changed)
-	if changed {
-		w.number(zigzag(uint64(len(record.Words) - len(base))))
-		w.differences(record.Words, base)
+	w.flag(age != s.lastAge)
+	if age != s.lastAge {
+		w.write(uint64(age), ageBits)
 	}
+	var base []uint64
+	if age == 0 {
+		w.number(uint64(record.ID))
+		w.flag(record.Exact)
+	} else {
+		old := &s.sent[baseIn%remembered]
+		w.write(uint64(baseAt), old.indexBits())
+		base = old.records[baseAt].Words
+	}
+	w.number(zigzag(uint64(len(record.Words) - len(base))))
+	w.differences(record.Words, base)
 	if w.length > room {
 		w.truncate(start)
 		return false
 	}
-	current.add(record)
+	current.records = append(current.records, record)
 	t.stale, t.sentIn = false, s.sequence
+	s.lastAge = age
 	return true
 }

@@ -1,40 +1,24 @@
 package replica
 
-// snapshot is the records that one datagram carried. It is small and flat, since it has left the cache by the time that it is a base.
+import "math/bits"
+
+// A snapshot is its sequence number and then its records, each after a set bit. A record is:
+//
+//   - the age of the snapshot with its base: a clear bit if that is as for the record before, or else a set bit and the age;
+//   - its index in that snapshot or, with an age of zero, its id and whether it is exact;
+//   - by how many words it is longer than its base;
+//   - after a set bit each, the words that differ: how many to pass over, and the difference. A clear bit ends them.
+
+// snapshot is the records that one datagram carried.
 type snapshot struct {
 	sequence uint32
-	places   []place
-	words    []uint64
+	records  []Record
 }
 
-type place struct {
-	id ID
-	span
+func (s *snapshot) reset(sequence uint32) {
+	clear(s.records)
+	s.sequence, s.records = sequence, s.records[:0]
 }
 
-// span is where a record's words are.
-type span struct {
-	start  uint32
-	length uint16
-	exact  bool
-}
-
-// reset makes room at once for as much as another snapshot held. Growing record by record
-// would leave garbage several times the size, when a crowd has just joined.
-func (s *snapshot) reset(sequence uint32, like *snapshot) {
-	s.sequence = sequence
-	s.places = s.places[:0]
-	s.words = s.words[:0]
-	if records, words := len(like.places), len(like.words); cap(s.words) < words {
-		s.places, s.words = make([]place, 0, records+records/4), make([]uint64, 0, words+words/4)
-	}
-}
-
-func (s *snapshot) add(record Record) {
-	s.places = append(s.places, place{record.ID, span{uint32(len(s.words)), uint16(len(record.Words)), record.Exact}})
-	s.words = append(s.words, record.Words...)
-}
-
-func (s *snapshot) at(where span) []uint64 { return s.words[where.start:][:where.length:where.length] }
-
-func (s *snapshot) record(p place) Record { return Record{p.id, p.exact, s.at(p.span)} }
+// indexBits returns how many it takes to name one of the records.
+func (s *snapshot) indexBits() int { return bits.Len(uint(max(len(s.records), 1) - 1)) }

@@ -10,19 +10,17 @@ import (
 	"github.com/orrery/orrery/net/replica"
 )
 
-// table is a server's entities. Lower ids matter more.
-type table map[replica.ID][]uint64
+// entities is a server's. Lower ids matter more.
+type entities map[replica.ID][]uint64
 
 func touch(sender *replica.Sender, id replica.ID) {
 	sender.Add(id)
 	sender.Touch(id, 1/float64(id))
 }
 
-func (t table) AppendCoarse(dst []uint64, id replica.ID) ([]uint64, bool) {
-	return append(dst, t[id]...), true
-}
+func (t entities) Coarse(id replica.ID) ([]uint64, bool) { return slices.Clone(t[id]), true }
 
-func (t table) apply(records []replica.Record) {
+func (t entities) apply(records []replica.Record) {
 	for _, record := range records {
 		t[record.ID] = slices.Clone(record.Words)
 	}
@@ -37,11 +35,11 @@ func TestAClientConvergesOverABadLink(t *testing.T) {
 			receiver = new(replica.Receiver)
 			inFlight [][]byte
 		)
-		server, client := table{}, table{}
+		server, client := entities{}, entities{}
 		for round := range 600 {
 			for range 20 * (1 - round/300) {
 				id := replica.ID(1 + random.IntN(200))
-				server[id] = []uint64{random.Uint64() >> random.IntN(64), uint64(round), 7}[:1+random.IntN(3)]
+				server[id] = []uint64{random.Uint64() >> random.IntN(64) << (32 * random.IntN(2)), uint64(round), 7}[:1+random.IntN(3)]
 				touch(&sender, id)
 			}
 			server[999] = []uint64{uint64(round / 7)}
@@ -62,13 +60,6 @@ func TestAClientConvergesOverABadLink(t *testing.T) {
 				client.apply(records)
 				inFlight = slices.Delete(inFlight, i, i+1)
 			}
-			if round%50 == 0 {
-				saved, _ := receiver.AppendBinary(nil)
-				receiver = new(replica.Receiver)
-				if err := receiver.UnmarshalBinary(saved); err != nil {
-					t.Fatal(err)
-				}
-			}
 			if random.IntN(4) > 0 {
 				sender.Ack(receiver.Ack())
 			}
@@ -83,7 +74,7 @@ func TestAClientConvergesOverABadLink(t *testing.T) {
 func TestWhatSleepsCostsNothingAndWhatCreepsCostsLittle(t *testing.T) {
 	var sender replica.Sender
 	var receiver replica.Receiver
-	server := table{}
+	server := entities{}
 	exchange := func() int {
 		packet := sender.Append(nil, 1163, nil, server)
 		if _, err := receiver.Read(packet); err != nil {
@@ -93,7 +84,7 @@ func TestWhatSleepsCostsNothingAndWhatCreepsCostsLittle(t *testing.T) {
 		return len(packet)
 	}
 	empty := exchange()
-	server[1] = []uint64{1 << 60, 1 << 50, 1 << 40}
+	server[1] = []uint64{1<<60 + 1, 1<<50 + 1, 1<<40 + 1}
 	touch(&sender, 1)
 	full := exchange()
 	server[1][0]++
@@ -106,7 +97,7 @@ func TestWhatSleepsCostsNothingAndWhatCreepsCostsLittle(t *testing.T) {
 func TestPrioritiesShareTheRoomAndStarveNothing(t *testing.T) {
 	var sender replica.Sender
 	var receiver replica.Receiver
-	server, updates := table{}, map[replica.ID]int{}
+	server, updates := entities{}, map[replica.ID]int{}
 	for round := range uint64(1000) {
 		for id := replica.ID(1); id <= 50; id++ {
 			server[id] = []uint64{round}
@@ -129,13 +120,11 @@ func FuzzReceiver(f *testing.F) {
 	var sender replica.Sender
 	var seeded replica.Receiver
 	words := (&replica.Exact{}).AppendWords(nil)
-	first := sender.Append(nil, 1163, []replica.Record{{ID: 1, Words: words}}, table{})
+	first := sender.Append(nil, 1163, []replica.Record{{ID: 1, Words: words}}, entities{})
 	_, _ = seeded.Read(first)
 	sender.Ack(seeded.Ack())
 	touch(&sender, 2)
-	f.Add(sender.Append(nil, 1163, []replica.Record{{ID: 1, Words: words}}, table{2: replica.Coarse{}.AppendWords(nil)}))
-	saved, _ := seeded.AppendBinary(nil)
-	f.Add(saved)
+	f.Add(sender.Append(nil, 1163, []replica.Record{{ID: 1, Words: words}}, entities{2: replica.Coarse{}.AppendWords(nil)}))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		receiver := new(replica.Receiver)
 		_, _ = receiver.Read(first)
@@ -151,9 +140,6 @@ func FuzzReceiver(f *testing.F) {
 				t.Fatalf("read %v and %v", local, coarse.State)
 			}
 		}
-		if receiver.UnmarshalBinary(data) == nil {
-			_, _ = receiver.Read(first)
-		}
 	})
 }
 
@@ -167,7 +153,7 @@ func TestOnlyAddedEntitiesAreSent(t *testing.T) {
 	sender.Remove(1000)
 	sender.Touch(1000, 1)
 	sender.Touch(3, 1)
-	if records, err := receiver.Read(sender.Append(nil, 1163, nil, table{})); err != nil || len(records) != 1 || records[0].ID != 2 {
+	if records, err := receiver.Read(sender.Append(nil, 1163, nil, entities{})); err != nil || len(records) != 1 || records[0].ID != 2 {
 		t.Errorf("sent %v, %v", records, err)
 	}
 }

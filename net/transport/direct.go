@@ -43,12 +43,13 @@ type direct struct {
 	begun     chan *inStream
 	doubts    chan struct{} // signalled while the peer does not answer
 
-	mu         sync.Mutex
-	ended      error
-	sealer     *sealer
-	congestion congestion
-	sentAt     [timedPackets]time.Duration
-	reported   uint32 // the newest packet that the peer has had
+	mu           sync.Mutex
+	ended        error
+	takeDatagram func([]byte) // until it is set, they wait in datagrams
+	sealer       *sealer
+	congestion   congestion
+	sentAt       [timedPackets]time.Duration
+	reported     uint32 // the newest packet that the peer has had
 
 	received           report
 	newestAt, reportAt time.Duration
@@ -141,7 +142,11 @@ func (d *direct) read(now time.Duration, flags byte, body []byte) {
 	switch flags & packetKindMask {
 	case datagramPacket:
 		d.received.bytes += uint32(len(body))
-		offer(d.datagrams, bytes.Clone(body))
+		if d.takeDatagram != nil {
+			d.takeDatagram(body)
+		} else {
+			offer(d.datagrams, bytes.Clone(body))
+		}
 		if now-d.reportAt >= 2*reportEvery {
 			d.send(now, emptyPacket, nil, nil)
 		}
@@ -173,6 +178,12 @@ func (d *direct) sendDatagram(data []byte) {
 	if d.congestion.takesDatagram() {
 		d.send(now, datagramPacket, nil, data)
 	}
+}
+
+func (d *direct) handDatagramsTo(take func([]byte)) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.takeDatagram = take
 }
 
 func (d *direct) receiveDatagram() ([]byte, error) {

@@ -29,6 +29,13 @@ type carrier interface {
 	close(reason string)
 }
 
+// promptCarrier is a carrier whose datagrams need no goroutine: sendDatagram never blocks, and any goroutine may call it.
+// Waking one for each would cost a crowded server more than the sending does.
+type promptCarrier interface {
+	// handDatagramsTo has a function called with each, in place of receiveDatagram. It must not block, or keep the bytes.
+	handDatagramsTo(take func(data []byte))
+}
+
 // outgoing is a stream on which this end has sent.
 type outgoing struct {
 	unsent   []byte // records that the stream's writer has yet to take
@@ -40,6 +47,7 @@ type outgoing struct {
 // does the blocking, and the Conn's methods only touch queues.
 type netConn struct {
 	carrier    carrier
+	prompt     bool // it is a promptCarrier
 	clock      Clock
 	maxMessage int // bytes, from the peer
 	maxStreams int // of the peer
@@ -68,6 +76,16 @@ func newNetConn(carrier carrier, clock Clock, limits *Limits) *netConn {
 		streams: map[Channel]*outgoing{}, finished: make(chan struct{}), hangUp: hangUp,
 	}
 	c.sendable.L, c.readable.L = &c.mu, &c.mu
+	prompt, isPrompt := carrier.(promptCarrier)
+	c.prompt = isPrompt
+	c.start(over, limits)
+	if isPrompt {
+		prompt.handDatagramsTo(c.deliverDatagram)
+	}
+	return c
+}
+
+func (c *netConn) start(over context.Context, limits *Limits) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if limits != nil {
@@ -76,11 +94,12 @@ func newNetConn(carrier carrier, clock Clock, limits *Limits) *netConn {
 		c.deadline = time.AfterFunc(limits.Handshake, c.expectGreeting)
 	}
 	c.stream(Control) // a goodbye needs a stream
-	c.running.Go(c.writeDatagrams)
+	if !c.prompt {
+		c.running.Go(c.writeDatagrams)
+	}
 	c.running.Go(c.readDatagrams)
 	c.running.Go(c.acceptStreams)
 	go c.run(over)
-	return c
 }
 
 func (c *netConn) run(over context.Context) {
@@ -162,6 +181,9 @@ func (c *netConn) Send(channel Channel, data []byte) error {
 	if err := checkSize(channel, data); err != nil {
 		return err
 	}
+	if channel == Datagram && c.prompt {
+		return c.sendAtOnce(data)
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {
@@ -179,6 +201,16 @@ func (c *netConn) Send(channel Channel, data []byte) error {
 		c.stream(channel).append(0, data)
 	}
 	return c.inbox.ended
+}
+
+func (c *netConn) sendAtOnce(datagram []byte) error {
+	c.mu.Lock()
+	ended := c.inbox.ended
+	c.mu.Unlock()
+	if ended == nil {
+		c.carrier.sendDatagram(datagram)
+	}
+	return ended
 }
 
 func (c *netConn) Queued(stream Channel) int {

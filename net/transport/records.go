@@ -48,9 +48,13 @@ func (c *netConn) readDatagrams() {
 			c.hangUp()
 			return
 		}
-		if len(data) <= MaxDatagram {
-			c.deliver(Datagram, data)
-		}
+		c.deliverDatagram(data)
+	}
+}
+
+func (c *netConn) deliverDatagram(data []byte) {
+	if len(data) <= MaxDatagram {
+		c.deliver(Datagram, data)
 	}
 }
 

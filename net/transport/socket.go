@@ -3,6 +3,7 @@
 package transport
 
 import (
+	"errors"
 	"math/rand/v2"
 	"net"
 	"net/netip"
@@ -16,6 +17,7 @@ import (
 // quic-go can hand foreign packets over itself, but queues only 32, and does not say which of a machine's addresses they came to.
 type socket struct {
 	*net.UDPConn
+	packets
 
 	mu     sync.RWMutex
 	routes map[uint32]*quicCarrier // by their ids
@@ -30,7 +32,11 @@ func listenUDP(address string) (*socket, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &socket{UDPConn: conn, routes: map[uint32]*quicCarrier{}}, nil
+	s := &socket{UDPConn: conn, routes: map[uint32]*quicCarrier{}}
+	if err := s.packets.open(conn); err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
+	return s, nil
 }
 
 // reserve returns an id that no other connection on the socket has.
@@ -74,13 +80,13 @@ func (s *socket) divert(packet, control []byte) bool {
 func (s *socket) ReadBatch(messages []ipv4.Message, _ int) (int, error) {
 	m := &messages[0]
 	for {
-		n, controlBytes, flags, from, err := s.ReadMsgUDPAddrPort(m.Buffers[0], m.OOB)
+		n, controlBytes, from, err := s.packets.read(m.Buffers[0], m.OOB)
 		if err != nil {
 			return 0, err
 		}
 		if !s.divert(m.Buffers[0][:n], m.OOB[:controlBytes]) {
 			m.N, m.NN = n, controlBytes
-			m.Flags, m.Addr = flags, net.UDPAddrFromAddrPort(from)
+			m.Addr = net.UDPAddrFromAddrPort(from)
 			return 1, nil
 		}
 	}
@@ -103,12 +109,9 @@ func (s *socket) ReadFrom(buffer []byte) (int, net.Addr, error) {
 // refuses that, the system chooses the address to send from.
 func (s *socket) sendTo(packet, control []byte, to netip.AddrPort) {
 	to = netip.AddrPortFrom(to.Addr().Unmap(), to.Port())
-	if len(control) > 0 {
-		if _, _, err := s.WriteMsgUDPAddrPort(packet, control, to); err == nil {
-			return
-		}
+	if s.packets.write(packet, control, to) != nil && len(control) > 0 {
+		_ = s.packets.write(packet, nil, to)
 	}
-	_, _ = s.WriteToUDPAddrPort(packet, to)
 }
 
 // sourceFor takes the control message that came with a packet, and returns the one that makes an answer leave from the

@@ -21,6 +21,7 @@ const (
 	causeOrigin
 	causeLeft
 	causeEntered
+	causeRounded
 	causeSteered
 	causeState
 	causeSpawn
@@ -29,7 +30,7 @@ const (
 	causes
 )
 
-var causeNames = [causes]string{"", "contacts", "origin", "left", "entered", "steered", "state", "spawn", "velocity", "position"}
+var causeNames = [causes]string{"", "contacts", "origin", "left", "entered", "rounded", "steered", "state", "spawn", "velocity", "position"}
 
 // checker compares the server's exact records with the prediction.
 type checker struct {
@@ -48,7 +49,8 @@ type snapshot struct {
 	tick      uint64
 	listed    bool // the members have come
 	members   []wire.Member
-	records   map[world.ID][]uint64 // with the predicted components alone
+	records   map[world.ID][]uint64      // with the predicted components alone
+	coarse    map[world.ID]*world.Update // of the members
 	unchecked bool
 	counted   bool
 }
@@ -56,7 +58,7 @@ type snapshot struct {
 func (k *checker) beginSnapshot(tick uint64) {
 	if tick > k.newest.tick {
 		k.check()
-		k.newest = snapshot{tick: tick, members: k.newest.members[:0], records: map[world.ID][]uint64{}}
+		k.newest = snapshot{tick: tick, members: k.newest.members[:0], records: map[world.ID][]uint64{}, coarse: map[world.ID]*world.Update{}}
 	}
 }
 
@@ -85,6 +87,32 @@ func (k *checker) keepRecord(tick uint64, record replica.Record) {
 	}
 }
 
+func (k *checker) keepCoarse(update world.Update) {
+	if _, listed := k.roles[update.ID]; listed && update.Tick == k.newest.tick {
+		k.newest.coarse[update.ID] = new(update)
+		k.newest.unchecked = true
+	}
+}
+
+// roughRecord returns what stands for the server's record of a member that it sends only coarse ones of, or nil.
+func (k *checker) roughRecord(s *snapshot, m wire.Member, predicted []uint64) []uint64 {
+	update, asleep := s.coarse[m.ID()], m&wire.Asleep != 0
+	if update == nil && !asleep || !k.arrivals.require(m.ID()) {
+		return predicted
+	}
+	e := k.shown(m.ID())
+	if e == nil {
+		return predicted
+	}
+	if update == nil {
+		update = &e.Replica.Latest
+	}
+	if asleep && !atRest(update.State) { // its last record is yet to come
+		return predicted
+	}
+	return e.RoughRecord(update, asleep, predicted)
+}
+
 // check compares the newest snapshot with what was predicted for its tick. Any
 // difference at all leads to a replay, but only a visible one is a correction.
 func (k *checker) check() {
@@ -111,7 +139,7 @@ func (k *checker) check() {
 		k.traffic.checked++
 		k.traffic.countMisprediction(why, corrected)
 	}
-	k.diverged = why != agreed && why != causeLeft && why != causeEntered && !whole
+	k.diverged = why != agreed && why != causeLeft && why != causeEntered && why != causeRounded && !whole
 	if why == agreed {
 		k.releaseAgreed(s)
 	} else {
@@ -141,7 +169,9 @@ func (k *checker) complete(s *snapshot, mine []world.Exact) (records []world.Exa
 			continue
 		}
 		words, sent := s.records[m.ID()]
-		if !sent {
+		if m&wire.Rough != 0 {
+			words = k.roughRecord(s, m, find(mine, m.ID()))
+		} else if !sent {
 			whole, words = false, find(mine, m.ID())
 		}
 		if words == nil {
@@ -210,6 +240,9 @@ func (k *checker) compare(mine, server []world.Exact) (why cause, corrected bool
 			why = max(why, causeEntered)
 		case !slices.Equal(guess, actual.Words):
 			differs := k.difference(actual.ID, guess, actual.Words)
+			if _, exact := k.newest.records[actual.ID]; !exact {
+				differs = causeRounded
+			}
 			why, corrected = max(why, differs), corrected || differs == causePosition
 		}
 	}

@@ -127,6 +127,8 @@ func (l *link) readRecords(tick uint64, records []replica.Record) error {
 		updates = append(updates, update)
 		if record.Exact {
 			l.checker.keepRecord(tick, record)
+		} else {
+			l.checker.keepCoarse(update)
 		}
 	}
 	l.arrivals.takeUpdates(updates)

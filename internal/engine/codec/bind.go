@@ -16,6 +16,7 @@ type node struct {
 	boxed   bool   // the type is a pointer to what was written
 	field   int    // in the struct around it
 	inner   []node // of a map: its element, and then its key
+	leaves  []leaf // nil unless it is only numbers and flags, each in the form of its type
 }
 
 // binder ties schemas to types, and notes what finds no place.
@@ -56,6 +57,7 @@ func (b *binder) bind(s *Schema, t reflect.Type, path string) node {
 		n.inner = b.bindFields(s, t, path)
 	default:
 	}
+	n.leaves = flatten(&n, t)
 	return n
 }
 

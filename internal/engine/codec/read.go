@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"unsafe"
 )
 
 // MisfitError is a value that its place cannot hold. It matches ErrMalformed.
@@ -55,6 +56,9 @@ func (s *stream) couldHold(count uint64) bool { return count <= uint64(len(s.byt
 func (s *stream) read(n *node, v reflect.Value) {
 	if n.skip {
 		v = reflect.Value{}
+	}
+	if n.leaves != nil && v.CanAddr() && s.readLeaves(n.leaves, unsafe.Pointer(v.UnsafeAddr())) {
+		return
 	}
 	if n.boxed && v.IsValid() {
 		v = renew(v)
@@ -154,7 +158,15 @@ func (s *stream) readRun(n *node, v reflect.Value) {
 		v.SetZero()
 		v.Grow(min(int(count), 1+1<<16/int(max(v.Type().Elem().Size(), 1))))
 	}
-	for i := 0; i < int(count) && !s.bad; i++ {
+	first := 0
+	if leaves := n.inner[0].leaves; growing && leaves != nil {
+		elements, size := v.UnsafePointer(), v.Type().Elem().Size()
+		for room := min(int(count), v.Cap()); first < room && s.readLeaves(leaves, unsafe.Add(elements, uintptr(first)*size)); {
+			first++
+		}
+		v.SetLen(first)
+	}
+	for i := first; i < int(count) && !s.bad; i++ {
 		if growing {
 			v.Grow(1)
 			v.SetLen(i + 1)

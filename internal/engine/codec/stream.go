@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"reflect"
 	"slices"
+	"unsafe"
 )
 
 // stream is what has been written, or what is left to read. After a fault it reads zeros.
@@ -97,6 +98,10 @@ func (s *stream) takeBytes() (data []byte) {
 }
 
 func (s *stream) write(n *node, v reflect.Value) {
+	if n.leaves != nil && v.CanAddr() {
+		s.writeLeaves(n.leaves, unsafe.Pointer(v.UnsafeAddr()))
+		return
+	}
 	switch n.form {
 	case Bool:
 		s.putFlag(v.Bool())

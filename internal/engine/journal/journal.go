@@ -70,6 +70,8 @@ type Event struct {
 	AddBlob  *wire.Blob
 	DropBlob *world.BlobKey
 	Fired    *wire.Fired
+	// Departures stands for Updates in a file, and nowhere else.
+	Departures []world.Update
 
 	// These tell what the prediction has spawned and despawned. Whoever runs the rules passes over them.
 	Guessed   *world.Record

@@ -76,11 +76,12 @@ func encodeInventory(v *inventory) []byte {
 
 func (a *archive) addFrames(b batch) {
 	var measures, frames []byte
+	trends := trends{}
 	for i, frame := range b.frames {
 		a.changed.apply(frame.Events)
 		a.now = b.measures[i].At
 		measures = measuresCodec.Append(measures, &b.measures[i])
-		frames = frameCodec.Append(frames, frame)
+		frames = frameCodec.Append(frames, trends.shrink(frame))
 	}
 	a.keep(a.packer.pack(framesBlock, measures, frames))
 }

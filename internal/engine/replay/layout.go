@@ -63,3 +63,13 @@ func takeAll[T any](c codec.Typed[T], data []byte) (list []T, err error) {
 	}
 	return list, err
 }
+
+// takeFrames reads those of one block.
+func takeFrames(c codec.Typed[journal.Frame], data []byte) ([]journal.Frame, error) {
+	frames, err := takeAll(c, data)
+	trends := trends{}
+	for i := range frames {
+		trends.expand(&frames[i])
+	}
+	return frames, err
+}

@@ -168,7 +168,7 @@ func (p *Player) read(b block, part int) ([]journal.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	frames, err := takeAll(p.recording.layout.frames, data)
+	frames, err := takeFrames(p.recording.layout.frames, data)
 	for i := 0; i < len(frames) && err == nil && p.translator != nil; i++ {
 		err = p.translator.frame(&frames[i])
 	}

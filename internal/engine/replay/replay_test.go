@@ -7,9 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"go.uber.org/goleak"
-
 	"github.com/go-gl/mathgl/mgl64"
+	"go.uber.org/goleak"
 
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/client"
@@ -119,7 +118,7 @@ func rewrite(t *testing.T, data []byte, edit func(*journal.Frame)) []byte {
 	for _, b := range r.batches {
 		measures, _ := r.part(b, 0)
 		stored, _ := r.part(b, 1)
-		all, err := takeAll(frameCodec, stored)
+		all, err := takeFrames(frameCodec, stored)
 		if err != nil {
 			t.Fatal(err)
 		}

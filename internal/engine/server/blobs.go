@@ -147,13 +147,28 @@ func (b *blobs) supportIn(near *frames.Frame, source *world.Source, frame *frame
 	sin, cos := fmath.Sincos(base.Angle)
 	b.bodies = near.AppendMoving(b.bodies[:0])
 	for _, body := range b.bodies {
-		e := w.Of(body.Key())
-		if body.Frame() != near || body.Kind() != physics.Dynamic || e.Published == nil {
+		if body.Frame() != near || body.Kind() != physics.Dynamic {
 			continue
 		}
-		state, last := body.State(), &e.Published.Footing
-		point, speed := fmath.Add(origin, fmath.Turn(state.Position, sin, cos)), fmath.Len(state.Velocity)+drift+float64(math.Abs(base.Spin)*fmath.Len(state.Position))
-		if last.Source != source || w.Step.Tick-last.Tick > keptTicks/2 || fmath.Len(fmath.Sub(point, last.Point))+float64(2*w.Step.Delta*speed) > slack {
+		velocity := body.SimState().Velocity
+		speed := math.Abs(velocity[0]) + math.Abs(velocity[1]) + drift
+		if base.Spin != 0 {
+			speed += float64(math.Abs(base.Spin) * fmath.Len(body.State().Position))
+		}
+		// One that drifts slowly, in free flight, takes turns.
+		ticksAhead := 2.0
+		if body.Flies() && w.Time(coastTurns)*speed < slack/4.0 {
+			if (w.Step.Tick+uint64(body.Key()))%coastTurns != 0 {
+				continue
+			}
+			ticksAhead += coastTurns
+		}
+		e := w.Of(body.Key())
+		if e.Published == nil {
+			continue
+		}
+		last, point := &e.Published.Footing, fmath.Add(origin, fmath.Turn(body.State().Position, sin, cos))
+		if last.Source != source || w.Step.Tick-last.Tick > keptTicks/2 || fmath.Len(fmath.Sub(point, last.Point))+float64(ticksAhead*w.Step.Delta*speed) > slack {
 			*last = world.Footing{Source: source, Point: point, Tick: w.Step.Tick}
 			b.support(source, frame, e)
 		}

@@ -8,12 +8,17 @@ import (
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
+	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/table"
 	"github.com/orrery/orrery/net/replica"
 )
 
 // ring is how many ticks of changes lie between two of a client's snapshots.
 const ring = world.SnapshotInterval
+
+// coastTurns is the ticks between two looks at a body in free flight.
+const coastTurns = 16
 
 // changes lists the entities whose coarse records, encoded once for all clients, have lately changed.
 type changes struct {
@@ -21,9 +26,11 @@ type changes struct {
 
 	recent [ring][]change
 	// The newest of each entity in recent, by whether it has only just begun to change.
-	begun, ongoing    []change
-	coasting, coasted []change // what moves and yet does not change: in this tick, and in the last
-	words             []uint64
+	begun, ongoing []change
+	// coasting is what moves and yet does not change, by the tick in which it was listed. coasts has the ids of all those.
+	coasting [coastTurns][]change
+	coasts   table.Table[world.ID, struct{}]
+	words    []uint64
 }
 
 // change says where an entity changed. Its frame is nil once there is a later one.
@@ -42,24 +49,21 @@ func (c *changes) noteChanges() {
 	w := c.World
 	clear(c.recent[c.tick%ring])
 	c.recent[c.tick%ring] = c.recent[c.tick%ring][:0]
-	c.coasting, c.coasted = c.coasted[:0], c.coasting
-	w.EachMoved(func(e *world.Entity) {
-		w.Past.Sample(e)
-		if e.Published != nil && e.KeepsCoasting() {
-			c.coasting = append(c.coasting, change{id: replica.ID(e.ID), frame: e.In(), point: e.State().Point(), reach: e.Reach})
+	c.dropCoasting()
+	keepsPast := w.Past.Compensates()
+	w.EachMoved(func(body *frames.Body) {
+		turn := (c.tick+uint64(body.Key()))%coastTurns == 0
+		if !turn && !keepsPast && body.Flies() && c.coasts.Has(world.ID(body.Key())) {
 			return
 		}
-		c.noteChange(e)
-	})
-	for _, was := range c.coasted { // one that has fallen asleep is in no list of what moved
-		if e := w.Entity(world.ID(was.id)); e != nil && e.In() != nil && e.Coasts() && e.Body.Asleep() {
-			w.Touch(e)
+		if e := w.Of(body.Key()); e != nil {
+			c.noteMoved(e, turn)
 		}
-	}
+	})
 	for _, e := range w.Touched {
 		w.Past.Sample(e)
 		if e.Coasts() && e.In() != nil { // it may have been put elsewhere since the step
-			e.KeepsCoasting()
+			c.keepsCoasting(e)
 		}
 		c.noteChange(e)
 	}
@@ -87,24 +91,82 @@ func (c *changes) noteChanges() {
 	}
 }
 
+// dropCoasting empties the oldest list. One that has fallen asleep since is in no list of what moved.
+func (c *changes) dropCoasting() {
+	list := &c.coasting[c.tick%coastTurns]
+	for i := range *list {
+		id := world.ID((*list)[i].id)
+		switch e := c.World.Entity(id); {
+		case e == nil || e.In() == nil:
+			c.coasts.Delete(id)
+		case e.Coasts() && !e.Body.Flies() && e.Body.Asleep():
+			c.World.Touch(e)
+		}
+	}
+	clear(*list)
+	*list = (*list)[:0]
+}
+
+// noteMoved lists a body that coasts as it begins to, and then at its turns.
+func (c *changes) noteMoved(e *world.Entity, turn bool) {
+	c.World.Past.Sample(e)
+	keeps := e.Published != nil && c.keepsCoasting(e)
+	if e.Coasts() && (turn || !keeps) {
+		state, list := e.State(), &c.coasting[c.tick%coastTurns]
+		*list = append(*list, change{id: replica.ID(e.ID), frame: e.In(), point: state.Point(), velocity: state.Velocity, reach: e.Reach})
+	}
+	if !keeps {
+		c.noteChange(e)
+	}
+}
+
+func (c *changes) keepsCoasting(e *world.Entity) bool {
+	keeps := e.KeepsCoasting()
+	if e.Coasts() {
+		c.coasts.Put(e.ID)
+	} else {
+		c.coasts.Delete(e.ID)
+	}
+	return keeps
+}
+
 // mayRound reports whether an entity's pose can go in a snapshot. Predictions collide with what is fixed, so that must not be rounded.
 func mayRound(e *world.Entity) bool { return e.Body == nil || e.Script != nil || e.Movable() }
 
-func (c *changes) noteChange(e *world.Entity) {
+// publish brings an entity's record up to date, and reports whether it has changed.
+func (c *changes) publish(e *world.Entity) bool {
 	if e.Published == nil {
 		e.Published = &world.Published{}
-		e.Published.Words = e.Published.Room[:0]
 	}
 	record := e.Published
-	if e.In() == nil || record.SeenAt == c.tick {
-		return
-	}
-	record.SeenAt, c.words = c.tick, e.AppendCoarse(c.words[:0])
+	record.Suffices = e.CoarseSuffices()
+	c.words = e.AppendCoarse(c.words[:0])
 	if slices.Equal(c.words, record.Words) {
+		return false
+	}
+	// In a crowd most of what is awake is only settling. Its last place is sent once it sleeps.
+	if c.isCrowd() && record.Suffices && world.Creeps(record.Words, c.words) && !e.Body.Asleep() {
+		return false
+	}
+	record.Words = slices.Clone(c.words)
+	record.Frame, record.Point = c.World.FrameID(e.In()), e.State().Point()
+	record.Plain = mayRound(e)
+	sections := world.SectionsOf(record.Words)
+	tailored := len(sections) > 0 && (c.World.Game.HasSecrets() || wire.HasBulk(sections))
+	record.Common = record.Plain && !tailored && fits(record.Words, largestCoarse)
+	return true
+}
+
+func (c *changes) noteChange(e *world.Entity) {
+	if e.In() == nil || e.Published != nil && e.Published.SeenAt == c.tick {
 		return
 	}
-	record.Words = append(record.Words[:0], c.words...)
-	record.Frame, record.Plain = c.World.FrameID(e.In()), mayRound(e)
+	changed := c.publish(e)
+	record := e.Published
+	record.SeenAt = c.tick
+	if !changed {
+		return
+	}
 	began := c.tick
 	if last := c.lastChange(e); last != nil {
 		began, last.frame = last.began, nil
@@ -128,13 +190,24 @@ func (c *changes) lastChange(e *world.Entity) *change {
 	return nil
 }
 
-// eachNear visits what has lately changed in a frame, in a square about a point. That passes over all that sleeps there.
-func (c *changes) eachNear(frame *frames.Frame, centre frames.Local, half float64, visit func(world.ID)) {
-	for _, list := range [...][]change{c.begun, c.ongoing, c.coasting} {
+// eachNear visits what has lately moved in a frame, in a square about a point, with the way to it from there. That passes over all that sleeps there.
+func (c *changes) eachNear(frame *frames.Frame, centre frames.Local, half float64, visit func(at *change, way mgl64.Vec2)) {
+	search := func(list []change, age float64) {
 		for i := range list {
-			if at := &list[i]; at.frame == frame && math.Abs(at.point[0]-centre[0]) < half+at.reach && math.Abs(at.point[1]-centre[1]) < half+at.reach {
-				visit(world.ID(at.id))
+			if list[i].frame != frame {
+				continue
+			}
+			at := &list[i]
+			x := at.point[0] + at.velocity[0]*age - centre[0]
+			y := at.point[1] + at.velocity[1]*age - centre[1]
+			if room := half + at.reach; math.Abs(x) < room && math.Abs(y) < room {
+				visit(at, mgl64.Vec2{x, y})
 			}
 		}
+	}
+	search(c.begun, 0)
+	search(c.ongoing, 0)
+	for age := range uint64(coastTurns) {
+		search(c.coasting[(c.tick-age)%coastTurns], c.World.Time(age))
 	}
 }

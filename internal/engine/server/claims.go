@@ -56,7 +56,7 @@ func (s *streamer) courses(p *player) (list []course) {
 	for i := range s.World.Sources {
 		source := &s.World.Sources[i]
 		frame, size := s.World.Frame(source.Frame), source.Layer.Size
-		if _, known := p.known[source.Frame]; frame == nil || source.Frame != 0 && !known {
+		if frame == nil || source.Frame != 0 && !p.known.Has(source.Frame) {
 			continue
 		}
 		snap := func(v mgl64.Vec2) mgl64.Vec2 {

@@ -21,7 +21,7 @@ const (
 
 // addCompany lists the nearest other players.
 func (k *picker) addCompany(pawn *world.Entity) {
-	if len(k.players) > smallParty {
+	if k.isCrowd() {
 		return
 	}
 	near := k.scratch.candidates[:0]

@@ -9,6 +9,7 @@ import (
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/internal/table"
 	"github.com/orrery/orrery/net/replica"
 	"github.com/orrery/orrery/net/transport"
 	"github.com/orrery/orrery/physics"
@@ -21,6 +22,8 @@ const (
 	lookEvery       = 15
 	lookEveryPer    = 40
 	lookEveryAtMost = 90
+	// censusEvery is the ticks between those in which a crowd's players look together.
+	censusEvery = 32
 	// messageSize is where a run of spawns is cut.
 	messageSize = 2 << 10
 )
@@ -28,10 +31,10 @@ const (
 // view is the entities that a client has, or is to be sent.
 type view struct {
 	interest  replica.Interest
-	lookAt    uint64              // the tick of its next change of interest
-	known     map[world.ID]uint32 // each entity's number in the spawn stream
-	fresh     map[world.ID]bool   // spawned in sight since the last look
-	tied      map[world.ID]uint64 // the last tick in which something predicted was joined to each
+	lookAt    uint64                        // the tick of its next change of interest
+	known     table.Table[world.ID, uint32] // each entity's number in the spawn stream
+	fresh     map[world.ID]bool             // spawned in sight since the last look
+	tied      map[world.ID]uint64           // the last tick in which something predicted was joined to each
 	early     []earlySpawn
 	unsent    []*world.Entity
 	postponed []*world.Entity // those whose frame was out of interest
@@ -39,6 +42,7 @@ type view struct {
 
 	// The last look.
 	lookedAt   uint64
+	lookWait   uint64 // the ticks from then to the next, unless something brings that forward
 	lookedIn   *frames.Frame
 	lookedFrom frames.Pose
 
@@ -61,6 +65,10 @@ type streamer struct {
 	*shared
 
 	news    news
+	earshot earshot
+	// spawns has the spawn items that a crowd has lately been sent, since it is mostly sent the same.
+	spawns  table.Table[world.ID, sharedSpawn]
+	census  replica.Census
 	globals [][]byte // as clients were last sent them
 }
 
@@ -71,11 +79,16 @@ func (s *streamer) updateInterests() {
 	}
 	// Looks that fall due together are spread over ticks, but a new player's never waits.
 	looks := 1 + len(s.players)/lookEvery
+	if s.isCrowd() && s.tick%censusEvery == 0 {
+		looks = len(s.players)
+	}
+	defer s.census.Clear()
 	s.eachPlaying(func(p *player) {
 		if s.tick >= p.lookAt && (looks > 0 || p.lookAt == 0) && !s.lookCanWait(p) {
 			looks--
 			s.look(p)
-			p.lookAt = s.tick + s.lookInterval(p)
+			p.lookWait = s.lookInterval(p)
+			p.lookAt = s.tick + p.lookWait
 		}
 		if s.tick >= p.claimAt {
 			s.claimBlobs(p)
@@ -83,12 +96,17 @@ func (s *streamer) updateInterests() {
 	})
 }
 
-// lookCanWait lets a player in a crowd who has hardly moved wait a tick more for each other player.
+// lookCanWait lets a player who has hardly moved wait a tick more for each other player, and in a crowd for the next census.
 func (s *streamer) lookCanWait(p *player) bool {
 	pawn := p.Entity()
-	return pawn != nil && s.tick < p.lookedAt+uint64(len(s.players)-1)+s.lookInterval(p) && p.lookAt == p.lookedAt+s.lookInterval(p) &&
-		pawn.In() == p.lookedIn && s.World.Owner(pawn.In()) != nil && s.World.Owner(pawn.In()).Body == nil &&
-		fmath.Len(pawn.State().From(p.lookedFrom)) < s.World.Sight.Entities/16
+	if pawn == nil || p.lookAt != p.lookedAt+p.lookWait || pawn.In() != p.lookedIn {
+		return false
+	}
+	owner := s.World.Owner(pawn.In())
+	if owner == nil || owner.Body != nil || fmath.Len(pawn.State().From(p.lookedFrom)) >= s.World.Sight.Entities/16 {
+		return false
+	}
+	return s.tick < p.lookAt+uint64(len(s.players)-1) || s.isCrowd() && s.tick%censusEvery != 0
 }
 
 func (s *streamer) lookInterval(p *player) uint64 {
@@ -111,6 +129,10 @@ func (s *streamer) look(p *player) {
 	// A player who is between two entities keeps what they last saw.
 	if len(eyes) > 0 {
 		p.interest.Radius, p.interest.CarrierRadius = s.World.Sight.Entities, s.World.Sight.Carriers
+		p.interest.Census = nil
+		if s.isCrowd() && s.tick%censusEvery == 0 {
+			p.interest.Census = &s.census
+		}
 		entered, left = p.interest.Update(eyes...)
 	}
 	for _, id := range slices.Sorted(maps.Keys(p.fresh)) {
@@ -176,14 +198,14 @@ func (p *player) isNear(e *world.Entity) bool {
 
 // has reports whether a snapshot may speak of an entity.
 func (p *player) has(id world.ID) bool {
-	number, sent := p.known[id]
-	return id == 0 || sent && number <= p.spawnsRead
+	number := p.known.Find(id)
+	return id == 0 || number != nil && *number <= p.spawnsRead
 }
 
 // forget takes an entity from the client, if it has been sent.
 func (p *player) forget(id world.ID, despawnedAt uint64) {
-	if _, sent := p.known[id]; sent {
-		delete(p.known, id)
+	if p.known.Has(id) {
+		p.known.Delete(id)
 		delete(p.shown, id)
 		p.bulk.Forget(id)
 		if slices.ContainsFunc(p.members, func(m member) bool { return m.ID == id }) {
@@ -203,34 +225,70 @@ func (s *streamer) sendFresh(p *player, e *world.Entity) {
 		p.fresh[e.ID] = true
 	}
 	if s.sendSpawn(p, e) {
-		p.early = append(p.early, earlySpawn{e.ID, p.known[e.ID]})
-		p.known[e.ID] = 0
+		p.early = append(p.early, earlySpawn{e.ID, p.known.Get(e.ID)})
+		p.known.Set(e.ID, 0)
 	}
 }
 
 // sendSpawn sends an entity now, after the frames around it. It fails if one
 // of those is not in the player's interest.
 func (s *streamer) sendSpawn(p *player, e *world.Entity) bool {
-	if _, sent := p.known[e.ID]; sent {
+	if p.known.Has(e.ID) {
 		return true
 	}
 	if owner := s.World.Owner(e.In()); !p.wants(e) || owner != nil && !s.sendSpawn(p, owner) {
 		return false
 	}
-	spawn := p.spawnRecord(e)
-	spawn.UnderWay = !p.fresh[e.ID]
-	p.stream(wire.Item{Spawn: &spawn})
+	s.streamSpawn(p, e)
 	p.sender.Add(replica.ID(e.ID))
 	s.snapshotter.follow(p, e)
 	p.spawnsSent++
-	p.known[e.ID] = p.spawnsSent
+	p.known.Set(e.ID, p.spawnsSent)
 	return true
+}
+
+// sharedSpawn is an entity's encoded spawn, as of a tick.
+type sharedSpawn struct {
+	entity *world.Entity
+	tick   uint64
+	item   []byte
+}
+
+// sharedSpawnTicks is how long those are kept at most.
+const sharedSpawnTicks = 128
+
+func (s *streamer) streamSpawn(p *player, e *world.Entity) {
+	shareable := s.isCrowd() && !p.fresh[e.ID] && e.Loose() && !s.World.Game.HasSecrets()
+	kept := s.spawns.Get(e.ID)
+	if shareable && kept.entity == e && (e.Published == nil || e.Published.ChangedAt < kept.tick) {
+		p.streamEncoded(kept.item)
+		return
+	}
+	spawn := p.spawnRecord(e)
+	spawn.UnderWay = !p.fresh[e.ID]
+	if !shareable || wire.HasBulk(spawn.Sections) {
+		p.stream(wire.Item{Spawn: &spawn})
+		return
+	}
+	s.scratch.bytes = wire.Items.Append(s.scratch.bytes[:0], &wire.Item{Spawn: &spawn})
+	s.spawns.Set(e.ID, sharedSpawn{e, s.tick, slices.Clone(s.scratch.bytes)})
+	p.streamEncoded(s.scratch.bytes)
 }
 
 func (p *player) stream(item wire.Item) {
 	before := len(p.outgoing)
 	p.outgoing = wire.Items.Append(p.outgoing, &item)
-	p.groundLead = max(p.groundLead-(len(p.outgoing)-before), 0)
+	p.noteStreamed(len(p.outgoing) - before)
+}
+
+// streamEncoded is stream for an item that several players are sent.
+func (p *player) streamEncoded(item []byte) {
+	p.outgoing = append(p.outgoing, item...)
+	p.noteStreamed(len(item))
+}
+
+func (p *player) noteStreamed(bytes int) {
+	p.groundLead = max(p.groundLead-bytes, 0)
 	if len(p.outgoing) >= messageSize {
 		p.flush()
 	}
@@ -255,6 +313,9 @@ func (p *player) takesSpawns() bool {
 func (s *streamer) sendStreams() {
 	s.lobby.sendRoster()
 	share := s.spawnShare()
+	if s.tick%sharedSpawnTicks == 0 {
+		s.spawns = table.Table[world.ID, sharedSpawn]{}
+	}
 	s.eachPlaying(func(p *player) {
 		// The client has passed over any update that came before its spawn.
 		for len(p.early) > 0 && p.early[0].number <= p.spawnsRead {
@@ -270,7 +331,10 @@ func (s *streamer) sendStreams() {
 		if len(p.unsent) == 0 {
 			p.unsent = nil
 		}
-		p.flush()
+		// In a crowd, effects wait for the player's snapshot, or each would take a packet and a receipt.
+		if !s.isCrowd() {
+			p.flush()
+		}
 	})
 }
 

@@ -67,7 +67,6 @@ func (l *lobby) addPlayer(p *player) {
 	p.heard = l.tick
 	p.turn = l.joins
 	p.input = make([]uint64, w.Game.Input.Len())
-	p.known = map[world.ID]uint32{}
 	p.fresh = map[world.ID]bool{}
 	p.blobs = map[world.BlobKey]*claim{}
 	p.shown, p.concealed = map[world.ID]world.Secrets{}, map[world.ID]bool{}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/wire"
@@ -27,10 +29,14 @@ const (
 	movingMargin  = 4
 	restingMargin = 0.2
 	widestMargin  = 40
+	// In a crowd, a list has what is within crowdMargin of the player, and not what those may touch in turn.
+	crowdMargin = 7
 	// acrossMargin is that for what is in another frame, where there is mostly a wall between.
 	acrossMargin = 1.5
 	// What a player rides at over this many m/s looks as far as it can, and is listed afresh for every snapshot.
 	fastPawn = 20
+	// slowestAbreast is the m/s, above a walk, from which two things that keep pace travel together.
+	slowestAbreast = 6
 	// For every so many players, a list lasts one snapshot longer, up to maxWaits.
 	playersPerWait, maxWaits = 20, 3
 )
@@ -42,6 +48,7 @@ type member struct {
 	wantedAt uint64 // the last tick at which it was not leaving
 	sentAt   uint64 // zero until its record has gone out
 	slept    bool   // in that record
+	rough    bool
 }
 
 func (p *player) predicts(e *world.Entity) bool {
@@ -116,6 +123,7 @@ func (s *snapshotter) pickMembers(p *player) {
 		}
 		if at := slices.IndexFunc(old, func(m member) bool { return m.Entity == e }); at >= 0 {
 			m.sentAt, m.slept = old[at].sentAt, old[at].slept
+			m.rough = old[at].rough
 		}
 		p.members = append(p.members, m)
 	}
@@ -127,11 +135,23 @@ func (s *snapshotter) pickMembers(p *player) {
 		case len(k.list) > 0 && len(p.members) < k.most && k.handingOver(m):
 			m.role = world.Leaving
 			p.members = append(p.members, m)
-		default:
+		case !m.rough:
 			p.sender.Touch(replica.ID(m.ID), 1)
 		}
 	}
+	if s.isCrowd() {
+		keepPlaces(p.members, old, own)
+	}
 	s.scratch.members = old
+}
+
+// keepPlaces puts the members from some index on where they were in the last list, so that its record differs little.
+func keepPlaces(members, old []member, from int) {
+	for i := from; i < min(len(members), len(old)); i++ {
+		if at := slices.IndexFunc(members[from:], func(m member) bool { return m.Entity == old[i].Entity }); at >= 0 {
+			members[i], members[from+at] = members[from+at], members[i]
+		}
+	}
 }
 
 // membersHold reports whether nothing has happened that a client's list must follow at once.
@@ -180,7 +200,7 @@ func (k *picker) pick() (own int) {
 		e := k.list[i]
 		k.addJoined(e)
 		k.addBelongings(e)
-		if i < own || e.Movable() && (e.Frame == nil || !e.Body.Asleep()) {
+		if i < own || k.spreadsFrom(e) {
 			k.addNeighbours(e, i < chain)
 		}
 		if i == own-1 { // after all that the player may touch, which matters more
@@ -194,6 +214,14 @@ func (k *picker) pick() (own int) {
 		}
 	}
 	return own
+}
+
+// spreadsFrom reports whether the list takes in what a listed entity may touch.
+func (k *picker) spreadsFrom(e *world.Entity) bool {
+	if e.Frame != nil {
+		return e.Movable() && !e.Body.Asleep()
+	}
+	return !k.isCrowd() && e.Movable()
 }
 
 // add lists an entity, if the client has it.
@@ -221,9 +249,16 @@ type candidate struct {
 	gap float64
 }
 
+func byGap(a, b candidate) int {
+	if a.gap != b.gap {
+		return cmp.Compare(a.gap, b.gap)
+	}
+	return cmp.Compare(a.ID, b.ID)
+}
+
 // addNearest lists up to some entities, the nearest first.
 func (k *picker) addNearest(candidates []candidate, most int) {
-	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(a.gap, b.gap), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(candidates, byGap)
 	candidates = slices.Compact(candidates)
 	for _, c := range candidates[:min(len(candidates), most)] {
 		if c.NextSpawn == 0 || k.company < maxCompany {
@@ -237,12 +272,24 @@ func (k *picker) addCarriersNear(e *world.Entity) {
 	near := k.scratch.candidates[:0]
 	k.scratch.frames = e.In().AppendNear(k.scratch.frames[:0], e.State().Pose, e.Reach+carrierRange)
 	for _, child := range k.scratch.frames {
-		// They are predicted from farther than blobs are sent, and would fall through.
-		other := k.World.Owner(child)
-		if child.Parent() == e.In() && other != e && other.Body != nil && gap(e, other) < carrierRange && k.player.wants(other) && k.streamer.hasBlobsUnder(k.player, other) {
-			near = append(near, candidate{other, gap(e, other)})
+		if child.Parent() != e.In() || child.Carrier() == nil || child == e.Frame {
+			continue
+		}
+		other := k.World.Of(child.Carrier().Key())
+		if distance := gap(e, other); distance < carrierRange {
+			near = append(near, candidate{other, distance})
 		}
 	}
+	slices.SortFunc(near, byGap)
+	found := 0
+	// They are predicted from farther than blobs are sent, and would fall through.
+	near = slices.DeleteFunc(near, func(c candidate) bool {
+		if found == nearestCarriers || !k.player.wants(c.Entity) || !k.streamer.hasBlobsUnder(k.player, c.Entity) {
+			return true
+		}
+		found++
+		return false
+	})
 	k.addNearest(near, nearestCarriers)
 }
 
@@ -279,6 +326,8 @@ func (k *picker) appendNeighbours(near []candidate, e *world.Entity, ridden bool
 	case ridden && fmath.Len(state.Velocity) > fastPawn:
 		// What is not predicted is a round trip behind where it is, and must not be met there.
 		margin = min(widestMargin+fmath.Len(state.Velocity)*k.player.Delay*k.World.Step.Delta, carrierRange)
+	case ridden && k.isCrowd():
+		margin = crowdMargin
 	case ridden:
 	case e.Body.Asleep():
 		margin, reach = restingMargin, restingMargin
@@ -313,7 +362,12 @@ func (k *picker) appendNeighbours(near []candidate, e *world.Entity, ridden bool
 			consider(k.World.Of(body.Key()))
 		}
 		if reach > margin {
-			k.changes.eachNear(frame, centre, e.Reach+reach, func(id world.ID) { consider(k.World.Entity(id)) })
+			fast := fmath.Len(state.Velocity) > slowestAbreast
+			k.changes.eachNear(frame, centre, e.Reach+reach, func(at *change, way mgl64.Vec2) {
+				if fast || mayClose(way, fmath.Sub(state.Velocity, at.velocity), e.Reach+margin+at.reach, k.handover) {
+					consider(k.World.Entity(world.ID(at.id)))
+				}
+			})
 		}
 	}
 	return near
@@ -340,11 +394,17 @@ func (k *picker) closing(e, other *world.Entity) float64 {
 	return max(fmath.Dot(fmath.Sub(here.Velocity, there.Velocity), fmath.Unit(there.From(here.Pose))), 0)
 }
 
+// mayClose is a quick test of whether a gap, at a relative velocity, closes to some metres within some seconds.
+func mayClose(way, velocity mgl64.Vec2, metres, seconds float64) bool {
+	const age = 0.1 // s: more than that of a change
+	distance, along := fmath.Len(way), fmath.Dot(velocity, way)
+	return along > 0 && (distance-metres)*distance < along*(seconds+age)
+}
+
 // abreast reports whether two entities travel together, so that one would be drawn far behind the other if it were not predicted.
 func abreast(e, other *world.Entity) bool {
-	const slowest = 6 // m/s; above a walk
 	velocity := e.State().Velocity
-	return fmath.Len(velocity) > slowest && fmath.Len(fmath.Sub(velocity, other.State().Velocity)) < fmath.Len(velocity)/4
+	return fmath.Len(velocity) > slowestAbreast && fmath.Len(fmath.Sub(velocity, other.State().Velocity)) < fmath.Len(velocity)/4
 }
 
 // gap returns about how far apart two entities are, edge to edge.

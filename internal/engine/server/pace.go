@@ -2,97 +2,128 @@ package server
 
 import (
 	"cmp"
-	"slices"
+	"math/bits"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/net/replica"
 )
 
 // What a player cannot see, and cannot soon meet, is updated rarely.
-
 const (
 	// viewMargin is the metres around a player's view in which everything is kept up to date.
-	viewMargin = 15
-	// A player may speed up or zoom out. It takes them no less than warning seconds to close a gap at leastClosing m/s,
-	// in which time a new view has reached the server and its answer has come back.
-	warning      = 0.75
+	viewMargin = 5
+	// A player may speed up or zoom out, so any gap is taken to close at leastClosing m/s more than it does now.
+	// They are allowed their picture's delay, and at least leastWarning seconds, for a new view to reach the server and be answered.
 	leastClosing = 12
+	leastWarning = 0.2
 )
 
 // pacing is when a client is next told of the entities that keep changing.
 type pacing struct {
 	viewRadius float64 // m, as the client last said; zero until it has, and for one without a screen
-	resting    [wire.MaxRest + 1][]change
+	resting    [wire.MaxRest + 1][]resting
 	round      int // counts the client's snapshots
-	outlook    outlook
+	outlooks   []outlook
+	outlooksAt uint64 // the tick that those are of
 }
 
-// outlook is where a player's eye is in the frames that have been asked about in this tick.
+// resting is an entity that the client is yet to be told of, and how much that matters.
+type resting struct {
+	id    replica.ID
+	worth float32
+}
+
+// outlook is where a player's eye is in a frame.
 type outlook struct {
-	tick   uint64
-	frames []*frames.Frame
-	states []frames.State
+	frame    *frames.Frame
+	point    frames.Local
+	velocity mgl64.Vec2
 }
 
-// eyeIn returns the state of what a player looks from, in a frame.
-func (p *player) eyeIn(frame *frames.Frame) (state frames.State, found bool) {
-	o := &p.outlook
-	if o.tick != p.World.Step.Tick {
-		clear(o.frames)
-		*o = outlook{p.World.Step.Tick, o.frames[:0], o.states[:0]}
+// eyeIn returns nil if the player has nothing to look from. The result is good until the next call.
+func (p *player) eyeIn(frame *frames.Frame) *outlook {
+	const most = 16 // more would make the search slower than the conversion
+	if p.outlooksAt != p.World.Step.Tick {
+		clear(p.outlooks)
+		p.outlooks, p.outlooksAt = p.outlooks[:0], p.World.Step.Tick
 	}
-	if i := slices.Index(o.frames, frame); i >= 0 {
-		return o.states[i], true
+	for i := range p.outlooks {
+		if p.outlooks[i].frame == frame {
+			return &p.outlooks[i]
+		}
 	}
 	eye := cmp.Or(p.World.Entity(p.watching), p.Entity())
 	if eye == nil || eye.In() == nil || frame.Gone() {
-		return state, false
+		return nil
 	}
-	state = frames.Convert(eye.State(), eye.In(), frame)
-	if len(o.frames) < 16 { // more would make the search slower than the conversion
-		o.frames, o.states = append(o.frames, frame), append(o.states, state)
-	}
-	return state, true
+	state := frames.Convert(eye.State(), eye.In(), frame)
+	p.outlooks = append(p.outlooks[:min(len(p.outlooks), most-1)], outlook{frame, state.Point(), state.Velocity})
+	return &p.outlooks[len(p.outlooks)-1]
 }
 
-// rest returns how many snapshots may pass without news of something, and it still be right when it comes into view.
-func (p *player) rest(at *change) int {
-	eye, found := p.eyeIn(at.frame)
-	if !found || p.viewRadius == 0 || at.placeless {
-		return 0
+// weigh returns how many snapshots may pass without news of something, and it still be right when it comes into view.
+// Its worth is its share of the snapshots when they are full.
+func (p *player) weigh(at *change) (rest int, worth float64) {
+	const (
+		nearby    = 8    // m within which distance hardly matters
+		outOfView = 0.25 // of the worth
+	)
+	eye := p.eyeIn(at.frame)
+	if eye == nil {
+		return 0, at.weight / nearby
 	}
-	gap := fmath.Len(fmath.Sub(eye.Point(), at.point)) - at.reach - p.viewRadius - viewMargin
-	closing := leastClosing + fmath.Len(fmath.Sub(eye.Velocity, at.velocity))
-	spare := gap/closing - warning
-	// A quarter of the time, since it may turn and speed up meanwhile.
-	return int(fmath.Clamp(spare/4/(world.SnapshotInterval*p.World.Step.Delta), 0, wire.MaxRest))
+	distance := fmath.Len(fmath.Sub(eye.point, at.point))
+	worth = at.weight / (nearby + distance)
+	gap := distance - at.reach - p.viewRadius - viewMargin
+	if gap <= 0 || p.viewRadius == 0 || at.placeless {
+		return 0, worth
+	}
+	delta := p.World.Step.Delta
+	spare := gap/(leastClosing+fmath.Len(fmath.Sub(eye.velocity, at.velocity))) - max(p.Delay*delta, leastWarning)
+	if spare <= 0 {
+		return 0, worth
+	}
+	// A third of the time, since it may turn and speed up meanwhile.
+	return int(min(spare/(3*world.SnapshotInterval*delta), wire.MaxRest)), worth * outOfView
 }
 
-// setView takes a client's word on its view. When that has grown, what was resting is looked at again.
+// setView takes a client's word on its view. When that has grown, what was resting is sent.
 func (p *player) setView(metres float64) {
 	if metres == p.viewRadius {
 		return
 	}
-	if metres == 0 || metres > p.viewRadius+viewMargin/2 {
+	if metres == 0 || metres > p.viewRadius+viewMargin/2.0 {
 		next := &p.resting[(p.round+1)%len(p.resting)]
 		for i := range p.resting {
 			if later := &p.resting[i]; later != next {
 				*next, *later = append(*next, *later...), (*later)[:0]
 			}
 		}
-	} else if p.viewRadius != 0 && metres > p.viewRadius-viewMargin/2 {
+	} else if p.viewRadius != 0 && metres > p.viewRadius-viewMargin/2.0 {
 		return
 	}
 	p.viewRadius = metres
 }
 
+// schedule has a change sent in some snapshot, or as much later as it may rest. An entity's turns
+// come at fixed rounds, so that one which starts and stops again and again is still sent once.
+func (p *player) schedule(at *change, round int) {
+	rest, worth := p.weigh(at)
+	period := 1 << (bits.Len(uint(rest+1)) - 1)
+	round += -(round + int(at.id%256)) & (period - 1)
+	due := &p.resting[round%len(p.resting)]
+	*due = append(*due, resting{at.id, float32(worth)})
+}
+
 // follow notes that a player is being sent an entity's present state. If that keeps changing, it will be sent again.
 func (s *snapshotter) follow(p *player, e *world.Entity) {
 	if last := s.changes.lastChange(e); last != nil {
-		due := &p.resting[(p.round+1+p.rest(last))%len(p.resting)]
-		*due = append(*due, *last)
+		p.schedule(last, p.round+1)
 	}
 }
 
@@ -103,28 +134,22 @@ func (s *snapshotter) touchChanged(p *player) {
 	const turns = 16
 	c := s.changes
 	p.round++
-	due := &p.resting[p.round%len(p.resting)]
-	for i := range *due {
-		p.touch(&(*due)[i])
-	}
-	*due = (*due)[:0]
 	for i := range c.begun {
-		p.touch(&c.begun[i])
-	}
-	turn := int(s.tick / ring % turns)
-	for i := len(c.ongoing) * turn / turns; i < len(c.ongoing)*(turn+1)/turns; i++ {
-		if at := &c.ongoing[i]; p.sender.Has(at.id) && p.rest(at) == 0 {
-			p.touch(at)
+		if at := &c.begun[i]; p.sender.Has(at.id) {
+			p.schedule(at, p.round)
 		}
 	}
-}
-
-// touch tells a player's sender of a change, and how much it matters to that player.
-func (p *player) touch(at *change) {
-	const nearby = 15 // m within which distance hardly matters
-	if !p.sender.Has(at.id) {
-		return
+	due := &p.resting[p.round%len(p.resting)]
+	for _, r := range *due {
+		p.sender.Touch(r.id, float64(r.worth))
 	}
-	eye, _ := p.eyeIn(at.frame)
-	p.sender.Touch(at.id, at.weight/(nearby+fmath.Len(fmath.Sub(eye.Point(), at.point))))
+	*due = (*due)[:0]
+	turn := int(s.tick / ring % turns)
+	for i := len(c.ongoing) * turn / turns; i < len(c.ongoing)*(turn+1)/turns; i++ {
+		if at := &c.ongoing[i]; p.sender.Has(at.id) {
+			if rest, worth := p.weigh(at); rest == 0 {
+				p.sender.Touch(at.id, worth)
+			}
+		}
+	}
 }

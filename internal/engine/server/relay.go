@@ -40,7 +40,7 @@ func (s *snapshotter) relayInputs() {
 		s.listUpcoming(p)
 		fresh = fresh || p.relayDue
 	})
-	if !fresh || len(s.players) > smallParty {
+	if !fresh || s.isCrowd() {
 		return
 	}
 	s.eachPlaying(func(p *player) {

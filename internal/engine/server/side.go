@@ -9,6 +9,7 @@ import (
 	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
+	"github.com/orrery/orrery/net/replica"
 	"github.com/orrery/orrery/net/transport"
 )
 
@@ -78,6 +79,7 @@ func (s side) Teleported(e *world.Entity) {
 	s.blobs.supportAround(e)
 	if p := s.playerOf(e); p != nil {
 		p.lookSoon(s.tick)
+		s.streamer.earshot.tick = 0
 	}
 }
 
@@ -128,14 +130,16 @@ func (s side) Fire(effect *world.Declaration, e *world.Entity, data []byte) {
 	}}
 	// What has only just been spawned may be gone before any client has it, as a shot at close range is.
 	fresh := slices.Contains(s.streamer.news.spawned, e)
-	s.eachPlaying(func(p *player) {
-		_, sent := p.known[e.ID]
-		near := sent || e.ID == p.Pawn || fresh && (e.Body == nil || p.inSight(e))
+	for _, p := range s.streamer.playersNear(e, effect.Range) {
+		near := p.playing() && (p.known.Has(e.ID) || e.ID == p.Pawn || fresh && (e.Body == nil || p.inSight(e)))
 		near = near && (effect.Range == 0 || p.within(effect.Range+e.Reach, e))
 		if near && p.Sees(e) && (effect.Audience == nil || effect.Audience(&p.Player, e)) {
 			fired.audience = append(fired.audience, p)
 		}
-	})
+	}
+	if s.isCrowd() {
+		fired.Pose = replica.Rounded(fired.Pose) // which halves its bytes
+	}
 	s.streamer.news.fired = append(s.streamer.news.fired, fired)
 }
 
@@ -157,19 +161,20 @@ func (s *streamer) sendNews() {
 	n := &s.news
 	s.tape.noteNews(n)
 	s.sendGlobals()
-	s.eachPlaying(func(p *player) {
-		for _, e := range n.spawned {
-			s.sendFresh(p, e)
-		}
-		for i := range n.fired {
-			if slices.Contains(n.fired[i].audience, p) {
-				p.stream(wire.Item{Fired: &n.fired[i].Fired})
+	for _, e := range n.spawned {
+		s.eachPlaying(func(p *player) { s.sendFresh(p, e) })
+	}
+	for i := range n.fired {
+		item := wire.Items.Append(nil, &wire.Item{Fired: &n.fired[i].Fired})
+		for _, p := range n.fired[i].audience {
+			if p.playing() {
+				p.streamEncoded(item)
 			}
 		}
-		for _, e := range n.gone {
-			p.forget(e.ID, s.tick)
-		}
-	})
+	}
+	for _, e := range n.gone {
+		s.eachPlaying(func(p *player) { p.forget(e.ID, s.tick) })
+	}
 	*n = news{}
 }
 

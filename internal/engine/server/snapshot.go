@@ -22,6 +22,8 @@ const (
 	// A record of more bytes than these travels on the spawn stream, where it holds up no other.
 	largestCoarse = 200
 	largestExact  = 700
+	// longestSilence is the most ticks that a member goes without a record. It bounds the harm of a lost datagram.
+	longestSilence = 8 * world.SnapshotInterval
 	// largestWords is as long as package replica takes a record.
 	largestWords = 256
 )
@@ -41,13 +43,14 @@ type snapshots struct {
 	written, missing []world.ID
 	dissolved        []wire.Gone // carriers that it predicted, and that have lately gone
 	turn             uint64
+	memberWords      []uint64   // as last sent
+	exact            []world.ID // the members that are sent exact records
 	// The bytes that its next snapshot may take, and that further datagrams for exact records may.
 	allowance, burst int
 
 	// The snapshot that is being written: its exact records, whose members those are, and reused memory.
 	records      []replica.Record
 	order        []*member
-	exactWords   []uint64
 	datagrams    []byte // end to end
 	datagramEnds []int
 }
@@ -58,6 +61,7 @@ type scratch struct {
 	byPawn     map[world.ID]*player
 	players    []*player
 	members    []member
+	awake      []*member
 	candidates []candidate
 	words      []uint64
 	bytes      []byte
@@ -67,15 +71,14 @@ type scratch struct {
 }
 
 // playersPerHelper is how many players make it worth waking another core to write their snapshots.
-const playersPerHelper = 12
+const playersPerHelper = 96
 
 // snapshotter works out what each client should predict, and writes its datagrams.
 type snapshotter struct {
 	*shared
 
 	// Players who stand together predict the same things, and share this work.
-	encoded       map[*world.Entity][]uint64 // this tick's exact records
-	encodedWords  []uint64
+	encoded       map[*world.Entity][]uint64    // this tick's exact records
 	neighbours    map[*world.Entity][]candidate // what each may touch
 	neighbourRoom []candidate
 }
@@ -84,23 +87,19 @@ func newSnapshotter(s *shared) *snapshotter {
 	return &snapshotter{shared: s, encoded: map[*world.Entity][]uint64{}, neighbours: map[*world.Entity][]candidate{}}
 }
 
-// forgetShared drops what has gone stale. In a crowd, whose lists last some snapshots anyway, neighbours last one.
+// forgetShared drops what has gone stale.
 func (s *snapshotter) forgetShared() {
 	clear(s.encoded)
-	s.encodedWords = s.encodedWords[:0]
-	if len(s.players) < playersPerWait || s.tick%world.SnapshotInterval == 0 {
-		clear(s.neighbours)
-		s.neighbourRoom = s.neighbourRoom[:0]
-	}
+	clear(s.neighbours)
+	s.neighbourRoom = s.neighbourRoom[:0]
 }
 
 // exactRecord returns an entity's, before it is tailored to a player.
 func (s *snapshotter) exactRecord(e *world.Entity) []uint64 {
 	record, known := s.encoded[e]
 	if !known {
-		start := len(s.encodedWords)
-		s.encodedWords = e.AppendExact(s.encodedWords, world.Exactly)
-		record = s.encodedWords[start:]
+		s.scratch.words = e.AppendExact(s.scratch.words[:0], world.Exactly)
+		record = slices.Clone(s.scratch.words)
 		s.encoded[e] = record
 	}
 	return record
@@ -117,6 +116,7 @@ func (s *snapshotter) sendSnapshots() {
 			if p.allowance >= leastRoom {
 				s.writeSnapshot(p)
 			}
+			p.sendDatagrams()
 		}
 	}
 	var helpers sync.WaitGroup
@@ -138,6 +138,7 @@ func (s *snapshotter) sendSnapshots() {
 		if p.allowance >= leastRoom {
 			s.streamer.reviewSight(p)
 			s.updateMembers(p)
+			s.markRough(p)
 			s.exactRecords(p)
 		}
 		picked <- p
@@ -145,10 +146,6 @@ func (s *snapshotter) sendSnapshots() {
 	close(picked)
 	write()
 	helpers.Wait()
-	// Last, since each wakes the goroutines of a connection, which would take the cores from the writing.
-	for _, p := range due {
-		p.sendDatagrams()
-	}
 	clear(due)
 	s.scratch.players = due
 	s.countSent()
@@ -202,7 +199,7 @@ func (s *snapshotter) writeSnapshot(p *player) {
 		return len(p.datagrams) - start
 	}
 	// While a prediction is right, records can take turns. Otherwise bodies that touch must be set right together.
-	whole := p.diverged || slices.ContainsFunc(p.members, func(m member) bool { return m.sentAt == 0 && (m.Body == nil || !m.Body.Asleep()) })
+	whole := p.diverged || slices.ContainsFunc(p.members, func(m member) bool { return m.sentAt == 0 && !m.rough && (m.Body == nil || !m.Body.Asleep()) })
 	p.allowance -= send(p.allowance)
 	if whole && p.burst >= min(p.maxBurst(), 2*packedSize(records)) {
 		for len(records) > 0 && p.burst > 0 {
@@ -213,58 +210,64 @@ func (s *snapshotter) writeSnapshot(p *player) {
 
 // exactRecords makes the list of members, and then their records: the player's own, then those longest unsent.
 func (s *snapshotter) exactRecords(p *player) {
-	t := &p.snapshots
-	words := t.exactWords[:0]
-	order := t.order[:0]
-	records := t.records[:0]
-	order = append(order, nil)
-	for i, m := range p.members {
-		words, order = append(words, uint64(wire.NewMember(m.ID, m.role))), append(order, &p.members[i])
+	list := s.scratch.words[:0]
+	p.order = append(p.order[:0], nil)
+	p.exact = p.exact[:0]
+	for i := range p.members {
+		m := &p.members[i]
+		list = append(list, uint64(m.word()))
+		if !m.rough {
+			p.order, p.exact = append(p.order, m), append(p.exact, m.ID)
+		}
 	}
 	for _, id := range p.missing {
-		words = append(words, uint64(wire.NewMember(id, world.Missing)))
+		list = append(list, uint64(wire.NewMember(id, world.Missing)))
 	}
-	records = append(records, replica.Record{ID: wire.MembersRecord, Words: words})
+	s.scratch.words = list
+	if !slices.Equal(list, p.memberWords) {
+		p.memberWords = slices.Clone(list)
+	}
+	p.records = append(p.records[:0], replica.Record{ID: wire.MembersRecord, Words: p.memberWords})
 	urgency := func(m *member) uint64 {
 		if m.role == world.Own && m.ID.Block() < 0 || m.ID == p.Pawn {
 			return 0
 		}
 		return 1 + m.sentAt
 	}
-	slices.SortStableFunc(order[1:], func(a, b *member) int { return cmp.Compare(urgency(a), urgency(b)) })
-	kept := order[:1]
-	for _, m := range order[1:] {
+	waiting := p.order[1:]
+	slices.SortStableFunc(waiting, func(a, b *member) int { return cmp.Compare(urgency(a), urgency(b)) })
+	p.order = p.order[:1]
+	for _, m := range waiting {
 		if s.canWait(p, m) {
 			continue
 		}
-		var ready bool
-		start := len(words)
-		words, ready = p.tailor(append(words, s.exactRecord(m.Entity)...), start, m.ID)
-		if !ready {
-			continue
-		}
-		if record := words[start:]; fits(record, largestExact) {
-			records, kept = append(records, replica.Record{ID: replica.ID(m.ID), Words: record}), append(kept, m)
-		} else if p.streamRoom(transport.Spawns) {
+		record, ready := p.tailor(s.exactRecord(m.Entity), m.ID)
+		switch {
+		case !ready:
+		case fits(record, largestExact):
+			p.records, p.order = append(p.records, replica.Record{ID: replica.ID(m.ID), Words: record}), append(p.order, m)
+		case p.streamRoom(transport.Spawns):
 			p.stream(wire.Item{Exact: &wire.Exact{Tick: s.tick, Exact: world.Exact{ID: m.ID, Words: record}}})
 			m.sentAt = s.tick
 		}
 	}
-	t.exactWords, t.order, t.records = words, kept, records
 }
 
 // canWait reports whether a member's record would tell a client whose prediction holds nothing that it could see:
 // the member still sleeps, or is out of view and nobody steers it.
 func (s *snapshotter) canWait(p *player, m *member) bool {
-	const longest = 8 * world.SnapshotInterval // ticks; it bounds the harm of a lost datagram
-	if p.diverged || m.sentAt == 0 || s.tick-m.sentAt >= longest || m.role == world.Own || m.role == world.Written {
+	if p.diverged || m.sentAt == 0 || s.tick-m.sentAt >= longestSilence || m.role == world.Own || m.role == world.Written {
 		return false
 	}
 	if m.Body.Asleep() {
 		return m.slept && (m.Published == nil || m.Published.ChangedAt <= m.sentAt)
 	}
 	at := s.changes.lastChange(m.Entity)
-	return at != nil && m.Steerer() == 0 && uint64(p.rest(at))*world.SnapshotInterval >= s.tick-m.sentAt
+	if at == nil || m.Steerer() != 0 {
+		return false
+	}
+	rest, _ := p.weigh(at)
+	return uint64(rest)*world.SnapshotInterval >= s.tick-m.sentAt
 }
 
 // fits reports whether a record takes at most some bytes, with nothing to take its difference from.
@@ -285,42 +288,37 @@ type viewer struct {
 	player *player
 }
 
-func (v viewer) AppendCoarse(dst []uint64, id replica.ID) ([]uint64, bool) {
+func (v viewer) Coarse(id replica.ID) ([]uint64, bool) {
 	s, p := v.server, v.player
 	e := s.World.Entity(world.ID(id))
 	// The sender asks only for what has been spawned.
-	if e == nil || p.spawnsRead < p.spawnsSent && !p.has(e.ID) || p.lists(e) {
-		return dst, false
+	if e == nil || p.spawnsRead < p.spawnsSent && !p.has(e.ID) || slices.Contains(p.exact, e.ID) {
+		return nil, false
 	}
-	start := len(dst)
-	var (
-		frame world.ID
-		plain bool
-	)
-	if record := e.Published; record != nil && record.SeenAt == s.tick {
-		dst = append(dst, record.Words...)
-		frame = record.Frame
-		plain = record.Plain
-	} else {
-		dst, frame = e.AppendCoarse(dst), s.World.FrameID(e.In())
-		plain = mayRound(e)
+	record := e.Published
+	if record == nil {
+		record = &world.Published{Words: e.AppendCoarse(nil), Frame: s.World.FrameID(e.In()), Plain: mayRound(e)}
 	}
-	if !p.has(frame) {
-		return dst, false
+	if !p.has(record.Frame) {
+		return nil, false
 	}
-	dst, ready := p.tailor(dst, start, e.ID)
+	if record.Common {
+		s.follow(p, e)
+		return record.Words, true
+	}
+	words, ready := p.tailor(record.Words, e.ID)
 	switch {
 	case !ready:
-		return dst, false
-	case plain && fits(dst[start:], largestCoarse):
-		s.snapshotter.follow(p, e)
-		return dst, true
+		return nil, false
+	case record.Plain && fits(words, largestCoarse):
+		s.follow(p, e)
+		return words, true
 	case !p.streamRoom(transport.Spawns):
-		return dst, false
+		return nil, false
 	}
-	s.snapshotter.follow(p, e)
+	s.follow(p, e)
 	update := e.Update(world.Nothing)
-	update.Sections = world.SectionsOf(dst[start:])
+	update.Sections = world.SectionsOf(words)
 	p.stream(wire.Item{Update: &update})
-	return dst[:start], true // an empty record tells the sender that it has gone
+	return nil, true // an empty record tells the sender that it has gone
 }

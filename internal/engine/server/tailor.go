@@ -16,7 +16,7 @@ type tailoring struct {
 	concealed map[world.ID]bool          // in their interest, and not to be seen
 	bulk      wire.BulkSender
 	visible   []uint64 // reused memory, as is the next
-	whole     []uint64
+	tailored  []uint64
 }
 
 // appendSections appends an entity's sections as a client is sent them. It fails if a patch is due and the stream is full.
@@ -34,17 +34,17 @@ func (p *player) appendSections(dst []uint64, id world.ID, sections []uint64) ([
 	})
 }
 
-// tailor does the same to a snapshot's record, which is the end of words from start on.
-func (p *player) tailor(words []uint64, start int, id world.ID) (_ []uint64, ready bool) {
-	if len(world.SectionsOf(words[start:])) == 0 {
-		return words, true
+// tailor does the same to a snapshot's record, which it leaves as it is.
+func (p *player) tailor(record []uint64, id world.ID) (_ []uint64, ready bool) {
+	sections := world.SectionsOf(record)
+	if len(sections) == 0 || !p.World.Game.HasSecrets() && !wire.HasBulk(sections) {
+		return record, true
 	}
-	p.whole = append(p.whole[:0], words[start:]...)
-	words = world.Rewrite(words[:start], p.whole, func(dst, sections []uint64) []uint64 {
+	p.tailored = world.Rewrite(p.tailored[:0], record, func(dst, sections []uint64) []uint64 {
 		dst, ready = p.appendSections(dst, id, sections)
 		return dst
 	})
-	return words, ready
+	return slices.Clone(p.tailored), ready
 }
 
 // spawnRecord returns the record with which a client is given an entity.
@@ -71,7 +71,7 @@ func (p *player) setShown(e *world.Entity) (changed bool) {
 // reviewSight comes before each of a client's snapshots. Those are written on other goroutines, where the game is not asked.
 func (s *streamer) reviewSight(p *player) {
 	s.World.EachWithSecrets(func(e *world.Entity) {
-		if _, sent := p.known[e.ID]; sent && p.setShown(e) {
+		if p.known.Has(e.ID) && p.setShown(e) {
 			p.sender.Touch(replica.ID(e.ID), 1)
 		}
 	})
@@ -110,7 +110,7 @@ func (s *streamer) conceal(p *player, e *world.Entity) {
 			}
 		}
 	}
-	if _, sent := p.known[e.ID]; sent {
+	if p.known.Has(e.ID) {
 		p.forget(e.ID, 0)
 		p.concealed[e.ID] = true
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
@@ -138,8 +139,12 @@ func (t *tape) recordFrame(hashes []uint32) {
 func (t *tape) hash() uint32 {
 	w := t.World
 	sum := journal.Mix(t.tick, uint64(w.Len()))
-	w.EachMoved(func(e *world.Entity) {
-		state := e.Body.SimState()
+	w.EachMoved(func(moved *frames.Body) {
+		e := w.Of(moved.Key())
+		if e == nil {
+			return
+		}
+		state := moved.SimState()
 		t.words = append(t.words[:0], uint64(e.ID), uint64(w.FrameID(e.In())))
 		for _, number := range [...]float64{state.Position[0], state.Position[1], state.Angle, state.Velocity[0], state.Velocity[1], state.Spin} {
 			t.words = append(t.words, math.Float64bits(number))

@@ -83,6 +83,16 @@ func isBulky(words []uint64) bool {
 	return len(words)*9 > smallSection && PackedSize(words) > smallSection
 }
 
+// HasBulk reports whether Shrink might change some sections.
+func HasBulk(sections []uint64) bool {
+	for _, words := range world.Sections(sections) {
+		if isBulky(words) {
+			return true
+		}
+	}
+	return false
+}
+
 // version is a section's words at some time.
 type version struct {
 	number int

@@ -187,10 +187,16 @@ const MembersRecord = 0
 type Member uint64
 
 // NewMember returns an entity's word in the list.
-func NewMember(id world.ID, role world.Role) Member { return Member(id)<<3 | Member(role) }
+func NewMember(id world.ID, role world.Role) Member { return Member(id)<<5 | Member(role) }
+
+// Rough marks a member that is sent only as coarse records, and Asleep one of those that is still as its last one had it.
+const (
+	Rough  Member = 1 << 3
+	Asleep Member = 1 << 4
+)
 
 // ID returns the entity's.
-func (m Member) ID() world.ID { return world.ID(m >> 3) }
+func (m Member) ID() world.ID { return world.ID(m >> 5) }
 
 // Role says why it is predicted.
 func (m Member) Role() world.Role { return min(world.Role(m&7), world.Missing) }

@@ -62,7 +62,7 @@ func (w *World) AddComponent(a Addition) (*Component, error) {
 
 // catchUp gives a client's entities what the server has been sending all along.
 func (c *Component) catchUp(w *World) {
-	for e := range w.byID.all {
+	for e := range w.byID.Values {
 		if e.Replica == nil || c.Sharing == Private {
 			continue
 		}
@@ -128,7 +128,7 @@ func (c *Component) TakeOver(w *World, earlier *Component) (unplaced []string, e
 	if slices.Contains(reader.Unplaced(), "") {
 		return describeUnplaced(c.String(), reader), nil
 	}
-	for e := range w.byID.all {
+	for e := range w.byID.Values {
 		old := earlier.Value(e)
 		if !old.IsValid() {
 			continue

@@ -33,12 +33,13 @@ type Coast struct {
 // Coasts reports whether a server's entity was in free flight at its last look.
 func (e *Entity) Coasts() bool { return e.Published != nil && e.Published.Coast.holds }
 
-// KeepsCoasting looks at a published entity's motion, once in a tick. It reports whether that still follows from its record.
+// KeepsCoasting looks at a published entity's motion, at most once in a tick. It reports whether that still follows from its record.
 func (e *Entity) KeepsCoasting() bool {
+	c := &e.Published.Coast
 	if !e.Movable() || e.NextSpawn != 0 {
+		c.holds = false
 		return false
 	}
-	c := &e.Published.Coast
 	tick := e.World.Step.Tick
 	now := e.Body.State()
 	moves := now.Velocity != (mgl64.Vec2{}) || now.Spin != 0
@@ -49,11 +50,11 @@ func (e *Entity) KeepsCoasting() bool {
 	held := c.holds
 	expected := c.from.After(e.World.Time(tick - c.tick))
 	strayed := fmath.Len(now.From(expected.Pose))+math.Abs(fmath.Wrap(now.Angle-expected.Angle))*e.Reach > coastTolerance
-	if strayed {
-		*c = Coast{from: now, tick: tick, in: e.In(), teleports: e.Teleports}
+	if strayed { // by rounding, if it flies, and then it goes on from a new record
+		*c = Coast{from: now, tick: tick, in: e.In(), teleports: e.Teleports, holds: held && e.Body.Flies()}
 		return false
 	}
-	c.holds = tick-c.tick >= coastAfter
+	c.holds = held || tick-c.tick >= coastAfter
 	return held
 }
 

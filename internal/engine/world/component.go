@@ -158,7 +158,7 @@ func (w *World) Entities(simulated bool) iter.Seq[*Entity] {
 	if simulated && w.Client {
 		list = slices.Clone(w.Predicted)
 	} else {
-		list = slices.AppendSeq(make([]*Entity, 0, w.Len()), w.byID.all)
+		list = slices.AppendSeq(make([]*Entity, 0, w.Len()), w.byID.Values)
 	}
 	list = slices.DeleteFunc(list, func(e *Entity) bool { return e.In() == nil || !simulated && !e.Visible() })
 	slices.SortFunc(list, ByID)

@@ -67,13 +67,15 @@ type Entity struct {
 
 // Published is an entity's coarse record, encoded once for all clients.
 type Published struct {
-	SeenAt    uint64 // the last tick in which Words were compared with the entity
-	ChangedAt uint64 // and in which they differed
-	Index     int    // in that tick's list of changes
+	SeenAt    uint64   // the last tick in which Words were compared with the entity
+	ChangedAt uint64   // and in which they differed
+	Words     []uint64 // replaced and never changed, since clients' senders keep them
+	Index     int      // in that tick's list of changes
 	Frame     ID
 	Plain     bool // its pose may be rounded
-	Words     []uint64
-	Room      [11]uint64 // for the words of a bare body, so that they lie beside the rest
+	Common    bool // every client is sent the words as they are
+	Suffices  bool // a client can predict it from them, but for the rounding
+	Point     frames.Local
 	Footing   Footing
 	Coast     Coast
 }

@@ -77,19 +77,19 @@ func (in *Input) Release(input []uint64) {
 
 // Valid reports whether words are an input, with every number finite and in its type's range.
 func (in *Input) Valid(words []uint64) bool {
-	return len(words) == in.Len() && (in == nil || in.read(words, words, reflect.New(in.Codec.Type)) == nil)
+	return len(words) == in.Len() && (in == nil || in.read(nil, words, words, reflect.New(in.Codec.Type)) == nil)
 }
 
 // Read fills in an entity's controls for this tick. Those of one without a player are left zero.
 func (in *Input) Read(e *Entity, pointer reflect.Value) {
 	if e != nil && len(e.Input) == in.Len() {
-		_ = in.read(e.Input, e.inputBefore, pointer) // checked as it came in
+		_ = in.read(e.World.inputRoom[:], e.Input, e.inputBefore, pointer) // checked as it came in
 	}
 }
 
-func (in *Input) read(now, before []uint64, pointer reflect.Value) error {
-	var buffer [MaxInputWords]uint64
-	words := append(buffer[:0], now[:len(in.presses)]...)
+// read uses the memory of room, which may be nil.
+func (in *Input) read(room, now, before []uint64, pointer reflect.Value) error {
+	words := append(room[:0], now[:len(in.presses)]...)
 	for i, press := range in.presses {
 		if press {
 			words[i] = min(now[i]^before[i], 1)
@@ -117,6 +117,6 @@ func (e *Entity) ResetInput(words []uint64) {
 func (in *Input) EndPresses(controls reflect.Value) {
 	if in != nil && controls.IsValid() {
 		words := in.Codec.AppendWords(nil, controls)
-		_ = in.read(words, words, controls) // a NaN is left for the client to refuse
+		_ = in.read(nil, words, words, controls) // a NaN is left for the client to refuse
 	}
 }

@@ -65,7 +65,7 @@ func (sv *Saves) Copy() (finish func() *Saved) {
 		saved.Despawning = append(saved.Despawning, e.ID)
 	}
 	saved.Origins = []SavedOrigin{{0, w.Frames.Root().Origin()}}
-	return sv.copyRecords(saved, w.byID.all)
+	return sv.copyRecords(saved, w.byID.Values)
 }
 
 // CopyOf returns the records of some entities. Once they have been despawned, SetDown puts them back, in this world or another.

@@ -130,7 +130,7 @@ func (w *World) create(id ID, kind *Kind, data reflect.Value, birth Birth, by *E
 // Spawn adds an entity, from data that has been prepared.
 func (w *World) Spawn(id ID, kind *Kind, data reflect.Value, birth Birth) (*Entity, error) {
 	birth.In = cmp.Or(birth.In, w.Frames.Root())
-	if id == 0 || w.byID.get(id) != nil || birth.In.Gone() {
+	if id == 0 || w.byID.Get(id) != nil || birth.In.Gone() {
 		return nil, fmt.Errorf("cannot spawn a %s: the id %d is in use, or its frame has gone", kind, id)
 	}
 	defer w.as(engine)()
@@ -151,7 +151,7 @@ func (w *World) Spawn(id ID, kind *Kind, data reflect.Value, birth Birth) (*Enti
 		w.ECS.Destroy(e.Handle)
 		return nil, fmt.Errorf("cannot spawn the %s %q: %w", kind.Name, e.Name, err)
 	}
-	w.byID.add(e)
+	w.byID.Set(id, e)
 	if e.Body != nil && e.Script != nil {
 		at, _ := slices.BinarySearchFunc(w.scripted, e, ByID)
 		w.scripted = slices.Insert(w.scripted, at, e)
@@ -280,7 +280,7 @@ func (w *World) remove(e *Entity, removeFrame func(*frames.Frame)) {
 		w.scripted = slices.DeleteFunc(w.scripted, func(other *Entity) bool { return other == e })
 	}
 	e.gone = true
-	w.byID.remove(e.ID)
+	w.byID.Delete(e.ID)
 	for _, c := range w.added {
 		c.own.forget(e.Handle)
 	}

@@ -103,15 +103,13 @@ func (w *World) Seek(tick uint64) {
 	w.Frames.Seek(w.Time(tick))
 }
 
-// EachMoved visits the entities that the last step moved.
-func (w *World) EachMoved(visit func(*Entity)) {
+// EachMoved visits the bodies that the last step moved.
+func (w *World) EachMoved(visit func(*frames.Body)) {
 	w.frameList = w.Frames.AppendFrames(w.frameList[:0])
 	for _, frame := range w.frameList {
 		w.bodyList = frame.AppendMoving(w.bodyList[:0])
 		for _, body := range w.bodyList {
-			if e := w.Of(body.Key()); e != nil {
-				visit(e)
-			}
+			visit(body)
 		}
 	}
 }

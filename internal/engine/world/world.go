@@ -9,6 +9,7 @@ import (
 
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/internal/engine/settings"
+	"github.com/orrery/orrery/internal/table"
 	"github.com/orrery/orrery/net/replica"
 	"github.com/orrery/orrery/physics"
 	"github.com/orrery/orrery/systems"
@@ -93,7 +94,7 @@ type World struct {
 	// Touched lists a server's entities that may have changed without moving. The server empties it.
 	Touched []*Entity
 
-	byID       table
+	byID       table.Table[ID, *Entity]
 	owners     map[*frames.Frame]*Entity
 	lastID     ID
 	entities   *ecs.Component[*Entity]
@@ -118,6 +119,7 @@ type World struct {
 
 	exact     replica.Exact
 	memory    memory
+	inputRoom [MaxInputWords]uint64
 	visiting  []*Entity
 	visited   *Entity // the one that the innermost loop of a rule is at
 	frameList []*frames.Frame
@@ -132,8 +134,8 @@ func New(options Options) (*World, error) {
 	}
 	w := &World{
 		Game: g, Side: options.Side, Client: options.Client, Engine: options.Engine, ECS: ecs.NewWorld(),
-		Sight: Sight{Entities: 300, Carriers: 2000, Blobs: 200},
-		byID:  table{others: map[ID]*Entity{}}, owners: map[*frames.Frame]*Entity{},
+		Sight:  Sight{Entities: 300, Carriers: 2000, Blobs: 200},
+		owners: map[*frames.Frame]*Entity{},
 	}
 	w.log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 	w.overridden = map[*frames.Frame]physics.Gravity{}
@@ -187,10 +189,10 @@ func (w *World) SetRate(rate int) {
 func (w *World) Time(tick uint64) float64 { return float64(float64(tick) * w.Step.Delta) }
 
 // Entity returns the entity with an id, or nil.
-func (w *World) Entity(id ID) *Entity { return w.byID.get(id) }
+func (w *World) Entity(id ID) *Entity { return w.byID.Get(id) }
 
 // Len returns how many entities there are.
-func (w *World) Len() int { return w.byID.count }
+func (w *World) Len() int { return w.byID.Len() }
 
 // All yields every entity, in the order of ids.
 func (w *World) All() iter.Seq[*Entity] { return w.visit(typed[*Entity]{w.entities}, false) }
@@ -200,7 +202,7 @@ func (w *World) Of(key physics.Key) *Entity {
 	if key > physics.Key(^ID(0)) {
 		return nil
 	}
-	return w.byID.get(ID(key))
+	return w.byID.Get(ID(key))
 }
 
 // Owner returns the entity whose frame this is, or nil for the root.
@@ -219,7 +221,7 @@ func (w *World) Frame(id ID) *frames.Frame {
 	if id == 0 {
 		return w.Frames.Root()
 	}
-	if e := w.byID.get(id); e != nil && e.Frame != nil && !e.Frame.Gone() {
+	if e := w.byID.Get(id); e != nil && e.Frame != nil && !e.Frame.Gone() {
 		return e.Frame
 	}
 	return nil

@@ -51,9 +51,9 @@ func jet(e *sim.Entity, pawn *Pawn, state physics.State, gravity mgl64.Vec2) phy
 // within JetRange, or else rest in its frame. It also says whether that ship is falling freely.
 func JetReference(pawn *sim.Entity) (velocity mgl64.Vec2, falling bool) {
 	var nearest *sim.Entity
-	distance := JetRange
+	distance, here := JetRange, pawn.State().Pose
 	for e, design := range shipsIn(pawn.World(), pawn.In()) {
-		d := fmath.Len(e.State().From(pawn.State().Pose))
+		d := fmath.Len(e.State().From(here))
 		if (e.Simulated() || design.Station != nil) && (d < distance || d == distance && e.ID() < nearest.ID()) {
 			nearest, distance, velocity = e, d, e.State().Velocity
 			falling = !Ships.Get(e).Flying && design.Station == nil && design.Manoeuvre == 0 && fmath.Len(velocity) > 1

@@ -111,6 +111,11 @@ func (b *bot) sendInput(tick uint64, now time.Duration) {
 		Tick: tick, Ack: b.receiver.Ack(), Stamp: wire.StampAt(now), Lapses: b.header.Lapses, View: wire.UsualView,
 		Spawns: b.spawns, SpawnLimit: b.spawns + spawnCredit, BlobLimit: b.blobs + blobCredit,
 	}
+	// A client draws what it does not predict about two snapshots behind the newest, and is sent more to predict the longer that is.
+	if b.header.Tick != 0 {
+		behind := min(tick-min(b.header.Tick, tick)+2*world.SnapshotInterval, prediction.HistoryTicks)
+		inputs.Delay = uint16(behind * wire.DelaySteps)
+	}
 	inputs.Fill(&b.inputs)
 	b.packet = wire.InputPackets.Append(b.packet[:0], &inputs)
 	_ = b.conn.Send(transport.Datagram, b.packet) // the next poll finds an ended connection

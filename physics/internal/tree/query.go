@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/orrery/orrery/physics/internal/geom"
@@ -15,12 +16,7 @@ func (t *Tree) AppendInBox(dst []int32, box geom.Box) []int32 {
 }
 
 func (t *Tree) appendUnder(dst []int32, n *node, box *geom.Box) []int32 {
-	// Which boxes overlap is too irregular for a processor to guess, so they are found with no branch.
-	var overlapping uint16
-	for slot := n.count - 1; slot >= 0; slot-- {
-		overlapping = overlapping<<1 | uint16(geom.Bit(n.boxes[slot].Overlaps(box)))
-	}
-	for ; overlapping != 0; overlapping &= overlapping - 1 {
+	for overlapping := n.overlapping(box); overlapping != 0; overlapping &= overlapping - 1 {
 		entry := n.entries[bits.TrailingZeros16(overlapping)]
 		if n.height == 0 {
 			dst = append(dst, entry)
@@ -40,8 +36,10 @@ func (t *Tree) Raycast(from, delta geom.Vec, visit func(item int32) float64) {
 }
 
 func (t *Tree) castUnder(n *node, from, delta geom.Vec, fraction float64, visit func(item int32) float64) float64 {
-	for slot := range n.boxes[:n.count] {
-		switch {
+	// Most rays are short, and their box rules out nearly all. It is widened, since Crosses rounds otherwise.
+	around := geom.Around(from, 1e-9*(math.Abs(from.X)+math.Abs(from.Y)+math.Abs(delta.X)+math.Abs(delta.Y))).Sweep(delta)
+	for overlapping := n.overlapping(&around); overlapping != 0; overlapping &= overlapping - 1 {
+		switch slot := bits.TrailingZeros16(overlapping); {
 		case !n.boxes[slot].Crosses(from, delta.Scale(fraction)):
 		case n.height == 0:
 			fraction = visit(n.entries[slot])
@@ -50,4 +48,12 @@ func (t *Tree) castUnder(n *node, from, delta geom.Vec, fraction float64, visit 
 		}
 	}
 	return fraction
+}
+
+// overlapping returns a bit for each box that overlaps one. Which do is too irregular for a processor to guess, so it has no branch.
+func (n *node) overlapping(box *geom.Box) (slots uint16) {
+	for slot := n.count - 1; slot >= 0; slot-- {
+		slots = slots<<1 | uint16(geom.Bit(n.boxes[slot].Overlaps(box)))
+	}
+	return slots
 }

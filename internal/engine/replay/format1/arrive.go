@@ -151,7 +151,7 @@ func (r *Reader) admitGround(s sample) {
 }
 
 func (r *Reader) readSnapshot(tick uint64, data []byte) {
-	records, err := r.receiver.Read(data)
+	records, err := r.snapshots.read(data)
 	if err != nil {
 		return
 	}

@@ -9,18 +9,17 @@ import (
 	"github.com/orrery/orrery/internal/engine/journal"
 	"github.com/orrery/orrery/internal/engine/wire"
 	"github.com/orrery/orrery/internal/engine/world"
-	"github.com/orrery/orrery/net/replica"
 	"github.com/orrery/orrery/prediction"
 )
 
 // Reader follows one stay in one world.
 type Reader struct {
-	welcome  *wire.Welcome
-	receiver replica.Receiver
-	heard    uint64 // the tick of the newest snapshot
-	watching world.ID
-	entities map[world.ID]*entity
-	chunks   map[world.BlobKey][]byte // those that wait
+	welcome   *wire.Welcome
+	snapshots snapshots
+	heard     uint64 // the tick of the newest snapshot
+	watching  world.ID
+	entities  map[world.ID]*entity
+	chunks    map[world.BlobKey][]byte // those that wait
 
 	events    []journal.Event // of the next frame
 	key       bool            // they build a whole world
@@ -49,7 +48,7 @@ func NewReader(stored, inventory []byte) (*Reader, error) {
 	r.gauges.Corrections = h.Corrections
 	r.gauges.Resyncs = h.Resyncs
 	r.heard = take(&cursor{data: h.Header}, headers).Tick
-	r.fail(r.receiver.UnmarshalBinary(h.Receiver))
+	r.fail(r.snapshots.load(h.Receiver))
 	r.watch(h.Watching)
 	for c := (cursor{data: inventory}); len(c.data) > 0; r.fail(c.err) {
 		r.offerStored(take(&c, changes))
