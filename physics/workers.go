@@ -9,7 +9,7 @@ import (
 )
 
 // bodiesPerWorker is the least that is worth handing to another thread.
-const bodiesPerWorker = 200
+const bodiesPerWorker = 400
 
 // worker is the memory for one share of a step. It carries no state.
 type worker struct {

@@ -3,22 +3,47 @@ package replica
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 )
 
-// bitWriter appends bits to a buffer, from the lowest of each byte.
+// maxWrite is the most bits in one write.
+const maxWrite = 56
+
+// bitWriter writes bits to a buffer, from the lowest of each byte. It stores a whole word each time, so the buffer is longer than they are.
 type bitWriter struct {
-	buffer []byte
-	length int // bits, those that were in the buffer before included
+	buffer  []byte
+	length  int    // bits, those that were in the buffer before included
+	partial uint64 // those of the last byte, if that is not full
 }
 
+// newBitWriter appends to dst. Past some bytes in all it only counts.
+func newBitWriter(dst []byte, limit int) bitWriter {
+	size := max(limit, len(dst)) + 16
+	return bitWriter{buffer: slices.Grow(dst, size-len(dst))[:size], length: 8 * len(dst)}
+}
+
+func (w *bitWriter) bytes() []byte { return w.buffer[:(w.length+7)/8] }
+
 func (w *bitWriter) write(value uint64, count int) {
-	value &= 1<<uint(count) - 1
-	if used := uint(w.length) % 8; used != 0 {
-		w.buffer[len(w.buffer)-1] |= byte(value << used)
-		value >>= 8 - used
+	at, used := uint(w.length)/8, uint(w.length)%8
+	word := w.partial | value&(1<<(count&63)-1)<<used
+	if at+8 <= uint(len(w.buffer)) {
+		binary.LittleEndian.PutUint64(w.buffer[at:], word)
 	}
 	w.length += count
-	w.buffer = binary.LittleEndian.AppendUint64(w.buffer, value)[:uint(w.length+7)/8]
+	w.partial = word >> ((used + uint(count)) & 56)
+}
+
+// writeLong is write for up to 64 bits.
+func (w *bitWriter) writeLong(value uint64, count int) {
+	w.write(value, count/2)
+	w.write(value>>(count/2), count-count/2)
+}
+
+// countCode returns the code of a count of at least one: a zero for each of its bits below the top one, a one, and those bits.
+func countCode(count uint64) (code uint64, size int) {
+	below := bits.Len64(count) - 1
+	return 1<<below | (count^1<<below)<<(1+below), 1 + 2*below
 }
 
 func (w *bitWriter) flag(set bool) {
@@ -36,12 +61,12 @@ func (w *bitWriter) number(value uint64) {
 		return
 	}
 	below := bits.Len64(value) - 1
-	if below <= 56-7 {
+	if below <= maxWrite-7 {
 		w.write(1|uint64(below)<<1|value<<7, 7+below)
 		return
 	}
 	w.write(1|uint64(below)<<1, 7)
-	w.write(value, below)
+	w.writeLong(value, below)
 }
 
 // A difference begins with four bits: how many it has below its top one, or else one of these.
@@ -58,10 +83,8 @@ func (w *bitWriter) differences(words, base []uint64) {
 		if difference == 0 {
 			continue
 		}
-		// The count is at least one. A zero for each of its bits below the top one comes before those.
-		count := uint64(i - next + 1)
-		below := bits.Len64(count) - 1
-		code, size := 1|1<<(1+below)|(count^1<<below)<<(2+below), 2+2*below
+		code, size := countCode(uint64(i - next + 1))
+		code, size = code<<1|1, size+1
 		next = i + 1
 
 		form := uint64(longDifference)
@@ -69,22 +92,15 @@ func (w *bitWriter) differences(words, base []uint64) {
 			form, difference = highDifference, uint64(int64(difference)>>32)
 		}
 		value := zigzag(difference)
-		below = bits.Len64(value) - 1
+		below := bits.Len64(value) - 1
 		if form == longDifference && below < longDifference {
 			w.write(code|uint64(below)<<size|value<<(size+4), size+4+below)
 		} else {
 			w.write(code|form<<size|uint64(below)<<(size+4), size+10)
-			w.write(value, below)
+			w.writeLong(value, below)
 		}
 	}
 	w.write(0, 1)
-}
-
-func (w *bitWriter) truncate(length int) {
-	w.buffer, w.length = w.buffer[:(length+7)/8], length
-	if used := length % 8; used != 0 {
-		w.buffer[len(w.buffer)-1] &= 1<<used - 1
-	}
 }
 
 // bitReader undoes bitWriter. Past the end it reads zeros, and sets short.
@@ -123,19 +139,24 @@ func (r *bitReader) number() uint64 {
 	return 1<<below | r.read(below)
 }
 
+// count undoes countCode, for one of up to maxWords.
+func (r *bitReader) count() int {
+	below := 0
+	for !r.flag() && !r.short && 1<<below <= maxWords {
+		below++
+	}
+	return int(1<<below | r.read(below))
+}
+
 // addDifferences undoes bitWriter.differences, in place of the base. It reports whether they were all within it.
 func (r *bitReader) addDifferences(words []uint64) bool {
 	for next := 0; r.flag(); next++ {
-		below := 0
-		for !r.flag() && !r.short && 1<<below <= maxWords {
-			below++
-		}
-		next += int(1<<below|r.read(below)) - 1
+		next += r.count() - 1
 		if next >= len(words) {
 			return false
 		}
 		form := r.read(4)
-		below = int(form)
+		below := int(form)
 		if form >= longDifference {
 			below = int(r.read(6))
 		}

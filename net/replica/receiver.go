@@ -90,11 +90,18 @@ func (r *Receiver) readRecord(in *bitReader, age uint32) error {
 	start := len(to.words)
 	to.words = append(to.words, make([]uint64, length)...)
 	words := slices.Clip(to.words[start:])
-	copy(words, record.Words)
-	if !in.addDifferences(words) {
+	base := record.Words
+	copy(words, base)
+	record.Words = words
+	var within bool
+	if at := record.motionAt(base); at >= 0 {
+		within = in.addMotion(words, at, age)
+	} else {
+		within = in.addDifferences(words)
+	}
+	if !within {
 		return fmt.Errorf("entity %d has a change beyond its last word", record.ID)
 	}
-	record.Words = words
 	to.records = append(to.records, record)
 	return nil
 }

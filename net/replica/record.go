@@ -17,6 +17,11 @@ type Ack struct {
 	Before uint32 // bit n is set if snapshot Latest-1-n was read
 }
 
+// Has reports whether a snapshot is known to have been read.
+func (a Ack) Has(sequence uint32) bool {
+	return sequence == a.Latest || sequence < a.Latest && a.Before>>(a.Latest-1-sequence)&1 != 0
+}
+
 const (
 	ageBits = 6
 	// remembered is how many snapshots both sides keep, to take differences from.

@@ -96,7 +96,7 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 		s.settle(s.sequence-remembered, Ack{})
 	}
 	s.sent[s.sequence%remembered].reset(s.sequence)
-	w := bitWriter{dst, 8 * len(dst)}
+	w := newBitWriter(dst, limit)
 	w.write(uint64(s.sequence), 32)
 	room := 8*limit - 1 // the last bit ends the list
 	s.exactSent, s.lastAge = 0, 0
@@ -113,7 +113,7 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 	}
 	s.writeStale(&w, room, source)
 	w.flag(false)
-	return w.buffer
+	return w.bytes()
 }
 
 // writeStale passes over a few records that do not fit, so that a large one cannot stop the rest.
@@ -143,6 +143,9 @@ func (s *Sender) writeStale(w *bitWriter, limit int, source Source) {
 	}
 }
 
+// Sequence returns the number of the last snapshot.
+func (s *Sender) Sequence() uint32 { return s.sequence }
+
 // ExactSent returns how many of the exact records fitted in the last snapshot.
 func (s *Sender) ExactSent() int { return s.exactSent }
 
@@ -156,7 +159,7 @@ func (s *Sender) Ack(ack Ack) {
 func (s *Sender) settle(upTo uint32, ack Ack) {
 	for s.settled < upTo {
 		s.settled++
-		read := s.settled == ack.Latest || s.settled < ack.Latest && ack.Before>>(ack.Latest-1-s.settled)&1 != 0
+		read := ack.Has(s.settled)
 		for i, record := range s.sent[s.settled%remembered].records {
 			switch t := s.entities.Find(record.ID); {
 			case t == nil:
@@ -196,7 +199,7 @@ func (s *Sender) write(w *bitWriter, room int, record Record) bool {
 	if baseIn == 0 || age >= remembered {
 		age = 0
 	}
-	start := w.length
+	before := *w
 	w.flag(true)
 	w.flag(age != s.lastAge)
 	if age != s.lastAge {
@@ -212,9 +215,13 @@ func (s *Sender) write(w *bitWriter, room int, record Record) bool {
 		base = old.records[baseAt].Words
 	}
 	w.number(zigzag(uint64(len(record.Words) - len(base))))
-	w.differences(record.Words, base)
+	if at := record.motionAt(base); at >= 0 {
+		w.motion(record.Words, base, at, age)
+	} else {
+		w.differences(record.Words, base)
+	}
 	if w.length > room {
-		w.truncate(start)
+		*w = before
 		return false
 	}
 	current.records = append(current.records, record)

@@ -8,6 +8,7 @@ import "math/bits"
 //   - its index in that snapshot or, with an age of zero, its id and whether it is exact;
 //   - by how many words it is longer than its base;
 //   - after a set bit each, the words that differ: how many to pass over, and the difference. A clear bit ends them.
+//     The motion of a coarse record is written apart.
 
 // snapshot is the records that one datagram carried.
 type snapshot struct {

@@ -39,7 +39,7 @@ func TestAClientConvergesOverABadLink(t *testing.T) {
 		for round := range 600 {
 			for range 20 * (1 - round/300) {
 				id := replica.ID(1 + random.IntN(200))
-				server[id] = []uint64{random.Uint64() >> random.IntN(64) << (32 * random.IntN(2)), uint64(round), 7}[:1+random.IntN(3)]
+				server[id] = []uint64{random.Uint64() >> random.IntN(64) << (32 * random.IntN(2)), uint64(round), 7, 0, random.Uint64(), 0, uint64(round * 9), -uint64(round), random.Uint64() >> 60, 0, 1}[:[]int{1, 3, 10, 11, 11}[random.IntN(5)]]
 				touch(&sender, id)
 			}
 			server[999] = []uint64{uint64(round / 7)}

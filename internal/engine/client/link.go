@@ -37,6 +37,7 @@ type link struct {
 
 	pressed []uint64 // the input for the next tick
 	inputs  wire.Inputs
+	pace    wire.InputPace
 	packet  []byte
 
 	streamsEnded int
@@ -194,6 +195,9 @@ func (l *link) readSnapshot(message transport.Message) error {
 		}
 	}
 	l.header = header
+	for _, fired := range header.Fired {
+		l.effects.heardOf(fired)
+	}
 	if header.Pawn != l.World.Scene.Self.Pawn {
 		l.emit(journal.Event{Control: &header.Pawn})
 	}
@@ -243,6 +247,10 @@ func (l *link) sendInputs() {
 		Delay: uint16(newest.delay * wire.DelaySteps), Age: uint16(newest.age * wire.AgeSteps),
 		View:     uint32(min(math.Ceil(l.View), math.MaxUint32)),
 		Diverged: l.checker.diverged, Changes: l.inputs.Changes, Written: slices.Sorted(maps.Keys(l.predictor.writes)),
+	}
+	// A cast into the past needs each tick's delay.
+	if !l.pace.Due(&l.inputs, &l.predictor.inputs, l.header.Crowd && !l.World.Past.Compensates()) {
+		return
 	}
 	l.inputs.Fill(&l.predictor.inputs)
 	l.packet = wire.InputPackets.Append(l.packet[:0], &l.inputs)

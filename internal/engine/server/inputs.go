@@ -46,6 +46,7 @@ func (r *receiver) readInputs(p *player, message transport.Message) error {
 	}
 	p.heard = r.tick
 	p.sender.Ack(in.Ack)
+	p.settleEffects(in.Ack)
 	if in.Lapses != p.header.Lapses || in.Tick <= p.newestInput || in.Tick >= r.tick+prediction.HistoryTicks || count == 0 {
 		return nil
 	}
@@ -58,11 +59,21 @@ func (r *receiver) readInputs(p *player, message transport.Message) error {
 	p.link.observe(report{message.At, in.Stamp, in.RoundTrip.Duration(), in.Received, in.Streamed})
 	p.header.Echo, p.echoAt = in.Stamp, message.At
 	oldest := max(in.Tick+1-uint64(count), p.newestInput+1)
-	if early := int32(max(int64(oldest-r.tick), -1<<20)); p.header.WorstInput == 0 || early < p.header.Early {
-		p.header.WorstInput, p.header.Early = oldest, early
+	at := func(tick uint64) []uint64 { return words[int(in.Tick-tick)*input.Len():][:input.Len()] }
+	urgent := oldest
+	if r.isCrowd() { // an input that is as the one before is sent late on purpose
+		for urgent < in.Tick && int(in.Tick-urgent)+1 < count && slices.Equal(at(urgent), at(urgent-1)) {
+			urgent++
+		}
+		if p.firstInput != 0 && urgent < r.tick {
+			p.header.LateInputs += uint32(min(r.tick, in.Tick+1) - urgent)
+		}
+	}
+	if early := int32(max(int64(urgent-r.tick), -1<<20)); p.header.WorstInput == 0 || early < p.header.Early {
+		p.header.WorstInput, p.header.Early = urgent, early
 	}
 	for tick := oldest; tick <= in.Tick; tick++ {
-		one := words[int(in.Tick-tick)*input.Len():][:input.Len()]
+		one := at(tick)
 		switch {
 		case !slices.Equal(one, p.input) && !input.Valid(one):
 			return errors.New("the client sent input that is out of range")
@@ -83,7 +94,7 @@ func (r *receiver) takeInput(p *player) {
 	if input := p.inputs.At(r.tick); input != nil {
 		copy(p.input, input.words)
 		p.Delay, p.Age = input.delay, input.age
-	} else if p.firstInput != 0 && r.tick > p.firstInput {
+	} else if p.firstInput != 0 && r.tick > p.firstInput && !r.isCrowd() {
 		p.header.LateInputs++
 	}
 	if r.tick > p.newestInput && r.tick-p.heard > r.ticksIn(keysTime) {

@@ -331,10 +331,7 @@ func (s *streamer) sendStreams() {
 		if len(p.unsent) == 0 {
 			p.unsent = nil
 		}
-		// In a crowd, effects wait for the player's snapshot, or each would take a packet and a receipt.
-		if !s.isCrowd() {
-			p.flush()
-		}
+		p.flush()
 	})
 }
 

@@ -165,10 +165,9 @@ func (s *streamer) sendNews() {
 		s.eachPlaying(func(p *player) { s.sendFresh(p, e) })
 	}
 	for i := range n.fired {
-		item := wire.Items.Append(nil, &wire.Item{Fired: &n.fired[i].Fired})
 		for _, p := range n.fired[i].audience {
 			if p.playing() {
-				p.streamEncoded(item)
+				s.sendEffect(p, &n.fired[i].Fired)
 			}
 		}
 	}

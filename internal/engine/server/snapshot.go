@@ -32,6 +32,7 @@ const (
 type snapshots struct {
 	relaying
 	pacing
+	riders
 	sender   replica.Sender
 	header   wire.Header
 	members  []member
@@ -184,9 +185,10 @@ func (s *snapshotter) writeSnapshot(p *player) {
 	p.header.WorstInput = 0
 	header.Relays = slices.DeleteFunc(s.relaysFor(p, func(*player) bool { return true }), func(r wire.Relay) bool { return r.Tick <= s.tick })
 
+	header.Crowd, header.Fired = s.isCrowd(), p.riding
 	send := func(room int) (size int) {
 		start := len(p.datagrams)
-		p.datagrams = slices.Grow(p.datagrams, transport.MaxDatagram+8)
+		p.datagrams = slices.Grow(p.datagrams, transport.MaxDatagram+16)
 		p.datagrams = append(p.datagrams, p.sender.Append(wire.Headers.Append(p.datagrams[start:], &header), room, records, viewer{s, p})...)
 		for _, m := range order[:p.sender.ExactSent()] {
 			if m != nil {
@@ -194,7 +196,8 @@ func (s *snapshotter) writeSnapshot(p *player) {
 			}
 		}
 		records, order = records[p.sender.ExactSent():], order[p.sender.ExactSent():]
-		header.Relays = nil
+		header.Relays, header.Fired = nil, nil
+		p.noteRidden()
 		p.datagramEnds = append(p.datagramEnds, len(p.datagrams))
 		return len(p.datagrams) - start
 	}

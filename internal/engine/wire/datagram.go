@@ -15,7 +15,7 @@ import (
 // RepeatedInputs is how many ticks of input each packet carries, if they fit.
 const RepeatedInputs = 20
 
-// Inputs is the datagram that a client sends every tick.
+// Inputs is the datagram that a client sends every tick, or as an InputPace has it.
 type Inputs struct {
 	Round  Round
 	Tick   uint64 // of the newest input
@@ -138,6 +138,9 @@ type Header struct {
 	Spawns, Blobs uint32
 
 	Relays []Relay
+	// Crowd says that the server has many players. Effects then come in Fired, and a client sends fewer datagrams.
+	Crowd bool
+	Fired []Fired
 }
 
 // Micros is a short time, in microseconds.

@@ -46,6 +46,7 @@ type stay struct {
 	header             wire.Header
 	input              []uint64
 	inputs             prediction.History[[]uint64]
+	pace               wire.InputPace
 	packet             []byte
 
 	spawns, blobs uint32
@@ -115,6 +116,9 @@ func (b *bot) sendInput(tick uint64, now time.Duration) {
 	if b.header.Tick != 0 {
 		behind := min(tick-min(b.header.Tick, tick)+2*world.SnapshotInterval, prediction.HistoryTicks)
 		inputs.Delay = uint16(behind * wire.DelaySteps)
+	}
+	if !b.pace.Due(&inputs, &b.inputs, b.header.Crowd && b.game.Rewind == 0) {
+		return
 	}
 	inputs.Fill(&b.inputs)
 	b.packet = wire.InputPackets.Append(b.packet[:0], &inputs)
