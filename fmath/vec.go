@@ -36,6 +36,12 @@ func Perp[V Pair](v V) V { return V{-v[1], v[0]} }
 // Len returns the length of v.
 func Len[V Pair](v V) float64 { return math.Sqrt(Dot(v, v)) }
 
+// Distance returns the length of a less b. It takes pointers for the sake of hot loops, since Go copies arrays through memory.
+func Distance[V Pair](a, b *V) float64 {
+	x, y := (*a)[0]-(*b)[0], (*a)[1]-(*b)[1]
+	return math.Sqrt(float64(x*x) + float64(y*y))
+}
+
 // Unit returns v at length one, or zero for zero.
 func Unit[V Pair](v V) V {
 	length := Len(v)

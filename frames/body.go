@@ -6,7 +6,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/physics"
 )
 
@@ -330,5 +329,11 @@ func (b *Body) travel() float64 {
 	if !b.hasMoved() {
 		return 0
 	}
-	return fmath.Len(fmath.Sub(b.sim.Position, b.start.Position)) + float64(min(math.Abs(b.sim.Angle-b.start.Angle), 2)*b.reach)
+	// Written out, since arrays go through memory, and each step asks this several times of every body that moves.
+	x, y := b.sim.Position[0]-b.start.Position[0], b.sim.Position[1]-b.start.Position[1]
+	turn := math.Abs(b.sim.Angle - b.start.Angle)
+	if turn > 2 {
+		turn = 2
+	}
+	return math.Sqrt(float64(x*x)+float64(y*y)) + float64(turn*b.reach)
 }

@@ -209,17 +209,20 @@ func (f *Frame) span() float64 {
 
 // cover widens its frame's box to hold the body's last step, and returns the radius about the frame's origin that does.
 func (b *Body) cover() (span float64) {
-	f, point := b.frame, fmath.Add(b.zone.origin, b.sim.Position)
-	radius := rounding(point) + b.reach + b.travel()
-	for i, at := range point {
-		if at-radius < f.low[i] {
-			f.low[i] = at - radius
+	f := b.frame
+	x, y := b.zone.origin[0]+b.sim.Position[0], b.zone.origin[1]+b.sim.Position[1]
+	radius := rounding(Local{x, y}) + b.reach + b.travel()
+	widen := func(axis int, at float64) {
+		if at-radius < f.low[axis] {
+			f.low[axis] = at - radius
 		}
-		if at+radius > f.high[i] {
-			f.high[i] = at + radius
+		if at+radius > f.high[axis] {
+			f.high[axis] = at + radius
 		}
 	}
-	return fmath.Len(point) + radius
+	widen(0, x)
+	widen(1, y)
+	return math.Sqrt(float64(x*x)+float64(y*y)) + radius
 }
 
 // mayHold reports whether a probe in the frame, which meets its extent, may meet anything of it.

@@ -55,7 +55,7 @@ func (f *Frame) AppendOverlapping(dst []*Body, shape physics.Shape, at Pose, mas
 				}
 			}
 		}
-		return err == nil && !in.keepsOnDeck(p, f)
+		return err == nil && in.leadsOn(p, f)
 	})
 	slices.SortFunc(dst[start:], byKey)
 	return dst[:start+len(slices.Compact(dst[start:]))], err

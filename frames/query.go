@@ -57,8 +57,23 @@ func (c *cast) across(asker *Frame, p probe) {
 		for _, z := range f.zonesNear(p) {
 			c.search(z, z.toSim(p.from), z.toSim(p.to), p.to.Angle, asker)
 		}
-		return !f.keepsOnDeck(p, asker)
+		return f.leadsOn(p, asker)
 	})
+}
+
+// leadsOn reports whether a search for bodies goes on from the frame: outwards if it holds the asker, and else inwards.
+func (f *Frame) leadsOn(p probe, asker *Frame) bool {
+	return !f.keepsOnDeck(p, asker) && (!f.Contains(asker) || f.hasSurroundings())
+}
+
+// hasSurroundings reports whether there is any body or frame outside this one, beside the frames that enclose it.
+func (f *Frame) hasSurroundings() bool {
+	for outer := f.parent; outer != nil; outer = outer.parent {
+		if len(outer.home.bodies) > 0 || len(outer.children) > 1 || len(outer.zones) > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 // keepsOnDeck reports whether a probe of a deck's rider stays on that level.

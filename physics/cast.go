@@ -126,11 +126,17 @@ func (s *scene) AppendOverlapping(dst []Key, shape Shape, at mgl64.Vec2, angle f
 	start := len(dst)
 	for _, index := range s.inBox(probe.Bounds().Move(geom.From(at))) {
 		b := s.at(index)
+		if b.categories&mask == 0 {
+			continue
+		}
 		placed := s.placeIn(b, probe, geom.From(at))
 		overlaps := func(p *piece) bool {
+			if p.category&mask == 0 {
+				return false
+			}
 			var axis geom.Axis
 			axis.Find(&p.Hull, placed, math.Inf(1))
-			return p.category&mask != 0 && axis.Gap < 0
+			return axis.Gap < 0
 		}
 		if slices.ContainsFunc(s.piecesIn(b, placed.Bounds()), overlaps) {
 			dst = append(dst, b.key)

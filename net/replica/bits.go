@@ -110,22 +110,31 @@ type bitReader struct {
 	short  bool
 }
 
-func (r *bitReader) read(count int) (value uint64) {
-	if r.at+count > 8*len(r.buffer) {
-		r.short = true
-		return 0
+// peek returns at least the next maxWrite bits.
+func (r *bitReader) peek() uint64 {
+	rest := r.buffer[uint(r.at)/8:]
+	if len(rest) < 8 {
+		var padded [8]byte
+		copy(padded[:], rest)
+		return binary.LittleEndian.Uint64(padded[:]) >> (uint(r.at) % 8)
 	}
-	if rest := r.buffer[r.at/8:]; len(rest) >= 8 && count <= 56 {
-		value = binary.LittleEndian.Uint64(rest) >> (r.at % 8) & (1<<count - 1)
-		r.at += count
-		return value
+	return binary.LittleEndian.Uint64(rest) >> (uint(r.at) % 8)
+}
+
+func (r *bitReader) skip(count int) {
+	r.at += count
+	if end := 8 * len(r.buffer); r.at > end {
+		r.at, r.short = end, true
 	}
-	for done := 0; done < count; {
-		used := r.at % 8
-		taken := min(8-used, count-done)
-		value |= uint64(r.buffer[r.at/8]>>used) & (1<<taken - 1) << done
-		done, r.at = done+taken, r.at+taken
+}
+
+func (r *bitReader) read(count int) uint64 {
+	if count > maxWrite {
+		low := r.read(32)
+		return low | r.read(count-32)<<32
 	}
+	value := r.peek() & (1<<(count&63) - 1)
+	r.skip(count)
 	return value
 }
 
@@ -139,13 +148,13 @@ func (r *bitReader) number() uint64 {
 	return 1<<below | r.read(below)
 }
 
-// count undoes countCode, for one of up to maxWords.
+// count undoes countCode. Past the end it gives one that is over any limit.
 func (r *bitReader) count() int {
-	below := 0
-	for !r.flag() && !r.short && 1<<below <= maxWords {
-		below++
-	}
-	return int(1<<below | r.read(below))
+	const longest = 10 // bits below the top one
+	next := r.peek()
+	below := bits.TrailingZeros64(next | 1<<longest)
+	r.skip(1 + 2*below)
+	return 1<<below | int(next>>(1+below))&(1<<below-1)
 }
 
 // addDifferences undoes bitWriter.differences, in place of the base. It reports whether they were all within it.

@@ -33,8 +33,9 @@ func (r *Receiver) Read(data []byte) ([]Record, error) {
 	if !in.short && sequence <= r.ack.Latest {
 		return nil, ErrStale
 	}
-	r.reading.reset(sequence)
-	r.reading.words = r.reading.words[:0]
+	last := &r.kept[r.ack.Latest%remembered]
+	r.reading.reset(sequence, &last.snapshot)
+	r.reading.words = roomFor(r.reading.words, len(last.words))
 	var age uint32
 	for in.flag() {
 		if len(r.reading.records) == maxRecords {

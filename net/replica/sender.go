@@ -46,6 +46,7 @@ type Sender struct {
 	now float64
 
 	exactSent int
+	fetched   uint64 // of no use, but to keep the compiler from dropping the reads of takeDue
 	lastAge   uint32 // of the base of the record that was written last
 }
 
@@ -95,7 +96,7 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 	if s.sequence > remembered {
 		s.settle(s.sequence-remembered, Ack{})
 	}
-	s.sent[s.sequence%remembered].reset(s.sequence)
+	s.sent[s.sequence%remembered].reset(s.sequence, &s.sent[(s.sequence-1)%remembered])
 	w := newBitWriter(dst, limit)
 	w.write(uint64(s.sequence), 32)
 	room := 8*limit - 1 // the last bit ends the list
@@ -120,19 +121,24 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 func (s *Sender) writeStale(w *bitWriter, limit int, source Source) {
 	const maxMisses = 3
 	s.passed = s.passed[:0]
+	var room [16]queued
 	for misses := 0; len(s.queue) > 0 && misses < maxMisses; {
-		next := s.queue.pop()
-		if !s.stands(next) {
-			continue
-		}
-		words, ready := source.Coarse(next.id)
-		if ready && s.write(w, limit, Record{ID: next.id, Words: words}) {
-			s.now = max(s.now, next.due)
-			continue
-		}
-		s.passed = append(s.passed, next)
-		if ready {
-			misses++
+		for _, next := range s.takeDue(room[:0]) {
+			switch {
+			case !s.stands(next):
+			case misses == maxMisses:
+				s.passed = append(s.passed, next)
+			default:
+				words, ready := source.Coarse(next.id)
+				if ready && s.write(w, limit, Record{ID: next.id, Words: words}) {
+					s.now = max(s.now, next.due)
+					continue
+				}
+				s.passed = append(s.passed, next)
+				if ready {
+					misses++
+				}
+			}
 		}
 	}
 	for _, entry := range s.passed {
@@ -141,6 +147,34 @@ func (s *Sender) writeStale(w *bitWriter, limit int, source Source) {
 	if len(s.queue) == 0 {
 		s.now = 0
 	}
+}
+
+// takeDue fills a list from the queue. It reads a little of each entity's base: with many clients
+// those have long left the cache, and a short loop waits for them all at once.
+func (s *Sender) takeDue(due []queued) []queued {
+	const line = 8 // words
+	for len(s.queue) > 0 && len(due) < cap(due) {
+		due = append(due, s.queue.pop())
+	}
+	for _, next := range due {
+		t := s.entities.Find(next.id)
+		if t == nil || s.ageOf(t.base[0]) == 0 {
+			continue
+		}
+		base := s.sent[t.base[0]%remembered].records[t.baseAt[0]].Words
+		for i := len(base) - 1; i >= 0; i -= line {
+			s.fetched += base[i]
+		}
+	}
+	return due
+}
+
+// ageOf returns how many snapshots ago one went, or zero if it is none or is forgotten.
+func (s *Sender) ageOf(sequence uint32) uint32 {
+	if age := s.sequence - sequence; sequence != 0 && age < remembered {
+		return age
+	}
+	return 0
 }
 
 // Sequence returns the number of the last snapshot.
@@ -195,10 +229,7 @@ func (s *Sender) write(w *bitWriter, room int, record Record) bool {
 		return false
 	}
 	baseIn, baseAt := t.base[record.form()], t.baseAt[record.form()]
-	age := s.sequence - baseIn
-	if baseIn == 0 || age >= remembered {
-		age = 0
-	}
+	age := s.ageOf(baseIn)
 	before := *w
 	w.flag(true)
 	w.flag(age != s.lastAge)

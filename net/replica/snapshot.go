@@ -16,9 +16,19 @@ type snapshot struct {
 	records  []Record
 }
 
-func (s *snapshot) reset(sequence uint32) {
+// reset makes room for as much as another snapshot held.
+func (s *snapshot) reset(sequence uint32, like *snapshot) {
 	clear(s.records)
-	s.sequence, s.records = sequence, s.records[:0]
+	s.sequence, s.records = sequence, roomFor(s.records, len(like.records))
+}
+
+// roomFor empties a list, and gives it room at once for about so many. Growing item by item
+// would leave garbage several times the size, when a crowd has just joined.
+func roomFor[T any](list []T, count int) []T {
+	if cap(list) < count {
+		return make([]T, 0, count+count/2)
+	}
+	return list[:0]
 }
 
 // indexBits returns how many it takes to name one of the records.

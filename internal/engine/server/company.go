@@ -47,8 +47,11 @@ func (k *picker) addBelongings(e *world.Entity) {
 	if driver := k.World.Entity(e.Driver); driver != nil && driver.Movable() && driver.In() != nil {
 		k.add(driver)
 	}
+	if e.NextSpawn == 0 {
+		return
+	}
 	other := k.scratch.byPawn[e.ID]
-	if e.NextSpawn == 0 || other == nil || other == k.player {
+	if other == nil || other == k.player {
 		return
 	}
 	for frame := e.In(); frame != nil; frame = frame.Parent() {
@@ -67,6 +70,9 @@ func (k *picker) addBelongings(e *world.Entity) {
 // companySpawns reports whether any other player whom a client predicts has something in flight.
 func (s *snapshotter) companySpawns(p *player) bool {
 	return slices.ContainsFunc(p.members, func(m member) bool {
+		if m.NextSpawn == 0 {
+			return false
+		}
 		other := s.scratch.byPawn[m.ID]
 		return other != nil && slices.ContainsFunc(other.own, func(e *world.Entity) bool { return e.In() != nil })
 	})

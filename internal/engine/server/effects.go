@@ -38,7 +38,7 @@ func (s *streamer) playersNear(e *world.Entity, metres float64) []*player {
 	ears.found = ears.found[:0]
 	in, point := e.In(), e.State().Point()
 	for i := range ears.listeners {
-		if l := &ears.listeners[i]; l.in != in || fmath.Len(fmath.Sub(l.point, point)) < metres+e.Reach+l.slack {
+		if l := &ears.listeners[i]; l.in != in || fmath.Distance(&l.point, &point) < metres+e.Reach+l.slack {
 			ears.found = append(ears.found, l.player)
 		}
 	}

@@ -23,6 +23,7 @@ type controls struct {
 	input       []uint64 // the newest that is due
 	firstInput  uint64
 	newestInput uint64
+	changedAt   uint64 // the last tick whose input may be unlike the one before
 	echoAt      time.Duration
 	noted       journal.Input // the last in the journal
 }
@@ -60,9 +61,10 @@ func (r *receiver) readInputs(p *player, message transport.Message) error {
 	p.header.Echo, p.echoAt = in.Stamp, message.At
 	oldest := max(in.Tick+1-uint64(count), p.newestInput+1)
 	at := func(tick uint64) []uint64 { return words[int(in.Tick-tick)*input.Len():][:input.Len()] }
+	changes := func(tick uint64) bool { return int(in.Tick-tick)+1 == count || !slices.Equal(at(tick), at(tick-1)) }
 	urgent := oldest
 	if r.isCrowd() { // an input that is as the one before is sent late on purpose
-		for urgent < in.Tick && int(in.Tick-urgent)+1 < count && slices.Equal(at(urgent), at(urgent-1)) {
+		for urgent < in.Tick && !changes(urgent) {
 			urgent++
 		}
 		if p.firstInput != 0 && urgent < r.tick {
@@ -74,8 +76,12 @@ func (r *receiver) readInputs(p *player, message transport.Message) error {
 	}
 	for tick := oldest; tick <= in.Tick; tick++ {
 		one := at(tick)
+		differs := !slices.Equal(one, p.input)
+		if differs || changes(tick) {
+			p.changedAt = tick
+		}
 		switch {
-		case !slices.Equal(one, p.input) && !input.Valid(one):
+		case differs && !input.Valid(one):
 			return errors.New("the client sent input that is out of range")
 		case tick < r.tick:
 			copy(p.input, one)

@@ -159,7 +159,20 @@ func (s *snapshotter) membersHold(p *player) bool {
 	pawn := p.Entity()
 	return pawn != nil && len(p.members) > 0 && p.members[0].Entity == pawn && len(p.own) == 0 && !s.companySpawns(p) &&
 		s.World.Owner(pawn.In()) == p.pickedIn && fmath.Len(pawn.State().Velocity) < fastPawn &&
-		!slices.ContainsFunc(p.members, func(m member) bool { return m.In() == nil || !p.has(s.World.FrameID(m.In())) })
+		s.hasFrames(p)
+}
+
+// hasFrames reports whether all of a client's members are there, in frames that it has.
+func (s *snapshotter) hasFrames(p *player) bool {
+	var last *frames.Frame
+	for i := range p.members {
+		in := p.members[i].In()
+		if in == nil || in != last && !p.has(s.World.FrameID(in)) {
+			return false
+		}
+		last = in
+	}
+	return true
 }
 
 func (k *picker) handingOver(m member) bool {

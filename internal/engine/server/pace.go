@@ -77,14 +77,14 @@ func (p *player) weigh(at *change) (rest int, worth float64) {
 	if eye == nil {
 		return 0, at.weight / nearby
 	}
-	distance := fmath.Len(fmath.Sub(eye.point, at.point))
+	distance := fmath.Distance(&eye.point, &at.point)
 	worth = at.weight / (nearby + distance)
 	gap := distance - at.reach - p.viewRadius - viewMargin
 	if gap <= 0 || p.viewRadius == 0 || at.placeless {
 		return 0, worth
 	}
 	delta := p.World.Step.Delta
-	spare := gap/(leastClosing+fmath.Len(fmath.Sub(eye.velocity, at.velocity))) - max(p.Delay*delta, leastWarning)
+	spare := gap/(leastClosing+fmath.Distance(&eye.velocity, &at.velocity)) - max(p.Delay*delta, leastWarning)
 	if spare <= 0 {
 		return 0, worth
 	}

@@ -58,6 +58,9 @@ func (s *snapshotter) listUpcoming(p *player) {
 	if pawn == nil {
 		return
 	}
+	if p.changedAt < s.tick && slices.Equal(pawn.Input, p.input) {
+		return
+	}
 	before, now := pawn.Input, p.input // which differ if an input has come late
 	for tick := s.tick; tick <= max(p.newestInput, s.tick) && len(p.upcoming) < maxRelayed; tick++ {
 		if input := p.inputs.At(tick); input != nil {
@@ -77,8 +80,11 @@ func (s *snapshotter) listUpcoming(p *player) {
 func (s *snapshotter) relaysFor(p *player, wanted func(*player) bool) (relays []wire.Relay) {
 	words := 0
 	for _, m := range p.members {
+		if m.NextSpawn == 0 {
+			continue
+		}
 		other := s.scratch.byPawn[m.ID]
-		if m.NextSpawn == 0 || other == nil || other == p || !wanted(other) {
+		if other == nil || other == p || !wanted(other) {
 			continue
 		}
 		for _, relay := range other.upcoming {

@@ -56,7 +56,8 @@ func (s *snapshotter) markRough(p *player) {
 	}
 	s.scratch.awake = awake
 	rough := awake
-	if p.round%pushingEvery == 0 {
+	if p.round >= p.pushingRound {
+		p.pushingRound = p.round + pushingEvery
 		rough = s.dropPushing(p.Entity(), awake)
 	}
 	for _, m := range rough {
@@ -99,7 +100,7 @@ func (s *snapshotter) dropPushing(pawn *world.Entity, members []*member) []*memb
 
 // touching reports whether two published entities push on each other.
 func (s *snapshotter) touching(a, b *world.Entity) bool {
-	if a.Published.Frame == b.Published.Frame && fmath.Len(fmath.Sub(a.Published.Point, b.Published.Point)) > a.Reach+b.Reach+restingMargin {
+	if a.Published.Frame == b.Published.Frame && fmath.Distance(&a.Published.Point, &b.Published.Point) > a.Reach+b.Reach+restingMargin {
 		return false
 	}
 	return world.Touching(world.Exact{ID: a.ID, Words: s.exactRecord(a)}, world.Exact{ID: b.ID, Words: s.exactRecord(b)})

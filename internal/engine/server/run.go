@@ -29,7 +29,8 @@ func (s *Server) Run(ctx context.Context, limit time.Duration, between func()) {
 			between()
 		}
 		// The clock may be paused or slowed, so the timer alone does not make a tick due.
-		if s.options.Clock() >= start+s.Due(s.tick+1) {
+		if late := s.options.Clock() - start - s.Due(s.tick+1); late >= 0 {
+			s.behind = late > s.Period()
 			s.Tick()
 			if s.options.AfterTick != nil {
 				s.options.AfterTick()

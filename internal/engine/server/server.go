@@ -67,6 +67,7 @@ type shared struct {
 	players []*player
 	// landmarks are the entities without a body, which no spatial query finds.
 	landmarks []*world.Entity
+	behind    bool // this tick has begun over a tick late
 	repeating bool // a journal stands in for the clients
 	meters    meters
 	scratch   scratch

@@ -33,19 +33,21 @@ type snapshots struct {
 	relaying
 	pacing
 	riders
-	sender   replica.Sender
-	header   wire.Header
-	members  []member
-	pickAt   uint64          // the tick from which those are picked afresh
-	pickedIn *world.Entity   // whose frame its entity was then in
-	own      []*world.Entity // what its entity has spawned
-	diverged bool
+	sender     replica.Sender
+	header     wire.Header
+	members    []member
+	pickAt     uint64          // the tick from which those are picked afresh
+	pickedIn   *world.Entity   // whose frame its entity was then in
+	own        []*world.Entity // what its entity has spawned
+	diverged   bool
+	passedOver bool // at its last turn
 	// written is what its rules have changed without simulating it, and missing those of them that the server does not have.
 	written, missing []world.ID
 	dissolved        []wire.Gone // carriers that it predicted, and that have lately gone
 	turn             uint64
 	memberWords      []uint64   // as last sent
 	exact            []world.ID // the members that are sent exact records
+	pushingRound     int        // the next in which what pushes on its entity is among those
 	// The bytes that its next snapshot may take, and that further datagrams for exact records may.
 	allowance, burst int
 
@@ -114,7 +116,7 @@ func (s *snapshotter) sendSnapshots() {
 	write := func() {
 		for p := range picked {
 			s.touchChanged(p)
-			if p.allowance >= leastRoom {
+			if !p.passedOver {
 				s.writeSnapshot(p)
 			}
 			p.sendDatagrams()
@@ -136,7 +138,9 @@ func (s *snapshotter) sendSnapshots() {
 	for _, p := range due {
 		share, spare := s.shares(p)
 		p.allowance, p.burst = min(p.allowance+share, transport.MaxDatagram), min(p.burst+spare, p.maxBurst())
-		if p.allowance >= leastRoom {
+		// A crowded server that is behind sends every other snapshot, so that the world keeps its pace.
+		p.passedOver = p.allowance < leastRoom || s.behind && s.isCrowd() && !p.passedOver
+		if !p.passedOver {
 			s.streamer.reviewSight(p)
 			s.updateMembers(p)
 			s.markRough(p)
