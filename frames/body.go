@@ -27,8 +27,17 @@ type Body struct {
 	placed                bool // it is listed for sensors to look at
 	flies                 bool
 
-	sim    physics.State // in its zone, as is the next
-	start  physics.State // as the step numbered movedIn began
+	sim physics.State // in its zone
+	*history
+
+	slot  int // in zone.bodies
+	build *build
+}
+
+// history is what a body has only once something has happened to it. Most of a large world only lies where it was put,
+// and shares one that is empty. So a body calls own before it writes to this.
+type history struct {
+	start  physics.State // in its zone, as the step numbered movedIn began
 	force  mgl64.Vec2    // for the next step
 	torque float64
 	vetoed *Frame
@@ -38,14 +47,35 @@ type Body struct {
 	rememberedIn, watchedIn, solvedIn uint64
 	cluster                           uint64 // the number of the last one to take it
 
-	slot           int // in zone.bodies
-	build          *build
 	spanned        []physics.Impulse // the memory of its joints that no scene has
 	joints, broken []*Joint
 	overlaps       []physics.Overlap // with a sensor on either side, in order
 	reshaped       int               // counts changes of shape
 	feltFrom       *State            // of its centre of mass, as a step began
 	last           *State            // once it is gone
+}
+
+var noHistory history
+
+// own returns the body's history, which no other shares.
+func (b *Body) own() *history {
+	if b.history == &noHistory {
+		b.history = &history{}
+	}
+	return b.history
+}
+
+// dropForces leaves a body without a history so.
+func (b *Body) dropForces() {
+	if b.history != &noHistory {
+		b.force, b.torque = mgl64.Vec2{}, 0
+	}
+}
+
+func (b *Body) dropVeto() {
+	if b.vetoed != nil {
+		b.vetoed = nil
+	}
 }
 
 // Spawn adds a body. Its position is frame-local. Its key must be unique in
@@ -62,7 +92,7 @@ func (f *Frame) Spawn(def physics.BodyDef) (*Body, error) {
 		return nil, fmt.Errorf("frame %q: body key %d is in use", f.name, def.Key)
 	}
 	build := w.buildOf(def)
-	b, pose := &Body{key: def.Key, kind: def.Kind, build: build, reach: build.reach}, Pose{Position: Local(def.Position)}
+	b, pose := &Body{key: def.Key, kind: def.Kind, build: build, reach: build.reach, history: &noHistory}, Pose{Position: Local(def.Position)}
 	z := f.zoneAt(pose, b.reach)
 	def.Position = z.toSim(pose)
 	id, err := z.scene.Add(def)
@@ -193,7 +223,7 @@ func (b *Body) replace(def physics.BodyDef, call string) error {
 		id, _ = scene.Add(def) // it was there a moment ago
 	}
 	b.id, b.kind = id, def.Kind
-	b.force, b.torque = mgl64.Vec2{}, 0
+	b.dropForces()
 	b.eachJoint((*Joint).seat)
 	b.refresh()
 	return err
@@ -220,7 +250,7 @@ func (b *Body) remove(removeCarried func(*Frame)) {
 		}
 		b.renumberOverlaps(func(int) (int, bool) { return 0, false })
 		b.frame.world.bodies.Delete(b.key)
-		b.last = new(b.State())
+		b.own().last = new(b.State())
 		b.leave()
 	}
 }
@@ -254,10 +284,9 @@ func (b *Body) enter(z *zone, id physics.BodyID) {
 	b.id = id
 	b.slot = len(z.bodies)
 	b.movedIn = 0
-	b.vetoed = nil
+	b.dropVeto()
 	z.bodies = append(z.bodies, b)
-	b.force = mgl64.Vec2{}
-	b.torque = 0
+	b.dropForces()
 	if b.fictitious {
 		z.frame.felt = append(z.frame.felt, b)
 	}

@@ -184,7 +184,7 @@ func (c *cluster) take(b *Body) bool {
 		}
 	}
 	c.hold(b.frame)
-	b.cluster, b.pushed = c.number, b.kind == physics.Dynamic && (b.carried == nil || b.carried.cluster != c.number)
+	b.own().cluster, b.pushed = c.number, b.kind == physics.Dynamic && (b.carried == nil || b.carried.cluster != c.number)
 	if b.pushed {
 		c.members = append(c.members, b)
 	} else {

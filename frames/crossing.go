@@ -87,7 +87,7 @@ func (b *Body) permitted(to *Frame) bool {
 	verdict := w.policy(Crossing{b, b.frame, to})
 	switch verdict {
 	case Veto:
-		b.vetoed = to
+		b.own().vetoed = to
 	case Defer:
 		b.recheck()
 	case Allow:

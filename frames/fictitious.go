@@ -22,7 +22,7 @@ func (b *Body) FeelFictitious(feel bool) {
 	}
 	b.frame.felt, b.fictitious = without(b.frame.felt, b), feel
 	if feel {
-		b.feltFrom = cmp.Or(b.feltFrom, &State{})
+		b.own().feltFrom = cmp.Or(b.feltFrom, &State{})
 		b.frame.felt = append(b.frame.felt, b)
 	}
 }

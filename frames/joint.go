@@ -153,7 +153,7 @@ func (j *Joint) setBroken(broken bool) {
 
 func (j *Joint) list() {
 	for _, b := range [2]*Body{j.a, j.b} {
-		list := &b.joints
+		list := &b.own().joints
 		if j.broken {
 			list = &b.broken
 		}
@@ -172,6 +172,7 @@ func (j *Joint) unlist() {
 		j.wake()
 	}
 	for _, b := range [2]*Body{j.a, j.b} {
+		b.own()
 		b.joints, b.broken = without(b.joints, j), without(b.broken, j)
 		b.recheck()
 	}
@@ -197,7 +198,7 @@ func (j *Joint) unseat() {
 	w := j.a.frame.world
 	w.spanning = without(w.spanning, j)
 	for _, b := range [2]*Body{j.a, j.b} {
-		b.spanned = slices.DeleteFunc(b.spanned, func(i physics.Impulse) bool { return jointKey(i) == j.def.Key })
+		b.own().spanned = slices.DeleteFunc(b.spanned, func(i physics.Impulse) bool { return jointKey(i) == j.def.Key })
 	}
 }
 
@@ -240,11 +241,11 @@ func (w *World) breakJoints() {
 func (b *Body) appendJoined(dst []*Body) []*Body {
 	w := b.frame.world
 	w.cluster.number++
-	b.cluster, dst = w.cluster.number, append(dst, b)
+	b.own().cluster, dst = w.cluster.number, append(dst, b)
 	for i := len(dst) - 1; i < len(dst) && b.kind == physics.Dynamic; i++ {
 		for _, j := range dst[i].joints {
 			if other := j.other(dst[i]); other.cluster != b.cluster && other.frame == b.frame && other.kind == physics.Dynamic {
-				other.cluster, dst = b.cluster, append(dst, other)
+				other.own().cluster, dst = b.cluster, append(dst, other)
 			}
 		}
 	}

@@ -63,7 +63,7 @@ func (b *Body) remember(memory *physics.Memory) {
 
 func (b *Body) ownMemory() *physics.Memory {
 	if b.memory == nil {
-		b.memory = &physics.Memory{}
+		b.own().memory = &physics.Memory{}
 	}
 	return b.memory
 }
@@ -127,7 +127,7 @@ func (w *World) Recall(memories []physics.Memory) error {
 		for _, j := range slices.Concat(b.joints, b.broken) {
 			j.setBroken(slices.ContainsFunc(memory.Impulses, func(i physics.Impulse) bool { return i.Feature == brokenFeature && jointKey(i) == j.def.Key }))
 		}
-		b.force, b.torque = mgl64.Vec2{}, 0
+		b.dropForces()
 		w.supports = slices.DeleteFunc(w.supports, func(s support) bool { return s.a == b || s.b == b })
 	}
 	for rest := memories; len(rest) > 0; {
@@ -186,7 +186,7 @@ func (z *zone) recall(memories []physics.Memory) error {
 	}
 	for _, memory := range memories {
 		b := w.bodies.Get(memory.Body)
-		b.spanned = b.spanned[:0]
+		b.own().spanned = b.spanned[:0]
 		if !rewinds {
 			own := b.ownMemory()
 			own.Impulses = append(own.Impulses[:0], memory.Impulses...)

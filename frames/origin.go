@@ -55,7 +55,10 @@ func (f *Frame) SetOrigin(origin Local) {
 		must(home.scene.SetGravity(home.gravity(f.gravity)))
 	}
 	for _, b := range home.bodies {
-		b.sim, b.start.Position = home.scene.State(b.id), fmath.Sub(b.start.Position, delta)
+		b.sim = home.scene.State(b.id)
+		if b.movedIn != 0 {
+			b.start.Position = fmath.Sub(b.start.Position, delta)
+		}
 		b.spread()
 	}
 	for _, z := range f.zones[1:] {

@@ -18,7 +18,7 @@ func (b *Body) ApplyForce(force mgl64.Vec2, torque float64) error {
 	scene := b.scene()
 	err := scene.ApplyForce(b.id, force, torque)
 	if err == nil && b.kind == physics.Dynamic {
-		b.force = fmath.Add(b.force, force)
+		b.own().force = fmath.Add(b.force, force)
 		b.torque += torque
 		b.zone.stirred = true
 		b.runsAway(b.afterForce(b.force, b.torque))

@@ -53,7 +53,8 @@ func (b *Body) putBack(impossible physics.State) {
 	} else {
 		must(z.scene.SetState(b.id, b.sim))
 	}
-	b.force, b.torque, b.spanned = mgl64.Vec2{}, 0, nil
+	b.dropForces()
+	b.own().spanned = nil
 	z.runaways = append(z.runaways, Runaway{Body: b, State: impossible})
 }
 

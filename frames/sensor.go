@@ -326,8 +326,8 @@ func (p pair) change(change physics.OverlapChange) sensorChange {
 func (b *Body) setOverlap(overlap physics.Overlap, holds bool) {
 	w := b.frame.world
 	other := w.bodies.Get(overlap.Other)
-	b.overlaps = physics.SetOverlap(b.overlaps, overlap, holds)
-	other.overlaps = physics.SetOverlap(other.overlaps, overlap.Reverse(b.key), holds)
+	b.own().overlaps = physics.SetOverlap(b.overlaps, overlap, holds)
+	other.own().overlaps = physics.SetOverlap(other.overlaps, overlap.Reverse(b.key), holds)
 	for _, end := range [2]*Body{b, other} {
 		if len(end.overlaps) > 0 {
 			w.sensors.overlapping[end] = struct{}{}

@@ -44,7 +44,7 @@ func (b *Body) SetStructure(structure physics.Structure) error {
 	b.build = &build{BodyDef: b.build.With(structure), outline: outlineOf(structure.Shapes)}
 	b.fileSensor(true)
 	b.reach = b.build.reach
-	b.reshaped++
+	b.own().reshaped++
 	if f := b.carried; f != nil {
 		if !f.deck {
 			must(f.home.scene.SetStructure(f.interior, f.interiorStructure()))

@@ -41,7 +41,7 @@ func (w *World) Step(now, dt float64) {
 	for _, z := range w.stepped {
 		w.noteRunaways(z)
 		for _, b := range z.moving {
-			b.force, b.torque = mgl64.Vec2{}, 0
+			b.dropForces()
 			b.rezone()
 		}
 	}
@@ -214,7 +214,7 @@ func (b *Body) beginMove() {
 	z := b.zone
 	z.stirred = true
 	if steps := z.frame.world.steps; b.movedIn != steps {
-		b.start, b.movedIn = b.sim, steps
+		b.own().start, b.movedIn = b.sim, steps
 		z.moving = append(z.moving, b)
 	}
 }

@@ -59,7 +59,7 @@ func (w *World) solveAcross() {
 // watch lists a body for a close look at what is around it, in this step and the Cross after it.
 func (b *Body) watch() {
 	if w := b.frame.world; b.watchedIn != w.steps {
-		b.watchedIn, w.near = w.steps, append(w.near, b)
+		b.own().watchedIn, w.near = w.steps, append(w.near, b)
 	}
 }
 

@@ -57,7 +57,7 @@ func (b *Body) settle() {
 			to = b.firstEntered(start.Pose, passed)
 		}
 		if to == nil {
-			b.vetoed = nil
+			b.dropVeto()
 			return
 		}
 		if !b.crossTogether(to) {

@@ -131,7 +131,7 @@ func (b *Body) shiftTo(to *zone) {
 	if b.kind == physics.Dynamic {
 		must(to.recall([]physics.Memory{memory}))
 	}
-	b.start = to.toSimState(from.fromSimState(b.start))
+	b.own().start = to.toSimState(from.fromSimState(b.start))
 	b.movedIn = movedIn
 	b.vetoed = vetoed
 }

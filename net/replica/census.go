@@ -43,20 +43,9 @@ func (c *Census) Clear() {
 	c.counted = c.counted[:0]
 }
 
-// eachNear visits at least the bodies in a square about a point, some of them twice. A nil Census asks the frame itself.
+// eachNear visits at least the bodies in a square about a point, some of them twice.
 func (c *Census) eachNear(frame *frames.Frame, centre frames.Local, half float64, mask physics.Category, visit func(*counted)) {
 	low := fmath.Sub(centre, frames.Local{half, half})
-	// A carrier holds too little to be worth sharing.
-	if c == nil || frame.Carrier() != nil || half == 0 {
-		var one counted
-		for _, body := range frame.AppendInBox(nil, low, fmath.Add(centre, frames.Local{half, half}), mask) {
-			if body.Carried() == nil {
-				one = count(body)
-				visit(&one)
-			}
-		}
-		return
-	}
 	const across = 6 // squares, and one more since they are aligned
 	side := 2 * half / across
 	column, row := math.Floor(low[0]/side), math.Floor(low[1]/side)

@@ -25,6 +25,7 @@ type Interest struct {
 	known   table.Table[physics.Key, uint32] // the last update that found each
 	update  uint32
 	entered []sighting
+	bodies  []*frames.Body
 	frames  []*frames.Frame
 }
 
@@ -115,7 +116,22 @@ func (in *Interest) lookAtBodies(frame *frames.Frame, eye frames.Pose) {
 		in.keep(c.body, distance)
 		carriersKept = true
 	}
-	in.Census.eachNear(frame, eye.Point(), keepFactor*in.Radius, cmp.Or(in.Mask, physics.All), consider)
+	half, mask := keepFactor*in.Radius, cmp.Or(in.Mask, physics.All)
+	// A carrier holds too little to be worth sharing.
+	if in.Census != nil && frame.Carrier() == nil && half > 0 {
+		in.Census.eachNear(frame, eye.Point(), half, mask, consider)
+		return
+	}
+	far := frames.Local{half, half}
+	in.bodies = frame.AppendInBox(in.bodies[:0], fmath.Sub(eye.Point(), far), fmath.Add(eye.Point(), far), mask)
+	var one counted
+	for _, body := range in.bodies {
+		if body.Carried() == nil {
+			one = count(body)
+			consider(&one)
+		}
+	}
+	clear(in.bodies)
 }
 
 func (in *Interest) isNear(key physics.Key, distance, radius float64) bool {

@@ -70,6 +70,9 @@ func (all trends) departures(updates []world.Update) []world.Update {
 
 // shrink returns a frame as it is stored, and leaves the one that it is given as it is.
 func (all trends) shrink(frame *journal.Frame) *journal.Frame {
+	if !slices.ContainsFunc(frame.Events, func(e journal.Event) bool { return len(e.Updates) > 0 }) {
+		return frame
+	}
 	stored := *frame
 	stored.Events = slices.Clone(frame.Events)
 	for i := range stored.Events {

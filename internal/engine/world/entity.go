@@ -13,56 +13,55 @@ import (
 // the entity's body, and the name of its frame. Zero is none, and the root.
 type ID uint32
 
-// Entity is one thing in the world.
+// Entity is one thing in the world. There may be very many, so its small fields stand together.
 type Entity struct {
 	World  *World
-	ID     ID
 	Kind   *Kind
-	Data   reflect.Value // a pointer to what it was built from
-	Name   string
-	Handle ecs.ID
 	Body   *frames.Body  // may be nil
 	Frame  *frames.Frame // its own; may be nil
 	Script frames.Script // nil unless its motion follows from the time alone
 	Reach  float64       // the radius about its origin that holds it, m
 
+	Published *Published // the server's; nil until it has changed
+	Replica   *Replica   // a client's
+
+	ID        ID
+	Driver    ID // the entity whose player steers it, or zero
+	NextSpawn ID // of what it spawns by prediction; zero unless a player has controlled it
+	// Barred is the frame whose edge the server's policy last kept it from crossing, or zero.
+	Barred ID
 	// Simulated says that the rules move it here: always on the server, and on a
 	// client while it is predicted. Otherwise its body is a static stand-in.
 	Simulated bool
 	// Teleports counts, modulo 256, the moves that must not be drawn as motion.
-	Teleports uint8
-	// Barred is the frame whose edge the server's policy last kept it from crossing, or zero.
-	Barred ID
+	Teleports        uint8
+	sampledTeleports uint8        // as of the end of a server's Track
+	bodyKind         physics.Kind // while it is simulated
+	gone             bool
+	lent             bool // it is among the world's loans
+	marked           bool // and counts as written to
+	hasPast          bool // casts look for it in its Track
 
-	Driver             ID // the entity whose player steers it, or zero
-	NextSpawn          ID // of what it spawns by prediction; zero unless a player has controlled it
+	Handle ecs.ID
+	Data   reflect.Value // a pointer to what it was built from
+	Name   string
+
 	Input, inputBefore []uint64
-
-	Joints []physics.JointDef // those of which it is body B, by their keys among its own
+	Joints             []physics.JointDef // those of which it is body B, by their keys among its own
 
 	// Track is where the server has had it lately.
-	Track prediction.Track
+	Track   prediction.Track
+	movedAt uint64 // the last tick in which it moved, if hasPast
 
-	Published *Published // the server's; nil until it has changed
-	Replica   *Replica   // a client's
-
-	bodyKind   physics.Kind  // while it is simulated
 	home       *frames.Frame // where it is, if it has neither a body nor a frame
 	rest       *frames.State // its state, if it has neither a body nor a script
-	gone       bool
-	born       uint64 // the tick of its spawn here
-	quietUntil uint64 // the tick before which the log does not name it as a runaway again
-	lent       bool   // it is among the world's loans
-	marked     bool   // and counts as written to
+	born       uint64        // the tick of its spawn here
+	quietUntil uint64        // the tick before which the log does not name it as a runaway again
 
 	// Each of these is nil for most entities.
 	structure *structure
 	rebuilt   *rebuilt
 	driving   *driving
-
-	movedAt          uint64 // the last tick in which it did, if hasPast
-	hasPast          bool   // casts look for it in its Track
-	sampledTeleports uint8  // as of the end of a server's Track
 }
 
 // Published is an entity's coarse record, encoded once for all clients.

@@ -14,7 +14,8 @@ type collector struct {
 }
 
 func (c *collector) rest() {
-	const share = 0.6 // of the way to the heap's goal; the runtime begins from 0.7 on
+	// Of the way to the heap's goal. The runtime begins from 0.7 on, but fresh memory stalls a frame as well as a collection does.
+	const share = 0.35
 	if c.running.Load() || runtime.GOMAXPROCS(0) == 1 {
 		return
 	}

@@ -27,7 +27,7 @@ func TestCollectionsBeginBetweenDrawnFrames(t *testing.T) {
 	}
 	runtime.ReadMemStats(&after)
 	runtime.KeepAlive(kept)
-	if all, begun := after.NumGC-before.NumGC, after.NumForcedGC-before.NumForcedGC; all != begun || all < 2 || all > 10 {
+	if all, begun := after.NumGC-before.NumGC, after.NumForcedGC-before.NumForcedGC; all != begun || all < 2 || all > 18 {
 		t.Errorf("%d of %d collections began between drawn frames", begun, all)
 	}
 }
