@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -78,6 +79,39 @@ func TestInterestFollowsTheTreeWithHysteresis(t *testing.T) {
 		}
 		if walkers.Update(walker); walkers.Has(ship.Key()) != step.ship || walkers.Has(rider.Key()) != step.rider {
 			t.Errorf("from x = %v: ship %v, rider %v", step.x, walkers.Has(ship.Key()), walkers.Has(rider.Key()))
+		}
+	}
+}
+
+func TestASharedCensusFindsWhatEachWouldAlone(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	root := frames.NewWorld(frames.Options{}).Root()
+	anywhere := func() mgl64.Vec2 { return mgl64.Vec2{600*random.Float64() - 300, 600*random.Float64() - 300} }
+	var bodies []*frames.Body
+	for range 800 {
+		shape := physics.NewCircle(mgl64.Vec2{}, 0.1+40*math.Pow(random.Float64(), 8))
+		body, err := root.Spawn(physics.BodyDef{Mass: 1, State: physics.State{Position: anywhere()}, Shapes: []physics.Shape{shape}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		bodies = append(bodies, body)
+	}
+	var census replica.Census
+	var alone, sharing [4]replica.Interest
+	for round := range 20 {
+		census.Clear()
+		for i, eye := range bodies[:len(alone)] {
+			alone[i].Radius, sharing[i].Radius = 100, 100
+			sharing[i].Census = &census
+			wantIn, wantOut := alone[i].Update(eye)
+			if in, out := sharing[i].Update(eye); !slices.Equal(in, wantIn) || !slices.Equal(out, wantOut) || len(in) == 0 {
+				t.Fatalf("round %d: %d entered and %d left, for %d and %d", round, len(in), len(out), len(wantIn), len(wantOut))
+			}
+		}
+		for _, body := range bodies[:400] {
+			if err := body.SetState(frames.State{Pose: frames.Pose{Position: frames.Local(anywhere())}}); err != nil {
+				t.Fatal(err)
+			}
 		}
 	}
 }

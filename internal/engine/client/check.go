@@ -32,6 +32,9 @@ const (
 
 var causeNames = [causes]string{"", "contacts", "origin", "left", "entered", "rounded", "steered", "state", "spawn", "velocity", "position"}
 
+// roundingsReach is the metres by which a rough member may drift from the server's, having gone on from rounded states and no contacts.
+const roundingsReach = 0.01
+
 // checker compares the server's exact records with the prediction.
 type checker struct {
 	*link
@@ -240,9 +243,6 @@ func (k *checker) compare(mine, server []world.Exact) (why cause, corrected bool
 			why = max(why, causeEntered)
 		case !slices.Equal(guess, actual.Words):
 			differs := k.difference(actual.ID, guess, actual.Words)
-			if _, exact := k.newest.records[actual.ID]; !exact {
-				differs = causeRounded
-			}
 			why, corrected = max(why, differs), corrected || differs == causePosition
 		}
 	}
@@ -267,6 +267,8 @@ func (k *checker) difference(id world.ID, guessWords, actualWords []uint64) caus
 	switch {
 	case guess.Teleports != actual.Teleports && k.isOtherPlayer(id): // it jumps, as it should
 		return causeSteered
+	case k.newest.records[id] == nil && guess.Frame == actual.Frame && fmath.Len(guess.Local().From(actual.Local().Pose)) < roundingsReach:
+		return causeRounded
 	case apart(&guess, &actual, reach):
 		return causePosition
 	case fmath.Len(fmath.Sub(guess.Velocity, actual.Velocity))+math.Abs(guess.Spin-actual.Spin)*reach > 1e-6:

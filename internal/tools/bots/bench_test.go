@@ -46,9 +46,9 @@ type gathering struct {
 	sent [transport.Ground + 2]int
 }
 
-func gather(b *testing.B, bots int) *gathering {
+func gather(t testing.TB, bots int) *gathering {
 	game := opaque.Open((*opaque.Of[world.Game])(rules.Game))
-	g := &gathering{Bed: testbed.New(b, game, cmp.Or(*benchScenario, "crowd"), "server.max_players=512")}
+	g := &gathering{Bed: testbed.New(t, game, cmp.Or(*benchScenario, "crowd"), "server.max_players=512")}
 	options := Options{Game: game}
 	g.Server.SetToken(options.Invite.Token.String())
 	for i := range bots {
