@@ -5,7 +5,7 @@
 //   - To fill it, describe a [BodyDef] with shapes from [NewCircle],
 //     [NewCapsule], [NewBox] or a [Shape] literal, and call Add.
 //   - To run it, call Step at a fixed rate, then read AppendMoving, State and
-//     AppendContacts.
+//     AppendContacts. Among very many free bodies, a [FlightTracker] is quicker.
 //   - To push and tie bodies, call ApplyForce, ApplyImpulse and AddJoint.
 //   - To look into it, call Raycast, CastShape, AppendAtPoint, AppendInBox or
 //     AppendOverlapping.

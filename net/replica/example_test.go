@@ -8,10 +8,10 @@ import (
 )
 
 // crate is a world of one entity.
-type crate struct{ state replica.Coarse }
+type crate struct{ replica.Coarse }
 
-func (c crate) Coarse(replica.ID) ([]uint64, bool) {
-	return c.state.AppendWords(nil), true
+func (c crate) AppendCoarse(dst []uint64, _ replica.ID) ([]uint64, bool) {
+	return c.AppendWords(dst), true
 }
 
 // A crate moves once. It is in the first snapshot, and in none after that.
@@ -21,7 +21,7 @@ func Example() {
 		receiver replica.Receiver
 		world    crate
 	)
-	world.state.Position = frames.Local{12.5, 205000}
+	world.Position = frames.Local{12.5, 205000}
 	sender.Add(1)
 	sender.Touch(1, 1)
 	for range 2 {

@@ -56,8 +56,11 @@ func (w *bitWriter) motion(words, base []uint64, at int, age uint32) {
 
 // addMotion undoes bitWriter.motion, in place of the base. It reports whether all changes were within that.
 func (r *bitReader) addMotion(words []uint64, at int, age uint32) bool {
-	if r.flag() && !(r.addDifferences(words[:at]) && r.addDifferences(words[at+motionWords:])) {
-		return false
+	if r.flag() {
+		within := r.addDifferences(words[:at]) && r.addDifferences(words[at+motionWords:])
+		if !within {
+			return false
+		}
 	}
 	now := (*[motionWords]uint64)(words[at:])
 	before := *now

@@ -12,14 +12,8 @@ var ErrStale = errors.New("the snapshot is not the newest")
 // Receiver reads one server's snapshots. The zero value is ready to use.
 type Receiver struct {
 	ack     Ack
-	kept    [remembered]received
-	reading received
-}
-
-// received is a snapshot, and the memory of its words.
-type received struct {
-	snapshot
-	words []uint64
+	kept    [remembered]snapshot
+	reading snapshot
 }
 
 // Ack returns what to tell the Sender.
@@ -33,9 +27,7 @@ func (r *Receiver) Read(data []byte) ([]Record, error) {
 	if !in.short && sequence <= r.ack.Latest {
 		return nil, ErrStale
 	}
-	last := &r.kept[r.ack.Latest%remembered]
-	r.reading.reset(sequence, &last.snapshot)
-	r.reading.words = roomFor(r.reading.words, len(last.words))
+	r.reading.reset(sequence, &r.kept[r.ack.Latest%remembered])
 	var age uint32
 	for in.flag() {
 		if len(r.reading.records) == maxRecords {

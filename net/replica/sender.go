@@ -9,9 +9,10 @@ import (
 
 // Source gives a Sender the state of the entities that have been touched.
 type Source interface {
-	// Coarse returns an entity's present state, as Coarse.AppendWords gives it. If the client is not ready for it,
-	// it says so, and is asked again later. Senders keep the words, so those may be shared, and must never change.
-	Coarse(id ID) (words []uint64, ready bool)
+	// AppendCoarse appends an entity's present state, as Coarse.AppendWords does. If the client is not ready for it,
+	// it says so, and is asked again later. The Sender passes no dst, and keeps what it gets. So a Source
+	// may give many Senders the same words, and must never change them.
+	AppendCoarse(dst []uint64, id ID) (words []uint64, ready bool)
 }
 
 // tracked is what a Sender knows of one entity.
@@ -90,7 +91,7 @@ func (s *Sender) Touch(id ID, worth float64) {
 
 // Append appends a snapshot, and keeps dst within limit bytes. The exact
 // records go first, in order, as far as they fit in three quarters of the room;
-// then come the touched entities by priority. Their words are kept, as a Source's are.
+// then come the touched entities by priority.
 func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []byte {
 	s.sequence++
 	if s.sequence > remembered {
@@ -106,7 +107,7 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 		if i == 0 {
 			share = room
 		}
-		record.Exact = true
+		record.Exact, record.Words = true, s.sent[s.sequence%remembered].keep(record.Words)
 		if !s.write(&w, share, record) {
 			break
 		}
@@ -129,7 +130,7 @@ func (s *Sender) writeStale(w *bitWriter, limit int, source Source) {
 			case misses == maxMisses:
 				s.passed = append(s.passed, next)
 			default:
-				words, ready := source.Coarse(next.id)
+				words, ready := source.AppendCoarse(nil, next.id)
 				if ready && s.write(w, limit, Record{ID: next.id, Words: words}) {
 					s.now = max(s.now, next.due)
 					continue

@@ -1,6 +1,9 @@
 package replica
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // A snapshot is its sequence number and then its records, each after a set bit. A record is:
 //
@@ -14,12 +17,20 @@ import "math/bits"
 type snapshot struct {
 	sequence uint32
 	records  []Record
+	words    []uint64 // the memory of those records that do not share theirs
 }
 
 // reset makes room for as much as another snapshot held.
 func (s *snapshot) reset(sequence uint32, like *snapshot) {
 	clear(s.records)
 	s.sequence, s.records = sequence, roomFor(s.records, len(like.records))
+	s.words = roomFor(s.words, len(like.words))
+}
+
+// keep returns a copy of some words, which lasts until the next reset.
+func (s *snapshot) keep(words []uint64) []uint64 {
+	s.words = append(s.words, words...)
+	return slices.Clip(s.words[len(s.words)-len(words):])
 }
 
 // roomFor empties a list, and gives it room at once for about so many. Growing item by item

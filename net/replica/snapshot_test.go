@@ -18,7 +18,9 @@ func touch(sender *replica.Sender, id replica.ID) {
 	sender.Touch(id, 1/float64(id))
 }
 
-func (t entities) Coarse(id replica.ID) ([]uint64, bool) { return slices.Clone(t[id]), true }
+func (t entities) AppendCoarse(dst []uint64, id replica.ID) ([]uint64, bool) {
+	return append(dst, t[id]...), true
+}
 
 func (t entities) apply(records []replica.Record) {
 	for _, record := range records {

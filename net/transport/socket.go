@@ -17,7 +17,7 @@ import (
 // quic-go can hand foreign packets over itself, but queues only 32, and does not say which of a machine's addresses they came to.
 type socket struct {
 	*net.UDPConn
-	packets
+	packets packets
 
 	mu     sync.RWMutex
 	routes map[uint32]*quicCarrier // by their ids

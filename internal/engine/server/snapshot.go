@@ -45,7 +45,6 @@ type snapshots struct {
 	written, missing []world.ID
 	dissolved        []wire.Gone // carriers that it predicted, and that have lately gone
 	turn             uint64
-	memberWords      []uint64   // as last sent
 	exact            []world.ID // the members that are sent exact records
 	pushingRound     int        // the next in which what pushes on its entity is among those
 	// The bytes that its next snapshot may take, and that further datagrams for exact records may.
@@ -54,6 +53,7 @@ type snapshots struct {
 	// The snapshot that is being written: its exact records, whose members those are, and reused memory.
 	records      []replica.Record
 	order        []*member
+	memberWords  []uint64
 	datagrams    []byte // end to end
 	datagramEnds []int
 }
@@ -81,7 +81,8 @@ type snapshotter struct {
 	*shared
 
 	// Players who stand together predict the same things, and share this work.
-	encoded       map[*world.Entity][]uint64    // this tick's exact records
+	encoded       map[*world.Entity][]uint64 // this tick's exact records
+	encodedWords  []uint64
 	neighbours    map[*world.Entity][]candidate // what each may touch
 	neighbourRoom []candidate
 }
@@ -93,6 +94,7 @@ func newSnapshotter(s *shared) *snapshotter {
 // forgetShared drops what has gone stale.
 func (s *snapshotter) forgetShared() {
 	clear(s.encoded)
+	s.encodedWords = s.encodedWords[:0]
 	clear(s.neighbours)
 	s.neighbourRoom = s.neighbourRoom[:0]
 }
@@ -101,8 +103,9 @@ func (s *snapshotter) forgetShared() {
 func (s *snapshotter) exactRecord(e *world.Entity) []uint64 {
 	record, known := s.encoded[e]
 	if !known {
-		s.scratch.words = e.AppendExact(s.scratch.words[:0], world.Exactly)
-		record = slices.Clone(s.scratch.words)
+		start := len(s.encodedWords)
+		s.encodedWords = e.AppendExact(s.encodedWords, world.Exactly)
+		record = s.encodedWords[start:]
 		s.encoded[e] = record
 	}
 	return record
@@ -213,119 +216,4 @@ func (s *snapshotter) writeSnapshot(p *player) {
 			p.burst -= send(transport.MaxDatagram)
 		}
 	}
-}
-
-// exactRecords makes the list of members, and then their records: the player's own, then those longest unsent.
-func (s *snapshotter) exactRecords(p *player) {
-	list := s.scratch.words[:0]
-	p.order = append(p.order[:0], nil)
-	p.exact = p.exact[:0]
-	for i := range p.members {
-		m := &p.members[i]
-		list = append(list, uint64(m.word()))
-		if !m.rough {
-			p.order, p.exact = append(p.order, m), append(p.exact, m.ID)
-		}
-	}
-	for _, id := range p.missing {
-		list = append(list, uint64(wire.NewMember(id, world.Missing)))
-	}
-	s.scratch.words = list
-	if !slices.Equal(list, p.memberWords) {
-		p.memberWords = slices.Clone(list)
-	}
-	p.records = append(p.records[:0], replica.Record{ID: wire.MembersRecord, Words: p.memberWords})
-	urgency := func(m *member) uint64 {
-		if m.role == world.Own && m.ID.Block() < 0 || m.ID == p.Pawn {
-			return 0
-		}
-		return 1 + m.sentAt
-	}
-	waiting := p.order[1:]
-	slices.SortStableFunc(waiting, func(a, b *member) int { return cmp.Compare(urgency(a), urgency(b)) })
-	p.order = p.order[:1]
-	for _, m := range waiting {
-		if s.canWait(p, m) {
-			continue
-		}
-		record, ready := p.tailor(s.exactRecord(m.Entity), m.ID)
-		switch {
-		case !ready:
-		case fits(record, largestExact):
-			p.records, p.order = append(p.records, replica.Record{ID: replica.ID(m.ID), Words: record}), append(p.order, m)
-		case p.streamRoom(transport.Spawns):
-			p.stream(wire.Item{Exact: &wire.Exact{Tick: s.tick, Exact: world.Exact{ID: m.ID, Words: record}}})
-			m.sentAt = s.tick
-		}
-	}
-}
-
-// canWait reports whether a member's record would tell a client whose prediction holds nothing that it could see:
-// the member still sleeps, or is out of view and nobody steers it.
-func (s *snapshotter) canWait(p *player, m *member) bool {
-	if p.diverged || m.sentAt == 0 || s.tick-m.sentAt >= longestSilence || m.role == world.Own || m.role == world.Written {
-		return false
-	}
-	if m.Body.Asleep() {
-		return m.slept && (m.Published == nil || m.Published.ChangedAt <= m.sentAt)
-	}
-	at := s.changes.lastChange(m.Entity)
-	if at == nil || m.Steerer() != 0 {
-		return false
-	}
-	rest, _ := p.weigh(at)
-	return uint64(rest)*world.SnapshotInterval >= s.tick-m.sentAt
-}
-
-// fits reports whether a record takes at most some bytes, with nothing to take its difference from.
-func fits(words []uint64, limit int) bool {
-	return len(words)*9 <= limit || len(words) <= largestWords && wire.PackedSize(words) <= limit
-}
-
-func packedSize(records []replica.Record) (bytes int) {
-	for _, record := range records {
-		bytes += wire.PackedSize(record.Words)
-	}
-	return bytes
-}
-
-// viewer is the replica.Source of the player whose snapshot is being written.
-type viewer struct {
-	server *snapshotter
-	player *player
-}
-
-func (v viewer) Coarse(id replica.ID) ([]uint64, bool) {
-	s, p := v.server, v.player
-	e := s.World.Entity(world.ID(id))
-	// The sender asks only for what has been spawned.
-	if e == nil || p.spawnsRead < p.spawnsSent && !p.has(e.ID) || slices.Contains(p.exact, e.ID) {
-		return nil, false
-	}
-	record := e.Published
-	if record == nil {
-		record = &world.Published{Words: e.AppendCoarse(nil), Frame: s.World.FrameID(e.In()), Plain: mayRound(e)}
-	}
-	if !p.has(record.Frame) {
-		return nil, false
-	}
-	if record.Common {
-		s.follow(p, e)
-		return record.Words, true
-	}
-	words, ready := p.tailor(record.Words, e.ID)
-	switch {
-	case !ready:
-		return nil, false
-	case record.Plain && fits(words, largestCoarse):
-		s.follow(p, e)
-		return words, true
-	case !p.streamRoom(transport.Spawns):
-		return nil, false
-	}
-	s.follow(p, e)
-	update := e.Update(world.Nothing)
-	update.Sections = world.SectionsOf(words)
-	p.stream(wire.Item{Update: &update})
-	return nil, true // an empty record tells the sender that it has gone
 }

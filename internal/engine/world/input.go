@@ -89,7 +89,8 @@ func (in *Input) Read(e *Entity, pointer reflect.Value) {
 
 // read uses the memory of room, which may be nil.
 func (in *Input) read(room, now, before []uint64, pointer reflect.Value) error {
-	words := append(room[:0], now[:len(in.presses)]...)
+	words := room[:0]
+	words = append(words, now[:len(in.presses)]...)
 	for i, press := range in.presses {
 		if press {
 			words[i] = min(now[i]^before[i], 1)
