@@ -188,7 +188,7 @@ func (f *Frame) appendChildrenNear(dst []*Frame, p probe, one *Frame) []*Frame {
 func (f *Frame) appendFewNear(dst []*Frame, p probe) []*Frame {
 	from, to := p.from.Point(), p.to.Point()
 	middle := fmath.Scale(fmath.Add(from, to), 0.5)
-	radius := p.radius + 2*rounding(to) + (math.Abs(to[0]-from[0])+math.Abs(to[1]-from[1]))/2
+	radius := p.radius + float64(2*rounding(to)) + float64((math.Abs(to[0]-from[0])+math.Abs(to[1]-from[1]))/2)
 	for _, child := range f.children {
 		e := &child.entry
 		if room := radius + e.radius; math.Abs(middle[1]-e.centre[1]) <= room && math.Abs(middle[0]-e.centre[0]) <= room {

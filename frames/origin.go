@@ -99,5 +99,6 @@ func (f *Frame) recentre() {
 func (w *World) SnapOrigin(point Local) Local { return snap(point, w.options.ShiftStep) }
 
 func snap(point Local, step float64) Local {
-	return Local{float64(math.Floor(point[0]/step+0.5) * step), float64(math.Floor(point[1]/step+0.5) * step)}
+	nearest := func(x float64) float64 { return float64(math.Floor(float64(x/step)+0.5) * step) }
+	return Local{nearest(point[0]), nearest(point[1])}
 }

@@ -94,7 +94,7 @@ func (f *Frame) FreePlace(shapes []physics.Shape, near Pose, within float64) (Po
 	// Rings are close enough to find a room that the shapes fit with some ease.
 	o := outlineOf(shapes)
 	step := max(min(o.high[0]-o.low[0], o.high[1]-o.low[1])/4, within/rings)
-	for ring := 1.0; ring <= rings && float64(ring*step) <= within+step/2; ring++ {
+	for ring := 1.0; ring <= rings && float64(ring*step) <= within+float64(step/2); ring++ {
 		var best mgl64.Vec2
 		for i := range directions {
 			// Up first, then to each side in turn.

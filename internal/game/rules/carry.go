@@ -46,7 +46,7 @@ func Grabbable(e *sim.Entity) (found *sim.Entity) {
 		if prop == nil || !other.Simulated() || prop.Size > MaxCarriedSize || prop.Mass() > MaxCarriedMass {
 			continue
 		}
-		distance := fmath.Len(other.State().From(e.State().Pose)) - prop.Size/2
+		distance := fmath.Len(other.State().From(e.State().Pose)) - float64(prop.Size/2)
 		if distance > nearest || distance == nearest && other.ID() > found.ID() {
 			continue
 		}
@@ -130,7 +130,7 @@ func Drop(e *sim.Entity) {
 func hold(e *sim.Entity, pawn *Pawn, prop *sim.Entity) (distance float64) {
 	shapeProp(prop, true)           // it is so already, unless the save is of version 1
 	const pull, strongest = 18, 120 // 1/s, and m/s²
-	hands := mgl64.Vec2{pawnRadius + 0.05 + PropKind.Data(prop).Size/2, 0.25}
+	hands := mgl64.Vec2{pawnRadius + 0.05 + float64(PropKind.Data(prop).Size/2), 0.25}
 	if pawn.FacesLeft {
 		hands[0] = -hands[0]
 	}

@@ -26,7 +26,7 @@ const (
 
 // port returns the place on a ship's skin at which a door that is a port meets another. That is at its sill, so the floors are level.
 func (d Door) port(ship *sim.Entity) hull.Port {
-	port := hull.Port{Of: ship, At: mgl64.Vec2{d.Foot[0] + d.Outward/2, d.Foot[1]}}
+	port := hull.Port{Of: ship, At: mgl64.Vec2{d.Foot[0] + float64(d.Outward/2), d.Foot[1]}}
 	if d.Outward < 0 {
 		port.Facing = math.Pi
 	}

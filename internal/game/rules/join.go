@@ -41,7 +41,7 @@ func spawnPoint(w *sim.World, index, nth int) sim.Place {
 	}
 	frame := cmp.Or(w.FrameNamed(spawn.Frame), w.Root())
 	// Steps of the golden ratio spread any number of pawns evenly, with the first in the middle.
-	_, share := math.Modf(0.5 + float64(nth)*(math.Phi-1))
+	_, share := math.Modf(0.5 + float64(float64(nth)*(math.Phi-1)))
 	pose := frames.Pose{Position: frames.Local(spawn.Position)}.Moved(mgl64.Vec2{float64((share - 0.5) * spawn.Spread), 0})
 	pose = aboveGround(w, frame, pose, PawnHeight/2, 0) // nobody can tell from the file how high a hill is
 	pose.Angle = UpAngle(Weight(w, frame, pose.Point()))

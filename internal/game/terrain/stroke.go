@@ -102,7 +102,7 @@ func (c *Chunk) visit(s Stroke, change func(sample int, density int16)) {
 			if dx*dx+dy*dy >= reach*reach {
 				continue
 			}
-			outside := (math.Sqrt(float64(dx*dx+dy*dy)) - float64(s.Radius)) / stepsPerMetre // m
+			outside := float64((math.Sqrt(float64(dx*dx+dy*dy)) - float64(s.Radius)) / stepsPerMetre) // m
 			i := sampleAt(x, y)
 			density := max(c.density[i], densityOf(-outside))
 			if !s.Fill {

@@ -37,7 +37,8 @@ func (t *Tree) Raycast(from, delta geom.Vec, visit func(item int32) float64) {
 
 func (t *Tree) castUnder(n *node, from, delta geom.Vec, fraction float64, visit func(item int32) float64) float64 {
 	// Most rays are short, and their box rules out nearly all. It is widened, since Crosses rounds otherwise.
-	around := geom.Around(from, 1e-9*(math.Abs(from.X)+math.Abs(from.Y)+math.Abs(delta.X)+math.Abs(delta.Y))).Sweep(delta)
+	margin := float64(1e-9 * (math.Abs(from.X) + math.Abs(from.Y) + math.Abs(delta.X) + math.Abs(delta.Y)))
+	around := geom.Around(from, margin).Sweep(delta)
 	for overlapping := n.overlapping(&around); overlapping != 0; overlapping &= overlapping - 1 {
 		switch slot := bits.TrailingZeros16(overlapping); {
 		case !n.boxes[slot].Crosses(from, delta.Scale(fraction)):
