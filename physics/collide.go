@@ -69,7 +69,7 @@ func (w *worker) collide(m *member) {
 
 // isClearOf is a quick test for walls around a heap, most of which is near the whole and none of the pieces.
 func (b *body) isClearOf(other *body) bool {
-	if len(b.pieces) == 1 || len(b.groups) > 0 || b.kind == Dynamic {
+	if b.building != nil || len(b.pieces) == 1 || len(b.groups) > 0 || b.kind == Dynamic {
 		return false
 	}
 	box := other.path.Move(b.position.Neg()).Grow(touchDistance + float64(math.Abs(b.turn)*b.reach))

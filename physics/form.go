@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -71,6 +72,7 @@ type form struct {
 	depth     float64  // m from surface to centre in the thinnest piece
 	centre    geom.Vec // of mass, from the body's origin
 	bounds    geom.Box
+	building  *sync.Once // nil unless its pieces are built when they are needed
 
 	groups     [][]geom.Box // boxes around runs of pieces, then around runs of those
 	widest     float64      // the greatest girth of a piece, in metres
@@ -82,7 +84,12 @@ type form struct {
 
 func newForm(def BodyDef) *form {
 	mass := def.MassData()
-	f := &form{def: def, mass: mass, centre: geom.From(mass.Centre), shapeCount: len(def.Shapes), pieces: make([]piece, 0, len(def.Shapes))}
+	f := &form{def: def, mass: mass, centre: geom.From(mass.Centre), shapeCount: len(def.Shapes)}
+	if isLongChains(def.Shapes) {
+		f.measureChains()
+		return f
+	}
+	f.pieces = make([]piece, 0, len(def.Shapes))
 	for i, shape := range def.Shapes {
 		f.pieces = f.appendPieces(f.pieces, i, shape)
 	}
@@ -168,13 +175,24 @@ func (f *form) firstPiece(shape int) int {
 func (f *form) fit() {
 	*f = form{def: f.def, mass: f.mass, plain: newPlain(f.pieces), centre: f.centre, pieces: f.pieces, shapeCount: f.shapeCount, depth: math.Inf(1)}
 	for i := range f.pieces {
-		p := &f.pieces[i]
-		f.categories |= p.category
-		f.hasSensor = f.hasSensor || p.sensor
-		f.reach, f.depth = geom.Greater(f.reach, p.reach), geom.Lesser(f.depth, p.depth)
-		f.widest, f.ground = geom.Greater(f.widest, p.box.Girth()), geom.Greater(f.ground, p.ground)
+		f.measure(&f.pieces[i])
 	}
-	count := len(f.pieces)
+	if count := f.group(); count > 0 {
+		f.bounds = f.boxAround(len(f.groups), 0, count)
+	}
+}
+
+// measure takes a piece into the form's sums.
+func (f *form) measure(p *piece) {
+	f.categories |= p.category
+	f.hasSensor = f.hasSensor || p.sensor
+	f.reach, f.depth = geom.Greater(f.reach, p.reach), geom.Lesser(f.depth, p.depth)
+	f.widest, f.ground = geom.Greater(f.widest, p.box.Girth()), geom.Greater(f.ground, p.ground)
+}
+
+// group puts boxes around the pieces, and returns how many the top level has.
+func (f *form) group() (count int) {
+	count = len(f.pieces)
 	for count > groupSize {
 		level := make([]geom.Box, (count+groupSize-1)/groupSize)
 		for i := range level {
@@ -182,20 +200,24 @@ func (f *form) fit() {
 		}
 		f.groups, count = append(f.groups, level), len(level)
 	}
-	if count > 0 {
-		f.bounds = f.boxAround(len(f.groups), 0, count)
-	}
+	return count
 }
 
 // boxAround returns the box around a run of boxes of one level.
 func (f *form) boxAround(level, start, end int) geom.Box {
 	all := *f.boxAt(level, start)
 	for i := start + 1; i < end; i++ {
-		box := f.boxAt(level, i)
-		all.Low = geom.Vec{X: geom.Lesser(all.Low.X, box.Low.X), Y: geom.Lesser(all.Low.Y, box.Low.Y)}
-		all.High = geom.Vec{X: geom.Greater(all.High.X, box.High.X), Y: geom.Greater(all.High.Y, box.High.Y)}
+		all = around(all, f.boxAt(level, i))
 	}
 	return all
+}
+
+// around is a quicker Union, for boxes that are known to be finite.
+func around(a geom.Box, b *geom.Box) geom.Box {
+	return geom.Box{
+		Low:  geom.Vec{X: geom.Lesser(a.Low.X, b.Low.X), Y: geom.Lesser(a.Low.Y, b.Low.Y)},
+		High: geom.Vec{X: geom.Greater(a.High.X, b.High.X), Y: geom.Greater(a.High.Y, b.High.Y)},
+	}
 }
 
 // boxAt returns a piece's box at level zero, and a group's above that.
@@ -208,6 +230,7 @@ func (f *form) boxAt(level, index int) *geom.Box {
 
 // appendPiecesIn appends, in order, the pieces whose boxes overlap box.
 func (f *form) appendPiecesIn(dst []*piece, box *geom.Box) []*piece {
+	f.needPieces()
 	return f.appendRun(dst, box, len(f.groups), 0)
 }
 

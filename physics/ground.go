@@ -22,6 +22,7 @@ func sound(b *body, of *piece, arm geom.Vec) sounding {
 		if ground.ground > 0 && ground.inTree && !b.passes(ground) {
 			point := ground.rot.Undo(b.position.Sub(ground.position).Add(b.rot.Apply(arm)))
 			if ground.bounds.Distance(point) <= min(best.distance, ground.ground) {
+				ground.needPieces()
 				best.search(ground, of, point, len(ground.groups), 0)
 			}
 		}

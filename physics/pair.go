@@ -38,6 +38,8 @@ func (p *pair) set(a, b *body) {
 	if b.kind != Dynamic || a.kind == Dynamic && (b.reach > a.reach || b.reach == a.reach && b.key < a.key) {
 		a, b = b, a
 	}
+	a.needPieces()
+	b.needPieces()
 	p.a, p.b = a, b
 	p.offset, p.move = b.position.Sub(a.position), b.move.Sub(a.move)
 	p.start = geom.Pose{At: a.rot.Undo(p.offset), Rot: b.rot.Less(a.rot)}

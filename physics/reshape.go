@@ -65,6 +65,7 @@ func (s *scene) SetStructure(id BodyID, structure Structure) error {
 	}
 	s.renumber(b, len(def.Shapes), splices)
 
+	b.needPieces()
 	if len(b.pieces) == 1 { // it may have twins
 		b.form = b.form.clone()
 	}

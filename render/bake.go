@@ -99,6 +99,7 @@ func (v *View) drawChunk(p *anchor.Placement, c *chunk, now float64) {
 			continue
 		}
 		v.stats.Stills++
+		k.mesh.fill()
 		bakes := baked != nil && k.radius*v.camera.Zoom <= largestBaked
 		tint := k.tint
 		if opacity < 1 || v.Heat != nil {

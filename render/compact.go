@@ -27,6 +27,7 @@ func (c compactColor) color() Color {
 // scenery that there is much of. Build in one mesh, and Reset it after each copy.
 // Positions are rounded to float32, UVs are kept from 0 to 1 and colours from 0 to 16.
 func (m *Mesh) Compact() *Mesh {
+	m.fill()
 	c := &Mesh{parts: slices.Clone(m.parts), bounds: m.bounds, kept: true, compact: m.compact, shortIndices: m.shortIndices}
 	if m.compact != nil || slices.ContainsFunc(m.parts, func(p part) bool { return p.vertices.len() > math.MaxUint16 }) {
 		c.vertices, c.indices = slices.Clone(m.vertices), slices.Clone(m.indices)

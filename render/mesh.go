@@ -30,6 +30,8 @@ type Mesh struct {
 	// In place of vertices and indices, in a compact mesh.
 	compact      []compactVertex
 	shortIndices []uint16
+
+	build func() *Mesh // nil unless it is deferred, and has not been drawn
 }
 
 // part is a stretch of a mesh with one picture.

@@ -91,6 +91,7 @@ func (p Pen) Mesh(pose frames.Pose, mesh *Mesh, tint Color) {
 
 // clipMesh draws a mesh in float64, with its middle at the origin of the axes.
 func (p Pen) clipMesh(mesh *Mesh, a axes, scale float64, space patternSpace, tint Color) {
+	mesh.fill()
 	s, to := &p.view.shape, p.batch()
 	middle, _ := mesh.circle()
 	var unpacked Vertex

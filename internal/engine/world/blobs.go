@@ -199,7 +199,7 @@ var (
 
 // PackBlob compresses a blob's bytes, and adds a checksum.
 func PackBlob(plain []byte) []byte {
-	data := compressor().EncodeAll(plain, nil)
+	data := compressor().EncodeAll(plain, make([]byte, 0, len(plain)/4)) // with no room it takes as much as plain
 	return binary.LittleEndian.AppendUint32(data[:len(data):len(data)], crc32.ChecksumIEEE(data))
 }
 

@@ -35,7 +35,8 @@ type mesher struct {
 // meshers spares each chunk tens of kB of garbage.
 var meshers = sync.Pool{New: func() any { return new(mesher) }}
 
-func buildMesh(c *Chunk) Mesh {
+// Mesh returns the Mesh of Build alone.
+func (c *Chunk) Mesh() Mesh {
 	m := meshers.Get().(*mesher)
 	defer meshers.Put(m)
 	*m = mesher{chunk: c, blocks: m.blocks[:0], mesh: Mesh{m.mesh.Vertices[:0], m.mesh.Indices[:0]}}

@@ -20,7 +20,7 @@ type Ground struct {
 // Build returns a chunk's colliders, outlines and mesh. Points are worked out in
 // integers, so they are the same in both chunks at a border and on every processor.
 func Build(c *Chunk) Ground {
-	ground := Ground{Shapes: Colliders(c), Mesh: buildMesh(c)}
+	ground := Ground{Shapes: Colliders(c), Mesh: c.Mesh()}
 	for _, shape := range ground.Shapes {
 		ground.Outlines = append(ground.Outlines, shape.Points[1:len(shape.Points)-1])
 	}

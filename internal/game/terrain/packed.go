@@ -16,13 +16,22 @@ type Packed struct {
 
 // Pack returns a chunk ready to travel.
 func Pack(c *Chunk) Packed {
-	p := Packed{Key: c.Key, Misses: make([]byte, 2*samples), Materials: make([]byte, samples), Chunk: c}
+	p := packedIn(c.Key, make([]byte, 3*samples))
+	p.fill(c)
+	p.Chunk = c
+	return p
+}
+
+func packedIn(key Key, room []byte) Packed {
+	return Packed{Key: key, Misses: room[: 2*samples : 2*samples], Materials: room[2*samples:]}
+}
+
+func (p *Packed) fill(c *Chunk) {
 	for i, density := range c.density {
 		miss := density - c.predict(i)
 		zigzag := uint16(miss<<1 ^ miss>>15)
 		p.Misses[i], p.Misses[samples+i], p.Materials[i] = byte(zigzag), byte(zigzag>>8), byte(c.material[i])
 	}
-	return p
 }
 
 // Prepare undoes Pack, or says what is wrong with the voxels.

@@ -16,8 +16,7 @@ import (
 func init() {
 	bakers = append(bakers, func(s *scene) {
 		play.BakeBlobs(s.client, rules.Ground, func(cell sim.Cell, packed *terrain.Packed) play.Picture {
-			ground := terrain.Build(packed.Chunk)
-			return s.bakeGround(cell, &ground, packed.Untouched)
+			return s.bakeGround(cell, packed.Chunk, packed.Untouched)
 		})
 	})
 }
@@ -42,23 +41,30 @@ type groundPicture struct {
 	hollow        *render.Mesh // the far wall of what has been dug out
 	green, barren surface
 	asteroid      bool
+	buildDetail   func() // nil unless its detail is deferred
 	stills        [5]render.StillID
 	attached      float64 // s on the scene's clock
 }
 
 // bakeGround builds a chunk's picture, on any goroutine. Untouched is how it was before it was edited, or nil.
-func (s *scene) bakeGround(key terrain.Key, ground *terrain.Ground, untouched *terrain.Chunk) *groundPicture {
-	c := &groundPicture{scene: s, key: groundKey{Key: key}, body: groundBody(s.art, key, ground.Mesh)}
-	c.coarse = coarseBody(ground.Mesh)
+func (s *scene) bakeGround(key terrain.Key, chunk, untouched *terrain.Chunk) *groundPicture {
+	ground := terrain.Ground{Mesh: chunk.Mesh()}
+	c := &groundPicture{scene: s, key: groundKey{Key: key}, coarse: coarseBody(ground.Mesh)}
 	whole := ground.Mesh
 	if untouched != nil {
-		whole = terrain.Build(untouched).Mesh
+		whole = untouched.Mesh()
 		c.hollow = groundBody(s.art, key, whole)
 	}
 	c.asteroid = slices.ContainsFunc(whole.Vertices, func(v terrain.Vertex) bool { return v.Material == terrain.Regolith })
-	c.barren = s.newSurface(key, ground, untouched, false)
+	if c.asteroid && untouched == nil {
+		c.deferDetail(chunk, ground.Mesh)
+		return c
+	}
+	ground.Shapes = terrain.Colliders(chunk)
+	c.body = groundBody(s.art, key, ground.Mesh)
+	c.barren = s.newSurface(key, &ground, untouched, false)
 	if !c.asteroid {
-		c.green = s.newSurface(key, ground, untouched, true)
+		c.green = s.newSurface(key, &ground, untouched, true)
 	}
 	return c
 }
@@ -103,6 +109,9 @@ func (c *groundPicture) Attach(frame *frames.Frame) bool {
 		}
 	}
 	c.green, c.barren = surface{}, surface{}
+	if c.buildDetail != nil {
+		c.scene.detailer.waiting = append(c.scene.detailer.waiting, c)
+	}
 	return true
 }
 
@@ -112,6 +121,7 @@ func onPlanet(key terrain.Key, planet terrain.Planet) bool {
 }
 
 func (c *groundPicture) Remove() {
+	c.buildDetail = nil
 	for _, id := range c.stills {
 		c.scene.scenery.Remove(id)
 	}

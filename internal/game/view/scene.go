@@ -79,6 +79,7 @@ type scene struct {
 	baked     map[*frames.Frame]*framePicture
 	fading    []*framePicture
 	grounds   map[groundKey]*groundPicture
+	detailer  detailer
 	platforms map[platformLook]*render.Mesh
 	pictures  map[string]render.Region // the scenario's own, by name
 	added     int                      // how many of those have been tried
@@ -162,6 +163,7 @@ func (s *scene) update() {
 	}
 	s.updateTools()
 	s.addPictures()
+	s.detailer.update(s.focus)
 	s.slip.advance(s.focus, seconds)
 }
 
