@@ -2,7 +2,8 @@
 // distance and zoom.
 //
 //   - Pack art into an [Atlas]. For pixel art, draw with [Region.Nearest].
-//   - Build what stands still as a [Mesh], and keep it in a [Scenery]. [Mesh.Compact] halves its memory.
+//   - Build what stands still as a [Mesh], and keep it in a [Scenery]. [Mesh.Compact] halves its memory,
+//     and a [Deferred] one takes none until it is seen.
 //   - Each drawn frame, call [View.Begin] with a [Camera], then [View.Scenery],
 //     draw what moves with the [Pen] from [View.In], and [View.Submit].
 //   - Draw planets, skies and glows of any size with [Pen.Ring].

@@ -187,3 +187,39 @@ func TestACompactMeshDrawsTheSame(t *testing.T) {
 		}
 	}
 }
+
+func TestADeferredMeshIsBuiltOnceItIsSeen(t *testing.T) {
+	s := newScene(t, 8)
+	root := s.world.Root()
+	var square render.Mesh
+	square.AddSprite(render.Sprite{Pose: at(1000, 3), Size: mgl64.Vec2{2, 2}, Color: render.White()})
+	builds := 0
+	deferred := func(built *render.Mesh) *render.Mesh {
+		return render.Deferred(mgl64.Vec2{990, 0}, mgl64.Vec2{1002, 20}, func() *render.Mesh {
+			builds++
+			return built
+		})
+	}
+	s.scenery.Add(render.Still{Frame: root, Mesh: deferred(&square), MinZoom: 4})
+	s.scenery.Add(render.Still{Frame: root, Mesh: deferred(nil), MinZoom: 4})
+	s.look(root, at(0, 0))
+	s.camera.Zoom = 1
+	s.look(root, at(1000, 0))
+	if builds != 0 {
+		t.Fatalf("%d meshes were built out of view, or too far to show", builds)
+	}
+	s.camera.Zoom = 8
+	for range 2 {
+		s.look(root, at(1000, 0))
+		s.view.In(root, 1).Mesh(at(0, 0), deferred(&square), render.White())
+	}
+	if builds != 4 {
+		t.Errorf("two stills and two moving meshes were built %d times", builds)
+	}
+	want := s.view.ToScreen(root, at(1000, 3))
+	for layer := range render.Layer(2) {
+		if got := s.centre(layer); math.Hypot(got[0]-want[0], got[1]-want[1]) > 1e-3 {
+			t.Errorf("in layer %d the square is at %v, want %v", layer, got, want)
+		}
+	}
+}

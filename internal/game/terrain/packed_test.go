@@ -17,6 +17,9 @@ func TestPackingLosesNothing(t *testing.T) {
 		if err := p.Prepare(); err != nil || *p.Chunk != *c {
 			t.Errorf("chunk %v changed: %v", key, err)
 		}
+		if shrunk := Shrink(c); *shrunk.Chunk() != *c || len(shrunk.data) > samples {
+			t.Errorf("chunk %v changed, or took %d bytes, when it was shrunk", key, len(shrunk.data))
+		}
 	}
 }
 
