@@ -2,7 +2,6 @@ package frames
 
 import (
 	"math"
-	"reflect"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -28,9 +27,8 @@ func (w *World) buildOf(def physics.BodyDef) *build {
 		def.Shapes = ownShapes(def.Shapes, nil)
 		return &build{BodyDef: def, outline: outlineOf(def.Shapes)}
 	}
-	w.wanted = def // here, comparing it allocates nothing
 	for _, known := range w.builds {
-		if known != nil && slices.Equal(known.Shapes[0].Points, def.Shapes[0].Points) && reflect.DeepEqual(&known.BodyDef, &w.wanted) {
+		if known != nil && known.Equal(&def) {
 			return known
 		}
 	}

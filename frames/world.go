@@ -47,7 +47,6 @@ type World struct {
 	now, dt float64 // s
 	steps   uint64
 	builds  [8]*build // the last of one shape that differed
-	wanted  physics.BodyDef
 	lastKey uint32
 	drawing bool
 

@@ -64,15 +64,16 @@ func (p *piece) meets(other *piece) bool {
 
 // form is all of a body's pieces, in the body's directions and about its centre of mass.
 type form struct {
-	hasSensor bool
-	ground    float64 // m: the most that any piece has
-	plain     plain
-	reach     float64 // m from the centre to the farthest point
-	pieces    []piece
-	depth     float64  // m from surface to centre in the thinnest piece
-	centre    geom.Vec // of mass, from the body's origin
-	bounds    geom.Box
-	building  *sync.Once // nil unless its pieces are built when they are needed
+	hasSensor            bool
+	ground               float64 // m: the most that any piece has
+	plain                plain
+	reach                float64 // m from the centre to the farthest point
+	damping, spinDamping float64 // as in def, and here in the same lines of the cache as what a step reads
+	pieces               []piece
+	depth                float64  // m from surface to centre in the thinnest piece
+	centre               geom.Vec // of mass, from the body's origin
+	bounds               geom.Box
+	building             *sync.Once // nil unless its pieces are built when they are needed
 
 	groups     [][]geom.Box // boxes around runs of pieces, then around runs of those
 	widest     float64      // the greatest girth of a piece, in metres
@@ -174,6 +175,7 @@ func (f *form) firstPiece(shape int) int {
 // fit works out all that follows from the pieces.
 func (f *form) fit() {
 	*f = form{def: f.def, mass: f.mass, plain: newPlain(f.pieces), centre: f.centre, pieces: f.pieces, shapeCount: f.shapeCount, depth: math.Inf(1)}
+	f.damping, f.spinDamping = f.def.LinearDamping, f.def.AngularDamping
 	for i := range f.pieces {
 		f.measure(&f.pieces[i])
 	}

@@ -42,11 +42,11 @@ type body struct {
 	sensed   []Overlap // overlaps with a sensor on either side, in order
 	joints   []*joint  // by key
 
-	velocity                           geom.Vec
-	angle, spin                        float64
-	force                              geom.Vec // for the next step
-	torque                             float64
-	gravityScale, damping, spinDamping float64
+	velocity     geom.Vec
+	angle, spin  float64
+	force        geom.Vec // for the next step
+	torque       float64
+	gravityScale float64
 	// The origin's place and velocity are the state. Those of the centre of mass
 	// always follow from them, so that a state that is put back gives the same bits.
 	origin, originVelocity geom.Vec
@@ -57,7 +57,7 @@ type body struct {
 
 // newBody shares the build of a twin, if it is given one. Neither changes that in place.
 func newBody(def BodyDef, id BodyID, twin *body) *body {
-	b := &body{key: def.Key, kind: def.Kind, neverSleeps: def.NeverSleeps, id: id, damping: def.LinearDamping, spinDamping: def.AngularDamping}
+	b := &body{key: def.Key, kind: def.Kind, neverSleeps: def.NeverSleeps, id: id}
 	b.asleep = def.Kind == Dynamic && def.Asleep && !def.NeverSleeps
 	if b.asleep {
 		def.State = State{Position: def.Position, Angle: def.Angle}
@@ -87,6 +87,7 @@ func (b *body) isTwin(def *BodyDef) bool {
 	}
 	own, shape := &b.def.Shapes[0], &def.Shapes[0]
 	return b.kind == def.Kind && b.def.Mass == def.Mass && b.def.Inertia == def.Inertia && b.def.FixedRotation == def.FixedRotation && b.def.Centre == def.Centre &&
+		b.damping == def.LinearDamping && b.spinDamping == def.AngularDamping &&
 		own.Geometry == shape.Geometry && own.Geometry != Chain && own.Radius == shape.Radius && own.Density == shape.Density &&
 		b.pieces[0].surface == newSurface(shape) && slices.Equal(own.Points, shape.Points)
 }

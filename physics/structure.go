@@ -36,6 +36,14 @@ func (s Structure) Equal(other Structure) bool {
 	return len(s.Shapes) == len(other.Shapes) && samePrefix(s.Shapes, other.Shapes) == len(s.Shapes)
 }
 
+// Equal reports whether two definitions are the same in all things.
+func (d *BodyDef) Equal(other *BodyDef) bool {
+	return d.Structure().Equal(other.Structure()) && d.Key == other.Key && d.Kind == other.Kind && d.State == other.State &&
+		d.FixedRotation == other.FixedRotation && d.NeverSleeps == other.NeverSleeps && d.Asleep == other.Asleep &&
+		d.LinearDamping == other.LinearDamping && d.AngularDamping == other.AngularDamping &&
+		d.GravityScale == other.GravityScale && d.Weightless == other.Weightless
+}
+
 // Equal reports whether two shapes have the same outline and the same surface.
 func (s *Shape) Equal(other *Shape) bool {
 	if len(s.Points) != len(other.Points) {

@@ -24,7 +24,8 @@ type archive struct {
 	info   Info
 	now    time.Duration
 
-	changed *inventory // since the newest keyframe
+	changed          *inventory // since the newest keyframe
+	measures, frames []byte     // room for encoding a batch
 
 	// These stay empty unless it keeps what is recent.
 	keeps    bool
@@ -75,7 +76,7 @@ func encodeInventory(v *inventory) []byte {
 }
 
 func (a *archive) addFrames(b batch) {
-	var measures, frames []byte
+	measures, frames := a.measures[:0], a.frames[:0]
 	trends := trends{}
 	for i, frame := range b.frames {
 		a.changed.apply(frame.Events)
@@ -84,6 +85,7 @@ func (a *archive) addFrames(b batch) {
 		frames = frameCodec.Append(frames, trends.shrink(frame))
 	}
 	a.keep(a.packer.pack(framesBlock, measures, frames))
+	a.measures, a.frames = measures, frames
 }
 
 func (a *archive) keep(block []byte) {

@@ -116,7 +116,8 @@ func newPacker() packer {
 func (p packer) pack(kind blockKind, parts ...[]byte) []byte {
 	var payload []byte
 	for _, part := range parts {
-		payload = packedParts.Append(payload, &packedPart{uint64(len(part)), p.encoder.EncodeAll(part, nil)})
+		room := make([]byte, 0, len(part)/2) // growing from nothing would leave five times the result as garbage
+		payload = packedParts.Append(payload, &packedPart{uint64(len(part)), p.encoder.EncodeAll(part, room)})
 	}
 	return newBlock(kind, payload)
 }

@@ -31,7 +31,7 @@ func (e *Entity) PluginInputs() (now, before []uint64) {
 	if len(e.Input) != e.World.Game.Input.Len() {
 		return nil, nil
 	}
-	return PluginInput(e.Input), PluginInput(e.inputBefore)
+	return PluginInput(e.Input), PluginInput(e.inputBefore())
 }
 
 // AimIn returns the way that Aim.Put has written, in metres.

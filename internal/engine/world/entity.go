@@ -46,22 +46,26 @@ type Entity struct {
 	Data   reflect.Value // a pointer to what it was built from
 	Name   string
 
-	Input, inputBefore []uint64
-	Joints             []physics.JointDef // those of which it is body B, by their keys among its own
+	Input  []uint64           // its spare capacity holds that of the tick before
+	Joints []physics.JointDef // those of which it is body B, by their keys among its own
 
 	// Track is where the server has had it lately.
 	Track   prediction.Track
 	movedAt uint64 // the last tick in which it moved, if hasPast
 
-	home       *frames.Frame // where it is, if it has neither a body nor a frame
-	rest       *frames.State // its state, if it has neither a body nor a script
-	born       uint64        // the tick of its spawn here
-	quietUntil uint64        // the tick before which the log does not name it as a runaway again
+	born uint64 // the tick of its spawn here
 
 	// Each of these is nil for most entities.
 	structure *structure
 	rebuilt   *rebuilt
 	driving   *driving
+	resting   *resting
+}
+
+// resting is where an entity is that has neither a body nor a frame.
+type resting struct {
+	in    *frames.Frame
+	state frames.State // unless it has a script
 }
 
 // Published is an entity's coarse record, encoded once for all clients.
@@ -101,8 +105,8 @@ func (e *Entity) In() *frames.Frame {
 		return e.Body.Frame()
 	case e.Frame != nil && !e.Frame.Gone():
 		return e.Frame.Parent()
-	case e.home != nil && !e.home.Gone():
-		return e.home
+	case e.resting != nil && !e.resting.in.Gone():
+		return e.resting.in
 	}
 	return nil
 }
@@ -119,7 +123,7 @@ func (e *Entity) State() frames.State {
 	case e.Script != nil:
 		return e.Script(e.World.Time(e.World.Step.Tick))
 	}
-	return *e.rest
+	return e.resting.state
 }
 
 // Movable reports whether the entity has a body that the rules, and no script, can move.

@@ -83,7 +83,7 @@ func (in *Input) Valid(words []uint64) bool {
 // Read fills in an entity's controls for this tick. Those of one without a player are left zero.
 func (in *Input) Read(e *Entity, pointer reflect.Value) {
 	if e != nil && len(e.Input) == in.Len() {
-		_ = in.read(e.World.inputRoom[:], e.Input, e.inputBefore, pointer) // checked as it came in
+		_ = in.read(e.World.inputRoom[:], e.Input, e.inputBefore(), pointer) // checked as it came in
 	}
 }
 
@@ -104,15 +104,20 @@ func (e *Entity) SetInput(words []uint64) {
 	if len(e.Input) != len(words) {
 		e.ResetInput(words)
 	}
-	copy(e.inputBefore, e.Input)
+	copy(e.inputBefore(), e.Input)
 	copy(e.Input, words)
 }
 
 // ResetInput gives an entity an input in which nothing has just been pressed.
 func (e *Entity) ResetInput(words []uint64) {
-	e.inputBefore = append(e.inputBefore[:0], words...)
-	e.Input = append(e.Input[:0], words...)
+	if len(e.Input) != len(words) {
+		e.Input = make([]uint64, len(words), 2*len(words))
+	}
+	copy(e.Input, words)
+	copy(e.inputBefore(), words)
 }
+
+func (e *Entity) inputBefore() []uint64 { return e.Input[len(e.Input):cap(e.Input)] }
 
 // EndPresses sets the presses in some controls to false.
 func (in *Input) EndPresses(controls reflect.Value) {

@@ -2,6 +2,7 @@ package world
 
 import (
 	"fmt"
+	"maps"
 
 	"github.com/orrery/orrery/frames"
 	"github.com/orrery/orrery/physics"
@@ -23,10 +24,14 @@ func (w *World) reportRunaways() {
 		if e.Script == nil {
 			e.noteTeleport()
 		}
-		if w.Step.Replaying || w.Step.Tick < e.quietUntil {
+		if w.Step.Replaying || w.Step.Tick < w.quietUntil[e.ID] {
 			continue
 		}
-		e.quietUntil = w.Step.Tick + runawayQuiet
+		if w.quietUntil == nil {
+			w.quietUntil = map[ID]uint64{}
+		}
+		maps.DeleteFunc(w.quietUntil, func(_ ID, until uint64) bool { return until <= w.Step.Tick })
+		w.quietUntil[e.ID] = w.Step.Tick + runawayQuiet
 		state := runaway.State
 		w.log.Warn("a body ran away, and was put back", "entity", e.String(), "name", e.Name, "frame", e.In().Name(), "tick", w.Step.Tick,
 			"place", fmt.Sprintf("%.3g", state.Position), "velocity", fmt.Sprintf("%.3g", state.Velocity), "spin", fmt.Sprintf("%.3g", state.Spin))

@@ -180,8 +180,7 @@ func (w *World) assemble(e *Entity, parts Parts, birth Birth) (err error) {
 	}
 	if parts.Frame == nil {
 		if parts.Body == nil {
-			rest := frames.State{Pose: birth.State.Pose}
-			e.home, e.rest = birth.In, &rest
+			e.resting = &resting{birth.In, frames.State{Pose: birth.State.Pose}}
 		}
 		return nil
 	}

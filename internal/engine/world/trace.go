@@ -71,7 +71,7 @@ func (t *Trace) take(w *World) []tracedState {
 		start := len(t.words)
 		t.words = record(t.words, Exactly)
 		state := tracedState{Exact: Exact{e.ID, t.words[start:]}, kind: e.Kind, despawning: slices.Contains(w.despawning, e)}
-		for _, word := range e.inputBefore {
+		for _, word := range e.inputBefore() {
 			state.pressed = state.pressed*31 + word
 		}
 		// Most rules leave most entities as they were, and a client keeps the traces of many ticks.

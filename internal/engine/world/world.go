@@ -124,6 +124,8 @@ type World struct {
 	visited   *Entity // the one that the innermost loop of a rule is at
 	frameList []*frames.Frame
 	bodyList  []*frames.Body
+
+	quietUntil map[ID]uint64 // the tick before which the log does not name a runaway again
 }
 
 // New returns an empty world, or what is wrong with the game's declarations.
