@@ -36,12 +36,14 @@ func (b box) holds(c box) bool {
 	return b.min[0] <= c.min[0] && c.max[0] <= b.max[0] && b.min[1] <= c.min[1] && c.max[1] <= b.max[1]
 }
 
-func boundsOf(points []wide) box {
+func boundsOf(points []wide) box { return boundsOfEvery(points, 1) }
+
+func boundsOfEvery(points []wide, stride int) box {
 	left := math.Inf(1)
 	top := math.Inf(1)
 	right := math.Inf(-1)
 	bottom := math.Inf(-1)
-	for i := range points {
+	for i := 0; i < len(points); i += stride {
 		x, y := points[i].at[0], points[i].at[1]
 		if !(x >= left && x <= right && y >= top && y <= bottom) { // seldom, and cheaper than min and max
 			left = min(left, x)
@@ -72,8 +74,9 @@ func (s *shape) quad(a, b, c, d int) {
 }
 
 // flushPlain flushes untextured triangles.
-func (s *shape) flushPlain(to *batch) {
-	bounds := boundsOf(s.points)
+func (s *shape) flushPlain(to *batch) { s.flushPlainWithin(boundsOf(s.points), to) }
+
+func (s *shape) flushPlainWithin(bounds box, to *batch) {
 	s.flushWithin(bounds, to, to.plain((bounds.max[0]-bounds.min[0])*(bounds.max[1]-bounds.min[1])), cell{})
 }
 

@@ -39,7 +39,7 @@ type Stop struct {
 
 // Ring draws a ring about a pose, with smooth edges.
 func (p Pen) Ring(centre frames.Pose, ring Ring) {
-	if len(ring.Stops) < 2 {
+	if len(ring.Stops) < 2 || slices.ContainsFunc(ring.Stops, func(s Stop) bool { return math.IsNaN(s.Radius + s.Follow) }) {
 		return
 	}
 	v, a := p.view, p.axes(centre, 1/p.view.perMetre) // in device pixels throughout
@@ -90,13 +90,21 @@ func (p Pen) Ring(centre frames.Pose, ring Ring) {
 		}
 	}
 	v.shape.joinSpokes(int(count), inward)
-	v.shape.flushPlain(p.batch())
+	// The rest of a spoke lies between its ends.
+	bounds := boundsOfEvery(v.shape.points, len(v.section))
+	tips := boundsOfEvery(v.shape.points[len(v.section)-1:], len(v.section))
+	bounds.add(tips.min, 0)
+	bounds.add(tips.max, 0)
+	v.shape.flushPlainWithin(bounds, p.batch())
 }
 
 // spokes divide a circle by a power of two, so that they stand still as the view moves.
 type spokes struct {
 	step  float64 // rad
 	fresh float64 // 0 just after their number has doubled, and 1 just before it does again
+
+	// The last even spoke that was sampled, which both of its neighbours need too.
+	even, evenHeight float64
 }
 
 func spokesFor(radius float64, rough bool) spokes {
@@ -105,21 +113,27 @@ func spokesFor(radius float64, rough bool) spokes {
 		chord = min(chord, roughChord)
 	}
 	fraction, doublings := math.Frexp(min(max(2*math.Pi*radius/chord, 4), 0x1p51))
-	return spokes{math.Ldexp(2*math.Pi, -doublings), 2*fraction - 1}
+	return spokes{step: math.Ldexp(2*math.Pi, -doublings), fresh: 2*fraction - 1, even: math.NaN()}
 }
 
 // height lets new spokes grow out of the chord between their neighbours, so that zooming never pops.
-func (s spokes) height(height func(angle, spacing float64) float64, spoke float64) float64 {
+func (s *spokes) height(height func(angle, spacing float64) float64, spoke float64) float64 {
 	if height == nil {
 		return 0
 	}
-	angle, spacing := spoke*s.step, s.step*(2-s.fresh)
-	own := height(angle, spacing)
-	if int64(spoke)%2 == 0 {
-		return own
+	spacing := s.step * (2 - s.fresh)
+	atEven := func(even float64) float64 {
+		if even != s.even {
+			s.even, s.evenHeight = even, height(even*s.step, spacing)
+		}
+		return s.evenHeight
 	}
-	between := (height(angle-s.step, spacing) + height(angle+s.step, spacing)) / 2
-	return between + (own-between)*s.fresh
+	if int64(spoke)%2 == 0 {
+		return atEven(spoke)
+	}
+	before := atEven(spoke - 1)
+	between := (before + atEven(spoke+1)) / 2
+	return between + (height(spoke*s.step, spacing)-between)*s.fresh
 }
 
 // ringSection is a ring along one spoke, cut to the radii that can be in view.

@@ -68,6 +68,7 @@ func (a *auditor) beginTrace() {
 	traced := a.ticks.Put(w.Step.Tick)
 	traced.Reset()
 	traced.news, traced.exact = a.news, len(w.Predicted) <= fewEntities
+	traced.Undisturbed = a.link != nil && !a.Plugins.Host.Used()
 	if traced.exact {
 		w.Trace = &traced.Trace
 	}

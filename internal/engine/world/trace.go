@@ -11,6 +11,10 @@ import (
 // Trace is what the rules move, as it was before and after each of the game's rules, over some ticks.
 // If two runs of those ticks agree before a rule and differ after it, that rule does not follow from the state alone.
 type Trace struct {
+	// Undisturbed promises that only the world's own systems run. A rule then begins with what the rule just before it left.
+	Undisturbed bool
+	isCurrent   bool // nothing has run since last was taken
+
 	steps  []traceStep
 	states []tracedState
 	words  []uint64
@@ -59,10 +63,21 @@ func (tr *Tracer) RunTraced(name string, run func()) {
 // runRule runs one of the game's rules, and notes what it did.
 func (t *Trace) runRule(w *World, run func()) {
 	t.world = w
-	step := traceStep{rule: w.running, before: t.take(w)}
+	step := traceStep{rule: w.running, before: t.last}
+	if !t.isCurrent {
+		step.before = t.take(w)
+	}
 	run()
 	step.after = t.take(w)
 	t.steps = append(t.steps, step)
+	t.isCurrent = t.Undisturbed
+}
+
+// outdate comes before anything but a rule changes the world. The trace may be nil.
+func (t *Trace) outdate() {
+	if t != nil {
+		t.isCurrent = false
+	}
 }
 
 func (t *Trace) take(w *World) []tracedState {

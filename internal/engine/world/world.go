@@ -154,7 +154,10 @@ func New(options Options) (*World, error) {
 		Engine: w.Engine, Renders: w.Client, PoolSize: cmp.Or(tuning.PoolSize, -1),
 		ShiftThreshold: tuning.OriginShiftThreshold, ShiftStep: tuning.OriginShiftStep,
 	})
-	flush := func(systems.Phase) { w.ECS.Flush() }
+	flush := func(systems.Phase) {
+		w.Trace.outdate()
+		w.ECS.Flush()
+	}
 	w.Registry = systems.NewRegistry(systems.Options{Stopwatch: options.Stopwatch, PhaseEnd: flush})
 	w.Registry.OnReplayPhaseEnd(flush)
 	w.SetRate(options.Settings.Tick.Rate)

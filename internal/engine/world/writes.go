@@ -59,6 +59,7 @@ func (w *World) Run(name string, run func()) {
 	if w.Trace != nil && w.rule != 0 {
 		w.Trace.runRule(w, settled)
 	} else {
+		w.Trace.outdate()
 		settled()
 	}
 	w.running = outer
