@@ -70,3 +70,39 @@ func TestDeferredDetailDrawsAsBakedDetailDoes(t *testing.T) {
 		t.Errorf("only %d corners were compared", total)
 	}
 }
+
+func TestACoarseAsteroidKeepsItsArea(t *testing.T) {
+	area := func(a, b, c ebiten.Vertex) float64 {
+		return float64((b.DstY-a.DstY)*(c.DstX-a.DstX)-(b.DstX-a.DstX)*(c.DstY-a.DstY)) / 2
+	}
+	world := frames.NewWorld(frames.Options{Renders: true})
+	rig := anchor.New(world, anchor.Settings{})
+	rig.SetContent(anchor.Anchor{Frame: world.Root()})
+	view := render.NewView(render.NewAtlas(), rig)
+	for seed := range uint64(40) {
+		// Half of them lie across a corner of four chunks.
+		asteroid := terrain.Asteroid{Centre: mgl64.Vec2{float64(seed%2)*30 + 1, float64(seed%2)*30 - 2}, Radius: 4 + float64(seed*seed)/40, Seed: seed}
+		field, err := terrain.NewField(terrain.Planet{}, []terrain.Asteroid{asteroid})
+		if err != nil {
+			t.Fatal(err)
+		}
+		view.Begin(render.Camera{Zoom: 1, Viewport: render.Rect{W: 400, H: 400}})
+		var whole, coarse float64 // m²
+		for _, key := range field.AppendChunks(nil, mgl64.Vec2{-200, -200}, mgl64.Vec2{200, 200}) {
+			mesh := field.Generate(key).Mesh()
+			corner := func(i uint16) ebiten.Vertex { return ebiten.Vertex{DstX: mesh.Vertices[i].X, DstY: -mesh.Vertices[i].Y} }
+			for triangle := range slices.Chunk(mesh.Indices, 3) {
+				whole += area(corner(triangle[0]), corner(triangle[1]), corner(triangle[2]))
+			}
+			if body := coarseBody(mesh); body != nil {
+				view.In(world.Root(), 0).Mesh(poseAt(key.Corner(), 0), body, render.White())
+			}
+		}
+		for triangle := range slices.Chunk(view.AppendTriangles(nil, 0), 3) {
+			coarse += area(triangle[0], triangle[1], triangle[2])
+		}
+		if share := coarse / whole; !(share > 0.9 && share < 1.03) {
+			t.Errorf("an asteroid of %.1f m keeps %.2f of its area", asteroid.Radius, share)
+		}
+	}
+}

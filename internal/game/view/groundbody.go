@@ -2,11 +2,13 @@ package view
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/internal/game/terrain"
 	"github.com/orrery/orrery/internal/game/view/art"
 	"github.com/orrery/orrery/render"
@@ -94,16 +96,41 @@ func groundVertex(key terrain.Key, v terrain.Vertex, rock bool, loose terrain.Ma
 	return vertex
 }
 
-// coarseBody is a chunk for far away, with the vertices of each cell merged into the
-// shallowest. Those on a border merge only with each other, so the next chunk's agree.
+// coarseSide, in metres, is the most that a cell of a coarse mesh measures.
+const coarseSide = 6.4
+
+// cellSideFor returns a side that is small against the bodies in a chunk, or they would lose much of their outline.
+func cellSideFor(mesh terrain.Mesh) float64 {
+	var deepest float32
+	for _, v := range mesh.Vertices {
+		deepest = max(deepest, v.Depth)
+	}
+	return fmath.Clamp(float64(deepest)/2, 1, coarseSide)
+}
+
+// coarseBody is a chunk for far away, with the vertices of each cell merged into the shallowest.
+// Those on a border merge only with each other, and only under the surface, so the next chunk's agree.
 func coarseBody(from terrain.Mesh) *render.Mesh {
-	const side = 6.4 // m
-	type cell struct{ x, y int }
+	type cell struct {
+		x, y     float64
+		onBorder bool
+	}
+	side := cellSideFor(from)
 	cellOf := func(v terrain.Vertex) cell {
-		index := func(at float32) int {
-			return int(weight(at > 0)) + int(float64(at)/side) + int(weight(at == terrain.ChunkSize))
+		x, y := float64(v.X), float64(v.Y)
+		switch {
+		case min(x, y) > 0 && max(x, y) < terrain.ChunkSize:
+			return cell{math.Floor(x / side), math.Floor(y / side), false}
+		case v.Depth == 0:
+			return cell{x, y, true}
 		}
-		return cell{index(v.X), index(v.Y)}
+		middle := func(at float64) float64 {
+			if at == 0 || at == terrain.ChunkSize {
+				return at
+			}
+			return (math.Floor(at/coarseSide) + 0.5) * coarseSide
+		}
+		return cell{middle(x), middle(y), true}
 	}
 	var kept []terrain.Vertex
 	slots, merged := map[cell]uint32{}, make([]uint32, len(from.Vertices))
