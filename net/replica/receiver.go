@@ -28,15 +28,11 @@ func (r *Receiver) Read(data []byte) ([]Record, error) {
 		return nil, ErrStale
 	}
 	r.reading.reset(sequence, &r.kept[r.ack.Latest%remembered])
-	var age uint32
-	for in.flag() {
+	for from := (place{}); r.readPlace(&in, &from); {
 		if len(r.reading.records) == maxRecords {
 			return nil, fmt.Errorf("the snapshot has over %d records", maxRecords)
 		}
-		if in.flag() {
-			age = uint32(in.read(ageBits))
-		}
-		if err := r.readRecord(&in, age); err != nil {
+		if err := r.readRecord(&in, from); err != nil {
 			return nil, err
 		}
 	}
@@ -52,49 +48,57 @@ func (r *Receiver) Read(data []byte) ([]Record, error) {
 	return slot.records, nil
 }
 
-// readBase returns the record that the next one builds on, which has no words if its age is zero.
-func (r *Receiver) readBase(in *bitReader, age uint32) (Record, error) {
-	if age == 0 {
-		id := in.number()
+// readPlace moves on to where the next record's base is, and reports whether there is a next record.
+func (r *Receiver) readPlace(in *bitReader, from *place) bool {
+	if in.flag() {
+		from.index += uint64(in.count())
+		return true
+	}
+	if !in.flag() {
+		return false
+	}
+	*from = place{age: uint32(in.read(ageBits))}
+	if from.age == 0 {
+		from.index = in.number()
+	} else {
+		from.index = in.read(r.kept[(r.reading.sequence-from.age)%remembered].indexBits())
+	}
+	return true
+}
+
+// readBase returns the record that the next one builds on, which may have no words.
+func (r *Receiver) readBase(in *bitReader, from place) (Record, error) {
+	if from.age == 0 {
+		id := from.index
 		if id > uint64(^ID(0)) {
 			return Record{}, fmt.Errorf("the snapshot names entity %d, which is out of range", id)
 		}
-		return Record{ID: ID(id), Exact: in.flag()}, nil
+		base := Record{ID: ID(id), Exact: in.flag()}
+		if in.flag() {
+			base.Words = r.reading.alike(base.Exact)
+		}
+		return base, nil
 	}
-	sequence := r.reading.sequence - age
+	sequence := r.reading.sequence - from.age
 	old := &r.kept[sequence%remembered]
-	index := int(in.read(old.indexBits()))
-	if old.sequence != sequence || index >= len(old.records) {
+	if old.sequence != sequence || from.index >= uint64(len(old.records)) {
 		return Record{}, errors.New("a record builds on a snapshot that was not read")
 	}
-	return old.records[index], nil
+	return old.records[from.index], nil
 }
 
-func (r *Receiver) readRecord(in *bitReader, age uint32) error {
-	record, err := r.readBase(in, age)
+func (r *Receiver) readRecord(in *bitReader, from place) error {
+	record, err := r.readBase(in, from)
 	if err != nil {
 		return err
 	}
-	length := uint64(len(record.Words)) + unzigzag(in.number())
-	if length > maxWords {
-		return fmt.Errorf("entity %d has over %d words", record.ID, maxWords)
-	}
 	to := &r.reading
 	start := len(to.words)
-	to.words = append(to.words, make([]uint64, length)...)
-	words := slices.Clip(to.words[start:])
-	base := record.Words
-	copy(words, base)
-	record.Words = words
-	var within bool
-	if at := record.motionAt(base); at >= 0 {
-		within = in.addMotion(words, at, age)
-	} else {
-		within = in.addDifferences(words)
+	to.words, err = in.appendRecord(to.words, record.Words, from.age, record.Exact)
+	if err != nil {
+		return fmt.Errorf("entity %d: %w", record.ID, err)
 	}
-	if !within {
-		return fmt.Errorf("entity %d has a change beyond its last word", record.ID)
-	}
+	record.Words = slices.Clip(to.words[start:])
 	to.records = append(to.records, record)
 	return nil
 }

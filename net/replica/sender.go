@@ -48,7 +48,9 @@ type Sender struct {
 
 	exactSent int
 	fetched   uint64 // of no use, but to keep the compiler from dropping the reads of takeDue
-	lastAge   uint32 // of the base of the record that was written last
+	last      place  // of the base of the record that was written last
+	wasFull   bool   // the last snapshot left out something for want of room
+	usualBits int    // that a coarse record has lately taken
 }
 
 // Add notes that the client has been sent an entity's spawn.
@@ -100,8 +102,8 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 	s.sent[s.sequence%remembered].reset(s.sequence, &s.sent[(s.sequence-1)%remembered])
 	w := newBitWriter(dst, limit)
 	w.write(uint64(s.sequence), 32)
-	room := 8*limit - 1 // the last bit ends the list
-	s.exactSent, s.lastAge = 0, 0
+	room := 8*limit - 2 // the last bits end the list
+	s.exactSent, s.last = 0, place{}
 	for i, record := range exact {
 		share := room * 3 / 4
 		if i == 0 {
@@ -114,17 +116,23 @@ func (s *Sender) Append(dst []byte, limit int, exact []Record, source Source) []
 		s.exactSent++
 	}
 	s.writeStale(&w, room, source)
-	w.flag(false)
+	w.write(0, 2)
 	return w.bytes()
 }
 
 // writeStale passes over a few records that do not fit, so that a large one cannot stop the rest.
+// It takes as many at a time as are likely to fit, since they take fewer bits in the order of their bases than in that of priority.
 func (s *Sender) writeStale(w *bitWriter, limit int, source Source) {
 	const maxMisses = 3
 	s.passed = s.passed[:0]
-	var room [16]queued
-	for misses := 0; len(s.queue) > 0 && misses < maxMisses; {
-		for _, next := range s.takeDue(room[:0]) {
+	var room [maxBatch]queued
+	misses, written, start := 0, 0, w.length
+	for len(s.queue) > 0 && misses < maxMisses {
+		count := min(1+(limit-w.length)/(s.usualBits+s.usualBits/4+1), maxBatch)
+		if count < 1 || written == 0 && (s.wasFull || s.usualBits == 0) {
+			count = 1 // so the most urgent always goes, however wrong the guess
+		}
+		for _, next := range s.takeDue(room[:0:count]) {
 			switch {
 			case !s.stands(next):
 			case misses == maxMisses:
@@ -133,6 +141,7 @@ func (s *Sender) writeStale(w *bitWriter, limit int, source Source) {
 				words, ready := source.AppendCoarse(nil, next.id)
 				if ready && s.write(w, limit, Record{ID: next.id, Words: words}) {
 					s.now = max(s.now, next.due)
+					written++
 					continue
 				}
 				s.passed = append(s.passed, next)
@@ -141,7 +150,11 @@ func (s *Sender) writeStale(w *bitWriter, limit int, source Source) {
 				}
 			}
 		}
+		if written > 0 {
+			s.usualBits = (w.length - start) / written
+		}
 	}
+	s.wasFull = misses > 0
 	for _, entry := range s.passed {
 		s.queue.push(entry)
 	}
@@ -150,22 +163,39 @@ func (s *Sender) writeStale(w *bitWriter, limit int, source Source) {
 	}
 }
 
-// takeDue fills a list from the queue. It reads a little of each entity's base: with many clients
-// those have long left the cache, and a short loop waits for them all at once.
+// maxBatch is the most entities that are taken from the queue at a time.
+const maxBatch = 128
+
+// takeDue fills a list from the queue, in the order of the entities' bases. It reads a little of each base: with many
+// clients those have long left the cache, and a short loop waits for them all at once.
 func (s *Sender) takeDue(due []queued) []queued {
 	const line = 8 // words
-	for len(s.queue) > 0 && len(due) < cap(due) {
-		due = append(due, s.queue.pop())
+	var taken [maxBatch]queued
+	var room [maxBatch]uint64
+	count := min(cap(due), len(s.queue))
+	for i := range count {
+		taken[i] = s.queue.pop()
 	}
-	for _, next := range due {
-		t := s.entities.Find(next.id)
-		if t == nil || s.ageOf(t.base[0]) == 0 {
+	order := room[:count]
+	for i := range order {
+		order[i] = uint64(i)
+		t := s.entities.Find(taken[i].id)
+		if t == nil {
 			continue
 		}
-		base := s.sent[t.base[0]%remembered].records[t.baseAt[0]].Words
+		from := s.placeOf(taken[i].id, t, 0)
+		order[i] += from.rank() * maxBatch
+		if from.age == 0 {
+			continue
+		}
+		base := s.sent[t.base[0]%remembered].records[from.index].Words
 		for i := len(base) - 1; i >= 0; i -= line {
 			s.fetched += base[i]
 		}
+	}
+	slices.Sort(order)
+	for _, key := range order {
+		due = append(due, taken[key%maxBatch])
 	}
 	return due
 }
@@ -229,35 +259,54 @@ func (s *Sender) write(w *bitWriter, room int, record Record) bool {
 	if len(record.Words) > maxWords || len(current.records) == maxRecords {
 		return false
 	}
-	baseIn, baseAt := t.base[record.form()], t.baseAt[record.form()]
-	age := s.ageOf(baseIn)
 	before := *w
-	w.flag(true)
-	w.flag(age != s.lastAge)
-	if age != s.lastAge {
-		w.write(uint64(age), ageBits)
-	}
-	var base []uint64
-	if age == 0 {
-		w.number(uint64(record.ID))
-		w.flag(record.Exact)
-	} else {
-		old := &s.sent[baseIn%remembered]
-		w.write(uint64(baseAt), old.indexBits())
-		base = old.records[baseAt].Words
-	}
-	w.number(zigzag(uint64(len(record.Words) - len(base))))
-	if at := record.motionAt(base); at >= 0 {
-		w.motion(record.Words, base, at, age)
-	} else {
-		w.differences(record.Words, base)
-	}
+	from := s.placeOf(record.ID, t, record.form())
+	base := s.writeBase(w, &record, from)
+	w.record(record.Words, base, from.age, record.Exact)
 	if w.length > room {
 		*w = before
 		return false
 	}
 	current.records = append(current.records, record)
 	t.stale, t.sentIn = false, s.sequence
-	s.lastAge = age
+	s.last = from
 	return true
+}
+
+// placeOf returns where the base of an entity's record of one form is.
+func (s *Sender) placeOf(id ID, t *tracked, form int) place {
+	if age := s.ageOf(t.base[form]); age != 0 {
+		return place{age, uint64(t.baseAt[form])}
+	}
+	return place{0, uint64(id)}
+}
+
+// writeBase says what a record builds on, and returns that.
+func (s *Sender) writeBase(w *bitWriter, record *Record, from place) []uint64 {
+	const longestGap = 255 // beyond which an id is shorter
+	old := &s.sent[(s.sequence-from.age)%remembered]
+	follows := from.age == s.last.age && from.index > s.last.index && from.index-s.last.index <= longestGap
+	w.flag(follows)
+	if follows {
+		w.write(countCode(from.index - s.last.index))
+	} else {
+		w.flag(true)
+		w.write(uint64(from.age), ageBits)
+		if from.age == 0 {
+			w.number(from.index)
+		} else {
+			w.write(from.index, old.indexBits())
+		}
+	}
+	if from.age != 0 {
+		return old.records[from.index].Words
+	}
+	alike := old.alike(record.Exact)
+	serves := len(alike) == len(record.Words)
+	w.flag(record.Exact)
+	w.flag(serves)
+	if !serves {
+		return nil
+	}
+	return alike
 }

@@ -5,13 +5,11 @@ import (
 	"slices"
 )
 
-// A snapshot is its sequence number and then its records, each after a set bit. A record is:
+// A snapshot is its sequence number and then its records, which two clear bits end. A record is:
 //
-//   - the age of the snapshot with its base: a clear bit if that is as for the record before, or else a set bit and the age;
-//   - its index in that snapshot or, with an age of zero, its id and whether it is exact;
-//   - by how many words it is longer than its base;
-//   - after a set bit each, the words that differ: how many to pass over, and the difference. A clear bit ends them.
-//     The motion of a coarse record is written apart.
+//   - the place of its base: a set bit and how far that follows the place of the record before, or else a clear bit, a set one, the age and the index;
+//   - with an age of zero, whether it is exact, and whether the record before stands in for a base;
+//   - and then its words, as bitWriter.record has them.
 
 // snapshot is the records that one datagram carried.
 type snapshot struct {
@@ -19,6 +17,15 @@ type snapshot struct {
 	records  []Record
 	words    []uint64 // the memory of those records that do not share theirs
 }
+
+// place is where a record's base is: at an index in the snapshot of some age. With an age of zero it has none, and the index is its id.
+type place struct {
+	age   uint32
+	index uint64
+}
+
+// rank orders places by age and then by index, with those that have no base last.
+func (p place) rank() uint64 { return uint64((p.age-1)%remembered)<<32 | p.index }
 
 // reset makes room for as much as another snapshot held.
 func (s *snapshot) reset(sequence uint32, like *snapshot) {
@@ -40,6 +47,14 @@ func roomFor[T any](list []T, count int) []T {
 		return make([]T, 0, count+count/2)
 	}
 	return list[:0]
+}
+
+// alike returns the words of the last record, if that is of one form. Things that wake together are mostly of a kind, and near each other.
+func (s *snapshot) alike(exact bool) []uint64 {
+	if last := len(s.records) - 1; last >= 0 && s.records[last].Exact == exact {
+		return s.records[last].Words
+	}
+	return nil
 }
 
 // indexBits returns how many it takes to name one of the records.

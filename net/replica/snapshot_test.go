@@ -159,3 +159,57 @@ func TestOnlyAddedEntitiesAreSent(t *testing.T) {
 		t.Errorf("sent %v, %v", records, err)
 	}
 }
+
+func TestSteadyMotionTakesUnderThreeBytesInAnyOrderOfPriority(t *testing.T) {
+	const count = 100
+	var sender replica.Sender
+	var receiver replica.Receiver
+	server, client, random := entities{}, entities{}, rand.New(rand.NewPCG(2, 3))
+	var packet []byte
+	for round := range 20 {
+		for id := replica.ID(1); id <= count; id++ {
+			state := replica.Coarse{Reach: 3}
+			state.Velocity[0], state.Spin = float64(id), 1.0/8
+			state.State = state.After(float64(round) / 20)
+			server[id] = state.AppendWords(nil)
+			sender.Add(id)
+			sender.Touch(id, 1+random.Float64())
+		}
+		packet = sender.Append(nil, 1163, nil, server)
+		records, err := receiver.Read(packet)
+		if err != nil {
+			t.Fatal(err)
+		}
+		client.apply(records)
+		sender.Ack(receiver.Ack())
+	}
+	if !maps.EqualFunc(server, client, slices.Equal) || len(packet) > 3*count {
+		t.Errorf("%d bodies take %d bytes, or differ from the server's", count, len(packet))
+	}
+}
+
+func TestALargeRecordIsNotStarvedByManySmallOnes(t *testing.T) {
+	const large = 100
+	var sender replica.Sender
+	var receiver replica.Receiver
+	server, random, updates := entities{}, rand.New(rand.NewPCG(4, 5)), 0
+	for round := range uint64(200) {
+		for id := replica.ID(1); id <= large; id++ {
+			server[id] = []uint64{round}
+			sender.Add(id)
+			sender.Touch(id, 1)
+		}
+		server[large] = []uint64{random.Uint64(), random.Uint64(), random.Uint64(), random.Uint64(), random.Uint64()}
+		records, err := receiver.Read(sender.Append(nil, 64, nil, server))
+		if err != nil {
+			t.Fatal(err)
+		}
+		sender.Ack(receiver.Ack())
+		if slices.ContainsFunc(records, func(r replica.Record) bool { return r.ID == large }) {
+			updates++
+		}
+	}
+	if updates < 20 {
+		t.Errorf("it went in %d of 200 snapshots", updates)
+	}
+}

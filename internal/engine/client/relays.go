@@ -45,6 +45,9 @@ func (p *predictor) relaysSince(tick uint64) (relays []wire.Relay) {
 func (k *checker) readRelays(relays []wire.Relay) {
 	const maxKept = 16 * prediction.HistoryTicks
 	now := k.World.Step.Tick
+	for i := range relays {
+		relays[i].Pad(k.World.Game.Input.Len())
+	}
 	relays = slices.DeleteFunc(relays, func(r wire.Relay) bool {
 		stale := r.Tick <= k.newest.tick || r.Tick > now+prediction.HistoryTicks || len(k.predictor.relays) >= maxKept
 		return stale || slices.Equal(k.predictor.relays[relayKey{r.Pawn, r.Tick}], r.Input)

@@ -94,6 +94,7 @@ func (s *snapshotter) relaysFor(p *player, wanted func(*player) bool) (relays []
 			}
 			relay.Input = slices.Clone(relay.Input)
 			s.World.Game.HideInput(relay.Input, p.shown[m.ID])
+			relay.Trim()
 			relays = append(relays, relay)
 		}
 	}

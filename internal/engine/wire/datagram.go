@@ -116,6 +116,18 @@ type Relay struct {
 	Input []uint64
 }
 
+// Trim drops the zeros at the end of the input, which are most of it unless plugins have actions.
+func (r *Relay) Trim() {
+	for len(r.Input) > 0 && r.Input[len(r.Input)-1] == 0 {
+		r.Input = r.Input[:len(r.Input)-1]
+	}
+}
+
+// Pad undoes Trim, for a game whose input has some words.
+func (r *Relay) Pad(words int) {
+	r.Input = append(r.Input, make([]uint64, max(words-len(r.Input), 0))...)
+}
+
 // Header comes before the records in a snapshot datagram. With a Tick of zero it has only Relays, and no records follow.
 type Header struct {
 	Round Round
