@@ -29,8 +29,9 @@ type bakedStill struct {
 }
 
 type bakedVertex struct {
-	x, y float32 // m from the render origin
-	u, v float32 // across the picture, or repeats of a pattern
+	x, y  float32 // m from the render origin
+	u, v  float32 // across the picture, or repeats of a pattern
+	color Color   // so that a compact mesh is unpacked once
 }
 
 // carrier is the one float32 transform that takes a frame's baked vertices to the screen.
@@ -151,7 +152,7 @@ func (b *bakedStill) bake(p *anchor.Placement, k *kept) {
 			if part.region.repeats() {
 				uv = space.repeats(part.region, phase, vertex.Position)
 			}
-			b.vertices = append(b.vertices, bakedVertex{float32(at[0]), float32(at[1]), float32(uv[0]), float32(uv[1])})
+			b.vertices = append(b.vertices, bakedVertex{float32(at[0]), float32(at[1]), float32(uv[0]), float32(uv[1]), vertex.Color})
 		}
 	}
 }
@@ -177,7 +178,7 @@ func (v *View) drawBaked(k *kept, baked []bakedVertex, carry *carrier, tint Colo
 		for j, out := 0, to.grow(part.vertices.len()); j < len(out); j++ {
 			b, vertex := &baked[part.vertices.from+j], &out[j]
 			x, y := carry.apply(b.x, b.y)
-			setVertex(vertex, x, y, left+b.u*width, top+b.v*height, mesh.color(part.vertices.from+j).Times(tint))
+			setVertex(vertex, x, y, left+b.u*width, top+b.v*height, b.color.Times(tint))
 			vertex.Custom0 = cellX
 			vertex.Custom1 = cellY
 			vertex.Custom2 = cellW

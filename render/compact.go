@@ -20,9 +20,7 @@ type compactVertex struct {
 type compactColor struct{ r, g, b, a uint16 }
 
 func (c compactColor) color() Color {
-	// Dividing would take a quarter of the time of drawing a vertex. In float64, multiplying rounds to the same.
-	light := func(steps uint16) float32 { return float32(float64(steps) * (1.0 / colorSteps)) }
-	return Color{light(c.r), light(c.g), light(c.b), light(c.a)}
+	return Color{float32(c.r) / colorSteps, float32(c.g) / colorSteps, float32(c.b) / colorSteps, float32(c.a) / colorSteps}
 }
 
 // Compact returns a copy that takes under half the memory and cannot change, for
@@ -65,13 +63,6 @@ func (c *compactVertex) unpack(v *Vertex) *Vertex {
 	v.UV[1] = float64(c.v) / uvSteps
 	v.Color = c.color.color()
 	return v
-}
-
-func (m *Mesh) color(i int) Color {
-	if m.compact == nil {
-		return m.vertices[i].Color
-	}
-	return m.compact[i].color.color()
 }
 
 // appendIndices appends a part's indices, counted from first.

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 
@@ -12,8 +13,14 @@ import (
 // largestCorner is in device pixels. A box with a larger one is made of triangles.
 const largestCorner = 64
 
+// lowBox is the device pixels up to which a box's picture has its whole height, so that it takes three quads and not nine.
+const lowBox = 40
+
 // corner is the shape of a round box, in device pixels. With no line it is filled.
-type corner struct{ radius, line float64 }
+type corner struct {
+	radius, line float64
+	height       float64 // zero unless the box is low
+}
 
 func (c corner) size() float64 { return math.Ceil(max(c.radius, c.line)) }
 
@@ -32,11 +39,14 @@ func (o *Overlay) roundBox(r Rect, radius, line float64, color Color) {
 	if r.W <= 0 || r.H <= 0 || half <= 0 {
 		return
 	}
-	shape := corner{min(math.Round(max(radius, 0)*o.scale*4)/4, half), line}
+	shape := corner{radius: min(math.Round(max(radius, 0)*o.scale*4)/4, half), line: line}
 	size := shape.size()
 	if !(size <= min(largestCorner, half)) {
 		o.outlineBox(at, shape, color)
 		return
+	}
+	if height := at.max[1] - at.min[1]; height <= lowBox {
+		shape.height = height
 	}
 	picture, ok := o.glyphs.corners(shape)
 	if !ok {
@@ -46,6 +56,14 @@ func (o *Overlay) roundBox(r Rect, radius, line float64, color Color) {
 	middle := uint16(size) + 1
 	from, to := [3]uint16{0, middle, middle + 1}, [3]uint16{middle - 1, middle, 2 * middle}
 	xs, ys := [4]float64{at.min[0], at.min[0] + size, at.max[0] - size, at.max[0]}, [4]float64{at.min[1], at.min[1] + size, at.max[1] - size, at.max[1]}
+	if shape.height > 0 {
+		for x := range 3 {
+			if part := (box{mgl64.Vec2{xs[x], ys[0]}, mgl64.Vec2{xs[x+1], ys[3]}}); xs[x] < xs[x+1] {
+				o.stamp(material{texturedNearest, o.glyphs.sheet}, part, cell{picture.left + from[x], picture.top, picture.left + to[x], picture.bottom}, color)
+			}
+		}
+		return
+	}
 	for i := range 9 {
 		x, y := i%3, i/3
 		part := box{mgl64.Vec2{xs[x], ys[y]}, mgl64.Vec2{xs[x+1], ys[y+1]}}
@@ -58,21 +76,24 @@ func (o *Overlay) roundBox(r Rect, radius, line float64, color Color) {
 	}
 }
 
-// corners returns the picture of a box that has two texels between its corners.
+// corners returns the picture of a box that has two texels between its corners, or the height of a low one.
 func (c *glyphCache) corners(shape corner) (cell, bool) {
 	if picture, known := c.boxes[shape]; known {
 		return picture, true
 	}
 	half := shape.size() + 1
 	side := 2 * int(half)
-	texels := c.sheet.allocate(side+2, side+2)
+	rows := cmp.Or(int(shape.height), side)
+	texels := c.sheet.allocate(side+2, rows+2)
 	if texels == nil {
 		c.full = true
 		return cell{}, false
 	}
 	space := texels.Rect.Inset(1)
-	for i := range side * side {
-		x, y := math.Abs(float64(i%side)+0.5-half)-half+shape.radius, math.Abs(float64(i/side)+0.5-half)-half+shape.radius
+	halfHeight := float64(rows) / 2
+	for i := range side * rows {
+		x := math.Abs(float64(i%side)+0.5-half) - half + shape.radius
+		y := math.Abs(float64(i/side)+0.5-halfHeight) - halfHeight + shape.radius
 		depth := shape.radius - math.Hypot(max(x, 0), max(y, 0)) - min(max(x, y), 0)
 		cover := fmath.Clamp(depth+0.5, 0, 1)
 		if shape.line > 0 {

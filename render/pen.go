@@ -93,11 +93,18 @@ func (p Pen) Mesh(pose frames.Pose, mesh *Mesh, tint Color) {
 func (p Pen) clipMesh(mesh *Mesh, a axes, scale float64, space patternSpace, tint Color) {
 	mesh.fill()
 	s, to := &p.view.shape, p.batch()
-	middle, _ := mesh.circle()
+	middle, radius := mesh.circle()
+	around := emptyBox()
+	around.add(a.at, radius*fmath.Len(a.right))
+	whole := s.guard.holds(around)
 	var unpacked Vertex
 	for i := range mesh.parts {
 		part := &mesh.parts[i]
 		m, c := p.view.paint(to, part, scale)
+		if whole && !m.repeats() {
+			to.appendPart(mesh, part, &a, m, c, tint)
+			continue
+		}
 		phase := space.phase(part.region)
 		left, top, width, height := float64(c.left), float64(c.top), float64(c.right-c.left), float64(c.bottom-c.top)
 		s.points = slices.Grow(s.points, part.vertices.len())[:part.vertices.len()]
@@ -115,6 +122,23 @@ func (p Pen) clipMesh(mesh *Mesh, a axes, scale float64, space patternSpace, tin
 		}
 		s.indices = mesh.appendIndices(s.indices, 0, part)
 		s.flush(to, m, c)
+	}
+}
+
+// appendPart is a short cut for clipMesh, where nothing needs clipping and there is no pattern.
+func (b *batch) appendPart(mesh *Mesh, part *part, a *axes, m material, c cell, tint Color) {
+	first := b.open(m, false)
+	b.indices = mesh.appendIndices(b.indices, first, part)
+	middle, _ := mesh.circle()
+	left, top, width, height := c.extent()
+	var unpacked Vertex
+	for i, out := 0, b.grow(part.vertices.len()); i < len(out); i++ {
+		from, to := mesh.vertex(part.vertices.from+i, &unpacked), &out[i]
+		x, y := from.Position[0]-middle[0], from.Position[1]-middle[1]
+		x, y = a.at[0]+(a.right[0]*x+a.up[0]*y), a.at[1]+(a.right[1]*x+a.up[1]*y)
+		setVertex(to, float32(x), float32(y), left+float32(from.UV[0])*width, top+float32(from.UV[1])*height, from.Color.Times(tint))
+		to.Custom0, to.Custom1 = left, top
+		to.Custom2, to.Custom3 = width, height
 	}
 }
 

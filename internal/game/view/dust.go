@@ -117,7 +117,8 @@ func (b *backdrop) drawSlipstream() {
 		var at mgl64.Vec2
 		for axis := range at {
 			drift := 14 * math.Sin(0.3*b.scene.now+dice.Between(0, 7))
-			at[axis] = math.Remainder(dice.Between(0, moteField)+drift-nearness*slip.travelled[axis], moteField)
+			along := dice.Between(0, moteField) + drift - nearness*slip.travelled[axis]
+			at[axis] = along - moteField*math.Round(along/moteField) // math.Remainder takes many times as long
 		}
 		length := 5 + nearness*pace*pace/9000
 		b.sprites = append(b.sprites, set.Streak.At(poseAt(fmath.Rotate(at, b.turn), heading), length, 1.5+1.5*nearness, render.RGB(0xe6f2ff).Fade(opacity*nearness)))

@@ -87,15 +87,19 @@ func newHeavens() *heavens {
 func (b *backdrop) drawHeavens(hidden mgl64.Vec2, radius float64) {
 	set, h := b.scene.art, b.scene.heavens
 	hidden = fmath.Rotate(hidden, -b.turn)
-	for i := range h.nebula {
-		if p := &h.nebula[i]; fmath.Len(p.middle.Sub(hidden))+patchSide/math.Sqrt2+2 > radius {
-			b.pen.Mesh(frames.Pose{Angle: b.turn}, &p.mesh, render.White())
-		}
-	}
 	sin, cos := math.Sincos(b.turn)
 	screen, stars := b.view.Camera().Viewport, h.stars[:int(float64(len(h.stars))*min(b.unit*b.unit, 1))]
 	right := screen.W/2/b.unit + 12
 	top := screen.H/2/b.unit + 12
+	reach := patchSide / 2 * (math.Abs(sin) + math.Abs(cos)) // of a patch, along the screen's sides
+	for i := range h.nebula {
+		p := &h.nebula[i]
+		at := fmath.Turn(p.middle, sin, cos)
+		onScreen := math.Abs(at[0]) < right+reach && math.Abs(at[1]) < top+reach
+		if onScreen && fmath.Len(p.middle.Sub(hidden))+patchSide/math.Sqrt2+2 > radius {
+			b.pen.Mesh(frames.Pose{Angle: b.turn}, &p.mesh, render.White())
+		}
+	}
 	grown := 1 / min(b.unit, 1)
 	b.sprites = slices.Grow(b.sprites[:0], len(stars))
 	for i := range stars {

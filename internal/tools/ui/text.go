@@ -9,7 +9,11 @@ import (
 
 // Label draws one line in the middle of a box's height, shortened if it is too wide.
 func (k *Kit) Label(box render.Rect, style render.TextStyle, text string) (width float64) {
-	text = Shortened(k.Overlay, style, text, box.W)
+	return k.labelWhole(box, style, Shortened(k.Overlay, style, text, box.W))
+}
+
+// labelWhole is Label for a line that is known to fit.
+func (k *Kit) labelWhole(box render.Rect, style render.TextStyle, text string) (width float64) {
 	return k.Text(render.Point{box.X + box.W*float64(style.Align)/2, box.Y + (box.H-style.LineHeight())/2}, style, text)
 }
 
@@ -80,7 +84,7 @@ func (k *Kit) Keycap(row render.Rect, name string) (width float64) {
 	box := render.Rect{X: row.X, Y: row.Y + (row.H-17)/2, W: k.KeycapWidth(name), H: 17}
 	k.Overlay.Panel(box, 4, render.RGB(0x39445f))
 	k.Border(box, 4, 1, wash(0.3))
-	k.Label(box, Aligned(Heading(11), render.Centre), name)
+	k.labelWhole(box, Aligned(Heading(11), render.Centre), name)
 	return box.W
 }
 
@@ -143,7 +147,7 @@ func (p *Panel) Keys(help string, actions ...string) {
 		if i > 0 {
 			row = p.Row(16)
 		}
-		p.Kit.Label(render.Rect{X: row.X + used, Y: row.Y, W: row.W - used, H: row.H}, Body(Ink), line)
+		p.Kit.labelWhole(render.Rect{X: row.X + used, Y: row.Y, W: row.W - used, H: row.H}, Body(Ink), line)
 	}
 }
 
