@@ -47,7 +47,7 @@ type Sender struct {
 	now float64
 
 	exactSent int
-	fetched   uint64 // of no use, but to keep the compiler from dropping the reads of takeDue
+	fetched   uint64 // of no use, but to keep the compiler from dropping the reads of fetchBases
 	last      place  // of the base of the record that was written last
 	wasFull   bool   // the last snapshot left out something for want of room
 	usualBits int    // that a coarse record has lately taken
@@ -166,38 +166,43 @@ func (s *Sender) writeStale(w *bitWriter, limit int, source Source) {
 // maxBatch is the most entities that are taken from the queue at a time.
 const maxBatch = 128
 
-// takeDue fills a list from the queue, in the order of the entities' bases. It reads a little of each base: with many
-// clients those have long left the cache, and a short loop waits for them all at once.
+// takeDue fills a list from the queue, in the order of the entities' bases.
 func (s *Sender) takeDue(due []queued) []queued {
-	const line = 8 // words
 	var taken [maxBatch]queued
 	var room [maxBatch]uint64
-	count := min(cap(due), len(s.queue))
-	for i := range count {
+	order := room[:min(cap(due), len(s.queue))]
+	for i := range order {
 		taken[i] = s.queue.pop()
 	}
-	order := room[:count]
 	for i := range order {
 		order[i] = uint64(i)
-		t := s.entities.Find(taken[i].id)
-		if t == nil {
-			continue
-		}
-		from := s.placeOf(taken[i].id, t, 0)
-		order[i] += from.rank() * maxBatch
-		if from.age == 0 {
-			continue
-		}
-		base := s.sent[t.base[0]%remembered].records[from.index].Words
-		for i := len(base) - 1; i >= 0; i -= line {
-			s.fetched += base[i]
+		if t := s.entities.Find(taken[i].id); t != nil {
+			order[i] += s.placeOf(taken[i].id, t, 0).rank() * maxBatch
 		}
 	}
 	slices.Sort(order)
 	for _, key := range order {
 		due = append(due, taken[key%maxBatch])
 	}
+	s.fetchBases(order)
 	return due
+}
+
+// fetchBases reads a little of the bases that takeDue has ordered. With many clients those
+// have long left the cache, and a short loop waits for them all at once.
+func (s *Sender) fetchBases(order []uint64) {
+	var sum uint64
+	for _, key := range order {
+		from := placeAt(key / maxBatch)
+		records := s.sent[(s.sequence-from.age)%remembered].records
+		if from.age == 0 || from.index >= uint64(len(records)) {
+			continue
+		}
+		if base := records[from.index].Words; len(base) > 0 {
+			sum += base[0] + base[len(base)/2] + base[len(base)-1]
+		}
+	}
+	s.fetched = sum
 }
 
 // ageOf returns how many snapshots ago one went, or zero if it is none or is forgotten.

@@ -27,6 +27,9 @@ type place struct {
 // rank orders places by age and then by index, with those that have no base last.
 func (p place) rank() uint64 { return uint64((p.age-1)%remembered)<<32 | p.index }
 
+// placeAt undoes rank.
+func placeAt(rank uint64) place { return place{uint32(rank>>32+1) % remembered, uint64(uint32(rank))} }
+
 // reset makes room for as much as another snapshot held.
 func (s *snapshot) reset(sequence uint32, like *snapshot) {
 	clear(s.records)
