@@ -90,7 +90,9 @@ func TestACoarseAsteroidKeepsItsArea(t *testing.T) {
 		var whole, coarse float64 // m²
 		for _, key := range field.AppendChunks(nil, mgl64.Vec2{-200, -200}, mgl64.Vec2{200, 200}) {
 			mesh := field.Generate(key).Mesh()
-			corner := func(i uint16) ebiten.Vertex { return ebiten.Vertex{DstX: mesh.Vertices[i].X, DstY: -mesh.Vertices[i].Y} }
+			corner := func(i uint16) ebiten.Vertex {
+				return ebiten.Vertex{DstX: mesh.Vertices[i].X, DstY: -mesh.Vertices[i].Y}
+			}
 			for triangle := range slices.Chunk(mesh.Indices, 3) {
 				whole += area(corner(triangle[0]), corner(triangle[1]), corner(triangle[2]))
 			}
