@@ -134,8 +134,20 @@ func drawPrompts(pawn *sim.Entity, h *play.HUD) (drawn bool) {
 	}
 	if prop := rules.Grabbable(pawn); prop != nil {
 		in, state := prop.Drawn()
-		state.Angle = pawn.State().Angle
-		drawn = h.Prompt(in, beside(state.Pose, mgl64.Vec2{0, 1.5}, 0).Point(), "grab", strings.TrimSpace("Pick up "+prop.Name())) || drawn
+		pawnIn, figure := pawn.Drawn()
+		if in == nil || pawnIn == nil { // it has yet to be drawn
+			return drawn
+		}
+		at := overBoth(state.Pose, frames.ConvertShown(figure.Pose, pawnIn, in))
+		drawn = h.Prompt(in, at, "grab", strings.TrimSpace("Pick up "+prop.Name())) || drawn
 	}
 	return drawn
+}
+
+// overBoth returns a place over a prop, that is also higher than a pawn who may be standing on it.
+func overBoth(prop, pawn frames.Pose) frames.Local {
+	const overProp, overHead = 1.5, rules.PawnHeight/2 + 0.2 // m from their middles
+	prop.Angle = pawn.Angle
+	higher := fmath.Rotate(pawn.From(prop), -pawn.Angle)[1]
+	return beside(prop, mgl64.Vec2{0, max(overProp, higher+overHead)}, 0).Point()
 }
