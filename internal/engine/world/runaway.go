@@ -13,7 +13,11 @@ const runawayQuiet = 3600
 
 // reportRunaways names the bodies that have been put back, and has them shown there with no motion between.
 func (w *World) reportRunaways() {
-	for _, runaway := range w.Frames.TakeRunaways(nil) {
+	runaways := w.Frames.TakeRunaways(nil)
+	if len(runaways) > 0 {
+		maps.DeleteFunc(w.quietUntil, func(_ ID, until uint64) bool { return until <= w.Step.Tick })
+	}
+	for _, runaway := range runaways {
 		e := w.Owner(runaway.Frame)
 		if runaway.Body != nil {
 			e = w.Of(runaway.Body.Key())
@@ -30,7 +34,6 @@ func (w *World) reportRunaways() {
 		if w.quietUntil == nil {
 			w.quietUntil = map[ID]uint64{}
 		}
-		maps.DeleteFunc(w.quietUntil, func(_ ID, until uint64) bool { return until <= w.Step.Tick })
 		w.quietUntil[e.ID] = w.Step.Tick + runawayQuiet
 		state := runaway.State
 		w.log.Warn("a body ran away, and was put back", "entity", e.String(), "name", e.Name, "frame", e.In().Name(), "tick", w.Step.Tick,
