@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/orrery/orrery/fmath"
 	"github.com/orrery/orrery/physics"
 )
 
@@ -65,7 +66,7 @@ func (b *Body) own() *history {
 	return b.history
 }
 
-// dropForces leaves a body without a history so.
+// dropForces and dropVeto never write to the shared history, which worlds on other goroutines read.
 func (b *Body) dropForces() {
 	if b.history != &noHistory {
 		b.force, b.torque = mgl64.Vec2{}, 0
@@ -358,11 +359,9 @@ func (b *Body) travel() float64 {
 	if !b.hasMoved() {
 		return 0
 	}
-	// Written out, since arrays go through memory, and each step asks this several times of every body that moves.
-	x, y := b.sim.Position[0]-b.start.Position[0], b.sim.Position[1]-b.start.Position[1]
 	turn := math.Abs(b.sim.Angle - b.start.Angle)
 	if turn > 2 {
 		turn = 2
 	}
-	return math.Sqrt(float64(x*x)+float64(y*y)) + float64(turn*b.reach)
+	return fmath.Distance(&b.sim.Position, &b.start.Position) + float64(turn*b.reach)
 }

@@ -80,13 +80,20 @@ type rode struct {
 }
 
 func (s *streamer) sendEffect(p *player, fired *wire.Fired) {
-	// What a snapshot speaks of must have arrived, and must not be taken away before it.
-	known := p.has(fired.Entity) && p.has(fired.In) && s.World.Entity(fired.Entity) != nil && p.spawnsRead == p.spawnsSent
-	if s.isCrowd() && known && len(fired.Data) <= largestRiding && len(p.riding) < maxRiding && len(p.unsettled) < maxUnsettled {
+	if s.isCrowd() && p.canCarry(fired) {
 		p.riding = append(p.riding, *fired)
 	} else {
 		p.stream(wire.Item{Fired: fired})
 	}
+}
+
+// canCarry reports whether an effect may ride in the player's next snapshot.
+func (p *player) canCarry(fired *wire.Fired) bool {
+	if len(fired.Data) > largestRiding || len(p.riding) >= maxRiding || len(p.unsettled) >= maxUnsettled {
+		return false
+	}
+	// What a snapshot speaks of must have arrived, and must not be taken away before it.
+	return p.spawnsRead == p.spawnsSent && p.has(fired.Entity) && p.has(fired.In) && p.World.Entity(fired.Entity) != nil
 }
 
 // noteRidden comes after the snapshot that held the riding effects has been written.
